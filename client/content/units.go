@@ -1,0 +1,39 @@
+package content
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// Size spells a number of bytes: "640 B", "1.2 kB", "310 MB".
+func Size[N ~int | ~int64](bytes N) string {
+	if bytes < 1000 {
+		return fmt.Sprintf("%d B", bytes)
+	}
+	value, unit := float64(bytes)/1000, 0
+	for ; value >= 999.5; unit++ {
+		value /= 1000
+	}
+	digits := 0
+	if value < 9.95 {
+		digits = 1
+	}
+	return fmt.Sprintf("%.*f %cB", digits, value, "kMGTPE"[unit])
+}
+
+// Number spells a count with thousands separators.
+func Number[N ~int | ~int32 | ~int64](n N) string {
+	digits := strconv.FormatInt(int64(n), 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Count spells a number of things whose plural ends in s: "1 line", "1,200 lines".
+func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
