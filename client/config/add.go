@@ -1,0 +1,121 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/mcpview/mcpview/client"
+)
+
+// Add appends a server to mcpview's config.toml, keeping all that is in it.
+// A command line may start with KEY=VALUE words.
+func Add(name, urlOrCommand string) error {
+	if strings.TrimSpace(name) == "" {
+		return errors.New("a server needs a name")
+	}
+	server, err := parseServer(strings.TrimSpace(urlOrCommand))
+	if err != nil {
+		return err
+	}
+	table, err := toml.Marshal(ownDocument{Servers: map[string]ownServer{name: server}})
+	if err != nil {
+		return err
+	}
+	// The file may have a [servers] header already, and TOML allows only one.
+	table = bytes.TrimPrefix(table, []byte("[servers]\n"))
+	return rewrite(settingsFile, func(path string) ([]byte, error) {
+		text, err := readText(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		var before, after ownDocument
+		if err := toml.Unmarshal(text, &before); err != nil {
+			return nil, tomlError(path, err)
+		}
+		if _, taken := before.Servers[name]; taken {
+			return nil, fmt.Errorf("%s already has a server named %q; choose another name, or edit the file", path, name)
+		}
+		newline := "\n"
+		if bytes.Contains(text, []byte("\r\n")) {
+			newline = "\r\n"
+		}
+		if text = bytes.TrimRight(text, "\r\n"); len(text) > 0 {
+			text = append(text, newline+newline...)
+		}
+		text = append(text, bytes.ReplaceAll(table, []byte("\n"), []byte(newline))...)
+		if err := toml.Unmarshal(text, &after); err != nil {
+			return nil, fmt.Errorf("cannot append [servers.%s] to %s; add it by hand: %w", name, path, err)
+		}
+		return text, nil
+	})
+}
+
+func parseServer(urlOrCommand string) (ownServer, error) {
+	if IsURL(urlOrCommand) {
+		return ownServer{URL: urlOrCommand}, nil
+	}
+	words, err := Split(urlOrCommand)
+	if err != nil {
+		return ownServer{}, err
+	}
+	server := ownServer{Env: map[string]scalar{}}
+	for _, word := range words {
+		key, value, assigns := strings.Cut(word, "=")
+		switch {
+		case server.Command != "":
+			server.Args = append(server.Args, scalar(word))
+		case assigns && isVariableName(key):
+			server.Env[key] = scalar(value)
+		default:
+			server.Command = word
+		}
+	}
+	if server.Command == "" {
+		return server, errors.New("give a URL or a command")
+	}
+	return server, nil
+}
+
+// IsURL reports whether text is the address of an HTTP server.
+func IsURL(text string) bool {
+	scheme, _, ok := strings.Cut(text, "://")
+	return ok && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+// Split cuts a command line into words as a shell would. It expands and runs nothing.
+func Split(commandLine string) ([]string, error) {
+	if runtime.GOOS == "windows" { // There a backslash separates folders.
+		commandLine = strings.ReplaceAll(commandLine, `\`, `\\`)
+	}
+	parser := shellwords.NewParser()
+	words, err := parser.Parse(commandLine)
+	switch {
+	case err != nil:
+		return nil, errors.New("the command has an unclosed quote, or a bracket that needs quotes")
+	case parser.Position >= 0:
+		return nil, errors.New("the command is not run by a shell: put | & ; < and > in quotes, or write sh -c '...'")
+	case len(words) == 0:
+		return nil, errors.New("the command is empty")
+	}
+	return words, nil
+}
+
+// ParseTransport reads the name of a transport, as in --transport.
+func ParseTransport(name string) (client.Transport, error) {
+	switch strings.ToLower(name) {
+	case "", "auto", "stdio":
+		return client.AutoTransport, nil
+	case "sse":
+		return client.SSE, nil
+	case "http", "streamable-http", "streamable_http", "streamablehttp":
+		return client.StreamableHTTP, nil
+	}
+	return "", fmt.Errorf("%q is not one of auto, http and sse", name)
+}

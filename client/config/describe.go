@@ -1,0 +1,177 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/mcpview/mcpview/client/content"
+)
+
+// hidden stands in for a secret.
+const hidden = "•••"
+
+// Summary is the URL or the command on one line that is safe to print.
+// Variables are not expanded, and what looks like a secret is hidden.
+func (s Server) Summary() string {
+	if s.isRemote() {
+		return content.Safe(maskText(s.entry.address()))
+	}
+	words := []string{maskText(s.entry.Command.Path)}
+	previous := ""
+	for _, arg := range s.entry.Args {
+		word := maskText(string(arg))
+		if patterns().secretFlag.MatchString(previous) && !strings.HasPrefix(word, "-") {
+			word = maskValue(string(arg))
+		}
+		words, previous = append(words, quote(word)), string(arg)
+	}
+	return content.Safe(strings.Join(words, " "))
+}
+
+// Definition is all that using the server would run or send, as lines that are safe to print.
+func (s Server) Definition() string {
+	var lines []string
+	add := func(label, value string) {
+		if value != "" {
+			lines = append(lines, fmt.Sprintf("%-9s %s", label, content.Safe(value)))
+		}
+	}
+	add("from", s.Source+" ("+s.Client+")")
+	if s.isRemote() {
+		s.describeRemote(add)
+	} else {
+		s.describeLocal(add)
+	}
+	for _, id := range slices.Sorted(maps.Keys(s.source.inputs)) {
+		if strings.Contains(fmt.Sprint(s.entry), "${input:"+id+"}") {
+			add("input", id+"="+s.maskSetting(id, s.source.inputs[id]))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (s Server) describeRemote(add func(label, value string)) {
+	add("contacts", s.Summary())
+	for _, name := range slices.Sorted(maps.Keys(s.entry.Headers)) {
+		add("header", name+": "+maskValue(string(s.entry.Headers[name])))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.entry.EnvHTTPHeaders)) {
+		add("header", name+": $"+s.entry.EnvHTTPHeaders[name])
+	}
+	if s.entry.BearerTokenEnv != "" {
+		add("header", "Authorization: Bearer $"+s.entry.BearerTokenEnv)
+	}
+	add("client", s.entry.OAuth.ClientID)
+	add("secret", maskValue(s.entry.OAuth.ClientSecret))
+	add("metadata", maskText(s.entry.OAuth.MetadataURL))
+	add("scopes", strings.Join(s.entry.OAuth.Scopes, " "))
+}
+
+func (s Server) describeLocal(add func(label, value string)) {
+	add("runs", s.Summary())
+	add("in", s.entry.Cwd)
+	for _, key := range slices.Sorted(maps.Keys(s.entry.Env)) {
+		add("env", key+"="+s.maskSetting(key, string(s.entry.Env[key])))
+	}
+	add("env file", s.entry.EnvFile)
+	for _, key := range slices.Sorted(maps.Keys(s.fileEnv)) {
+		add("env", key+"="+hidden)
+	}
+}
+
+// maskSetting shows the ordinary values of a checkout, because one such as
+// NODE_OPTIONS decides what runs. The user's own need no review.
+func (s Server) maskSetting(name, value string) string {
+	if s.source.scope != checkout || patterns().secretName.MatchString(name) {
+		return maskValue(value)
+	}
+	return maskText(value)
+}
+
+type secretPatterns struct{ secretName, secretFlag, assignment, userInfo, queryValue, token *regexp.Regexp }
+
+var patterns = sync.OnceValue(func() secretPatterns {
+	const name = `(?i:key|token|secret|passw|pwd|auth|credential|cookie|bearer|\bpass\b|\bpat\b)`
+	// A value ends where a shell would start to obey it, so a mask cannot hide a command.
+	const value = "((?:\\$\\{[^}]*\\}|[^\\s;|&<>()`'\"])+)"
+	return secretPatterns{
+		secretName: regexp.MustCompile(name),
+		secretFlag: regexp.MustCompile(`^--?[\w-]*` + name + `[\w-]*$`),
+		assignment: regexp.MustCompile(`((?:` + name + `[\w-]*(?:["']?(?:=|: |:\b)|["']:) *|(?:^| )--?[\w-]*` + name + `[\w-]* +)["']?(?i:bearer |basic |token )?)` + value),
+		userInfo:   regexp.MustCompile("(://)([^\\s/;|<>()`]+)@"),
+		queryValue: regexp.MustCompile(`([?&][\w.-]+=)` + value),
+		token:      regexp.MustCompile(`[A-Za-z0-9_+-]{20,}`),
+	}
+})
+
+// maskText hides the parts of an argument or an address that look like secrets.
+func maskText(text string) string {
+	p := patterns()
+	for _, pattern := range []*regexp.Regexp{p.userInfo, p.queryValue, p.assignment} {
+		text = pattern.ReplaceAllStringFunc(text, func(match string) string {
+			at := pattern.FindStringSubmatchIndex(match)
+			return match[:at[4]] + maskValue(match[at[4]:at[5]]) + match[at[5]:]
+		})
+	}
+	return p.token.ReplaceAllStringFunc(text, func(word string) string {
+		if looksRandom(word) {
+			return hidden
+		}
+		return word
+	})
+}
+
+// looksRandom tells a token from a long name by how often digits and letters take turns.
+func looksRandom(word string) bool {
+	turns := 0
+	for i := 1; i < len(word); i++ {
+		a, b := rune(word[i-1]), rune(word[i])
+		if unicode.IsDigit(a) && unicode.IsLetter(b) || unicode.IsLetter(a) && unicode.IsDigit(b) {
+			turns++
+		}
+	}
+	return turns >= 4
+}
+
+// maskValue hides all of a value but the names of its variables, which say what would be sent.
+func maskValue(value string) string {
+	var out strings.Builder
+	literal := func(text string) {
+		if strings.TrimSpace(text) == "" || strings.EqualFold(text, "Bearer ") {
+			out.WriteString(text)
+		} else {
+			out.WriteString(hidden)
+		}
+	}
+	done := 0
+	for _, at := range references().FindAllStringIndex(value, -1) {
+		reference := value[at[0]:at[1]]
+		if reference[1] != '{' && at[0] > 0 && value[at[0]-1] != ' ' && reference != strings.ToUpper(reference) {
+			continue // More likely the dollar sign of a password.
+		}
+		literal(value[done:at[0]])
+		if name, _, ok := strings.Cut(reference, ":-"); ok {
+			reference = name + ":-" + hidden + "}"
+		}
+		out.WriteString(reference)
+		done = at[1]
+	}
+	literal(value[done:])
+	return out.String()
+}
+
+func quote(word string) string {
+	if word == "" || strings.ContainsAny(word, " \t\n\"'`;|&<>()") {
+		if strings.ContainsAny(word, "'\n") {
+			return strconv.Quote(word)
+		}
+		return "'" + word + "'"
+	}
+	return word
+}

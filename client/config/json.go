@@ -1,0 +1,169 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tailscale/hujson"
+)
+
+// lenient reads JSON as the JavaScript of most clients does, and forgives letter case.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), json.MatchCaseInsensitiveNames(true))
+
+// entries are decoded one by one, so that a bad one costs no other.
+type entries map[string]jsontext.Value
+
+// document has the parts of every client's JSON file that define servers.
+type document struct {
+	MCPServers     entries `json:"mcpServers"`
+	Servers        entries `json:"servers"`
+	ContextServers entries `json:"context_servers"`
+	Inputs         []struct {
+		ID      string  `json:"id"`
+		Default *scalar `json:"default"`
+	} `json:"inputs"`
+	Projects map[string]struct {
+		MCPServers entries `json:"mcpServers"`
+	} `json:"projects"`
+}
+
+// definition has the fields that any client gives a server. Variables are not yet expanded.
+type definition struct {
+	Command program           `json:"command"`
+	Args    []scalar          `json:"args"`
+	Env     map[string]scalar `json:"env"`
+	EnvFile string            `json:"envFile"`
+	Cwd     string            `json:"cwd"`
+
+	Type      string            `json:"type"`
+	URL       string            `json:"url"`
+	HTTPURL   string            `json:"httpUrl"`
+	ServerURL string            `json:"serverUrl"`
+	Headers   map[string]scalar `json:"headers"`
+	OAuth     OAuth             `json:"oauth"`
+	Auth      OAuth             `json:"auth"`
+
+	HTTPHeaders    map[string]scalar `json:"http_headers"`
+	EnvHTTPHeaders map[string]string `json:"env_http_headers"`
+	BearerTokenEnv string            `json:"bearer_token_env_var"`
+
+	Enabled  *bool `json:"enabled"`
+	Disabled bool  `json:"disabled"`
+
+	// Only mcpview's own file pins these.
+	transport, protocol string
+}
+
+func (d definition) address() string { return cmp.Or(d.HTTPURL, d.URL, d.ServerURL) }
+
+// program is a command, which Zed may give as an object.
+type program struct {
+	Path string            `json:"path"`
+	Args []scalar          `json:"args"`
+	Env  map[string]scalar `json:"env"`
+}
+
+func (p *program) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() == '{' {
+		type plain program
+		return json.UnmarshalDecode(decoder, (*plain)(p))
+	}
+	return json.UnmarshalDecode(decoder, &p.Path)
+}
+
+// scalar is a string that may be written as a number, a boolean or null.
+type scalar string
+
+func (s *scalar) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if kind := decoder.PeekKind(); kind != '0' && kind != 't' && kind != 'f' {
+		return json.UnmarshalDecode(decoder, (*string)(s))
+	}
+	value, err := decoder.ReadValue()
+	*s = scalar(value)
+	return err
+}
+
+// UnmarshalText is for TOML, which hands over any scalar as text.
+func (s *scalar) UnmarshalText(text []byte) error {
+	*s = scalar(text)
+	return nil
+}
+
+func (s *source) parseJSON(text []byte) Config {
+	var config Config
+	file, err := decodeDocument(text)
+	if err != nil {
+		config.Problems = []error{fmt.Errorf("%s: %w", s.path, err)}
+	}
+	s.inputs = map[string]string{}
+	for _, input := range file.Inputs {
+		if input.Default != nil {
+			s.inputs[input.ID] = string(*input.Default)
+		}
+	}
+	for folder, project := range file.Projects {
+		if filepath.Clean(folder) == s.workspace {
+			config.addAll(s, project.MCPServers)
+		}
+	}
+	for _, group := range []entries{file.MCPServers, file.Servers, file.ContextServers} {
+		config.addAll(s, group)
+	}
+	return config
+}
+
+func (c *Config) addAll(from *source, group entries) {
+	for _, name := range slices.Sorted(maps.Keys(group)) {
+		var entry definition
+		err := json.Unmarshal(group[name], &entry, lenient)
+		c.add(from, name, entry, wrongType(err))
+	}
+}
+
+// maxNesting keeps a checkout's file from overflowing the stack of the parser for comments.
+const maxNesting = 100_000
+
+func decodeDocument(text []byte) (document, error) {
+	var file document
+	// Claude Code's file is plain JSON of many megabytes, too slow to build a syntax tree of.
+	var syntax *jsontext.SyntacticError
+	err := json.Unmarshal(text, &file, lenient)
+	if len(bytes.TrimSpace(text)) == 0 {
+		return document{}, nil
+	}
+	if !errors.As(err, &syntax) {
+		return file, wrongType(err)
+	}
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxNesting {
+		return document{}, fmt.Errorf("line %d: not valid JSON", lineAt(text, int(syntax.ByteOffset)))
+	}
+	// The newline ends a comment on the last line.
+	if text, err = hujson.Standardize(append(text, '\n')); err != nil {
+		// What follows the position quotes the file, which may hold secrets.
+		position, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":")
+		return document{}, fmt.Errorf("%s: not valid JSON; look for a missing comma, quote or bracket, or a single backslash", position)
+	}
+	file = document{}
+	err = json.Unmarshal(text, &file, lenient)
+	return file, wrongType(err)
+}
+
+// wrongType names the field at fault without quoting its value.
+func wrongType(err error) error {
+	var semantic *json.SemanticError
+	if !errors.As(err, &semantic) {
+		return err
+	}
+	if semantic.JSONPointer == "" {
+		return errors.New("it must be an object")
+	}
+	return fmt.Errorf("%s has the wrong type", semantic.JSONPointer[1:])
+}

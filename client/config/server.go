@@ -1,0 +1,178 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/joho/godotenv"
+
+	"github.com/mcpview/mcpview/client"
+)
+
+// ErrNeedsApproval is the refusal to use a checkout's definition that the user has not approved.
+var ErrNeedsApproval = errors.New("came with this folder and is not approved")
+
+// Server is one definition in one file.
+type Server struct {
+	// Name is the key in the file. ID, such as "docs@vscode", also tells it from its namesakes.
+	Name, ID string
+	// Client is the program that the file at Source belongs to.
+	Client, Source string
+	// NeedsApproval is set for a checkout's definition until Approve is called.
+	NeedsApproval bool
+	// Shadowed is set when Name stands for another definition.
+	Shadowed bool
+	// Disabled is set when its own client does not start it. It can still be used.
+	Disabled bool
+	OAuth    OAuth
+
+	source *source
+	entry  definition
+	// The env file is read once, so that what is approved is what is used.
+	fileEnv    map[string]string
+	fileEnvErr error
+}
+
+// OAuth is how to log in to a server that does not register clients by itself.
+type OAuth struct {
+	ClientID          string   `json:"clientId" toml:"client_id"`
+	ClientSecret      string   `json:"clientSecret" toml:"client_secret"`
+	MetadataURL       string   `json:"clientMetadataUrl" toml:"metadata_url"`
+	Scopes            []string `json:"scopes" toml:"scopes"`
+	ClientCredentials bool     `json:"-" toml:"client_credentials"`
+}
+
+func newServer(from *source, name string, entry definition) Server {
+	entry.Args = slices.Concat(entry.Command.Args, entry.Args)
+	entry.Env = merged(entry.Command.Env, entry.Env)
+	entry.Headers = merged(entry.HTTPHeaders, entry.Headers)
+	if entry.Auth.ClientID != "" {
+		entry.OAuth = entry.Auth
+	}
+	if strings.EqualFold(entry.Type, "sse") {
+		// Clients that are told "http" fall back to SSE, so only this one is binding.
+		entry.transport = "sse"
+	}
+	s := Server{
+		Name: name, Client: from.client.name, Source: from.path, source: from, entry: entry,
+		Disabled: entry.Disabled || entry.Enabled != nil && !*entry.Enabled,
+	}
+	s.OAuth = s.expandOAuth(&expander{source: from})
+	if entry.EnvFile != "" && !s.isRemote() {
+		s.fileEnv, s.fileEnvErr = s.readEnvFile()
+	}
+	return s
+}
+
+func merged(under, over map[string]scalar) map[string]scalar {
+	all := map[string]scalar{}
+	maps.Copy(all, under)
+	maps.Copy(all, over)
+	return all
+}
+
+func (s Server) isRemote() bool {
+	return s.entry.Command.Path == "" || s.entry.address() != "" && s.entry.Type != "" && !strings.EqualFold(s.entry.Type, "stdio")
+}
+
+func (s Server) expandOAuth(variables *expander) OAuth {
+	oauth := s.entry.OAuth
+	for _, field := range []*string{&oauth.ClientID, &oauth.ClientSecret, &oauth.MetadataURL} {
+		*field = variables.expand(*field)
+	}
+	return oauth
+}
+
+func (s Server) readEnvFile() (map[string]string, error) {
+	variables := &expander{source: s.source}
+	path := variables.absolute(s.entry.EnvFile)
+	if err := variables.err(); err != nil {
+		return nil, err
+	}
+	text, err := readText(path)
+	if err != nil {
+		return nil, fmt.Errorf("its env file: %w", err)
+	}
+	env, err := godotenv.UnmarshalBytes(text)
+	if err != nil { // Its message quotes the file.
+		return nil, fmt.Errorf("its env file %s is not made of KEY=VALUE lines", path)
+	}
+	return env, nil
+}
+
+// Target expands the definition's variables. It fails if one is unset, and
+// with ErrNeedsApproval. The caller adds Auth, from OAuth.
+func (s Server) Target() (client.Target, error) {
+	if s.NeedsApproval {
+		// It may have been approved since it was loaded.
+		if stored, _ := loadApprovals(); !stored.allow(s) {
+			return client.Target{}, fmt.Errorf("%s (%s) %w; read it with `mcpview servers approve %s`", s.Name, s.Source, ErrNeedsApproval, quote(s.ID))
+		}
+	}
+	variables := &expander{source: s.source}
+	target := client.Target{Name: s.Name, Protocol: s.entry.protocol}
+	var err error
+	if s.isRemote() {
+		err = s.fillRemote(&target, variables)
+	} else {
+		err = s.fillLocal(&target, variables)
+	}
+	if err = cmp.Or(variables.err(), err); err != nil {
+		return client.Target{}, fmt.Errorf("%s (%s): %w", s.Name, s.Source, err)
+	}
+	return target, nil
+}
+
+func (s Server) fillRemote(target *client.Target, variables *expander) (err error) {
+	target.URL, target.Header = strings.TrimSpace(variables.expand(s.entry.address())), http.Header{}
+	for name, value := range s.entry.Headers {
+		target.Header.Set(name, variables.expand(string(value)))
+	}
+	for name, variable := range s.entry.EnvHTTPHeaders {
+		target.Header.Set(name, variables.environment(variable))
+	}
+	if s.entry.BearerTokenEnv != "" {
+		target.Header.Set("Authorization", "Bearer "+variables.environment(s.entry.BearerTokenEnv))
+	}
+	s.expandOAuth(variables)
+	if !IsURL(target.URL) {
+		return errors.New("its url must start with http:// or https://")
+	}
+	target.Transport, err = ParseTransport(s.entry.transport)
+	return err
+}
+
+func (s Server) fillLocal(target *client.Target, variables *expander) error {
+	target.Command = []string{variables.path(s.entry.Command.Path)}
+	for _, arg := range s.entry.Args {
+		target.Command = append(target.Command, variables.expand(string(arg)))
+	}
+	if line := target.Command[0]; len(target.Command) == 1 && strings.Contains(line, " ") {
+		// Several clients take a whole command line as the command.
+		if _, missing := exec.LookPath(line); missing != nil {
+			if words, err := Split(line); err == nil {
+				target.Command = words
+			}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.fileEnv)) {
+		if _, overridden := s.entry.Env[key]; !overridden {
+			target.Env = append(target.Env, key+"="+s.fileEnv[key])
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.entry.Env)) {
+		target.Env = append(target.Env, key+"="+variables.expand(string(s.entry.Env[key])))
+	}
+	if s.entry.Cwd != "" {
+		target.Dir = variables.absolute(s.entry.Cwd)
+	} else if s.source.inProject {
+		target.Dir = s.source.workspace
+	}
+	return s.fileEnvErr
+}
