@@ -40,4 +40,30 @@ type Theme struct {
 	Success Style
 	Warning Style
 	Error   Style
+
+	Current Style // the search hit that n and N move from
+	Hidden  Style // what stands in for a hidden or control character
+
+	Keyword, Type, Function, String, Number, Constant, Comment Style
+	Operator, Punctuation                                      Style
+	Key                                                        Style // of an object; also a tag's name
+	Heading, Link, Code                                        Style
+
+	Added, Removed, Changed Style // signs in the gutter
+	AddedLine, RemovedLine  Style // beneath a line of a diff
+	AddedWord, RemovedWord  Style // over the words that differ
+}
+
+// roles names the styles as theme files do.
+func (t *Theme) roles() map[string]*Style {
+	return map[string]*Style{
+		"text": &t.Text, "muted": &t.Muted, "accent": &t.Accent, "title": &t.Title, "border": &t.Border,
+		"folder": &t.Folder, "cursor": &t.Cursor, "match": &t.Match, "found": &t.Found, "current": &t.Current,
+		"success": &t.Success, "warning": &t.Warning, "error": &t.Error, "hidden": &t.Hidden,
+		"keyword": &t.Keyword, "type": &t.Type, "function": &t.Function, "string": &t.String, "number": &t.Number,
+		"constant": &t.Constant, "comment": &t.Comment, "operator": &t.Operator, "punctuation": &t.Punctuation,
+		"key": &t.Key, "heading": &t.Heading, "link": &t.Link, "code": &t.Code,
+		"added": &t.Added, "removed": &t.Removed, "changed": &t.Changed,
+		"added-line": &t.AddedLine, "removed-line": &t.RemovedLine, "added-word": &t.AddedWord, "removed-word": &t.RemovedWord,
+	}
 }

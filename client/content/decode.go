@@ -1,0 +1,67 @@
+package content
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gabriel-vasile/mimetype"
+	"golang.org/x/net/html/charset"
+
+	"github.com/mcpview/mcpview/client"
+)
+
+// sample is how many leading bytes decide what some content is.
+const sample = 4096
+
+func head(data string) []byte { return []byte(data[:min(len(data), sample)]) }
+
+// MediaType returns a MIME type in lower case, without its parameters.
+func MediaType(mimeType string) string {
+	mediaType, _, _ := strings.Cut(mimeType, ";")
+	return strings.ToLower(strings.TrimSpace(mediaType))
+}
+
+// Sniff returns the MIME type that data's first bytes suggest, without parameters.
+func Sniff(data string) string { return MediaType(mimetype.Detect(head(data)).String()) }
+
+// Decode returns a part's text as UTF-8 without a byte order mark, whether it
+// came as text or in a blob. UTF-8 is not copied.
+func Decode(part client.Part) (text string, isText bool) {
+	text, _, isText = DecodeCharset(part)
+	return text, isText
+}
+
+// DecodeCharset is Decode that also names the character set, such as "utf-8" or "utf-16le".
+func DecodeCharset(part client.Part) (text, name string, isText bool) {
+	text, name = part.Data, "utf-8"
+	if !part.Blob {
+		return strings.TrimPrefix(text, byteOrderMark), name, true
+	}
+	encoding, found, declared := charset.DetermineEncoding(head(text), part.MIMEType)
+	// A guess rests on the first bytes alone, so it gives way to valid UTF-8.
+	if found != name && (declared || readsAsText(text) && !utf8.ValidString(text)) {
+		decoded, err := encoding.NewDecoder().String(text)
+		if err != nil {
+			return "", "", false
+		}
+		text, name = decoded, found
+	}
+	if !readsAsText(text) {
+		return "", "", false
+	}
+	return strings.TrimPrefix(text, byteOrderMark), name, true
+}
+
+// readsAsText allows a few odd bytes, as in a log with colours or a file in an old character set.
+func readsAsText(data string) bool {
+	start, odd := data[:min(len(data), sample)], 0
+	for _, r := range start {
+		switch {
+		case r == utf8.RuneError:
+			odd++
+		case r < ' ' && !strings.ContainsRune("\t\n\r\f\b\a\x1b", r):
+			odd += 4
+		}
+	}
+	return odd*5 <= len(start)*2 && !strings.HasPrefix(data, "%PDF-") && strings.IndexByte(data, 0) < 0
+}

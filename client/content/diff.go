@@ -1,0 +1,168 @@
+package content
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/mcpview/mcpview/client"
+)
+
+// Diff returns the unified diff between two versions of a part, or "" if they
+// are the same. JSON is compared in its laid-out form. The result is not yet safe to print.
+func Diff(ctx context.Context, name string, old, new client.Part) (string, error) {
+	if old.Data == new.Data {
+		return "", nil
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "--- %[1]s\n+++ %[1]s\n", Safe(name))
+	before, after, ok := Comparable(ctx, old, new)
+	if !ok {
+		fmt.Fprintf(&out, "The bytes differ: %s before, %s now\n", Size(len(old.Data)), Size(len(new.Data)))
+	}
+	for hunk := range Hunks(ctx, before, after) {
+		out.WriteString(hunk.Header() + "\n" + hunk.Body)
+	}
+	return out.String(), ctx.Err()
+}
+
+// Comparable returns two versions as the texts that are best compared. It
+// fails for binary content, and when only the encoding differs.
+func Comparable(ctx context.Context, old, new client.Part) (before, after string, ok bool) {
+	before, wasText := Decode(old)
+	after, isText := Decode(new)
+	if !wasText || !isText || before == after {
+		return "", "", false
+	}
+	if StartsAsJSON(before) || StartsAsJSON(after) {
+		laidBefore, errBefore := LayOutJSON(ctx, before)
+		laidAfter, errAfter := LayOutJSON(ctx, after)
+		if errBefore == nil && errAfter == nil && laidBefore != laidAfter {
+			return laidBefore, laidAfter, true
+		}
+	}
+	return before, after, true
+}
+
+// Hunk is a group of changes with the lines around them.
+type Hunk struct {
+	// OldStart and NewStart are the numbers of lines before the hunk.
+	OldStart, OldLines, NewStart, NewLines int
+	// Body is whole lines, each starting with a space, '-', '+' or '\'.
+	Body string
+}
+
+// Header is the hunk's "@@" line.
+func (h Hunk) Header() string {
+	return fmt.Sprintf("@@ -%d,%d +%d,%d @@", h.OldStart+min(h.OldLines, 1), h.OldLines, h.NewStart+min(h.NewLines, 1), h.NewLines)
+}
+
+const (
+	contextLines = 3
+	diffWindow   = 128 << 10
+)
+
+// Hunks yields the differences between two texts, and stops early if ctx ends.
+// It compares a window at a time, so that memory goes with the largest change
+// and not with the texts.
+func Hunks(ctx context.Context, old, new string) iter.Seq[Hunk] {
+	return func(yield func(Hunk) bool) {
+		old, new := old, new
+		oldLine, newLine := 0, 0
+		for window := diffWindow; old != new && ctx.Err() == nil; {
+			same := sharedStart(old, new)
+			skipped := strings.Count(old[:same], "\n")
+			old, new, oldLine, newLine = old[same:], new[same:], oldLine+skipped, newLine+skipped
+
+			hunks := settledHunks(old, new, window)
+			if len(hunks) == 0 {
+				window *= 4
+				continue
+			}
+			for _, hunk := range hunks {
+				hunk.OldStart += oldLine
+				hunk.NewStart += newLine
+				if !yield(hunk) {
+					return
+				}
+			}
+			last := hunks[len(hunks)-1]
+			oldDone, newDone := last.OldStart+last.OldLines, last.NewStart+last.NewLines
+			old, new, oldLine, newLine = afterLines(old, oldDone), afterLines(new, newDone), oldLine+oldDone, newLine+newDone
+			window = diffWindow
+		}
+	}
+}
+
+// CommonPrefix is the number of leading bytes that two texts share.
+func CommonPrefix(a, b string) int {
+	const stride = 512
+	limit, same := min(len(a), len(b)), 0
+	for same+stride <= limit && a[same:same+stride] == b[same:same+stride] {
+		same += stride
+	}
+	for same < limit && a[same] == b[same] {
+		same++
+	}
+	return same
+}
+
+// sharedStart is the length of the equal leading lines that no hunk needs as context.
+func sharedStart(old, new string) int {
+	end := CommonPrefix(old, new)
+	for range contextLines + 1 {
+		if end = strings.LastIndexByte(old[:end], '\n'); end < 0 {
+			return 0
+		}
+	}
+	return end + 1
+}
+
+func afterLines(text string, lines int) string {
+	for range lines {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return text
+}
+
+// WholeLines returns the shortest start of text that has at least size bytes and ends a line.
+func WholeLines(text string, size int) string {
+	if size < len(text) {
+		if end := strings.IndexByte(text[size:], '\n'); end >= 0 {
+			return text[:size+end+1]
+		}
+	}
+	return text
+}
+
+// settledHunks compares the starts of two texts, leaving out a hunk that the cut may have caused.
+func settledHunks(old, new string, window int) []Hunk {
+	a, b := WholeLines(old, window), WholeLines(new, window)
+	var hunks []Hunk
+	for _, text := range splitHunks(string(diff.Diff("", []byte(a), "", []byte(b)))) {
+		var hunk Hunk
+		header, body, _ := strings.Cut(text, "\n")
+		_, _ = fmt.Sscanf(header, "-%d,%d +%d,%d", &hunk.OldStart, &hunk.OldLines, &hunk.NewStart, &hunk.NewLines)
+		hunk.OldStart -= min(hunk.OldLines, 1)
+		hunk.NewStart -= min(hunk.NewLines, 1)
+		hunk.Body = body
+		hunks = append(hunks, hunk)
+	}
+	if last := len(hunks) - 1; last >= 0 && (len(a) < len(old) || len(b) < len(new)) &&
+		hunks[last].OldStart+hunks[last].OldLines+contextLines > strings.Count(a, "\n") {
+		return hunks[:last]
+	}
+	return hunks
+}
+
+// splitHunks returns what follows each "@@ " that starts a line.
+func splitHunks(unified string) []string {
+	pieces := strings.SplitAfter(unified, "\n@@ ")[1:]
+	for i := 0; i < len(pieces)-1; i++ {
+		pieces[i] = strings.TrimSuffix(pieces[i], "@@ ")
+	}
+	return pieces
+}
