@@ -1,0 +1,258 @@
+package catalog
+
+import (
+	"cmp"
+	"hash/maphash"
+	"math/bits"
+	"strings"
+
+	"github.com/mcpview/mcpview/client"
+)
+
+// Source is what one server has listed.
+type Source struct {
+	Name      string
+	Tree      *Tree
+	Templates []client.Template
+	Tools     []client.Tool
+	Prompts   []client.Prompt
+	// Guests are resources to show whether or not the listing has them.
+	Guests []*client.Resource
+}
+
+// Layout is the tree as rows, from top to bottom with nothing folded.
+// With several servers each has a root row.
+type Layout struct {
+	Rows []Row
+	// Items counts the rows that have an Item, and Resources those that are listed resources.
+	Items, Resources int
+
+	sources []Source
+	// shared is, per source, the length of the prefix that all its URIs have.
+	shared []int
+	// slots is an open-addressed table of row indexes plus one. At a million
+	// rows a Go map takes six times the memory, for every page that arrives.
+	slots []int32
+}
+
+// Lay arranges sources: folders first and in natural order, with chains of single folders joined.
+func Lay(sources ...Source) *Layout {
+	size := 0
+	for _, s := range sources {
+		size += s.Tree.count + len(s.Tree.folders) + len(s.Guests) + len(s.Templates) + len(s.Tools) + len(s.Prompts) + 4
+	}
+	b := layer{Layout: &Layout{Rows: make([]Row, 0, size), shared: make([]int, len(sources))}, parent: -1}
+	for i, source := range sources {
+		b.source = uint16(i)
+		if len(sources) > 1 {
+			b.group(Row{Kind: Server}, "", source.Name, func() { b.server(source) })
+		} else {
+			b.server(source)
+		}
+		source.Tree, source.Guests = nil, nil // they go on changing
+		b.sources = append(b.sources, source)
+	}
+	b.index()
+	return b.Layout
+}
+
+// layer is a Layout being written.
+type layer struct {
+	*Layout
+	tree     *Tree
+	unlisted map[*client.Resource]bool
+	source   uint16
+	parent   int32
+	depth    int32
+	bytes    int64
+}
+
+func (b *layer) server(source Source) {
+	unlisted, giveBack := source.Tree.borrow(source.Guests)
+	defer giveBack()
+	b.tree, b.unlisted = source.Tree, unlisted
+	top := b.tree.top
+	b.contents(top)
+	if len(top.children) == 1 && len(top.leaves) == 0 && top.children[0].self.resource == nil {
+		b.shared[b.source] = len(b.endOfChain(top.children[0]).prefix)
+	}
+	branch(b, "Templates", Template, source.Templates, func(t client.Template) client.Resource {
+		return client.Resource{URI: t.URITemplate, Name: t.Name, Title: t.Title, Description: t.Description, MIMEType: t.MIMEType, Raw: t.Raw}
+	})
+	branch(b, "Tools", Tool, source.Tools, func(t client.Tool) client.Resource {
+		return client.Resource{URI: t.Name, Name: t.Name, Title: t.Title, Description: t.Description, Raw: t.Raw}
+	})
+	branch(b, "Prompts", Prompt, source.Prompts, func(p client.Prompt) client.Resource {
+		return client.Resource{URI: p.Name, Name: p.Name, Title: p.Title, Description: p.Description, Raw: p.Raw}
+	})
+}
+
+func branch[T any](b *layer, label string, kind Kind, items []T, describe func(T) client.Resource) {
+	if len(items) == 0 {
+		return
+	}
+	b.group(Row{Kind: Branch}, label, label, func() {
+		for i, item := range items {
+			described := describe(item)
+			described.Size = client.UnknownSize
+			b.append(Row{Kind: kind, Item: &described, at: int32(i)})
+		}
+	})
+}
+
+func (b *layer) contents(f *folder) {
+	b.tree.sort(f)
+	for _, child := range f.children {
+		row, last := Row{Kind: Folder}, b.endOfChain(child)
+		if last.self.resource != nil {
+			row = b.resourceRow(last.parent, last.self)
+		}
+		label := last.prefix[len(f.prefix):]
+		if trimmed := strings.TrimSuffix(label, "/"); trimmed != "" && !strings.HasSuffix(trimmed, "/") {
+			label = trimmed
+		}
+		b.group(row, last.prefix, Readable(label), func() { b.contents(last) })
+	}
+	for i, l := range f.leaves {
+		row := b.resourceRow(f, l)
+		if i > 0 && f.leaves[i-1].label == l.label || i+1 < len(f.leaves) && f.leaves[i+1].label == l.label {
+			row.flags |= twin
+		}
+		b.append(row)
+	}
+}
+
+// endOfChain follows folders that hold nothing but one folder.
+func (b *layer) endOfChain(f *folder) *folder {
+	for b.tree.sort(f); len(f.children) == 1 && len(f.leaves) == 0 && f.self.resource == nil; b.tree.sort(f) {
+		f = f.children[0]
+	}
+	return f
+}
+
+func (b *layer) resourceRow(home *folder, l leaf) Row {
+	row := Row{Kind: Resource, Item: l.resource, at: int32(len(home.prefix))}
+	if segment := l.resource.URI[row.at:]; l.label != segment && l.label != Readable(segment) {
+		row.flags |= renamed
+	}
+	if b.unlisted[l.resource] {
+		row.flags |= unlisted
+	} else {
+		b.Resources++
+	}
+	return row
+}
+
+func (b *layer) append(row Row) {
+	row.Parent, row.Rank, row.source = b.parent, int32(b.Items), b.source
+	if row.Item != nil {
+		b.Items++
+		b.bytes += max(row.Item.Size, 0)
+	}
+	b.Rows = append(b.Rows, row)
+}
+
+func (b *layer) group(row Row, id, label string, children func()) {
+	group := &Group{ID: id, Label: label, Depth: b.depth}
+	row.Group = group
+	b.append(row)
+	parent, items, bytes := b.parent, b.Items, b.bytes
+	b.parent, b.depth = int32(len(b.Rows)-1), b.depth+1
+	children()
+	b.parent, b.depth = parent, b.depth-1
+	group.End, group.Count, group.Bytes = int32(len(b.Rows)), int32(b.Items-items), b.bytes-bytes
+}
+
+var seed = maphash.MakeSeed()
+
+func (l *Layout) index() {
+	l.slots = make([]int32, 1<<bits.Len(uint(len(l.Rows)*3/2+1)))
+	for i := range l.Rows {
+		slot := l.slot(l.Rows[i].id())
+		for l.slots[slot] != 0 {
+			slot = (slot + 1) & (len(l.slots) - 1)
+		}
+		l.slots[slot] = int32(i + 1)
+	}
+}
+
+func (l *Layout) slot(id string) int { return int(maphash.String(seed, id) & uint64(len(l.slots)-1)) }
+
+func (r *Row) id() string {
+	if r.Item != nil {
+		return r.Item.URI
+	}
+	return r.Group.ID
+}
+
+// Find returns the index of the row with this key.
+func (l *Layout) Find(key Key) (int, bool) {
+	for slot := l.slot(key.ID); l.slots[slot] != 0; slot = (slot + 1) & (len(l.slots) - 1) {
+		if i := int(l.slots[slot] - 1); l.Key(i) == key {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// Key identifies row i.
+func (l *Layout) Key(i int) Key {
+	row := &l.Rows[i]
+	return Key{l.sources[row.source].Name, row.Kind, row.id()}
+}
+
+// Depth is the number of rows above row i in the tree.
+func (l *Layout) Depth(i int) int {
+	if parent := l.Rows[i].Parent; parent >= 0 {
+		return int(l.Rows[parent].Group.Depth) + 1
+	}
+	return 0
+}
+
+// Label is what the tree calls row i. The note adds a title, or tells the row from another with its label.
+func (l *Layout) Label(i int) (label, note string) {
+	row := &l.Rows[i]
+	switch {
+	case row.Group != nil:
+		return row.Group.Label, ""
+	case row.Kind != Resource:
+		return cmp.Or(row.Item.URI, row.Item.Name), ""
+	}
+	segment := row.Item.URI[row.at:]
+	label = labelOf(row.Item, segment)
+	switch {
+	case row.flags&twin != 0:
+		return label, segment
+	case row.Item.Title != label:
+		return label, row.Item.Title
+	}
+	return label, ""
+}
+
+// Path is what a flat list calls item i, and what the filter matches: its URI
+// without the prefix that the whole server shares, and its label if that differs.
+func (l *Layout) Path(i int) string { return l.path(i, l.shared[l.Rows[i].source]) }
+
+func (l *Layout) path(i, skip int) string {
+	row := &l.Rows[i]
+	if row.Kind != Resource {
+		return row.Item.URI
+	}
+	path := Readable(row.Item.URI[min(skip, int(row.at)):])
+	if row.flags&renamed != 0 {
+		return labelOf(row.Item, row.Item.URI[row.at:]) + "  " + path
+	}
+	return path
+}
+
+// Source is the listing that row i came from, without its Tree.
+func (l *Layout) Source(i int) *Source { return &l.sources[l.Rows[i].source] }
+
+// Template is the definition behind row i, which must be of that Kind.
+func (l *Layout) Template(i int) client.Template { return l.Source(i).Templates[l.Rows[i].at] }
+
+// Tool is the definition behind row i, which must be of that Kind.
+func (l *Layout) Tool(i int) client.Tool { return l.Source(i).Tools[l.Rows[i].at] }
+
+// Prompt is the definition behind row i, which must be of that Kind.
+func (l *Layout) Prompt(i int) client.Prompt { return l.Source(i).Prompts[l.Rows[i].at] }

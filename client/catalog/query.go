@@ -1,0 +1,128 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/junegunn/fzf/src/algo"
+	"github.com/junegunn/fzf/src/util"
+)
+
+// Query is a parsed filter. Every word must hold: fzf's fuzzy, 'exact, ^prefix,
+// suffix$ and !not, and conditions such as size>10k.
+type Query struct {
+	terms      []term
+	conditions []condition
+	// wholeURI is set when the user types a scheme, which paths leave out.
+	wholeURI bool
+}
+
+type term struct {
+	match     algo.Algo
+	pattern   []rune
+	matchCase bool
+	normalize bool
+	negated   bool
+}
+
+var prepareScores = sync.OnceFunc(func() { algo.Init("path") })
+
+// ParseQuery reads a filter. A condition that is still being typed is ignored,
+// and one whose value makes no sense is an error.
+func ParseQuery(text string) (Query, error) {
+	prepareScores()
+	query := Query{wholeURI: strings.Contains(text, ":/")}
+	for word := range strings.FieldsSeq(text) {
+		word, negated := strings.CutPrefix(word, "!")
+		test, isCondition, err := parseCondition(word)
+		switch {
+		case err != nil:
+			return Query{}, err
+		case test != nil:
+			query.conditions = append(query.conditions, condition{test, negated})
+		case !isCondition:
+			if t := parseTerm(word, negated); len(t.pattern) > 0 {
+				query.terms = append(query.terms, t)
+			}
+		}
+	}
+	return query, nil
+}
+
+func parseTerm(word string, negated bool) term {
+	word, exact := strings.CutPrefix(word, "'")
+	word, prefix := strings.CutPrefix(word, "^")
+	word, suffix := strings.CutSuffix(word, "$")
+	t := term{match: algo.FuzzyMatchV2, pattern: []rune(word), matchCase: word != strings.ToLower(word), negated: negated}
+	t.normalize = slices.Equal(t.pattern, algo.NormalizeRunes(t.pattern))
+	switch {
+	case prefix && suffix:
+		t.match = algo.EqualMatch
+	case prefix:
+		t.match = algo.PrefixMatch
+	case suffix:
+		t.match = algo.SuffixMatch
+	case exact || negated:
+		t.match = algo.ExactMatchNaive
+	}
+	return t
+}
+
+// Empty reports whether the query lets everything through.
+func (q Query) Empty() bool { return len(q.terms)+len(q.conditions) == 0 }
+
+// maxMatched is how much of a path the filter looks at.
+const maxMatched = 4096
+
+// matcher is one goroutine's working space.
+type matcher struct {
+	Query
+	slab  *util.Slab
+	chars util.Chars
+}
+
+func (q Query) matcher() *matcher { return &matcher{Query: q, slab: util.MakeSlab(100*1024, 2048)} }
+
+func (m *matcher) load(path string) {
+	// fzf only reads the bytes, and copying a million paths would cost as much as matching them.
+	m.chars = util.ToChars(unsafe.Slice(unsafe.StringData(path), min(len(path), maxMatched)))
+}
+
+func (m *matcher) score(row *Row, path string) (score int, matches bool) {
+	for _, c := range m.conditions {
+		if c.holds(row) == c.negated {
+			return 0, false
+		}
+	}
+	m.load(path)
+	for _, t := range m.terms {
+		// Backwards, so that a tie goes to the file's name rather than to its folder.
+		result, _ := t.match(t.matchCase, t.normalize, false, &m.chars, t.pattern, false, m.slab)
+		if (result.Start >= 0) == t.negated {
+			return 0, false
+		}
+		score += result.Score
+	}
+	return score, true
+}
+
+// Positions returns the indexes of the runes of path that the query matches, in order.
+func (q Query) Positions(path string) []int {
+	m := matcher{Query: q}
+	m.load(path)
+	var all []int
+	for _, t := range q.terms {
+		result, positions := t.match(t.matchCase, t.normalize, false, &m.chars, t.pattern, true, nil)
+		if positions != nil {
+			all = append(all, *positions...)
+			continue
+		}
+		for i := max(result.Start, 0); i < result.End; i++ {
+			all = append(all, i)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}

@@ -1,0 +1,64 @@
+package catalog
+
+import "github.com/mcpview/mcpview/client"
+
+// Kind says what a row stands for.
+type Kind uint8
+
+// The kinds of row. Those from Resource on are items: they have something to show or mark.
+const (
+	Server   Kind = iota // the root of one server among several
+	Branch               // "Templates", "Tools" or "Prompts"
+	Folder               // a shared prefix of URIs
+	Resource             // which may have children too
+	Template
+	Tool
+	Prompt
+)
+
+// Key identifies a row from one Layout to the next.
+type Key struct {
+	Server string
+	Kind   Kind
+	// ID is a URI, a folder's prefix, a URI template, or the name of a tool or prompt.
+	ID string
+}
+
+// Row is one line of the tree. It is kept small: there may be millions.
+type Row struct {
+	// Item describes a resource, or a template, tool or prompt in the same terms. Other rows have none.
+	Item *client.Resource
+	// Group is set when rows follow beneath this one.
+	Group *Group
+	// Parent is the index of the row above this one in the tree, or -1.
+	Parent int32
+	// Rank is the number of items before this row.
+	Rank int32
+	// at is where a resource's last segment starts, or another item's index in its Source.
+	at     int32
+	source uint16
+	Kind   Kind
+	flags  flags
+}
+
+type flags uint8
+
+const (
+	twin     flags = 1 << iota // a neighbour has the same label
+	renamed                    // the label is not the end of the URI
+	unlisted                   // the server did not list it
+)
+
+// Unlisted reports whether the row is a guest: the server's listing does not have it.
+func (r *Row) Unlisted() bool { return r.flags&unlisted != 0 }
+
+// Group sums up the rows beneath a row.
+type Group struct {
+	ID, Label string
+	// End is the index of the first row that is not beneath this one.
+	End   int32
+	Depth int32
+	// Count is the number of items beneath, and Bytes the sum of their known sizes.
+	Count int32
+	Bytes int64
+}

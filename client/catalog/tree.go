@@ -1,0 +1,161 @@
+// Package catalog arranges what servers list into a tree, keeps it current, and filters it.
+//
+// A Tree collects one listing and belongs to one goroutine. Lay turns trees into
+// a Layout, which never changes, so that the screen and the filter can share it.
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpview/mcpview/client"
+)
+
+// Tree holds the resources of one listing, by folder.
+type Tree struct {
+	top     *folder
+	folders map[string]*folder
+	recent  *folder // listings mostly come a folder at a time
+	count   int
+}
+
+type folder struct {
+	prefix   string
+	parent   *folder
+	children []*folder
+	leaves   []leaf
+	// self is the resource whose URI names this folder.
+	self     leaf
+	unsorted bool
+}
+
+type leaf struct {
+	resource *client.Resource
+	label    string
+}
+
+// NewTree returns an empty tree.
+func NewTree() *Tree {
+	top := &folder{}
+	return &Tree{top: top, recent: top, folders: map[string]*folder{"": top}}
+}
+
+// Add puts a page of resources in the tree, which keeps the slice.
+func (t *Tree) Add(page []client.Resource) {
+	for i := range page {
+		t.add(&page[i])
+	}
+}
+
+func (t *Tree) add(resource *client.Resource) {
+	if prefix := folderOf(resource.URI); prefix != t.recent.prefix {
+		t.recent = t.folder(prefix)
+	}
+	home := t.recent
+	home.leaves = append(home.leaves, leaf{resource, labelOf(resource, resource.URI[len(home.prefix):])})
+	home.unsorted = true
+	t.count++
+}
+
+func (t *Tree) folder(prefix string) *folder {
+	found := t.folders[prefix]
+	if found == nil {
+		parent := t.folder(folderOf(prefix))
+		found = &folder{prefix: prefix, parent: parent}
+		parent.children, parent.unsorted = append(parent.children, found), true
+		t.folders[prefix] = found
+	}
+	return found
+}
+
+// namedBy returns the child of home that uri names, with or without a closing slash.
+func (t *Tree) namedBy(home *folder, uri string) *folder {
+	if len(home.children) == 0 {
+		return nil
+	}
+	if named := t.folders[uri]; named != nil && named.parent == home {
+		return named
+	}
+	if named := t.folders[uri+"/"]; named != nil && named.parent == home {
+		return named
+	}
+	return nil
+}
+
+// sort orders a folder, drops repeated entries, and hands each child the resource that names it.
+func (t *Tree) sort(f *folder) {
+	if !f.unsorted {
+		return
+	}
+	f.unsorted = false
+	slices.SortFunc(f.children, func(a, b *folder) int {
+		return compareNatural(strings.TrimSuffix(a.prefix, "/"), strings.TrimSuffix(b.prefix, "/"))
+	})
+	slices.SortFunc(f.leaves, func(a, b leaf) int {
+		if order := compareNatural(a.label, b.label); order != 0 {
+			return order
+		}
+		return compareNatural(a.resource.URI, b.resource.URI)
+	})
+	f.leaves = slices.CompactFunc(f.leaves, func(a, b leaf) bool { return a.resource.URI == b.resource.URI })
+	f.leaves = slices.DeleteFunc(f.leaves, func(l leaf) bool {
+		named := t.namedBy(f, l.resource.URI)
+		if named == nil {
+			return false
+		}
+		if named.self.resource == nil {
+			named.self = l
+		}
+		return named.self.resource.URI == l.resource.URI
+	})
+}
+
+// borrow adds those of guests that the listing lacks, until giveBack is called.
+func (t *Tree) borrow(guests []*client.Resource) (unlisted map[*client.Resource]bool, giveBack func()) {
+	wanted, homes := map[string]*client.Resource{}, map[*folder]bool{}
+	for _, guest := range guests {
+		wanted[guest.URI] = guest
+		homes[t.folder(folderOf(guest.URI))] = true
+	}
+	for home := range homes {
+		for _, l := range home.leaves {
+			delete(wanted, l.resource.URI)
+		}
+		for _, child := range home.children {
+			if child.self.resource != nil {
+				delete(wanted, child.self.resource.URI)
+			}
+		}
+	}
+	unlisted = map[*client.Resource]bool{}
+	for _, guest := range wanted {
+		unlisted[guest] = true
+		t.add(guest)
+	}
+	return unlisted, func() {
+		t.count -= len(unlisted)
+		for home := range homes {
+			home.leaves = slices.DeleteFunc(home.leaves, func(l leaf) bool { return unlisted[l.resource] })
+			for _, child := range home.children {
+				if unlisted[child.self.resource] {
+					child.self = leaf{}
+				}
+			}
+		}
+		for home := range homes {
+			t.prune(home)
+		}
+		t.recent = t.top
+	}
+}
+
+// prune removes f, and then its ancestors, while they hold nothing.
+func (t *Tree) prune(f *folder) {
+	for ; f.parent != nil && t.folders[f.prefix] == f && len(f.leaves)+len(f.children) == 0; f = f.parent {
+		delete(t.folders, f.prefix)
+		f.parent.children = slices.DeleteFunc(f.parent.children, func(child *folder) bool { return child == f })
+		if f.self.resource != nil {
+			f.parent.leaves, f.parent.unsorted = append(f.parent.leaves, f.self), true
+		}
+	}
+}
