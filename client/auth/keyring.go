@@ -1,0 +1,111 @@
+package auth
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/rand"
+	"encoding/hex"
+	"os"
+	"time"
+
+	"github.com/zalando/go-keyring"
+)
+
+// Keyring keeps short secrets. Those of macOS and Windows take less than many
+// tokens need, so a login is sealed and the keyring keeps its key.
+type Keyring interface {
+	Get(service, account string) (string, error)
+	Set(service, account, secret string) error
+	Delete(service, account string) error
+}
+
+type systemKeyring struct{}
+
+func (systemKeyring) Get(service, account string) (string, error) {
+	return keyring.Get(service, account)
+}
+
+func (systemKeyring) Set(service, account, secret string) error {
+	return keyring.Set(service, account, secret)
+}
+
+func (systemKeyring) Delete(service, account string) error { return keyring.Delete(service, account) }
+
+const (
+	service = "mcpview"
+	// keyringPatience leaves time to unlock a keyring, and outlasts one that hangs.
+	keyringPatience = 20 * time.Second
+)
+
+// keys makes a keyring that is absent, locked or stuck look like one with nothing in it.
+type keys struct{ ring Keyring }
+
+func newKeys(ring Keyring) *keys {
+	if ring == nil && os.Getenv("MCPVIEW_KEYRING") != "off" {
+		ring = systemKeyring{}
+	}
+	return &keys{ring}
+}
+
+// ask returns the key that the call names, or nil.
+func (k *keys) ask(call func(Keyring) (string, error)) []byte {
+	if k.ring == nil {
+		return nil
+	}
+	answer := make(chan []byte, 1)
+	go func(ring Keyring) {
+		defer close(answer)
+		if text, err := call(ring); err == nil {
+			if key, err := hex.DecodeString(text); err == nil {
+				answer <- key
+			}
+		}
+	}(k.ring)
+	select {
+	case key := <-answer:
+		return key
+	case <-time.After(keyringPatience):
+		k.ring = nil
+		return nil
+	}
+}
+
+func (k *keys) get(account string) []byte {
+	return k.ask(func(ring Keyring) (string, error) { return ring.Get(service, account) })
+}
+
+func (k *keys) create(account string) []byte {
+	key := make([]byte, 32)
+	_, _ = rand.Read(key) // never fails
+	text := hex.EncodeToString(key)
+	return k.ask(func(ring Keyring) (string, error) { return text, ring.Set(service, account, text) })
+}
+
+// remove may fail: a key is of no use once its file has gone.
+func (k *keys) remove(account string) {
+	k.ask(func(ring Keyring) (string, error) { return "", ring.Delete(service, account) })
+}
+
+func newCipher(key []byte) (cipher.AEAD, error) {
+	block, err := aes.NewCipher(key)
+	if err != nil {
+		return nil, err
+	}
+	return cipher.NewGCMWithRandomNonce(block)
+}
+
+func seal(key, plain []byte, server string) ([]byte, error) {
+	aead, err := newCipher(key)
+	if err != nil {
+		return nil, err
+	}
+	return aead.Seal(nil, nil, plain, []byte(server)), nil
+}
+
+func unseal(key, sealed []byte, server string) ([]byte, error) {
+	aead, err := newCipher(key)
+	if err != nil {
+		return nil, err
+	}
+	return aead.Open(nil, nil, sealed, []byte(server))
+}

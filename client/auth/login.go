@@ -1,0 +1,160 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/oauth2"
+
+	"github.com/mcpview/mcpview/client"
+)
+
+// maxSameScopes is how often a session logs in for scopes that the server goes on finding too few.
+const maxSameScopes = 2
+
+// ErrStillRefused ends a round of logins that is getting nowhere.
+var ErrStillRefused = errors.New("logging in again would not help")
+
+// Login gets a token that answers the server's last refusal, and stores it.
+// Until it succeeds, the login before it stays as it was.
+func (s *Session) Login(ctx context.Context, prompt client.LoginPrompt) error {
+	if !isWeb(s.server) {
+		return errors.New("only a server with an http or https address has a login")
+	}
+	if err := s.logIn(ctx, prompt); err != nil {
+		return fmt.Errorf("cannot log in to %s: %w", publicURL(s.server), err)
+	}
+	return nil
+}
+
+func (s *Session) logIn(ctx context.Context, prompt client.LoginPrompt) error {
+	stored, err := s.change(ctx, unchanged)
+	if err != nil {
+		return err
+	}
+	refusal := s.refusal.Load()
+	if refusal == nil {
+		if refusal, err = s.probe(ctx); err != nil {
+			return err
+		}
+	}
+	next, issuer, err := s.prepare(ctx, *stored, refusal)
+	if err != nil {
+		return err
+	}
+	stepUp, scopes := refusal != nil && refusal.needsScope, strings.Join(slices.Sorted(slices.Values(next.Scopes)), " ")
+	if _, err = s.change(ctx, func(context.Context, login) (*login, error) {
+		if stepUp && s.granted[scopes] >= maxSameScopes {
+			return nil, fmt.Errorf("the server still refuses a token for %.200q, so %w; ask its owner for access", scopes, ErrStillRefused)
+		}
+		return nil, nil
+	}); err != nil {
+		return err
+	}
+	var granted *login
+	if next.ClientCredentials {
+		granted, err = s.grantToClient(ctx, next)
+	} else {
+		granted, err = s.grantByUser(ctx, next, issuer, prompt)
+	}
+	if err != nil {
+		return err
+	}
+	_, err = s.change(ctx, func(context.Context, login) (*login, error) {
+		s.granted[scopes]++
+		s.refusal.CompareAndSwap(refusal, nil)
+		s.renewed.Store(nil)
+		return granted, nil
+	})
+	return err
+}
+
+// prepare works out all of a new login but its tokens. Its client has no ID if one must be registered.
+func (s *Session) prepare(ctx context.Context, stored login, refusal *challenge) (login, *issuerMetadata, error) {
+	resource, issuer, err := s.discover(ctx, refusal, stored.Issuer)
+	if err != nil {
+		return login{}, nil, err
+	}
+	if _, err := s.allowed(issuer.TokenEndpoint); err != nil {
+		return login{}, nil, err
+	}
+	next := login{Issuer: issuer.Issuer, TokenEndpoint: issuer.TokenEndpoint, Resource: resource.Resource, isNew: true}
+	var demanded []string
+	if refusal != nil {
+		demanded = refusal.scopes
+	}
+	if next.Scopes = union(s.options.Scopes, demanded); len(next.Scopes) == 0 {
+		next.Scopes = resource.Scopes
+	}
+	stepUp := refusal != nil && refusal.needsScope || len(stored.Wanted) > 0
+	// Naming scopes is how a user starts afresh with fewer.
+	if stored.Issuer == issuer.Issuer && (stepUp || len(s.options.Scopes) == 0) {
+		next.Scopes = union(stored.Scopes, stored.Wanted, next.Scopes)
+	}
+	return next, issuer, s.chooseClient(&next, stored, issuer, stepUp)
+}
+
+// grantByUser runs the authorization code flow.
+func (s *Session) grantByUser(ctx context.Context, next login, issuer *issuerMetadata, prompt client.LoginPrompt) (*login, error) {
+	if _, err := s.allowed(issuer.AuthorizationEndpoint); err != nil {
+		return nil, err
+	}
+	if !slices.Contains(issuer.ChallengeMethods, "S256") {
+		return nil, fmt.Errorf("%s does not offer PKCE with S256, without which a login can be stolen", issuer.Issuer)
+	}
+	state, verifier := rand.Text(), oauth2.GenerateVerifier()
+	redirect, err := listen(cmp.Or(s.options.RedirectURL, next.Client.RedirectURL), state)
+	if err != nil && next.Client.Kind == dynamic && s.options.RedirectURL == "" {
+		next.Client = registration{} // its port is taken, and another client costs nothing
+		redirect, err = listen("", state)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer redirect.close()
+
+	// Asked for alone, offline_access would displace the issuer's default scopes.
+	if len(next.Scopes) > 0 && slices.Contains(issuer.Scopes, "offline_access") {
+		next.Scopes = union(next.Scopes, []string{"offline_access"})
+	}
+	if next.Client.ID == "" {
+		if err := s.register(ctx, &next, issuer, redirect.address); err != nil {
+			return nil, err
+		}
+	}
+	request := oauth2.Config{
+		ClientID: next.Client.ID, RedirectURL: redirect.address, Scopes: next.Scopes,
+		Endpoint: oauth2.Endpoint{AuthURL: issuer.AuthorizationEndpoint},
+	}
+	prompt.Visit(request.AuthCodeURL(state, oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("resource", next.Resource)))
+	answer, err := redirect.await(ctx, prompt.Pasted)
+	if err != nil {
+		return nil, err
+	}
+	code, err := codeFrom(answer, issuer)
+	if err != nil {
+		return nil, err
+	}
+	return s.requestToken(ctx, next, url.Values{
+		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {redirect.address},
+	})
+}
+
+// codeFrom believes nothing in an answer, not even an error, before it knows who sent it (RFC 9207).
+func codeFrom(answer url.Values, issuer *issuerMetadata) (string, error) {
+	switch {
+	case (issuer.SendsIssuer || answer.Has("iss")) && !slices.Equal(answer["iss"], []string{issuer.Issuer}):
+		return "", fmt.Errorf("the answer does not name %s as its issuer, so it is not trusted", issuer.Issuer)
+	case answer.Has("error"):
+		return "", fmt.Errorf("%s refused: %s", issuer.Issuer, explained(answer.Get("error"), answer.Get("error_description")))
+	case answer.Get("code") == "":
+		return "", errors.New("the address holds no code; paste the one that the browser ends on, after you approve")
+	}
+	return answer.Get("code"), nil
+}

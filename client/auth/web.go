@@ -1,0 +1,146 @@
+package auth
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const (
+	requestTimeout = 30 * time.Second
+	maxDocument    = 1 << 20
+	maxRedirects   = 5
+)
+
+var errTooLarge = errors.New("the answer is over 1 MiB")
+
+// origin is a URL's scheme, host and port in one spelling.
+func origin(address *url.URL) string {
+	host := strings.ToLower(address.Host)
+	if port, known := map[string]string{"http": ":80", "https": ":443"}[address.Scheme]; known {
+		host = strings.TrimSuffix(host, port)
+	}
+	return address.Scheme + "://" + host
+}
+
+func trimmedPath(address *url.URL) string { return strings.TrimRight(address.EscapedPath(), "/") }
+
+// publicURL leaves out the user and the query, which may hold secrets.
+func publicURL(address *url.URL) string { return origin(address) + trimmedPath(address) }
+
+func isWeb(address *url.URL) bool {
+	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
+}
+
+func isLoopback(address *url.URL) bool {
+	ip, err := netip.ParseAddr(address.Hostname())
+	return err == nil && ip.IsLoopback() || strings.EqualFold(address.Hostname(), "localhost")
+}
+
+// allowed vets an address that a server named. It must be HTTPS, and only a
+// server on this machine may name another there.
+func (s *Session) allowed(address string) (*url.URL, error) {
+	parsed, err := url.Parse(address)
+	switch {
+	case err != nil || !isWeb(parsed):
+		return nil, fmt.Errorf("the login would use %.200q, which is not a web address", address)
+	case isLoopback(parsed) && !isLoopback(s.server):
+		return nil, fmt.Errorf("the login would use %s, but a remote server may not point to this machine", publicURL(parsed))
+	case parsed.Scheme != "https" && !isLoopback(parsed):
+		return nil, fmt.Errorf("the login would use %s, but OAuth needs https", publicURL(parsed))
+	}
+	return parsed, nil
+}
+
+// web follows redirects only for documents: what is posted may hold secrets.
+func (s *Session) web() *http.Client {
+	return &http.Client{Timeout: requestTimeout, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+		if earlier[0].Method != http.MethodGet || len(earlier) > maxRedirects || s.mayFetch(next.URL) != nil {
+			return http.ErrUseLastResponse
+		}
+		return nil
+	}}
+}
+
+// mayFetch also allows the server itself, however the user chose to reach it.
+func (s *Session) mayFetch(address *url.URL) error {
+	if origin(address) == origin(s.server) {
+		return nil
+	}
+	_, err := s.allowed(address.String())
+	return err
+}
+
+func (s *Session) do(ctx context.Context, method, address, accept string, body []byte) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		return nil, withoutURL(err)
+	}
+	if err := s.mayFetch(request.URL); err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", accept)
+	if len(body) > 0 {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	response, err := s.web().Do(request)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach %s: %w", publicURL(request.URL), withoutURL(err))
+	}
+	return response, nil
+}
+
+// exchangeJSON decodes the answer whatever its status, which is 0 if there was none.
+func (s *Session) exchangeJSON(ctx context.Context, method, address string, body []byte, answer any) (status int, err error) {
+	response, err := s.do(ctx, method, address, "application/json", body)
+	if err != nil {
+		return 0, err
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxDocument+1))
+	if len(data) > maxDocument {
+		err = errTooLarge
+	}
+	if err != nil {
+		return response.StatusCode, fmt.Errorf("%s: %w", publicURL(response.Request.URL), err)
+	}
+	return response.StatusCode, decode(data, answer)
+}
+
+// decode's error quotes nothing, since the document may hold secrets.
+func decode(data []byte, into any) error {
+	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), into, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
+		return errors.New("not the expected JSON")
+	}
+	return nil
+}
+
+func withoutURL(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
+}
+
+// explained joins an OAuth error's code and description, leaving out any secret that they echo.
+func explained(code, description string, secrets ...string) string {
+	if description != "" {
+		code += ": " + description
+	}
+	for _, secret := range secrets {
+		if secret != "" {
+			code = strings.NewReplacer(secret, "[secret]", url.QueryEscape(secret), "[secret]").Replace(code)
+		}
+	}
+	return fmt.Sprintf("%.300s", code)
+}
