@@ -51,7 +51,9 @@ func (v Violation) String() string {
 
 // Compile prepares a schema, which is draft 2020-12 unless it names another.
 // References to files or other hosts are never followed, and are errors.
-func Compile(source jsontext.Value) (schema *Schema, err error) {
+func Compile(source jsontext.Value) (*Schema, error) { return compile(source, false) }
+
+func compile(source jsontext.Value, assertFormats bool) (schema *Schema, err error) {
 	defer func() {
 		// The library panics on numbers with absurd exponents.
 		if recover() != nil {
@@ -67,6 +69,9 @@ func Compile(source jsontext.Value) (schema *Schema, err error) {
 	compiler.DefaultDraft(jsonschema.Draft2020)
 	compiler.UseLoader(noLoader{})
 	compiler.UseRegexpEngine(compilePattern)
+	if assertFormats {
+		compiler.AssertFormat()
+	}
 	compiler.AssertVocabs()
 	compiler.RegisterVocabulary(&jsonschema.Vocabulary{
 		URL: "mcpview:steps",

@@ -1,0 +1,267 @@
+package schema
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Member is one name and value of a JSON object.
+type Member struct {
+	Name  string
+	Value jsontext.Value
+}
+
+// Object joins members, in their order.
+func Object(members []Member) jsontext.Value {
+	object := jsontext.Value("{")
+	for i, member := range members {
+		if i > 0 {
+			object = append(object, ',')
+		}
+		object, _ = jsontext.AppendQuote(object, member.Name) // invalid UTF-8 is replaced
+		object = append(append(object, ':'), member.Value...)
+	}
+	return append(object, '}')
+}
+
+// Array joins values.
+func Array(items []jsontext.Value) jsontext.Value {
+	array, _ := json.Marshal(items, lenient) // the items are JSON already
+	return array
+}
+
+// Items splits an array. Anything else has none.
+func Items(array jsontext.Value) []jsontext.Value { return as[[]jsontext.Value](array) }
+
+func membersOf(object jsontext.Value) (members []Member) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), lenient)
+	if open, err := decoder.ReadToken(); err != nil || open.Kind() != '{' {
+		return nil
+	}
+	for decoder.PeekKind() == '"' {
+		quoted, _ := decoder.ReadValue() // a failure repeats below
+		name := Text(quoted)
+		value, err := decoder.ReadValue()
+		if err != nil {
+			break
+		}
+		members = append(members, Member{name, value.Clone()})
+	}
+	return members
+}
+
+// Parse turns what a person typed into a value of the field's type. Numbers
+// keep their digits, however many there are.
+func (f Field) Parse(text string) (jsontext.Value, error) {
+	types, word := f.node.types(), strings.TrimSpace(text)
+	if f.Kind != String && f.Kind != OneOf && word == "null" && slices.Contains(types, "null") {
+		return jsontext.Value("null"), nil
+	}
+	switch f.Kind {
+	case String:
+		return quote(text)
+	case Integer, Number:
+		return parseNumber(word)
+	case Boolean:
+		return parseBoolean(word)
+	case OneOf:
+		return f.choose(text)
+	case ManyOf:
+		return f.chooseMany(word)
+	}
+	value, err := parseJSON(word)
+	if err == nil && (len(types) == 0 || allows(types, value)) {
+		return value, nil
+	}
+	nested := strings.HasPrefix(word, "{") && slices.Contains(types, "object") ||
+		strings.HasPrefix(word, "[") && slices.Contains(types, "array")
+	switch {
+	case len(types) == 0 || slices.Contains(types, "string"):
+		return quote(text)
+	case slices.Contains(types, "array") && !nested:
+		return f.parseItem(text)
+	}
+	return value, err
+}
+
+// parseItem makes an array of one item. The item's own type is not looked at
+// beyond the first level, since arrays can nest for ever.
+func (f Field) parseItem(text string) (item jsontext.Value, err error) {
+	if field := f.node.items().field(f.Name, true); slices.Contains(field.node.types(), "array") {
+		item, err = parseJSON(text)
+	} else {
+		item, err = field.Parse(text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Array([]jsontext.Value{item}), nil
+}
+
+func allows(types []string, value jsontext.Value) bool {
+	name := map[jsontext.Kind]string{'"': "string", '0': "number", 't': "boolean", 'f': "boolean", '{': "object", '[': "array", 'n': "null"}[value.Kind()]
+	return slices.Contains(types, name) || name == "number" && slices.Contains(types, "integer")
+}
+
+func quote(text string) (jsontext.Value, error) {
+	value, err := jsontext.AppendQuote(nil, text)
+	if err != nil {
+		return nil, errors.New("is not UTF-8 text")
+	}
+	return value, nil
+}
+
+func parseJSON(text string) (jsontext.Value, error) {
+	value := jsontext.Value(strings.TrimPrefix(text, "\uFEFF"))
+	err := value.Format()
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		line := 1 + strings.Count(text[:min(int(syntax.ByteOffset), len(text))], "\n")
+		return nil, fmt.Errorf("is not JSON: line %d: %w", line, syntax.Err)
+	} else if err != nil {
+		return nil, fmt.Errorf("is not JSON: %w", err)
+	}
+	return value, nil
+}
+
+// numberSpelling also takes what people write and JSON does not: +5, 007, .5 and 5.
+var numberSpelling = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\+|(-))?(\d*)(?:\.(\d*))?([eE][-+]?\d{1,4})?$`)
+})
+
+func parseNumber(word string) (jsontext.Value, error) {
+	parts := numberSpelling().FindStringSubmatch(word)
+	if parts == nil || parts[2]+parts[3] == "" {
+		return nil, fmt.Errorf("%q is not a number", word)
+	}
+	whole, fraction := strings.TrimLeft(parts[2], "0"), parts[3]
+	if whole == "" {
+		whole = "0"
+	}
+	if fraction != "" {
+		fraction = "." + fraction
+	}
+	return jsontext.Value(parts[1] + whole + fraction + parts[4]), nil
+}
+
+func parseBoolean(word string) (jsontext.Value, error) {
+	switch strings.ToLower(word) {
+	case "true", "yes", "y", "on", "1":
+		return jsontext.Value("true"), nil
+	case "false", "no", "n", "off", "0":
+		return jsontext.Value("false"), nil
+	}
+	return nil, fmt.Errorf("%q is neither true nor false", word)
+}
+
+// choose finds an option by its value or, failing that, by its label in any letter case.
+func (f Field) choose(text string) (jsontext.Value, error) {
+	var values []string
+	for _, option := range f.Options {
+		if Text(option.Value) == text {
+			return option.Value, nil
+		}
+		values = append(values, Text(option.Value))
+	}
+	text = strings.TrimSpace(text)
+	for i, option := range f.Options {
+		if strings.EqualFold(values[i], text) || strings.EqualFold(option.Label, text) {
+			return option.Value, nil
+		}
+	}
+	return nil, fmt.Errorf("%q is not one of: %.500s", text, strings.Join(values, ", "))
+}
+
+// chooseMany takes a JSON array, or options separated by commas.
+func (f Field) chooseMany(text string) (jsontext.Value, error) {
+	if one, err := f.choose(text); err == nil {
+		return Array([]jsontext.Value{one}), nil
+	}
+	if strings.HasPrefix(text, "[") {
+		return parseJSON(text)
+	}
+	var items []jsontext.Value
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
+		item, err := f.choose(word)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return Array(items), nil
+}
+
+// Pair is one KEY=VALUE from a command line.
+type Pair struct{ Key, Value string }
+
+// UnknownArgumentError is a key that a schema has no place for.
+type UnknownArgumentError struct {
+	Name  string
+	Known []string
+}
+
+func (e *UnknownArgumentError) Error() string { return fmt.Sprintf("no argument %q", e.Name) }
+
+// Arguments builds an object from base, a JSON object or empty, and pairs typed
+// by the schema. A pair replaces base's value; a repeated key adds to an array.
+func Arguments(source jsontext.Value, base string, pairs []Pair) (jsontext.Value, error) {
+	var members []Member
+	if strings.TrimSpace(base) != "" {
+		object, err := parseJSON(base)
+		if err == nil && object.Kind() != '{' {
+			err = errors.New("is not a JSON object")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--args %w", err)
+		}
+		members = membersOf(object)
+	}
+	object := root(source)
+	fields, given := object.fields(), map[string]bool{}
+	for _, pair := range pairs {
+		field, err := object.find(fields, pair.Key)
+		if err != nil {
+			return nil, err
+		}
+		value, err := field.Parse(pair.Value)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", pair.Key, err)
+		}
+		switch i := slices.IndexFunc(members, func(m Member) bool { return m.Name == pair.Key }); {
+		case i < 0:
+			members = append(members, Member{pair.Key, value})
+		case !given[pair.Key]:
+			members[i].Value = value
+		case value.Kind() == '[' && members[i].Value.Kind() == '[':
+			members[i].Value = Array(append(Items(members[i].Value), Items(value)...))
+		default:
+			return nil, fmt.Errorf("%s is given twice", pair.Key)
+		}
+		given[pair.Key] = true
+	}
+	return Object(members), nil
+}
+
+// find refuses an undeclared name, which is most likely a slip that the server
+// would ignore, unless the schema declares none or invites others.
+func (n node) find(fields []Field, name string) (Field, error) {
+	unknown := &UnknownArgumentError{Name: name}
+	for _, field := range fields {
+		if field.Name == name {
+			return field, nil
+		}
+		unknown.Known = append(unknown.Known, field.Name)
+	}
+	others := n.keywords["additionalProperties"]
+	if n.keywords["patternProperties"] == nil && (others.Kind() == 'f' || others == nil && len(fields) > 0) {
+		return Field{}, unknown
+	}
+	return n.document.node(others).field(name, false), nil
+}
