@@ -1,0 +1,274 @@
+package files
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mcpview/mcpview/client/natural"
+	"github.com/mcpview/mcpview/embeddedserver"
+)
+
+// unwatchedLife is how long the pages of one listing share a folder that is not watched.
+const unwatchedLife = 30 * time.Second
+
+// root is one served folder with its index: a tree in memory that grows as folders
+// are first visited. A folder is watched before it is read and events keep it true
+// from then on, so listing it again touches no disk.
+type root struct {
+	*policy
+	path, uri string
+	notifier  embeddedserver.Notifier
+	// degraded is set once some folder could not be watched.
+	degraded atomic.Bool
+
+	mu       sync.Mutex
+	live     bool
+	closed   bool
+	top      *node
+	topInfo  fs.FileInfo
+	expired  time.Time         // unwatched folders read before this are read again
+	links    map[string]string // served links, and the rels that they lead to
+	watches  watches
+	moved    bool // a folder left the index since the watches were last checked
+	polls    map[*poll]struct{}
+	pollWake chan struct{}
+}
+
+type (
+	nodeKind  uint8
+	nodeState uint8
+)
+
+const (
+	folderKind nodeKind = iota
+	fileKind
+	linkKind
+)
+
+const (
+	unseen nodeState = iota // only its name is known
+	withheld
+	served
+)
+
+type node struct {
+	name string
+	stamp
+	folder *folder // once read
+	kind   nodeKind
+	state  nodeState
+}
+
+// stamp is what a listing says about a file.
+type stamp struct{ size, modified int64 }
+
+type folder struct {
+	children []*node // in the order of compareNodes
+	rules    *rules
+	read     time.Time
+	err      error
+	watch    watchState
+	cost     int // of its watch
+}
+
+func newRoot(path string, policy *policy, options Options) *root {
+	return &root{
+		policy: policy, path: path, uri: strings.TrimSuffix(fileURI(path), "/"), live: options.Live,
+		top: &node{state: served}, links: map[string]string{},
+		watches: newWatches(options.WatchLimit), polls: map[*poll]struct{}{}, pollWake: make(chan struct{}, 1),
+	}
+}
+
+// newNode returns nil for pipes, sockets and devices.
+func newNode(name string, mode fs.FileMode) *node {
+	switch {
+	case mode.IsDir():
+		return &node{name: name, kind: folderKind}
+	case mode.IsRegular():
+		return &node{name: name, kind: fileKind}
+	case mode&fs.ModeSymlink != 0:
+		return &node{name: name, kind: linkKind}
+	}
+	return nil
+}
+
+func compareNodes(a, b *node) int {
+	if (a.kind == folderKind) != (b.kind == folderKind) {
+		return int(a.kind) - int(b.kind)
+	}
+	return natural.Compare(a.name, b.name)
+}
+
+func (f *folder) search(name string, kind nodeKind) (index int, found bool) {
+	return slices.BinarySearchFunc(f.children, &node{name: name, kind: kind}, compareNodes)
+}
+
+// find returns -1 and nil if there is no such child.
+func (f *folder) find(name string) (int, *node) {
+	for _, kind := range []nodeKind{fileKind, folderKind} {
+		if i, found := f.search(name, kind); found {
+			return i, f.children[i]
+		}
+	}
+	return -1, nil
+}
+
+// inspect decides whether an unseen node is served, and stamps it. It touches
+// nothing but the node, so many may run at once. target is where a served link leads.
+func (r *root) inspect(inForce *rules, rel string, n *node) (target string) {
+	if n.state != unseen {
+		return ""
+	}
+	n.state = withheld
+	if !r.allows(inForce, rel, n.kind == folderKind) {
+		return ""
+	}
+	if n.kind == folderKind {
+		n.state = served
+		return ""
+	}
+	if n.kind == linkKind {
+		var err error
+		if target, err = r.resolve(rel); err != nil {
+			return ""
+		}
+		rel = target
+	}
+	info, err := os.Lstat(r.real + string(os.PathSeparator) + rel)
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	n.state, n.stamp = served, stampOf(info)
+	return target
+}
+
+func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
+
+// admit is inspect for a node of the index, under the lock.
+func (r *root) admit(inForce *rules, rel string, n *node) bool {
+	if target := r.inspect(inForce, rel, n); target != "" {
+		r.links[rel] = target
+	}
+	return n.state == served
+}
+
+// open returns a folder's children, from the disk only if it must.
+func (r *root) open(outside *rules, rel string, n *node) *folder {
+	old := n.folder
+	if old != nil && (old.watch == watched || (old.read.After(r.expired) && time.Since(old.read) < unwatchedLife)) {
+		return old
+	}
+	f := &folder{rules: outside, read: time.Now()}
+	if old != nil && old.watch == polled {
+		f.watch = polled
+	} else if r.live {
+		r.watchFolder(rel, f)
+	}
+	entries, err := os.ReadDir(r.pathOf(rel))
+	f.err, f.children = err, make([]*node, 0, len(entries))
+	for _, entry := range entries {
+		if child := newNode(entry.Name(), entry.Type()); child != nil {
+			f.children = append(f.children, child)
+		}
+		if foldCase(entry.Name()) == ignoreFile {
+			f.rules = r.enter(outside, rel)
+		}
+	}
+	slices.SortFunc(f.children, compareNodes)
+	if old != nil {
+		r.carryOver(rel, old, f)
+	}
+	n.folder = f
+	return f
+}
+
+// carryOver keeps the subfolders of a folder that was read again, with their watches.
+func (r *root) carryOver(rel string, old, f *folder) {
+	for _, child := range old.children {
+		if child.folder == nil {
+			continue
+		}
+		if i, found := f.search(child.name, folderKind); found && old.rules == f.rules {
+			f.children[i] = child
+		} else {
+			r.release(join(rel, child.name), child, nil)
+		}
+	}
+}
+
+func (r *root) openTop() *folder {
+	if r.top.folder == nil {
+		r.topInfo, _ = os.Stat(r.real)
+	}
+	return r.open(r.outerRules(), "", r.top)
+}
+
+// nearest returns the deepest served folder on the way to the folder at rel, and
+// its rel. Without load it goes only as far as the index does, and may return nil.
+func (r *root) nearest(rel string, load bool) (f *folder, at string) {
+	if f = r.top.folder; load {
+		f = r.openTop()
+	}
+	if f == nil || rel == "" {
+		return f, ""
+	}
+	for name := range strings.SplitSeq(rel, "/") {
+		i, found := f.search(name, folderKind)
+		if !found {
+			break
+		}
+		child, childRel := f.children[i], join(at, name)
+		if load && r.admit(f.rules, childRel, child) {
+			r.open(f.rules, childRel, child)
+		}
+		if child.folder == nil {
+			break
+		}
+		f, at = child.folder, childRel
+	}
+	return f, at
+}
+
+// candidate is a file that a walk came to. It may be unseen or withheld.
+type candidate struct {
+	*node
+	in        *folder
+	folderRel string
+}
+
+func (c candidate) rel() string { return join(c.folderRel, c.name) }
+
+// walk visits the files that follow after, a path from f, until visit returns false.
+func (r *root) walk(f *folder, rel, after string, visit func(candidate) bool) bool {
+	start, inner := 0, ""
+	if name, rest, deeper := strings.Cut(after, "/"); deeper {
+		var found bool
+		if start, found = f.search(name, folderKind); found {
+			inner = rest
+		}
+	} else if after != "" {
+		var found bool
+		if start, found = f.search(name, fileKind); found {
+			start++
+		}
+	}
+	for _, child := range f.children[start:] {
+		if child.kind != folderKind {
+			if !visit(candidate{child, f, rel}) {
+				return false
+			}
+			continue
+		}
+		childRel := join(rel, child.name)
+		if r.admit(f.rules, childRel, child) && !r.walk(r.open(f.rules, childRel, child), childRel, inner, visit) {
+			return false
+		}
+		inner = ""
+	}
+	return true
+}

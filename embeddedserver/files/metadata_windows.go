@@ -1,0 +1,21 @@
+package files
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+func (m *Metadata) addAccess(path string, info fs.FileInfo) {
+	attributes, ok := info.Sys().(*syscall.Win32FileAttributeData)
+	m.IsHidden = strings.HasPrefix(m.Name, ".") || (ok && attributes.FileAttributes&syscall.FILE_ATTRIBUTE_HIDDEN != 0)
+	if file, err := os.Open(path); err == nil {
+		m.IsReadable = true
+		file.Close()
+	}
+	m.IsWritable = info.Mode()&0o200 != 0
+	m.IsExecutable = info.IsDir() || slices.Contains([]string{".exe", ".com", ".bat", ".cmd"}, strings.ToLower(filepath.Ext(path)))
+}

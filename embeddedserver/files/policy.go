@@ -1,0 +1,203 @@
+package files
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/git-pkgs/gitignore"
+)
+
+const (
+	ignoreFile    = ".gitignore"
+	maxIgnoreFile = 16 << 20
+	ignoresCase   = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
+)
+
+// policy decides what is served. Listing and reading ask it the same questions.
+type policy struct {
+	real             string   // the root, with links resolved
+	only             []string // if set, these names and nothing else; naming a file overrides the rest
+	all              bool
+	include, exclude globs
+
+	compiled  sync.Map // folder's path: *rules
+	aboveOnce sync.Once
+	above     *rules
+	fromTop   string // the root's path in its git repository, with a final slash
+}
+
+// rules are the .gitignore files in force in a folder. nil is none.
+type rules struct {
+	parent       *rules
+	folder, text string
+	matcher      *gitignore.Matcher
+}
+
+func (p *policy) pathOf(rel string) string { return filepath.Join(p.real, filepath.FromSlash(rel)) }
+
+// serves judges a path from the root down.
+func (p *policy) serves(rel string, isFolder bool) bool {
+	if rel == "" {
+		return true
+	}
+	inForce, folder := p.outerRules(), ""
+	for {
+		inForce = p.enter(inForce, folder)
+		name, rest, deeper := strings.Cut(rel, "/")
+		folder, rel = join(folder, name), rest
+		if !p.allows(inForce, folder, deeper || isFolder) {
+			return false
+		}
+		if !deeper {
+			return true
+		}
+	}
+}
+
+// allows judges one entry of a folder that is itself served.
+func (p *policy) allows(inForce *rules, rel string, isFolder bool) bool {
+	if p.only != nil {
+		return !isFolder && slices.Contains(p.only, rel)
+	}
+	lower := strings.ToLower(rel)
+	if p.exclude.match(lower) || (!isFolder && len(p.include) > 0 && !p.include.match(lower)) {
+		return false
+	}
+	return p.all || (!isPrivate(lower, isFolder) && !inForce.ignores(p.fromTop+rel, isFolder))
+}
+
+func (r *rules) ignores(path string, isFolder bool) bool {
+	return r != nil && r.matcher.MatchPath(foldCase(path), isFolder)
+}
+
+// foldCase keeps another spelling of an ignored name from reaching it, where the
+// file system ignores case. Git does the same there.
+func foldCase(text string) string {
+	if ignoresCase {
+		return strings.ToLower(text)
+	}
+	return text
+}
+
+// enter returns the rules inside a folder, given those outside it.
+func (p *policy) enter(outside *rules, rel string) *rules {
+	if p.all || p.only != nil {
+		return nil
+	}
+	return p.withIgnoreFile(outside, p.pathOf(rel), strings.TrimSuffix(p.fromTop+rel, "/"))
+}
+
+func (p *policy) withIgnoreFile(outside *rules, folderPath, scope string) *rules {
+	file := filepath.Join(folderPath, ignoreFile)
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxIgnoreFile {
+		return outside
+	}
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return outside
+	}
+	if cached, ok := p.compiled.Load(folderPath); ok {
+		if known := cached.(*rules); known.parent == outside && known.text == string(text) {
+			return known
+		}
+	}
+	inside := &rules{parent: outside, folder: scope, text: string(text), matcher: gitignore.New("")}
+	inside.addTo(inside.matcher)
+	p.compiled.Store(folderPath, inside)
+	return inside
+}
+
+func (r *rules) addTo(matcher *gitignore.Matcher) {
+	if r != nil {
+		r.parent.addTo(matcher)
+		matcher.AddPatterns([]byte(foldCase(r.text)), foldCase(r.folder))
+	}
+}
+
+// outerRules come from the folders between the root and the top of its repository.
+// They are dropped if they exclude the root itself, which was asked for by name.
+func (p *policy) outerRules() *rules {
+	p.aboveOnce.Do(func() {
+		var between []string
+		for folder := p.real; !exists(filepath.Join(folder, ".git")); {
+			if filepath.Dir(folder) == folder {
+				return
+			}
+			folder = filepath.Dir(folder)
+			between = append(between, folder)
+		}
+		if len(between) == 0 {
+			return
+		}
+		top := between[len(between)-1]
+		var above *rules
+		for _, folder := range slices.Backward(between) {
+			scope, _ := relative(top, folder)
+			above = p.withIgnoreFile(above, folder, scope)
+		}
+		if fromTop, _ := relative(top, p.real); !above.ignores(fromTop, true) {
+			p.above, p.fromTop = above, fromTop+"/"
+		}
+	})
+	return p.above
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// isPrivate recognises git's own data and well-known credentials by a lower-case path.
+func isPrivate(rel string, isFolder bool) bool {
+	folder, name := split(rel)
+	switch name {
+	case ".git", ".ssh", ".aws", ".azure", ".gnupg", ".kube", ".password-store",
+		".env", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".vault-token", ".credentials.json",
+		"id_rsa", "id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk":
+		return true
+	case "config.json", "gcloud", "hosts.yml", "credentials.toml", "tokens":
+		switch path.Base(folder) + "/" + name {
+		case ".docker/config.json", ".config/gcloud", "gh/hosts.yml", ".cargo/credentials.toml", "mcpview/tokens":
+			return true
+		}
+	}
+	if isFolder {
+		return false
+	}
+	switch path.Ext(name) {
+	case ".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx":
+		return true
+	case ".example", ".sample", ".template", ".dist":
+		return false
+	}
+	return strings.HasPrefix(name, ".env.")
+}
+
+// globs match lower-case rels. A glob that matches a folder matches all that is in it.
+type globs []string
+
+func compileGlobs(patterns []string) (compiled globs, err error) {
+	for _, pattern := range patterns {
+		glob := strings.TrimSuffix(strings.ToLower(filepath.ToSlash(pattern)), "/")
+		if !strings.Contains(glob, "/") {
+			glob = "**/" + glob
+		}
+		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+		if !doublestar.ValidatePattern(glob) {
+			return nil, fmt.Errorf("%q is not a valid glob: check its brackets and braces", pattern)
+		}
+		compiled = append(compiled, glob, glob+"/**")
+	}
+	return compiled, nil
+}
+
+func (g globs) match(rel string) bool {
+	return slices.ContainsFunc(g, func(glob string) bool { return doublestar.MatchUnvalidated(glob, rel) })
+}

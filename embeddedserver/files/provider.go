@@ -1,0 +1,170 @@
+// Package files serves folders and single files, and watches them.
+package files
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpview/mcpview/embeddedserver"
+)
+
+// DefaultMaxFile is the size of the largest file that is read, unless Options say otherwise.
+const DefaultMaxFile = 128 << 20
+
+// Options choose what is served.
+type Options struct {
+	// All also serves .git, ignored files and credential files.
+	All bool
+	// Include and Exclude are globs. One without a slash matches a name at any depth.
+	Include, Exclude []string
+	MaxFile          int64
+	// Live watches whatever is listed. Otherwise watching starts with the first subscription.
+	Live bool
+	// WatchLimit caps the watches of each root; beyond it, subscriptions are polled.
+	// Zero leaves it to the system, except where a watch costs a descriptor per file.
+	WatchLimit int
+}
+
+// Provider serves files under file:// and mcp://file/.
+type Provider struct {
+	roots   []*root
+	maxFile int64
+}
+
+// New serves the given folders and files. It looks at nothing inside them.
+func New(options Options, paths ...string) (*Provider, error) {
+	include, includeErr := compileGlobs(options.Include)
+	exclude, excludeErr := compileGlobs(options.Exclude)
+	if err := errors.Join(includeErr, excludeErr); err != nil {
+		return nil, err
+	}
+	p := &Provider{maxFile: cmp.Or(options.MaxFile, DefaultMaxFile)}
+	for _, path := range paths {
+		folder, name, err := splitServed(path)
+		if err != nil {
+			return nil, err
+		}
+		same := slices.IndexFunc(p.roots, func(r *root) bool { return r.path == folder && (r.only == nil) == (name == "") })
+		if same < 0 {
+			real, err := filepath.EvalSymlinks(folder)
+			if err != nil {
+				return nil, err
+			}
+			same = len(p.roots)
+			p.roots = append(p.roots, newRoot(folder, &policy{real: real, all: options.All, include: include, exclude: exclude}, options))
+		}
+		if name != "" {
+			p.roots[same].only = append(p.roots[same].only, name)
+		}
+	}
+	p.dropOverlaps()
+	return p, nil
+}
+
+// splitServed returns an absolute folder, and a name if path is a single file in it.
+func splitServed(path string) (folder, name string, err error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", "", err
+	}
+	info, err := os.Stat(absolute)
+	if err != nil || info.IsDir() {
+		return absolute, "", err
+	}
+	if !info.Mode().IsRegular() {
+		return "", "", fmt.Errorf("%s is neither a file nor a folder", path)
+	}
+	if link, err := os.Lstat(absolute); err == nil && !link.Mode().IsRegular() {
+		if absolute, err = filepath.EvalSymlinks(absolute); err != nil {
+			return "", "", err
+		}
+	}
+	return filepath.Dir(absolute), filepath.Base(absolute), nil
+}
+
+// dropOverlaps keeps a file from being listed by two roots.
+func (p *Provider) dropOverlaps() {
+	all := slices.Clone(p.roots)
+	covered := func(r *root, path string, isFolder bool) bool {
+		return slices.ContainsFunc(all, func(other *root) bool {
+			rel, inside := relative(other.path, path)
+			return other != r && other.only == nil && inside && other.serves(rel, isFolder)
+		})
+	}
+	p.roots = slices.DeleteFunc(p.roots, func(r *root) bool {
+		if r.only == nil {
+			return covered(r, r.path, true)
+		}
+		r.only = slices.DeleteFunc(r.only, func(name string) bool { return covered(r, filepath.Join(r.path, name), false) })
+		return len(r.only) == 0
+	})
+}
+
+// Prefixes implements embeddedserver.Provider.
+func (p *Provider) Prefixes() []string { return []string{"file:", relativePrefix} }
+
+// Roots implements embeddedserver.Rooter.
+func (p *Provider) Roots() (uris []string) {
+	for _, r := range p.roots {
+		uris = append(uris, r.uri)
+	}
+	return uris
+}
+
+// List gives files in the order of a tree: folders first, names in natural order.
+// A cursor is a root's number and the last path listed in it.
+func (p *Provider) List(ctx context.Context, cursor string) ([]embeddedserver.Entry, string, error) {
+	number, after, _ := strings.Cut(cursor, ":")
+	first, _ := strconv.Atoi(number)
+	var entries []embeddedserver.Entry
+	var errs []error
+	for i := max(first, 0); i < len(p.roots); i, after = i+1, "" {
+		page, last, err := p.roots[i].page(ctx, after)
+		errs = append(errs, err)
+		if entries == nil {
+			entries = page
+		} else {
+			entries = append(entries, page...)
+		}
+		if last != "" {
+			return entries, fmt.Sprintf("%d:%s", i, last), errors.Join(errs...)
+		}
+	}
+	return entries, "", errors.Join(errs...)
+}
+
+// Attach implements embeddedserver.Watcher.
+func (p *Provider) Attach(notifier embeddedserver.Notifier) {
+	for _, r := range p.roots {
+		r.notifier = notifier
+	}
+}
+
+// Watch implements embeddedserver.Watcher. A folder's URI covers every file beneath it.
+func (p *Provider) Watch(ctx context.Context, uri string) embeddedserver.Watch {
+	at, err := p.locate(uri)
+	if err != nil {
+		return embeddedserver.Watch{}
+	}
+	rel := at.rel
+	if real, err := at.root.resolve(rel); err == nil && !at.root.isLink(rel) {
+		rel = real // it may be reached through a link to a folder
+	}
+	polling := at.root.subscribe(ctx, rel, !at.metadata)
+	return embeddedserver.Watch{Topic: at.root.uriOf(rel), Tree: !at.metadata, Polling: polling}
+}
+
+// Close stops watching.
+func (p *Provider) Close() error {
+	for _, r := range p.roots {
+		r.close()
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+package files
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/embeddedserver"
+)
+
+var errWithheld = fmt.Errorf("%w: it is ignored, excluded or a credential file; see --all, --include and --exclude", embeddedserver.ErrDenied)
+
+// Read returns a file's bytes, or its metadata. It asks the disk, never the index.
+func (p *Provider) Read(_ context.Context, uri string) (embeddedserver.Content, error) {
+	at, err := p.locate(uri)
+	if err != nil {
+		return embeddedserver.Content{}, err
+	}
+	found, err := at.read(p.maxFile)
+	found.Polling = at.root.isPolled(at.rel)
+	return found, classify(err)
+}
+
+func (at location) read(limit int64) (embeddedserver.Content, error) {
+	var none embeddedserver.Content
+	real, err := at.root.resolve(at.rel)
+	if err != nil {
+		return none, err
+	}
+	// Opened for each read, so that it follows a root that is replaced.
+	confined, err := os.OpenRoot(at.root.real)
+	if err != nil {
+		return none, err
+	}
+	defer confined.Close()
+	name := filepath.Join(".", filepath.FromSlash(real))
+	info, err := confined.Stat(name)
+	if err != nil {
+		return none, err
+	}
+	facts, created := describe(at, info)
+	if at.metadata {
+		data, err := json.Marshal(facts, jsontext.WithIndent("  "))
+		return embeddedserver.Content{Data: append(data, '\n'), MIMEType: "application/json"}, err
+	}
+	data, err := readRegular(confined, name, info, limit)
+	if err != nil {
+		return none, err
+	}
+	mimeType, binary := typeOfContent(facts.Name, data)
+	return embeddedserver.Content{
+		Data: data, MIMEType: mimeType, Binary: binary, Created: created, Updated: info.ModTime(),
+		Extra: map[string]any{"mcpview/file": facts},
+	}, nil
+}
+
+// resolve follows links. Both the name and what it leads to must be served.
+func (p *policy) resolve(rel string) (string, error) {
+	path := p.pathOf(rel)
+	info, statErr := os.Stat(path)
+	isFolder := statErr == nil && info.IsDir()
+	if !p.serves(rel, isFolder) {
+		return "", errWithheld
+	}
+	if statErr != nil {
+		return "", statErr
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", err
+	}
+	real, inside := relative(p.real, target)
+	switch {
+	case !inside:
+		return "", errOutside
+	case real != rel && !p.serves(real, isFolder):
+		return "", errWithheld
+	}
+	return real, nil
+}
+
+func (p *policy) isLink(rel string) bool {
+	info, err := os.Lstat(p.pathOf(rel))
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+func readRegular(confined *os.Root, name string, info fs.FileInfo, limit int64) ([]byte, error) {
+	if err := checkReadable(info, limit); err != nil {
+		return nil, err
+	}
+	// A pipe that has taken the file's place since then must not block the open.
+	file, err := confined.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err = file.Stat(); err != nil {
+		return nil, err
+	}
+	if err := checkReadable(info, limit); err != nil {
+		return nil, err
+	}
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	size, err := data.ReadFrom(io.LimitReader(file, limit+1))
+	if size > limit {
+		return nil, tooLarge(size, limit)
+	}
+	return data.Bytes(), err
+}
+
+func checkReadable(info fs.FileInfo, limit int64) error {
+	switch {
+	case info.IsDir():
+		return fmt.Errorf("%w: it is a folder, which has only metadata (%sPATH)", embeddedserver.ErrNotAFile, metadataPrefix)
+	case !info.Mode().IsRegular():
+		return fmt.Errorf("%w: it is a pipe, a socket or a device", embeddedserver.ErrNotAFile)
+	case info.Size() > limit:
+		return tooLarge(info.Size(), limit)
+	}
+	return nil
+}
+
+func tooLarge(size, limit int64) error {
+	return fmt.Errorf("%w: it has %s bytes and the limit is %s; raise it with --max-file", embeddedserver.ErrTooLarge, content.Number(size), content.Number(limit))
+}
+
+// classify turns the system's errors into the server's.
+func classify(err error) error {
+	pathErr, ok := errors.AsType[*fs.PathError](err)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG):
+		return fmt.Errorf("%w: there is no such file", embeddedserver.ErrNotFound)
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("%w by the operating system", embeddedserver.ErrDenied)
+	case ok:
+		return fmt.Errorf("I/O error: %w", pathErr.Err)
+	}
+	return err
+}

@@ -1,0 +1,141 @@
+package files
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/mcpview/mcpview/embeddedserver"
+)
+
+const (
+	contentPrefix  = "file://content/"
+	metadataPrefix = "file://metadata/"
+	relativePrefix = "mcp://file/"
+)
+
+var errOutside = fmt.Errorf("%w: it is outside the served folders", embeddedserver.ErrNotFound)
+
+// address is what a URI says, in any of its forms.
+type address struct {
+	// path is a clean path of this system, absolute or else relative to a root.
+	path     string
+	metadata bool
+}
+
+// location is an address found to be inside a root. A rel, here and throughout the
+// package, is a path from the root with forward slashes; the root's own is "".
+type location struct {
+	root     *root
+	rel      string
+	metadata bool
+}
+
+func parseURI(uri string) (address, error) {
+	for _, prefix := range []string{"file:///", contentPrefix, metadataPrefix, relativePrefix, "file://localhost/"} {
+		encoded, found := strings.CutPrefix(uri, prefix)
+		if !found {
+			continue
+		}
+		path, err := url.PathUnescape(encoded)
+		if err != nil || strings.ContainsRune(path, 0) {
+			return address{}, fmt.Errorf("%w: its path is not properly percent-encoded (write a %% as %%25)", embeddedserver.ErrInvalidURI)
+		}
+		if prefix == relativePrefix {
+			return address{path: filepath.Clean(filepath.FromSlash(strings.TrimLeft(path, "/")))}, nil
+		}
+		return address{path: absolutePath(path), metadata: prefix == metadataPrefix}, nil
+	}
+	return address{}, fmt.Errorf("%w: expected file:///PATH, %sPATH, %sPATH or %sPATH", embeddedserver.ErrInvalidURI, contentPrefix, metadataPrefix, relativePrefix)
+}
+
+// absolutePath takes "home/me", "/home/me" or, on Windows, "C:/Users" and "/server/share".
+func absolutePath(path string) string {
+	if runtime.GOOS == "windows" {
+		if drive := filepath.FromSlash(strings.TrimLeft(path, "/")); filepath.VolumeName(drive) != "" {
+			return filepath.Clean(drive + `\`)
+		}
+	}
+	return filepath.Clean(filepath.FromSlash("/" + path))
+}
+
+func fileURI(path string) string {
+	return "file:///" + escapePath(strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/"))
+}
+
+func escapePath(path string) string {
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		segments[i] = url.PathEscape(segment)
+	}
+	return strings.Join(segments, "/")
+}
+
+// relative returns the rel of path, if it lies in folder.
+func relative(folder, path string) (string, bool) {
+	rel, err := filepath.Rel(folder, path)
+	if rel == "." {
+		return "", true
+	}
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+func join(folder, name string) string {
+	if folder == "" {
+		return name
+	}
+	return folder + "/" + name
+}
+
+func split(rel string) (folder, name string) {
+	slash := strings.LastIndexByte(rel, '/')
+	return rel[:max(slash, 0)], rel[slash+1:]
+}
+
+// locate finds the root that serves a URI. Where several might, the one that has the file wins.
+func (p *Provider) locate(uri string) (location, error) {
+	wanted, err := parseURI(uri)
+	if err != nil {
+		return location{}, err
+	}
+	var best location
+	for _, r := range p.roots {
+		rel, inside := r.relOf(wanted.path)
+		if !inside || (r.only != nil && rel != "" && !r.serves(rel, false)) {
+			continue
+		}
+		at := location{r, rel, wanted.metadata}
+		if len(p.roots) > 1 {
+			if info, err := os.Lstat(r.pathOf(rel)); err == nil && r.serves(rel, info.IsDir()) {
+				return at, nil
+			}
+		}
+		if best.root == nil {
+			best = at
+		}
+	}
+	if best.root == nil {
+		return best, errOutside
+	}
+	return best, nil
+}
+
+func (r *root) relOf(path string) (string, bool) {
+	if !filepath.IsAbs(path) {
+		return relative(".", path)
+	}
+	if rel, inside := relative(r.path, path); inside {
+		return rel, true
+	}
+	return relative(r.real, path)
+}
+
+func (r *root) uriOf(rel string) string {
+	if rel == "" {
+		return r.uri
+	}
+	return r.uri + "/" + escapePath(rel)
+}

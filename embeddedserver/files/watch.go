@@ -1,0 +1,183 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+const (
+	// settleTime lets the steps of one save arrive together.
+	settleTime = 8 * time.Millisecond
+	// returnTime is how long a file may be away: some editors move it aside before they write it.
+	returnTime = 40 * time.Millisecond
+	// descriptorLimit is the default WatchLimit where every watched file holds a descriptor.
+	descriptorLimit = 2000
+)
+
+type watchState uint8
+
+const (
+	unwatched watchState = iota // not live, or not readable
+	watched
+	polled // there was no watch to be had
+)
+
+// watches are a root's share of the system's notifications.
+type watches struct {
+	watcher     *fsnotify.Watcher
+	err         error // why there is no watcher
+	stop, done  chan struct{}
+	limit, used int
+	perFile     bool
+}
+
+func newWatches(limit int) watches {
+	kqueue := runtime.GOOS != "linux" && runtime.GOOS != "windows"
+	if kqueue && limit == 0 {
+		limit = descriptorLimit
+	}
+	return watches{limit: limit, perFile: kqueue}
+}
+
+var errWatchLimit = errors.New("the limit on watches is reached")
+
+func (w *watches) add(path string) (cost int, err error) {
+	if w.err != nil {
+		return 0, w.err
+	}
+	cost = 1
+	if w.perFile && w.used < w.limit {
+		entries, _ := os.ReadDir(path)
+		cost += len(entries)
+	}
+	if w.limit > 0 && w.used+cost > w.limit {
+		return 0, errWatchLimit
+	}
+	if err := w.watcher.Add(path); err != nil {
+		return 0, err
+	}
+	w.used += cost
+	return cost, nil
+}
+
+func (r *root) watchFolder(rel string, f *folder) {
+	w := &r.watches
+	if r.closed {
+		return
+	}
+	if w.stop == nil {
+		w.stop, w.done = make(chan struct{}), make(chan struct{})
+		w.watcher, w.err = fsnotify.NewWatcher()
+		go r.follow(w.watcher)
+	}
+	var err error
+	switch f.cost, err = w.add(r.pathOf(rel)); {
+	case err == nil:
+		f.watch = watched
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ENOTDIR):
+		r.wakePoller() // it waits for a missing root
+	default:
+		f.watch = polled
+		if errors.Is(err, syscall.ENOSPC) {
+			err = fmt.Errorf("%w (fs.inotify.max_user_watches)", errWatchLimit)
+		}
+		if !r.degraded.Swap(true) {
+			r.notifier.Warn(fmt.Errorf("cannot watch all of %s, so what is subscribed there is polled: %w", r.path, err))
+		}
+		r.wakePoller()
+	}
+}
+
+// change says why a path is looked at again. The greater includes the lesser.
+type change uint8
+
+const (
+	suspected change = iota + 1 // report what differs
+	touched                     // a file was written; of a folder it says nothing
+	replaced                    // report everything
+)
+
+// follow applies events in batches, and polls when it must. It sleeps otherwise.
+func (r *root) follow(watcher *fsnotify.Watcher) {
+	defer close(r.watches.done)
+	var events <-chan fsnotify.Event
+	var failures <-chan error
+	if watcher != nil {
+		events, failures = watcher.Events, watcher.Errors
+	}
+	dirty, away := map[string]change{}, map[string]change{}
+	var settled, returned, pollDue <-chan time.Time
+	mark := func(rel string, why change) {
+		dirty[rel] = max(dirty[rel], why)
+		if settled == nil {
+			settled = time.After(settleTime)
+		}
+	}
+	for {
+		select {
+		case <-r.watches.stop:
+			return
+		case event := <-events:
+			if rel, inside := relative(r.real, event.Name); inside && event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) {
+				mark(rel, replaced)
+			} else if inside {
+				mark(rel, touched)
+			}
+		case <-failures: // an overflow, above all: events were lost
+			mark("", suspected)
+		case <-settled:
+			r.mu.Lock()
+			r.setAside(dirty, away)
+			r.apply(dirty)
+			r.mu.Unlock()
+			dirty, settled = map[string]change{}, nil
+			if len(away) > 0 && returned == nil {
+				returned = time.After(returnTime)
+			}
+		case <-returned:
+			r.mu.Lock()
+			r.apply(away)
+			r.mu.Unlock()
+			away, returned = map[string]change{}, nil
+		case <-r.pollWake:
+			if pollDue == nil {
+				pollDue = time.After(pollInterval)
+			}
+		case <-pollDue:
+			pollDue = r.poll()
+		}
+	}
+}
+
+// setAside moves the listed files that have vanished from dirty to away.
+func (r *root) setAside(dirty, away map[string]change) {
+	for rel, why := range dirty {
+		delete(away, rel)
+		if _, n := r.indexed(rel); why == replaced && n != nil && n.kind == fileKind && n.state == served && !exists(r.pathOf(rel)) {
+			away[rel] = why
+			delete(dirty, rel)
+		}
+	}
+}
+
+func (r *root) close() {
+	r.mu.Lock()
+	running := r.watches.stop != nil && !r.closed
+	r.closed = true
+	r.mu.Unlock()
+	if !running {
+		return
+	}
+	close(r.watches.stop)
+	<-r.watches.done
+	if r.watches.watcher != nil {
+		r.watches.watcher.Close()
+	}
+}

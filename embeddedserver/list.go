@@ -1,0 +1,151 @@
+package embeddedserver
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	stdjson "encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// position is all that a cursor holds, so that any replica can continue a listing.
+type position struct {
+	// provider is an index, or allFailed.
+	provider int
+	cursor   string
+}
+
+// allFailed marks the cursor of a listing that no provider could answer. The hook
+// that fills a page cannot return an error, so the request for the next page does.
+const allFailed = -1
+
+// mcp-go refuses a cursor that is not standard base64.
+func (p position) encode() mcp.Cursor {
+	return mcp.Cursor(base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%d:%s", p.provider, p.cursor)))
+}
+
+func decodePosition(cursor mcp.Cursor, providers int) (position, bool) {
+	if cursor == "" {
+		return position{}, true
+	}
+	plain, err := base64.StdEncoding.DecodeString(string(cursor))
+	number, rest, found := strings.Cut(string(plain), ":")
+	provider, numberErr := strconv.Atoi(number)
+	return position{provider, rest}, err == nil && numberErr == nil && found && provider >= allFailed && provider < providers
+}
+
+// handleListing fills pages in a hook: mcp-go's own listing sorts every resource for every page.
+func (s *Server) handleListing(hooks *server.Hooks) {
+	hooks.AddOnRequestInitialization(func(_ context.Context, _, message any) error {
+		raw, _ := message.(stdjson.RawMessage)
+		var request struct {
+			Params struct {
+				Cursor mcp.Cursor `json:"cursor"`
+			} `json:"params"`
+		}
+		if bytes.Contains(raw, []byte(`"cursor"`)) && json.Unmarshal(raw, &request) == nil {
+			if at, ok := decodePosition(request.Params.Cursor, len(s.providers)); ok && at.provider == allFailed {
+				return errors.New(at.cursor)
+			}
+		}
+		return nil
+	})
+	hooks.AddBeforeListResources(func(ctx context.Context, _ any, request *mcp.ListResourcesRequest) {
+		if _, ok := decodePosition(request.Params.Cursor, len(s.providers)); !ok {
+			request.Params.Cursor = "?" // makes mcp-go answer "invalid params"
+		}
+		s.hearListChanges(ctx)
+	})
+	hooks.AddAfterListResources(func(ctx context.Context, _ any, request *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
+		at, _ := decodePosition(request.Params.Cursor, len(s.providers))
+		entries, next, problems := s.page(ctx, at)
+		result.Resources, result.NextCursor = resourcesOf(entries), next
+		if len(problems) > 0 {
+			result.EnsureResultMeta().SetMetaField("mcpview/problems", problems)
+		}
+	})
+}
+
+// page joins the providers' pages until one of them has more to give.
+func (s *Server) page(ctx context.Context, at position) (entries []Entry, next mcp.Cursor, problems []string) {
+	for ; at.provider < len(s.providers); at = (position{provider: at.provider + 1}) {
+		found, cursor, err := listSafely(ctx, s.providers[at.provider], at.cursor)
+		if ctx.Err() != nil {
+			return entries, at.encode(), nil
+		}
+		if err != nil {
+			s.warn(err)
+			problems = append(problems, err.Error())
+		}
+		if entries == nil {
+			entries = found
+		} else {
+			entries = append(entries, found...)
+		}
+		if cursor != "" {
+			return entries, position{at.provider, cursor}.encode(), problems
+		}
+	}
+	if len(entries) == 0 && len(problems) > 0 && len(problems) == len(s.providers) {
+		return nil, position{allFailed, strings.Join(problems, "; ")}.encode(), problems
+	}
+	s.listed.Store(true)
+	return entries, "", problems
+}
+
+func listSafely(ctx context.Context, provider Provider, cursor string) (entries []Entry, next string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("listing %s failed: %v", strings.Join(provider.Prefixes(), ", "), cause)
+		}
+	}()
+	return provider.List(ctx, cursor)
+}
+
+// listEverything makes the providers watch all that they list. A client may listen
+// here for changes to a list that it fetched from another replica.
+func (s *Server) listEverything() {
+	for at := (position{}); !s.listed.Load() && s.ctx.Err() == nil; {
+		_, next, _ := s.page(s.ctx, at)
+		if at, _ = decodePosition(next, len(s.providers)); at.provider == allFailed {
+			return
+		}
+	}
+}
+
+func resourcesOf(entries []Entry) []mcp.Resource {
+	resources := make([]mcp.Resource, len(entries))
+	details := make([]struct {
+		size        int64
+		annotations mcp.Annotations
+	}, len(entries))
+	for i := range entries {
+		entry, resource, detail := &entries[i], &resources[i], &details[i]
+		*resource = mcp.Resource{URI: entry.URI, Name: entry.Name, Description: entry.Description, MIMEType: entry.MIMEType}
+		if entry.Size != UnknownSize {
+			detail.size = entry.Size
+			resource.Size = &detail.size
+		}
+		if !entry.Modified.IsZero() {
+			detail.annotations.LastModified = Timestamp(entry.Modified)
+			resource.Annotations = &detail.annotations
+		}
+		if entry.Schema != nil {
+			resource.Meta = &mcp.Meta{AdditionalFields: map[string]any{"mcpview/schema": entry.Schema}}
+		}
+	}
+	return resources
+}
+
+// Timestamp writes a time as ISO 8601, in UTC and to the millisecond.
+func Timestamp(t time.Time) string {
+	return t.UTC().Truncate(time.Millisecond).Format(time.RFC3339Nano)
+}

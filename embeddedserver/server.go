@@ -1,0 +1,148 @@
+package embeddedserver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// Options configure a Server. The zero value is usable.
+type Options struct {
+	Version, Instructions string
+	// Warn hears of problems that no request reports.
+	Warn func(error)
+	// AccessLog gets one record for each request.
+	AccessLog *slog.Logger
+}
+
+// Server serves the resources of its providers.
+type Server struct {
+	mcp       *server.MCPServer
+	options   Options
+	providers []Provider
+	routes    []route
+	templates map[string]Template
+	hub       *hub
+
+	ctx     context.Context
+	stop    context.CancelFunc
+	listed  atomic.Bool // a listing has reached its end, so the providers watch everything
+	warming sync.Once
+}
+
+type route struct {
+	prefix   string
+	provider Provider
+}
+
+// New returns a server that lists the providers in the order given. It does no I/O.
+func New(options Options, providers ...Provider) *Server {
+	s := &Server{options: options, providers: providers, templates: map[string]Template{}}
+	s.ctx, s.stop = context.WithCancel(context.Background())
+	s.hub = newHub(s.ctx, s.warn)
+
+	hooks := &server.Hooks{}
+	settings := []server.ServerOption{
+		server.WithHooks(hooks),
+		server.WithInstructions(options.Instructions),
+		server.WithResourceCapabilities(true, true),
+		server.WithCompletions(),
+		server.WithResourceCompletionProvider(completer(s.templates)),
+		server.WithResourceRecovery(),
+		server.WithRecovery(),
+	}
+	if roots := rootsOf(providers); len(roots) > 0 {
+		settings = append(settings, server.WithExperimental(map[string]any{"mcpview/roots": map[string]any{"uris": roots}}))
+	}
+	s.mcp = server.NewMCPServer("mcpview", cmp.Or(options.Version, "dev"), settings...)
+	s.handleListing(hooks)
+	s.handleReading(hooks)
+	s.handleSubscriptions(hooks)
+	for _, provider := range providers {
+		s.add(provider)
+	}
+	return s
+}
+
+// rootsOf names URIs that cover the whole server, or none if some provider has none to offer.
+func rootsOf(providers []Provider) (roots []string) {
+	for _, provider := range providers {
+		if rooter, ok := provider.(Rooter); ok {
+			roots = append(roots, rooter.Roots()...)
+		} else if _, changes := provider.(Watcher); changes {
+			return nil
+		}
+	}
+	return roots
+}
+
+func (s *Server) add(provider Provider) {
+	for _, prefix := range provider.Prefixes() {
+		s.routes = append(s.routes, route{prefix, provider})
+	}
+	if templater, ok := provider.(Templater); ok {
+		for _, t := range templater.Templates() {
+			s.templates[t.URITemplate] = t
+			s.mcp.AddResourceTemplate(mcp.NewResourceTemplate(t.URITemplate, t.Name,
+				mcp.WithTemplateDescription(t.Description), mcp.WithTemplateMIMEType(t.MIMEType)), s.read)
+		}
+	}
+	if tooler, ok := provider.(Tooler); ok {
+		s.mcp.AddTools(tooler.Tools()...)
+	}
+	if watcher, ok := provider.(Watcher); ok {
+		watcher.Attach(s.hub)
+	}
+}
+
+// MCP is the underlying server, for a client in the same process.
+func (s *Server) MCP() *server.MCPServer { return s.mcp }
+
+// Close ends all subscriptions and closes the providers.
+func (s *Server) Close() error {
+	s.stop()
+	errs := []error{s.mcp.Close()}
+	for _, provider := range s.providers {
+		if closer, ok := provider.(io.Closer); ok {
+			errs = append(errs, closer.Close())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// providerOf returns nil for a URI that nobody answers for.
+func (s *Server) providerOf(uri string) Provider {
+	var best route
+	for _, r := range s.routes {
+		if len(r.prefix) > len(best.prefix) && strings.HasPrefix(uri, r.prefix) {
+			best = r
+		}
+	}
+	return best.provider
+}
+
+func (s *Server) warn(err error) {
+	if s.options.Warn != nil {
+		s.options.Warn(err)
+	}
+}
+
+// completer finds a template's completions by its URI template.
+type completer map[string]Template
+
+func (c completer) CompleteResourceArgument(ctx context.Context, template string, argument mcp.CompleteArgument, known mcp.CompleteContext) (*mcp.Completion, error) {
+	complete := c[template].Complete
+	if complete == nil {
+		return &mcp.Completion{}, nil
+	}
+	values, err := complete(ctx, Completion{Variable: argument.Name, Typed: argument.Value, Known: known.Arguments})
+	return &mcp.Completion{Values: values}, err
+}

@@ -1,0 +1,81 @@
+package embeddedserver
+
+import (
+	"context"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// acknowledgementLead holds back a listen stream's first notification. mcp-go queues
+// the acknowledgement, which must come first, straight after the hook and tells nobody.
+const acknowledgementLead = 25 * time.Millisecond
+
+// handleSubscriptions feeds the hub: mcp-go accepts subscriptions but does not keep them.
+func (s *Server) handleSubscriptions(hooks *server.Hooks) {
+	s.mcp.AddNotificationHandler("notifications/initialized", func(ctx context.Context, _ mcp.JSONRPCNotification) {
+		s.hearListChanges(ctx)
+	})
+	hooks.AddAfterSubscribe(func(ctx context.Context, _ any, request *mcp.SubscribeRequest, result *mcp.EmptyResult) {
+		if l := s.sessionListener(ctx); l != nil && s.subscribe(l, request.Params.URI).Polling {
+			result.Meta = &mcp.Meta{AdditionalFields: map[string]any{pollingMeta: true}}
+		}
+	})
+	hooks.AddAfterUnsubscribe(func(ctx context.Context, _ any, request *mcp.UnsubscribeRequest, _ *mcp.EmptyResult) {
+		if l := s.sessionListener(ctx); l != nil {
+			s.hub.unsubscribe(l, request.Params.URI)
+		}
+	})
+	hooks.AddBeforeSubscriptionsListen(s.listen)
+	hooks.AddOnUnregisterSession(func(_ context.Context, session server.ClientSession) {
+		s.hub.endSession(session.SessionID())
+	})
+}
+
+// sessionListener is the listener of a legacy session, or nil for any other request.
+func (s *Server) sessionListener(ctx context.Context) *listener {
+	session := server.ClientSessionFromContext(ctx)
+	if session == nil || server.IsModernRequest(ctx) {
+		return nil
+	}
+	return s.hub.sessionListener(session)
+}
+
+func (s *Server) hearListChanges(ctx context.Context) {
+	if l := s.sessionListener(ctx); l != nil {
+		l.hearsList.Store(true)
+	}
+}
+
+// listen serves a modern subscriptions/listen request for as long as it is open.
+func (s *Server) listen(ctx context.Context, id any, request *mcp.SubscriptionsListenRequest) {
+	session := server.ClientSessionFromContext(ctx)
+	if session == nil {
+		return
+	}
+	l := s.hub.streamListener(ctx, session, id)
+	wanted := request.Params.Notifications
+	if wanted.ResourcesListChanged {
+		l.hearsList.Store(true)
+		go s.warming.Do(s.listEverything)
+	}
+	for _, uri := range wanted.ResourceSubscriptions {
+		s.subscribe(l, uri)
+	}
+	time.AfterFunc(acknowledgementLead, l.deliver)
+}
+
+func (s *Server) subscribe(l *listener, uri string) Watch {
+	watcher, changes := s.providerOf(uri).(Watcher)
+	if !changes {
+		return Watch{}
+	}
+	ctx, cancel := context.WithCancel(l.ctx)
+	watch := watcher.Watch(ctx, uri)
+	if watch.Topic == "" {
+		watch.Topic = uri
+	}
+	s.hub.subscribe(&subscription{Watch: watch, listener: l, uri: uri, cancel: cancel})
+	return watch
+}
