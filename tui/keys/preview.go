@@ -1,0 +1,44 @@
+package keys
+
+// The actions of the preview.
+const (
+	NextView     Action = "next-view"
+	ToggleWrap   Action = "wrap"
+	FollowEnd    Action = "follow"
+	ShowDiff     Action = "diff"
+	OlderVersion Action = "older-version"
+	NewerVersion Action = "newer-version"
+	PreviousPart Action = "previous-part"
+	NextPart     Action = "next-part"
+	FindText     Action = "find"
+	FindNext     Action = "find-next"
+	FindPrevious Action = "find-previous"
+	GoToLine     Action = "go-to-line"
+	SelectLines  Action = "select-lines"
+	MarkLines    Action = "mark-lines"
+	CopyPath     Action = "copy-path"
+	NextLink     Action = "next-link"
+	FoldJSON     Action = "fold-json"
+	UnfoldJSON   Action = "unfold-json"
+)
+
+var previewBindings = []Binding{
+	{Resource, NextView, []string{"v"}, "next view: rendered, source, hex, wire"},
+	{Resource, ToggleWrap, []string{"W"}, "wrap long lines"},
+	{Resource, FollowEnd, []string{"f"}, "follow the end"},
+	{Resource, ShowDiff, []string{"d"}, "diff against the version before"},
+	{Resource, OlderVersion, []string{"["}, "older version"},
+	{Resource, NewerVersion, []string{"]"}, "newer version"},
+	{Resource, PreviousPart, []string{"<"}, "previous part"},
+	{Resource, NextPart, []string{">"}, "next part"},
+	{Preview, FindText, []string{"/"}, "search"},
+	{Preview, FindNext, []string{"n"}, "next match"},
+	{Preview, FindPrevious, []string{"N"}, "previous match"},
+	{Preview, GoToLine, []string{":"}, "go to a line"},
+	{Preview, SelectLines, []string{"V"}, "select lines"},
+	{Preview, MarkLines, []string{"space"}, "mark the selected lines, or all"},
+	{Preview, CopyPath, []string{"p"}, "copy the JSON path"},
+	{Preview, NextLink, []string{"u"}, "next URI on the screen"},
+	{Preview, FoldJSON, []string{"-"}, "fold all JSON"},
+	{Preview, UnfoldJSON, []string{"="}, "unfold all JSON"},
+}
