@@ -5,8 +5,10 @@ import (
 	"net/url"
 	"os"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/cli/browser"
 )
@@ -16,13 +18,39 @@ const openerPatience = 500 * time.Millisecond
 
 var silenceOpener = sync.OnceFunc(func() { browser.Stdout, browser.Stderr = nil, nil })
 
+// Site is where an address leads, for a user who must decide whether to go there.
+type Site struct {
+	Host string
+	// Warning is what is suspect about it, if anything.
+	Warning string
+	address string
+}
+
+// SiteOf fails for anything but a web address.
+func SiteOf(address string) (Site, error) {
+	parsed, err := url.Parse(address)
+	if err != nil || !isWeb(parsed) {
+		return Site{}, errors.New("only http and https addresses are opened")
+	}
+	site := Site{Host: strings.ToLower(parsed.Host), address: parsed.String()}
+	switch {
+	case strings.Contains(site.Host, "xn--") || utf8.RuneCountInString(site.Host) != len(site.Host):
+		site.Warning = "This name has letters that can imitate others."
+	case parsed.User != nil:
+		site.Warning = "What stands before the @ is not the site."
+	case parsed.Scheme == "http" && !isLoopback(parsed):
+		site.Warning = "The connection is not encrypted."
+	}
+	return site, nil
+}
+
 // OpenBrowser shows a web address in the user's browser. It fails over SSH and
 // without a display, where the caller must show the address instead.
 func OpenBrowser(address string) error {
-	parsed, err := url.Parse(address)
+	site, err := SiteOf(address)
 	switch {
-	case err != nil || !isWeb(parsed):
-		return errors.New("only http and https addresses are opened")
+	case err != nil:
+		return err
 	case os.Getenv("SSH_CONNECTION") != "" || os.Getenv("SSH_TTY") != "":
 		return errors.New("a browser cannot be opened over SSH")
 	case runtime.GOOS != "darwin" && runtime.GOOS != "windows" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("WSL_DISTRO_NAME") == "":
@@ -30,7 +58,7 @@ func OpenBrowser(address string) error {
 	}
 	silenceOpener()
 	failed := make(chan error, 1)
-	go func() { failed <- browser.OpenURL(parsed.String()) }()
+	go func() { failed <- browser.OpenURL(site.address) }()
 	select {
 	case err := <-failed:
 		return err

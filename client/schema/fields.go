@@ -86,8 +86,8 @@ func (f Field) Limits() (limits []string) {
 	return limits
 }
 
-// members are the fields of an object, or of the objects in an array.
-func (f Field) members() []Field {
+// Members are the fields of an object, or of the objects in an array.
+func (f Field) Members() []Field {
 	if fields := f.node.fields(); len(fields) > 0 {
 		return fields
 	}
