@@ -1,0 +1,152 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/internal/lenient"
+)
+
+// Progress is a tool's report on its work. Total is 0 if it is not known.
+type Progress struct {
+	Done, Total float64
+	Message     string
+}
+
+// Call runs a tool, and is never retried. The end of ctx cancels it on the
+// server too. progress may be nil; it runs on the caller's goroutine.
+func (c *Conn) Call(ctx context.Context, tool Tool, arguments jsontext.Value, progress func(Progress)) (*Reading, error) {
+	reading, err := c.call(ctx, tool, arguments, progress)
+	return reading, c.failure("tool "+tool.Name, err)
+}
+
+func (c *Conn) call(ctx context.Context, tool Tool, arguments jsontext.Value, progress func(Progress)) (*Reading, error) {
+	if len(arguments) == 0 {
+		arguments = jsontext.Value(`{}`)
+	}
+	if !arguments.IsValid() {
+		return nil, errors.New("the arguments are not valid JSON")
+	}
+	s, err := c.current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !s.identity.Load().offers.Tools {
+		return nil, fmt.Errorf("%w: the server offers no tools", ErrNotFound)
+	}
+	if c.options.Input != nil {
+		s.transport.pushes(ctx) // the tool's questions may come on the GET stream
+	}
+	r, _, err := s.converse(ctx, request{
+		method: methodCall, params: params{Name: tool.Name, Arguments: arguments}, progress: progress,
+		header: argumentHeaders(lenient.Value(tool.InputSchema), lenient.Value(arguments)),
+	})
+	if !tool.ReadOnly {
+		c.cache.clear()
+	}
+	switch {
+	case errors.Is(err, errSessionExpired):
+		return nil, fmt.Errorf("%w; call the tool again", err)
+	case isLost(err) || errors.Is(err, errInterrupted):
+		return nil, fmt.Errorf("it may or may not have run, and is not sent again: %w", err)
+	case err != nil:
+		return nil, err
+	}
+	reading := newReading(r)
+	reading.IsError, reading.Structured = r.get("isError").True(), r.get("structuredContent").JSON()
+	if content := r.get("content"); !content.Absent() || reading.Structured == nil {
+		if reading.Parts, err = c.decodeContents("", content); err != nil {
+			return nil, err
+		}
+	}
+	if len(reading.Parts) == 0 && reading.Structured != nil {
+		reading.Parts = []Part{{MIMEType: "application/json", Data: string(reading.Structured)}}
+	}
+	return reading, nil
+}
+
+// GetPrompt returns a prompt's messages, a Part for each, with its Role.
+func (c *Conn) GetPrompt(ctx context.Context, name string, arguments map[string]string) (*Reading, error) {
+	var r reply
+	err := c.retry(ctx, func(s *session) (err error) {
+		if !s.identity.Load().offers.Prompts {
+			return fmt.Errorf("%w: the server offers no prompts", ErrNotFound)
+		}
+		r, _, err = s.converse(ctx, request{method: "prompts/get", params: params{Name: name, Arguments: encode(arguments)}})
+		return err
+	})
+	reading := newReading(r)
+	if err == nil {
+		err = c.eachItem("", "messages", r.get("messages"), func(s *lenient.Scanner) error {
+			message := s.Value()
+			content := message.Get("content")
+			if !content.IsArray() {
+				content = "[" + content + "]"
+			}
+			parts, err := c.decodeContents("", content)
+			for _, part := range parts {
+				part.Role = message.Get("role").String()
+				reading.Parts = append(reading.Parts, part)
+			}
+			return err
+		})
+	}
+	if err != nil {
+		return nil, c.failure("prompt "+name, err)
+	}
+	return reading, nil
+}
+
+// Completion asks for values of one argument of a template or of a prompt.
+type Completion struct {
+	// Template is a URI template, and Prompt a prompt's name; one is set.
+	Template, Prompt string
+	Argument, Value  string
+	// Context has the arguments already chosen.
+	Context map[string]string
+}
+
+type completionRef struct {
+	Type string `json:"type"`
+	URI  string `json:"uri,omitzero"`
+	Name string `json:"name,omitzero"`
+}
+
+type completionArgument struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+type completionContext struct {
+	Arguments map[string]string `json:"arguments"`
+}
+
+// Complete returns the server's suggestions, or none if it makes none.
+func (c *Conn) Complete(ctx context.Context, completion Completion) (values []string, err error) {
+	p := params{Ref: &completionRef{Type: "ref/resource", URI: completion.Template}, Argument: &completionArgument{completion.Argument, completion.Value}}
+	if completion.Prompt != "" {
+		p.Ref = &completionRef{Type: "ref/prompt", Name: completion.Prompt}
+	}
+	if len(completion.Context) > 0 {
+		p.Context = &completionContext{completion.Context}
+	}
+	err = c.retry(ctx, func(s *session) error {
+		id := s.identity.Load()
+		if !id.offers.Completions {
+			return nil
+		}
+		r, err := s.ask(ctx, request{method: "completion/complete", params: p})
+		if isUnknownMethod(err) {
+			if id.protocol != Protocols[0] {
+				c.deviate(refusedCapability, completion.Template, "completion/complete", "is refused, although its capability is declared")
+			}
+			return nil
+		}
+		values = words(r.get("completion").Get("values"))
+		return err
+	})
+	return values, c.failure("completing "+completion.Argument, err)
+}

@@ -1,0 +1,164 @@
+package client
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"strings"
+	"unsafe"
+
+	"github.com/mcpview/mcpview/client/internal/lenient"
+)
+
+// eachItem calls decode at each element of an array, or at a lone value that stands in for one.
+func (c *Conn) eachItem(uri, field string, array lenient.Value, decode func(*lenient.Scanner) error) error {
+	s := lenient.Scan(string(array))
+	if !array.IsArray() {
+		c.deviate(invalidList, uri, field, "is", describe(array))
+		if array.Absent() {
+			return nil
+		}
+		return decode(&s)
+	}
+	for first := range s.Elements() {
+		if first == 'n' {
+			c.deviate(invalidEntry, uri, field, "has a null")
+		} else if err := decode(&s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// decodeContents reads the contents of a resource.
+func (c *Conn) decodeContents(uri string, contents lenient.Value) (parts []Part, err error) {
+	err = c.eachItem(uri, "contents", contents, func(s *lenient.Scanner) error {
+		part, err := c.decodePart(uri, s)
+		parts = append(parts, part)
+		return err
+	})
+	return parts, err
+}
+
+// decodePart reads a resource's contents, or a content block of a tool or a
+// prompt, in which case uri is empty.
+func (c *Conn) decodePart(uri string, s *lenient.Scanner) (part Part, err error) {
+	var f fields
+	var kind, given, text, blob, embedded lenient.Value
+	start := s.Mark()
+	for field := range s.Members() {
+		switch value := s.Value(); field {
+		case "type":
+			kind = value
+		case "uri":
+			given = value
+		case "mimeType":
+			part.MIMEType = f.text(field, value)
+		case "mime_type":
+			part.MIMEType = cmp.Or(part.MIMEType, value.String())
+		case "text":
+			text = value
+		case "blob", "data":
+			blob = cmp.Or(blob, value)
+		case "resource":
+			embedded = value
+		case "_meta":
+			part.Meta = f.object(field, value)
+		}
+	}
+	raw := s.Since(start)
+	if embedded.IsObject() {
+		inner := lenient.Scan(string(embedded))
+		return c.decodePart(uri, &inner)
+	}
+	if part.URI = given.String(); part.URI == "" && uri != "" {
+		f.reject("uri", given)
+	}
+	switch {
+	case kind == `"resource_link"`:
+		part.Link = true
+	case blob.IsString() && (text.Absent() || text == `""`):
+		part.Data, part.Blob = blob.String(), true
+	case text.IsString():
+		part.Data = text.String()
+	case !text.Absent():
+		f.reject("text", text)
+		part.Data = string(text)
+	case raw.IsString():
+		part.Data = raw.String()
+	case uri == "" || !raw.IsObject(): // a kind of block that came after this program
+		part.Data, part.MIMEType = string(raw), "application/json"
+	default:
+		f.reject("text or blob", cmp.Or(blob, text))
+	}
+	f.report(c, "a content", cmp.Or(uri, part.URI, "(a result)"), raw)
+	return part, c.finishPart(uri, &part)
+}
+
+// finishPart decodes a part's base64, wherever the server put it.
+func (c *Conn) finishPart(uri string, part *Part) error {
+	part.URI = cmp.Or(part.URI, uri)
+	if i := strings.LastIndexByte(part.MIMEType, ';'); i >= 0 && strings.EqualFold(strings.TrimSpace(part.MIMEType[i+1:]), "base64") {
+		if !part.Blob {
+			c.deviate(base64InText, part.URI, "base64 is sent as text, with the MIME type", part.MIMEType)
+		}
+		part.MIMEType, part.Blob = strings.TrimSpace(part.MIMEType[:i]), true
+	}
+	if !part.Blob {
+		return nil
+	}
+	data, spelling, err := decodeBase64(part.Data)
+	if err != nil {
+		c.deviate(invalidBase64, part.URI, "a blob is not base64:", err.Error())
+		return fmt.Errorf("the content is not valid base64 (%w); the server must encode it, or send it as text", err)
+	}
+	if spelling != "" {
+		c.deviate(unusualBase64, part.URI, "a blob "+spelling)
+	}
+	part.Data = data
+	return nil
+}
+
+// decodeBase64 also says how the text departs from the standard, if it does.
+func decodeBase64(text string) (data, spelling string, err error) {
+	// The decoder only reads its input, and its output is never written again.
+	decode := func(encoding *base64.Encoding, out []byte, text string) ([]byte, error) {
+		return encoding.AppendDecode(out, unsafe.Slice(unsafe.StringData(text), len(text)))
+	}
+	out, err := decode(base64.StdEncoding, nil, text)
+	if err == nil {
+		if strings.IndexByte(text, '\n') >= 0 {
+			spelling = "is broken into lines"
+		}
+		return unsafe.String(unsafe.SliceData(out), len(out)), spelling, nil
+	}
+
+	spelling = "has missing or misplaced padding"
+	if header, rest, found := strings.Cut(text, ";base64,"); found && strings.HasPrefix(header, "data:") {
+		text, spelling = rest, "is a data: URL"
+	} else if len(text) >= 3 && strings.HasPrefix(text, "b'") && strings.HasSuffix(text, "'") {
+		text, spelling = text[2:len(text)-1], "is written as Python bytes"
+	}
+	text = strings.Map(func(r rune) rune {
+		switch r {
+		case '-', '_':
+			spelling = "uses the URL-safe alphabet"
+			if r == '-' {
+				return '+'
+			}
+			return '/'
+		case ' ', '\t', '\r', '\n':
+			spelling = "contains white space"
+			return -1
+		}
+		return r
+	}, text)
+	out = out[:0]
+	// Pieces that were encoded one by one have padding between them.
+	for piece := range strings.SplitSeq(text, "=") {
+		if out, err = decode(base64.RawStdEncoding, out, piece); err != nil {
+			return "", "", err
+		}
+	}
+	return unsafe.String(unsafe.SliceData(out), len(out)), spelling, nil
+}

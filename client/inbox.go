@@ -1,0 +1,190 @@
+package client
+
+import (
+	"fmt"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/mcpview/mcpview/client/internal/frame"
+	"github.com/mcpview/mcpview/client/internal/lenient"
+)
+
+// inbox takes what arrives on one stream of a session. It never blocks.
+type inbox struct {
+	session *session
+	// owner is the call whose HTTP response this is, if it is one.
+	owner *call
+	// noise, if set, gets the text that is not a message.
+	noise func(line string)
+}
+
+func (in inbox) splitter() *frame.Splitter {
+	return &frame.Splitter{Handler: in, Limit: in.session.conn.options.MaxMessage}
+}
+
+func (in inbox) Noise(line string) {
+	if in.noise != nil {
+		in.noise(line)
+	}
+}
+
+func (in inbox) Object(object frame.Object) {
+	s := in.session
+	m, whole := parseMessage(object)
+	switch {
+	case !m.isMessage():
+		in.Noise(object.Text)
+		return
+	case !whole:
+		s.conn.deviate(malformedMessage, "", "a message is not whole JSON:", clip(object.Text, maxQuote))
+		if c := s.pending(m.id); c != nil && m.isReply && !object.Prefixed {
+			c.settle(reply{}, fmt.Errorf("%w, or is not JSON", errInterrupted))
+		}
+		return
+	case !m.versioned:
+		s.conn.deviate(malformedMessage, "", `a message lacks "jsonrpc"`)
+	}
+	s.heardAt.Store(time.Now().UnixNano())
+	switch {
+	case m.method == "" || m.isReply:
+		in.reply(m)
+	case m.id.Absent():
+		s.notified(m.method, m.params, m.reply.size)
+	case !object.Prefixed: // otherwise it is a log of our own request
+		s.questioned(m)
+	}
+}
+
+func (in inbox) reply(m incoming) {
+	s := in.session
+	c := s.pending(m.id)
+	if c != nil && m.id.IsString() {
+		s.conn.deviate(changedID, "", "a numeric id came back as a string")
+	}
+	if c == nil && (m.id.Absent() || m.err != nil) {
+		c = in.owner
+	}
+	if c == nil && m.id.Absent() && m.err != nil {
+		// A server that could not read a request cannot name it.
+		s.conn.log(LogEntry{Kind: LogReply, Text: m.err.Error(), Failed: true})
+		if calls := s.running(func(c *call) bool { return !isListen(c) }); len(calls) == 1 && s.version() == "" {
+			c = calls[0]
+		}
+	}
+	switch {
+	case c == nil:
+	case m.err != nil:
+		c.settle(reply{size: m.reply.size}, m.err)
+	default:
+		c.settle(m.reply, nil)
+	}
+}
+
+var trailingID = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"id"\s*:\s*("?\d+"?)[^{}\[\]]*}$`)
+})
+
+func (in inbox) Oversize(head, tail string) {
+	s := in.session
+	m, _ := parseMessage(frame.Object{Text: head})
+	if match := trailingID().FindStringSubmatch(tail); match != nil {
+		m.id = lenient.Value(match[1])
+	}
+	if m.method != "" {
+		s.conn.log(LogEntry{Kind: LogNotification, Method: m.method, Text: "dropped: larger than --max-message", Failed: true})
+		return
+	}
+	c := s.pending(m.id)
+	if c == nil && head != "" {
+		c = in.owner
+	}
+	if c != nil {
+		c.settle(reply{}, s.conn.tooLarge())
+	}
+}
+
+func (c *Conn) tooLarge() error {
+	return fmt.Errorf("%w: it passes the limit of %d bytes; raise --max-message", ErrTooLarge, c.options.MaxMessage)
+}
+
+func (s *session) notified(method string, p lenient.Value, size int) {
+	if method == "notifications/message" {
+		level := p.Get("level").String()
+		s.conn.log(LogEntry{Kind: LogMessage, Method: level, Text: p.Get("data").Word(), Size: size, Failed: level == "error"})
+		return
+	}
+	s.conn.log(LogEntry{Kind: LogNotification, Method: method, Text: string(p), Size: size})
+	switch method {
+	case "notifications/resources/updated":
+		if uri, ok := p.Get("uri").Text(); ok {
+			s.conn.resourceChanged(uri)
+		} else {
+			s.conn.deviate(invalidField, "", "an update's uri", "is missing")
+		}
+	case "notifications/resources/list_changed":
+		s.conn.listChanged(resourcesTopic)
+	case "notifications/tools/list_changed":
+		s.conn.listChanged(toolsTopic)
+	case "notifications/prompts/list_changed":
+		s.conn.listChanged(promptsTopic)
+	case "notifications/progress":
+		s.progressed(p)
+	case "notifications/subscriptions/acknowledged":
+		s.acknowledged(p)
+	case methodCancelled:
+		s.cancelled(p.Get("requestId"))
+	}
+}
+
+func (s *session) progressed(p lenient.Value) {
+	c := s.pending(p.Get("progressToken"))
+	if c == nil {
+		return
+	}
+	update := Progress{Message: p.Get("message").String()}
+	update.Done, _ = p.Get("progress").Number()
+	update.Total, _ = p.Get("total").Number()
+	for c.updates != nil {
+		select {
+		case c.updates <- update:
+			return
+		default:
+		}
+		select {
+		case <-c.updates: // the oldest makes room
+		default:
+		}
+	}
+}
+
+func (s *session) acknowledged(p lenient.Value) {
+	id := p.Get("_meta", metaPrefix+"subscriptionId")
+	calls := s.running(isListen)
+	if c := s.pending(id); c != nil {
+		calls = []*call{c}
+	} else if !id.Absent() {
+		return
+	}
+	for _, c := range calls {
+		// Without an id, the filter says which listen is meant.
+		if filter := p.Get("notifications"); !id.Absent() || sameFilter(filter, c.params.Notifications) {
+			select {
+			case c.filter <- filter:
+			default:
+			}
+		}
+	}
+}
+
+// cancelled ends a question of the server's or, in the modern era, a listen of ours.
+func (s *session) cancelled(id lenient.Value) {
+	s.mu.Lock()
+	cancel := s.questions[id.Word()]
+	s.mu.Unlock()
+	if cancel != nil {
+		cancel()
+	} else if c := s.pending(id); c != nil && isListen(c) {
+		c.settle(reply{}, nil)
+	}
+}

@@ -1,0 +1,268 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// streamPatience is how long the GET stream's headers are waited for: some
+	// servers hold them back until there is an event.
+	streamPatience = 400 * time.Millisecond
+	defaultRetry   = 250 * time.Millisecond
+	// lingerLimit lets a response end by itself, so that its connection is used again.
+	lingerLimit = 100 * time.Millisecond
+	deleteLimit = 300 * time.Millisecond
+)
+
+// streamableTransport is Streamable HTTP, in either era.
+type streamableTransport struct {
+	session *session
+	web     *web
+
+	mu      sync.Mutex
+	address *url.URL
+	id      string
+	stream  *pushStream
+}
+
+// pushStream is one opening of the GET stream.
+type pushStream struct {
+	// decided is closed once refused is set, or will not be.
+	decided chan struct{}
+	refused bool
+	gap     chan struct{}
+}
+
+func newPushStream() *pushStream {
+	return &pushStream{decided: make(chan struct{}), gap: make(chan struct{})}
+}
+
+func (c *Conn) openStreamable() *session {
+	s := c.newSession(StreamableHTTP)
+	s.transport = &streamableTransport{session: s, web: c.web, address: c.web.address}
+	return s
+}
+
+// do returns only a successful response. It ends the session if the server is gone or has forgotten it.
+func (t *streamableTransport) do(ctx context.Context, method string, header http.Header, out outgoing) (*http.Response, error) {
+	t.mu.Lock()
+	address, id := t.address, t.id
+	t.mu.Unlock()
+	if id != "" {
+		header.Set(headerSession, id)
+	}
+	if out.version != "" {
+		header.Set(headerVersion, out.version)
+	}
+	response, err := t.web.do(ctx, method, address, header, out.body)
+	if err != nil {
+		if isUnreachable(err) && ctx.Err() == nil {
+			t.session.end(err)
+		}
+		return nil, err
+	}
+	if response.StatusCode < 300 {
+		return response, nil
+	}
+	defer response.Body.Close()
+	failure := readStatusError(response)
+	if id != "" && out.call != nil && failure.forgotSession() {
+		t.session.end(fmt.Errorf("%w (%v)", errSessionExpired, failure.Error()))
+	}
+	return nil, failure
+}
+
+func (t *streamableTransport) send(ctx context.Context, out outgoing) error {
+	header, c := http.Header{}, out.call
+	if out.version == ModernProtocol && c != nil {
+		header.Set("Mcp-Method", out.method)
+		if c.params.URI != nil {
+			header.Set("Mcp-Name", headerValue(*c.params.URI))
+		} else if c.params.Name != "" {
+			header.Set("Mcp-Name", headerValue(c.params.Name))
+		}
+		maps.Copy(header, c.header)
+	}
+	exchange, cancel := context.WithCancel(t.session.ctx)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() {
+		if c != nil && isClosed(c.done) && c.err == nil {
+			sleep(exchange, lingerLimit)
+		}
+		cancel()
+	})()
+
+	response, err := t.do(exchange, http.MethodPost, header, out)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if out.method == methodInitialize {
+		t.mu.Lock()
+		t.address, t.id = response.Request.URL, response.Header.Get(headerSession)
+		t.mu.Unlock()
+	}
+	if c == nil {
+		return nil
+	}
+	return t.receive(exchange, c, response)
+}
+
+var errOldTransport = errors.New("the server speaks HTTP+SSE; use --transport sse")
+
+func (t *streamableTransport) receive(ctx context.Context, c *call, response *http.Response) error {
+	s, kind := t.session, mediaType(response)
+	b := &body{inbox: inbox{session: s, owner: c}, event: func(name, _ string) {
+		if name == "endpoint" {
+			c.settle(reply{}, errOldTransport)
+		}
+	}}
+	err := b.read(response)
+	isJSON := strings.HasPrefix(b.start, "{") || strings.HasPrefix(b.start, "[")
+	switch {
+	case isClosed(c.done):
+		if want := map[bool]string{true: typeJSON, false: typeEvents}[isJSON]; c.err == nil && b.start != "" && kind != want {
+			s.conn.deviate(wrongContentType, "", "a reply in "+want+" is labelled", cmp.Or(kind, "with nothing"))
+		}
+		return nil
+	case b.events.LastID != "" && !s.modern():
+		return t.resume(ctx, c, b)
+	case response.StatusCode == http.StatusAccepted && s.version() != "" && !s.modern():
+		t.pushes(ctx) // the reply may come on the GET stream
+		return nil
+	case err != nil:
+		return fmt.Errorf("%w: %w", errInterrupted, err)
+	case kind == typeEvents || s.version() != "" && (isJSON || b.start == ""):
+		return errInterrupted
+	}
+	return notMCP(response)
+}
+
+// resume asks for the rest of a response that the server broke off. The request is not sent again.
+func (t *streamableTransport) resume(ctx context.Context, c *call, b *body) error {
+	b.enough = func() bool { return isClosed(c.done) }
+	for !isClosed(c.done) && sleep(ctx, cmp.Or(b.events.Retry, defaultRetry)) {
+		response, err := t.get(ctx, b)
+		if err != nil {
+			return fmt.Errorf("%w, and cannot be resumed: %v", errInterrupted, err.Error())
+		}
+		_ = b.read(response) // another break is resumed like the first
+		_ = response.Body.Close()
+	}
+	return nil
+}
+
+func (t *streamableTransport) get(ctx context.Context, b *body) (*http.Response, error) {
+	header := http.Header{}
+	if b.events.LastID != "" {
+		header.Set("Last-Event-ID", b.events.LastID)
+	}
+	response, err := t.do(ctx, http.MethodGet, header, outgoing{version: t.session.version()})
+	if err == nil && mediaType(response) != typeEvents {
+		_ = response.Body.Close()
+		return nil, notMCP(response)
+	}
+	return response, err
+}
+
+// pushes opens the GET stream on first use, so a plain listing never pays for it.
+func (t *streamableTransport) pushes(ctx context.Context) (bool, <-chan struct{}) {
+	if t.session.modern() {
+		return true, nil
+	}
+	t.mu.Lock()
+	if t.stream == nil {
+		t.stream = newPushStream()
+		go t.keepStream(t.stream)
+	}
+	stream := t.stream
+	t.mu.Unlock()
+	select {
+	case <-stream.decided:
+		return !stream.refused, stream.gap
+	case <-ctx.Done():
+		return false, nil
+	}
+}
+
+// replace tells those who relied on a stream to look again.
+func (t *streamableTransport) replace(old *pushStream) *pushStream {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.stream = newPushStream()
+	close(old.gap)
+	return t.stream
+}
+
+func (t *streamableTransport) keepStream(stream *pushStream) {
+	s := t.session
+	b := &body{inbox: inbox{session: s}}
+	var pauses backoff
+	for worked := false; ; {
+		presumed := stream
+		patience := time.AfterFunc(streamPatience, func() { close(presumed.decided) })
+		response, err := t.get(s.ctx, b)
+		if !patience.Stop() {
+			stream = t.replace(stream)
+		}
+		stream.refused = err != nil
+		close(stream.decided)
+
+		opened, pause := time.Now(), time.Duration(0)
+		status, _ := errors.AsType[*statusError](err)
+		switch {
+		case err == nil:
+			worked = true
+			_ = b.read(response) // however it ends, it is opened again
+			_ = response.Body.Close()
+			stream, pause = t.replace(stream), max(b.events.Retry, pauses.after(time.Since(opened)))
+			if !sleep(s.ctx, pause) {
+				return
+			}
+			continue
+		case s.ctx.Err() != nil:
+			return
+		case b.events.LastID != "": // perhaps only resuming is refused
+			b.events.LastID = ""
+		case worked && status != nil && status.forgotSession():
+			s.end(errSessionExpired)
+			return
+		case worked || errors.Is(err, errInterrupted) || status != nil && status.busy():
+			s.doubt.ring()
+			pause = pauses.next()
+		default:
+			if id := s.identity.Load(); id.offers.Subscribe || len(id.announces) > 0 {
+				s.conn.deviate(missingStream, "", "notifications are declared, but the GET stream is refused:", err.Error())
+			}
+			s.doubt.ring()
+			return
+		}
+		if !sleep(s.ctx, pause) {
+			return
+		}
+		stream = t.replace(stream)
+	}
+}
+
+func (t *streamableTransport) close() {
+	t.mu.Lock()
+	id := t.id
+	t.mu.Unlock()
+	if id == "" || errors.Is(context.Cause(t.session.ctx), errSessionExpired) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), deleteLimit)
+	defer cancel()
+	if response, err := t.do(ctx, http.MethodDelete, http.Header{}, outgoing{version: t.session.version()}); err == nil {
+		_ = response.Body.Close()
+	}
+}
