@@ -68,6 +68,9 @@ func New(options Options) *Session {
 	}
 }
 
+// Options are those that the session was made with.
+func (s *Session) Options() Options { return s.options }
+
 // Wrap adds the access token to requests for the server's own origin, unless
 // they have an Authorization header, and renews it when it has run out.
 func (s *Session) Wrap(next http.RoundTripper) http.RoundTripper { return &transport{s, next} }

@@ -163,20 +163,27 @@ func parseBoolean(word string) (jsontext.Value, error) {
 
 // choose finds an option by its value or, failing that, by its label in any letter case.
 func (f Field) choose(text string) (jsontext.Value, error) {
-	var values []string
 	for _, option := range f.Options {
 		if Text(option.Value) == text {
 			return option.Value, nil
 		}
-		values = append(values, Text(option.Value))
 	}
 	text = strings.TrimSpace(text)
-	for i, option := range f.Options {
-		if strings.EqualFold(values[i], text) || strings.EqualFold(option.Label, text) {
+	for _, option := range f.Options {
+		if strings.EqualFold(Text(option.Value), text) || strings.EqualFold(option.Label, text) {
 			return option.Value, nil
 		}
 	}
-	return nil, fmt.Errorf("%q is not one of: %.500s", text, strings.Join(values, ", "))
+	return nil, fmt.Errorf("%q is not one of: %.500s", text, f.OptionList())
+}
+
+// OptionList spells the values of the options, separated by commas.
+func (f Field) OptionList() string {
+	values := make([]string, len(f.Options))
+	for i, option := range f.Options {
+		values[i] = Text(option.Value)
+	}
+	return strings.Join(values, ", ")
 }
 
 // chooseMany takes a JSON array, or options separated by commas.

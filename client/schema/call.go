@@ -1,0 +1,89 @@
+package schema
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client"
+)
+
+// ArgumentsError says why a tool was not called.
+type ArgumentsError struct {
+	Server, Tool string
+	Violations   []Violation
+}
+
+func (e *ArgumentsError) Error() string {
+	faults := make([]string, len(e.Violations))
+	for i, violation := range e.Violations {
+		faults[i] = strings.TrimPrefix(violation.String(), "/")
+	}
+	return fmt.Sprintf("%s: %s was not called: %s", e.Server, e.Tool, strings.Join(faults, "; "))
+}
+
+// Check validates a document. A schema that is absent or unusable finds no
+// fault: the server has the last word, and its tool stays usable.
+func Check(source, document jsontext.Value) []Violation { return check(source, document, false) }
+
+// CheckAnswer is Check for the answer to a request for input, where formats
+// such as email and date are rules and not hints.
+func CheckAnswer(source, answer jsontext.Value) []Violation { return check(source, answer, true) }
+
+func check(source, document jsontext.Value, assertFormats bool) []Violation {
+	compiled, err := compile(source, assertFormats)
+	if err != nil {
+		return nil
+	}
+	return compiled.Validate(string(document))
+}
+
+// PromptArguments is Arguments for a prompt, whose values are all strings.
+func PromptArguments(prompt client.Prompt, base string, pairs []Pair) (map[string]string, error) {
+	text := jsontext.Value(`{"type":"string"}`)
+	var properties []Member
+	for _, argument := range prompt.Arguments {
+		properties = append(properties, Member{argument.Name, text})
+	}
+	source := []Member{{"properties", Object(properties)}}
+	if len(properties) == 0 {
+		source = []Member{{"additionalProperties", text}}
+	}
+	object, err := Arguments(Object(source), base, pairs)
+	if err != nil {
+		return nil, err
+	}
+	arguments := map[string]string{}
+	for _, member := range membersOf(object) {
+		if member.Value.Kind() != 'n' {
+			arguments[member.Name] = Text(member.Value)
+		}
+	}
+	for _, argument := range prompt.Arguments {
+		if _, given := arguments[argument.Name]; argument.Required && !given {
+			return nil, fmt.Errorf("%s is required; add %[1]s=VALUE", argument.Name)
+		}
+	}
+	return arguments, nil
+}
+
+// Call runs a tool, unless its arguments break its input schema: that is an
+// *ArgumentsError. The violations are the result's, against the output schema.
+func Call(ctx context.Context, conn *client.Conn, tool client.Tool, arguments jsontext.Value, progress func(client.Progress)) (*client.Reading, []Violation, error) {
+	if len(arguments) == 0 {
+		arguments = Object(nil)
+	}
+	if found := Check(tool.InputSchema, arguments); len(found) > 0 {
+		return nil, nil, &ArgumentsError{conn.Name(), tool.Name, found}
+	}
+	result, err := conn.Call(ctx, tool, arguments, progress)
+	switch {
+	case err != nil || result.IsError || tool.OutputSchema.Kind() != '{':
+		return result, nil, err
+	case len(result.Structured) == 0:
+		return result, []Violation{{Message: "the tool has an output schema but sent no structured content"}}, nil
+	}
+	return result, Check(tool.OutputSchema, result.Structured), nil
+}
