@@ -1,0 +1,80 @@
+package form
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/auth"
+	"github.com/mcpview/mcpview/tui/notice"
+	"github.com/mcpview/mcpview/tui/paint"
+)
+
+// link is a page that a server wants the user to visit. It is opened only on enter.
+type link struct {
+	address string
+	site    auth.Site
+	// invalid is why the address will not be opened, and unopened why it could not be.
+	invalid, unopened error
+	opening           bool
+}
+
+type openedMsg struct {
+	link *link
+	err  error
+}
+
+func newLink(address string) *link {
+	site, err := auth.SiteOf(address)
+	return &link{address: address, site: site, invalid: err}
+}
+
+var accepted = Outcome{Input: client.InputResponse{Action: "accept"}}
+
+func (m *Model) pressLink(key string) tea.Cmd {
+	switch link := m.link; {
+	case link.invalid != nil || link.opening:
+	case key == "y":
+		return tea.Batch(tea.SetClipboard(link.address), notice.Say("Copied the address"))
+	case link.unopened != nil:
+		m.end(accepted)
+	default:
+		link.opening = true
+		return func() tea.Msg { return openedMsg{link, auth.OpenBrowser(link.address)} }
+	}
+	return nil
+}
+
+func (m *Model) opened(msg openedMsg) {
+	if msg.link != m.link {
+		return
+	}
+	if m.link.opening, m.link.unopened = false, msg.err; msg.err == nil {
+		m.end(accepted)
+	}
+}
+
+func (l *link) hints() [][2]string {
+	switch {
+	case l.invalid != nil:
+		return nil
+	case l.unopened != nil:
+		return [][2]string{{"enter", "accept"}, {"y", "copy"}}
+	}
+	return [][2]string{{"enter", "open"}, {"y", "copy"}}
+}
+
+// linkStatus stays in view however long the server's message and address are.
+func (m *Model) linkStatus(width int) []paint.Line {
+	link, theme := m.link, m.theme
+	if link.invalid != nil {
+		return labelled("✗ ", link.invalid.Error(), theme.Error, width, 2)
+	}
+	lines := folded(paint.Text("Goes to ", theme.Muted), link.site.Host, theme.Title, width, 3)
+	if link.site.Warning != "" {
+		lines = append(lines, labelled("! ", link.site.Warning, theme.Warning, width, 2)...)
+	}
+	if link.unopened != nil {
+		lines = append(lines, labelled("! ", "Open it yourself, then press enter: "+link.unopened.Error(), theme.Warning, width, 3)...)
+	}
+	return lines
+}
