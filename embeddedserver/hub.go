@@ -93,6 +93,15 @@ func (h *hub) endSession(id string) {
 	}
 }
 
+// repeat sends a legacy session's notifications since a time once more.
+func (h *hub) repeat(sessionID string, since time.Time) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if l := h.sessions[sessionID]; l != nil {
+		l.repeat(since)
+	}
+}
+
 func (h *hub) subscribe(sub *subscription) {
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -5,6 +5,8 @@ package embeddedserver
 
 import (
 	"context"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -35,16 +37,13 @@ type Watcher interface {
 	// Watch makes sure that every change of uri after its return is reported, until
 	// ctx ends. The resource need not exist yet.
 	Watch(ctx context.Context, uri string) Watch
+	// Roots are URIs whose subscriptions together cover all that it lists.
+	Roots() []string
 }
 
 // Tooler is a Provider that also offers tools.
 type Tooler interface {
 	Tools() []server.ServerTool
-}
-
-// Rooter is a Watcher with URIs that stand for everything it lists.
-type Rooter interface {
-	Roots() []string
 }
 
 // Notifier is how a provider reports changes. Its methods never block on a client.
@@ -110,4 +109,20 @@ type Completion struct {
 	Variable, Typed string
 	// Known holds the template's other variables, as far as they are chosen.
 	Known map[string]string
+}
+
+// Among returns the values that start with what was typed, in any letter case.
+func (c Completion) Among(values []string) (matching []string) {
+	typed := strings.ToLower(c.Typed)
+	for _, value := range values {
+		if strings.HasPrefix(strings.ToLower(value), typed) {
+			matching = append(matching, value)
+		}
+	}
+	return matching
+}
+
+// EscapePath percent-encodes the segments of a path and keeps its slashes.
+func EscapePath(path string) string {
+	return strings.ReplaceAll(url.PathEscape(path), "%2F", "/")
 }

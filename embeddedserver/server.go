@@ -66,19 +66,17 @@ func New(options Options, providers ...Provider) *Server {
 	s.handleListing(hooks)
 	s.handleReading(hooks)
 	s.handleSubscriptions(hooks)
+	s.logAccesses(hooks)
 	for _, provider := range providers {
 		s.add(provider)
 	}
 	return s
 }
 
-// rootsOf names URIs that cover the whole server, or none if some provider has none to offer.
 func rootsOf(providers []Provider) (roots []string) {
 	for _, provider := range providers {
-		if rooter, ok := provider.(Rooter); ok {
-			roots = append(roots, rooter.Roots()...)
-		} else if _, changes := provider.(Watcher); changes {
-			return nil
+		if watcher, ok := provider.(Watcher); ok {
+			roots = append(roots, watcher.Roots()...)
 		}
 	}
 	return roots

@@ -110,7 +110,7 @@ func (p *Provider) dropOverlaps() {
 // Prefixes implements embeddedserver.Provider.
 func (p *Provider) Prefixes() []string { return []string{"file:", relativePrefix} }
 
-// Roots implements embeddedserver.Rooter.
+// Roots implements embeddedserver.Watcher.
 func (p *Provider) Roots() (uris []string) {
 	for _, r := range p.roots {
 		uris = append(uris, r.uri)

@@ -63,15 +63,7 @@ func absolutePath(path string) string {
 }
 
 func fileURI(path string) string {
-	return "file:///" + escapePath(strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/"))
-}
-
-func escapePath(path string) string {
-	segments := strings.Split(path, "/")
-	for i, segment := range segments {
-		segments[i] = url.PathEscape(segment)
-	}
-	return strings.Join(segments, "/")
+	return "file:///" + embeddedserver.EscapePath(strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/"))
 }
 
 // relative returns the rel of path, if it lies in folder.
@@ -137,5 +129,5 @@ func (r *root) uriOf(rel string) string {
 	if rel == "" {
 		return r.uri
 	}
-	return r.uri + "/" + escapePath(rel)
+	return r.uri + "/" + embeddedserver.EscapePath(rel)
 }

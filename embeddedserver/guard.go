@@ -1,0 +1,68 @@
+package embeddedserver
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Guard decides which HTTP requests reach the server.
+type Guard struct {
+	// Token is the bearer token. It may be empty only on a loopback address.
+	Token string
+	// Hosts are the names by which the server may be called, beside localhost and IP addresses.
+	Hosts []string
+}
+
+// Check refuses to leave an address that other machines can reach without a token.
+func (g Guard) Check(address net.Addr) error {
+	if tcp, ok := address.(*net.TCPAddr); g.Token == "" && (!ok || !tcp.IP.IsLoopback()) {
+		return fmt.Errorf("%s can be reached from other machines, so it needs a token", address)
+	}
+	return nil
+}
+
+// admit returns the status and the reason of a refusal.
+func (g Guard) admit(r *http.Request) (status int, err error) {
+	host := hostOf(r.Host)
+	// A rebinding attack needs a name, so addresses are safe.
+	if _, notAddress := netip.ParseAddr(host); notAddress != nil && !isLoopback(host) && !g.lists(host) {
+		return http.StatusForbidden, fmt.Errorf("the host name %q is not allowed; the server needs --allow-host", host)
+	}
+	for _, origin := range r.Header.Values("Origin") {
+		page, err := url.Parse(origin)
+		if err != nil || page.Host == "" || (page.Host != r.Host && !isLoopback(hostOf(page.Host)) && !g.lists(hostOf(page.Host))) {
+			return http.StatusForbidden, fmt.Errorf("requests from the origin %q are not allowed", origin)
+		}
+	}
+	if g.Token != "" && !g.accepts(r.Header.Get("Authorization")) {
+		return http.StatusUnauthorized, errors.New("this server needs its token, in the header Authorization: Bearer TOKEN")
+	}
+	return 0, nil
+}
+
+func (g Guard) accepts(authorization string) bool {
+	scheme, token, _ := strings.Cut(authorization, " ")
+	given, wanted := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(g.Token))
+	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
+}
+
+func (g Guard) lists(host string) bool {
+	return slices.ContainsFunc(g.Hosts, func(allowed string) bool { return hostOf(allowed) == host })
+}
+
+func hostOf(authority string) string {
+	return strings.ToLower((&url.URL{Host: authority}).Hostname())
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return host == "localhost" || (err == nil && address.IsLoopback())
+}

@@ -1,0 +1,103 @@
+package memory
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/mcpview/mcpview/embeddedserver"
+)
+
+const pageSize = 1000
+
+// Prefixes implements embeddedserver.Provider.
+func (s *Store) Prefixes() []string { return []string{root} }
+
+// Roots implements embeddedserver.Watcher.
+func (s *Store) Roots() []string { return []string{root} }
+
+// List implements embeddedserver.Provider. A cursor is the last URI listed.
+func (s *Store) List(_ context.Context, cursor string) (entries []embeddedserver.Entry, next string, _ error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	start, found := s.search(cursor)
+	if found {
+		start++
+	}
+	end := min(start+pageSize, len(s.items))
+	for _, item := range s.items[start:end] {
+		entries = append(entries, embeddedserver.Entry{
+			URI: item.uri, Name: path.Base(item.Key), Description: item.Description, MIMEType: item.MIMEType,
+			Size: int64(len(item.Data)), Modified: item.updated, Schema: item.Schema,
+		})
+	}
+	if end < len(s.items) {
+		next = s.items[end-1].uri
+	}
+	return entries, next, nil
+}
+
+// Read implements embeddedserver.Provider.
+func (s *Store) Read(_ context.Context, uri string) (embeddedserver.Content, error) {
+	uri, err := canonical(uri)
+	if err != nil {
+		return embeddedserver.Content{}, err
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	i, found := s.search(uri)
+	if !found {
+		return embeddedserver.Content{}, fmt.Errorf("%w: nothing is stored there", embeddedserver.ErrNotFound)
+	}
+	item := s.items[i]
+	return embeddedserver.Content{
+		Data: item.Data, MIMEType: item.MIMEType, Schema: item.Schema,
+		Version: item.version, Tags: item.Tags, Created: item.created, Updated: item.updated,
+	}, nil
+}
+
+// canonical spells a URI as listings do: a template encodes a key's slashes, for one.
+func canonical(uri string) (string, error) {
+	plain, err := url.PathUnescape(strings.TrimPrefix(uri, root))
+	if err != nil {
+		return uri, fmt.Errorf("%w: expected %s/NAMESPACE/KEY, percent-encoded", embeddedserver.ErrInvalidURI, root)
+	}
+	return root + embeddedserver.EscapePath(plain), nil
+}
+
+// Attach implements embeddedserver.Watcher.
+func (s *Store) Attach(notifier embeddedserver.Notifier) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.notifier = notifier
+}
+
+// Watch implements embeddedserver.Watcher. A namespace's URI covers its items.
+func (s *Store) Watch(_ context.Context, uri string) embeddedserver.Watch {
+	topic, _ := canonical(uri)
+	return embeddedserver.Watch{Topic: topic, Tree: true}
+}
+
+// Templates implements embeddedserver.Templater.
+func (s *Store) Templates() []embeddedserver.Template {
+	return []embeddedserver.Template{{
+		URITemplate: root + "/{namespace}/{key}", Name: "Stored value", Description: "A value in memory, by its namespace and key.", Complete: s.complete,
+	}}
+}
+
+func (s *Store) complete(_ context.Context, request embeddedserver.Completion) ([]string, error) {
+	if request.Variable == "namespace" {
+		return request.Among(s.Namespaces()), nil
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	var keys []string
+	for _, item := range s.items {
+		if namespace := request.Known["namespace"]; namespace == "" || namespace == item.Namespace {
+			keys = append(keys, item.Key)
+		}
+	}
+	return request.Among(keys), nil
+}

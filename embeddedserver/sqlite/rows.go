@@ -1,0 +1,140 @@
+package sqlite
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/embeddedserver"
+)
+
+// MaxPage is the size in bytes of the largest page or row.
+const MaxPage = 128 << 20
+
+var errPageTooLarge = fmt.Errorf("%w: the rows come to more than %s bytes; ask for fewer with ?limit=N", embeddedserver.ErrTooLarge, content.Number(MaxPage))
+
+// readPage writes one row a line, so that grep and diff speak of whole rows.
+func (t *table) readPage(conn *sqlite3.Conn, limit, offset int64) (data []byte, more bool, err error) {
+	sql := "SELECT * FROM " + sqlite3.QuoteIdentifier(t.name)
+	if t.key != nil {
+		sql += " ORDER BY " + strings.Join(t.quotedKey(), ", ")
+	}
+	data = []byte("[")
+	var rows int64
+	err = query(conn, sql+" LIMIT ? OFFSET ?", []any{limit + 1, offset}, func(row *sqlite3.Stmt) (err error) {
+		if rows++; rows > limit {
+			more = true
+			return nil
+		}
+		data, err = appendRow(append(data, "\n  "...), row)
+		data = append(data, ',')
+		return err
+	})
+	if rows > 0 {
+		data[len(data)-1] = '\n'
+	}
+	return append(data, "]\n"...), more, err
+}
+
+func (t *table) readRow(conn *sqlite3.Conn, id string) (data []byte, err error) {
+	if t.key == nil {
+		return nil, fmt.Errorf("%w: a view has no primary key; use ?limit=1&offset=N", embeddedserver.ErrInvalidURI)
+	}
+	parts, complete := keyParts(id, len(t.key))
+	if !complete {
+		return nil, fmt.Errorf("%w: the key is %s", embeddedserver.ErrInvalidURI, strings.Join(t.key, ","))
+	}
+	var arguments []any
+	for _, part := range parts {
+		arguments = append(arguments, meanings(part)...)
+	}
+	const anyMeaning = " IN (?, ?, ?)"
+	sql := "SELECT * FROM " + sqlite3.QuoteIdentifier(t.name) + " WHERE " + strings.Join(t.quotedKey(), anyMeaning+" AND ") + anyMeaning + " LIMIT 1"
+	err = query(conn, sql, arguments, func(row *sqlite3.Stmt) (err error) {
+		data, err = appendRow(nil, row)
+		return err
+	})
+	if err == nil && data == nil {
+		err = fmt.Errorf("%w: no row has that key", embeddedserver.ErrNotFound)
+	}
+	return append(data, '\n'), err
+}
+
+// meanings are a key's text as text, as an integer and as a blob: a column may hold any of them.
+func meanings(text string) []any {
+	values := []any{text, nil, nil}
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(n, 10) == text {
+		values[1] = n
+	}
+	if blob, err := base64.StdEncoding.DecodeString(text); err == nil {
+		values[2] = blob
+	}
+	return values
+}
+
+// ids returns the first keys that start with typed: one more than a completion may hold.
+func (t *table) ids(conn *sqlite3.Conn, typed string) (ids []string, err error) {
+	if t.key == nil {
+		return nil, nil
+	}
+	key := t.quotedKey()
+	id := "CAST(" + strings.Join(key, " || ',' || ") + " AS TEXT)"
+	sql := fmt.Sprintf("SELECT %s FROM %s WHERE typeof(%s) != 'blob' AND instr(lower(%[1]s), lower(?)) = 1 ORDER BY %[4]s LIMIT 101",
+		id, sqlite3.QuoteIdentifier(t.name), key[0], strings.Join(key, ", "))
+	err = query(conn, sql, []any{typed}, func(row *sqlite3.Stmt) error {
+		ids = append(ids, row.ColumnText(0))
+		return nil
+	})
+	return ids, err
+}
+
+func (t *table) quotedKey() []string {
+	quoted := make([]string, len(t.key))
+	for i, name := range t.key {
+		quoted[i] = sqlite3.QuoteIdentifier(name)
+	}
+	return quoted
+}
+
+func appendRow(data []byte, row *sqlite3.Stmt) ([]byte, error) {
+	data = append(data, '{')
+	for i := range row.ColumnCount() {
+		if i > 0 {
+			data = append(data, ", "...)
+		}
+		data = appendValue(append(appendString(data, []byte(row.ColumnName(i))), ": "...), row, i)
+		if len(data) > MaxPage {
+			return data, errPageTooLarge
+		}
+	}
+	return append(data, '}'), row.Err()
+}
+
+func appendValue(data []byte, row *sqlite3.Stmt, i int) []byte {
+	switch row.ColumnType(i) {
+	case sqlite3.INTEGER:
+		return strconv.AppendInt(data, row.ColumnInt64(i), 10)
+	case sqlite3.FLOAT:
+		number := row.ColumnFloat(i)
+		if math.IsInf(number, 0) { // as SQLite's own JSON functions write it
+			return append(strconv.AppendFloat(data, math.Copysign(9, number), 'f', 0, 64), "e999"...)
+		}
+		return jsontext.AppendFloat(data, number, 64)
+	case sqlite3.TEXT:
+		return appendString(data, row.ColumnRawText(i))
+	case sqlite3.BLOB:
+		return append(base64.StdEncoding.AppendEncode(append(data, '"'), row.ColumnRawBlob(i)), '"')
+	}
+	return append(data, "null"...)
+}
+
+func appendString(data, text []byte) []byte {
+	data, _ = jsontext.AppendQuote(data, text) // it complains of invalid UTF-8, and writes U+FFFD
+	return data
+}

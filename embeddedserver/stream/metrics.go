@@ -1,0 +1,44 @@
+package stream
+
+import (
+	"os"
+	"runtime"
+	"runtime/metrics"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/embeddedserver"
+)
+
+// MetricsURI is computed at each read.
+const MetricsURI = root + "/metrics/process"
+
+var metricsEntry = embeddedserver.Entry{
+	URI: MetricsURI, Name: "process", Description: "The serving process, measured at each read",
+	MIMEType: "application/json", Size: embeddedserver.UnknownSize,
+}
+
+type processMetrics struct {
+	Time          string  `json:"time"`
+	PID           int     `json:"pid"`
+	UptimeSeconds float64 `json:"uptimeSeconds"`
+	Goroutines    int     `json:"goroutines"`
+	HeapBytes     uint64  `json:"heapBytes"`
+	MappedBytes   uint64  `json:"mappedBytes"`
+	Collections   uint64  `json:"garbageCollections"`
+	Processors    int     `json:"processors"`
+}
+
+func readMetrics(started time.Time) (embeddedserver.Content, error) {
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/total:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}}
+	metrics.Read(samples)
+	now := time.Now()
+	data, err := json.Marshal(processMetrics{
+		Time: embeddedserver.Timestamp(now), PID: os.Getpid(), UptimeSeconds: float64(now.Sub(started).Milliseconds()) / 1000,
+		Goroutines: runtime.NumGoroutine(), Processors: runtime.GOMAXPROCS(0),
+		HeapBytes: samples[0].Value.Uint64(), MappedBytes: samples[1].Value.Uint64(), Collections: samples[2].Value.Uint64(),
+	}, jsontext.WithIndent("  "))
+	return embeddedserver.Content{Data: append(data, '\n'), MIMEType: metricsEntry.MIMEType, Updated: now}, err
+}
