@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -14,16 +16,34 @@ import (
 	"github.com/mcpview/mcpview/client"
 )
 
-// Add appends a server to mcpview's config.toml, keeping all that is in it.
-// A command line may start with KEY=VALUE words.
+// Add is AddTarget for a URL or a command line, which may start with KEY=VALUE words.
 func Add(name, urlOrCommand string) error {
-	if strings.TrimSpace(name) == "" {
-		return errors.New("a server needs a name")
+	target := client.Target{Name: name}
+	if urlOrCommand = strings.TrimSpace(urlOrCommand); IsURL(urlOrCommand) {
+		target.URL = urlOrCommand
+		return AddTarget(target)
 	}
-	server, err := parseServer(strings.TrimSpace(urlOrCommand))
+	words, err := Split(urlOrCommand)
 	if err != nil {
 		return err
 	}
+	for _, word := range words {
+		if key, _, assigns := strings.Cut(word, "="); assigns && isVariableName(key) && target.Command == nil {
+			target.Env = append(target.Env, word)
+		} else {
+			target.Command = append(target.Command, word)
+		}
+	}
+	return AddTarget(target)
+}
+
+// AddTarget appends a server to mcpview's config.toml, keeping all that is in it.
+func AddTarget(target client.Target) error {
+	name := target.Name
+	if strings.TrimSpace(name) == "" || target.URL == "" && len(target.Command) == 0 {
+		return errors.New("a server needs a name, and a URL or a command")
+	}
+	server := newOwnServer(target)
 	table, err := toml.Marshal(ownDocument{Servers: map[string]ownServer{name: server}})
 	if err != nil {
 		return err
@@ -57,30 +77,30 @@ func Add(name, urlOrCommand string) error {
 	})
 }
 
-func parseServer(urlOrCommand string) (ownServer, error) {
-	if IsURL(urlOrCommand) {
-		return ownServer{URL: urlOrCommand}, nil
+func newOwnServer(target client.Target) ownServer {
+	server := ownServer{
+		URL: target.URL, Transport: string(target.Transport), Protocol: target.Protocol,
+		Env: map[string]scalar{}, Headers: map[string]scalar{},
 	}
-	words, err := Split(urlOrCommand)
-	if err != nil {
-		return ownServer{}, err
-	}
-	server := ownServer{Env: map[string]scalar{}}
-	for _, word := range words {
-		key, value, assigns := strings.Cut(word, "=")
-		switch {
-		case server.Command != "":
-			server.Args = append(server.Args, scalar(word))
-		case assigns && isVariableName(key):
-			server.Env[key] = scalar(value)
-		default:
+	for i, word := range target.Command {
+		if i == 0 {
 			server.Command = word
+		} else {
+			server.Args = append(server.Args, scalar(word))
+		}
+		// A path such as ./server.js must not come to mean another folder's.
+		if _, err := os.Stat(word); err == nil && !filepath.IsAbs(word) && (i > 0 || filepath.Base(word) != word) {
+			server.Cwd, _ = os.Getwd()
 		}
 	}
-	if server.Command == "" {
-		return server, errors.New("give a URL or a command")
+	for _, setting := range target.Env {
+		key, value, _ := strings.Cut(setting, "=")
+		server.Env[key] = scalar(value)
 	}
-	return server, nil
+	for name, values := range target.Header {
+		server.Headers[name] = scalar(strings.Join(values, ", "))
+	}
+	return server
 }
 
 // IsURL reports whether text is the address of an HTTP server.

@@ -27,6 +27,9 @@ type Config struct {
 	Servers []Server
 	// Problems are the files and entries that could not be understood.
 	Problems []error
+	// Unusable holds the problems of any file in Options.Files that gave no
+	// server. A name should then not be looked for in the other files.
+	Unusable error
 }
 
 // Load reads all config files. It starts nothing and contacts nothing.
@@ -44,7 +47,10 @@ func Load(options Options) *Config {
 	reading.Wait()
 
 	config := &Config{}
-	for _, part := range parts {
+	for i, part := range parts {
+		if sources[i].scope == named && len(part.Servers) == 0 {
+			config.Unusable = errors.Join(append([]error{config.Unusable}, part.Problems...)...)
+		}
 		config.Servers = append(config.Servers, part.Servers...)
 		config.Problems = append(config.Problems, part.Problems...)
 	}

@@ -43,7 +43,7 @@ type ownServer struct {
 	EnvFile   string            `toml:"env_file,omitempty"`
 	Cwd       string            `toml:"cwd,omitempty"`
 	URL       string            `toml:"url,omitempty"`
-	Headers   map[string]scalar `toml:"headers,omitempty"`
+	Headers   map[string]scalar `toml:"headers,omitempty,inline"`
 	Transport string            `toml:"transport,omitempty"`
 	Protocol  string            `toml:"protocol,omitempty"`
 	Disabled  bool              `toml:"disabled,omitempty"`
