@@ -1,0 +1,105 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/config"
+)
+
+// sharedFlags are the flags of every command.
+type sharedFlags struct {
+	servers, headers, env, configFiles []string
+	transport                          client.Transport
+	protocol, logFile                  string
+	timeout                            time.Duration
+	maxMessage                         int64
+	json                               bool
+	embedded                           embeddedFlags
+}
+
+func (a *app) registerFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringArrayVarP(&a.servers, "server", "s", nil, "use this `SERVER`: a path, a URL or a name (repeatable)")
+	flags.StringArrayVarP(&a.headers, "header", "H", nil, "send `'Name: value'` to HTTP servers (repeatable)")
+	flags.StringArrayVarP(&a.env, "env", "e", nil, "set `KEY=VALUE` for stdio servers (repeatable)")
+	flags.StringArrayVar(&a.configFiles, "config", nil, "also take server names from this `FILE`, and trust it (repeatable)")
+	flags.Func("transport", "`NAME` of a URL's transport: http or sse (default: ask the server)", func(text string) (err error) {
+		a.transport, err = config.ParseTransport(text)
+		return err
+	})
+	flags.Func("protocol", "speak this `REVISION`, such as 2025-11-25 (default: negotiate)", a.setProtocol)
+	flags.Func("timeout", fmt.Sprintf("give up on a request after this `DURATION` (default %gs)", client.DefaultTimeout.Seconds()), a.setTimeout)
+	flags.Func("max-message", fmt.Sprintf("refuse a message over this `SIZE` (default %dMiB)", client.DefaultMaxMessage>>20), a.setMaxMessage)
+	flags.StringVar(&a.logFile, "log", "", "append the wire log to `FILE`, as JSON Lines")
+	flags.BoolVar(&a.json, "json", false, "print JSON Lines")
+	a.embedded.register(flags)
+
+	for name, complete := range map[string]cobra.CompletionFunc{
+		"server":    a.completeServers,
+		"transport": cobra.FixedCompletions([]string{"http", "sse"}, cobra.ShellCompDirectiveNoFileComp),
+		"protocol":  cobra.FixedCompletions(mcp.ValidProtocolVersions, cobra.ShellCompDirectiveNoFileComp),
+	} {
+		cobra.CheckErr(root.RegisterFlagCompletionFunc(name, complete))
+	}
+}
+
+func (f *sharedFlags) setProtocol(text string) error {
+	if !slices.Contains(mcp.ValidProtocolVersions, text) {
+		return fmt.Errorf("the revisions are %s", strings.Join(mcp.ValidProtocolVersions, ", "))
+	}
+	f.protocol = text
+	return nil
+}
+
+func (f *sharedFlags) setTimeout(text string) (err error) {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	if f.timeout, err = time.ParseDuration(text); err != nil || f.timeout <= 0 {
+		return errors.New("give a time above zero, such as 500ms, 10s or 2m")
+	}
+	return nil
+}
+
+func (f *sharedFlags) setMaxMessage(text string) error {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > math.MaxInt64/2 {
+		return errors.New("give a size above zero, such as 500kB or 1GiB")
+	}
+	f.maxMessage = int64(size)
+	return nil
+}
+
+// parseHeaders checks -H. This is not left to the flag parser, which would quote the secret in its error.
+func (f *sharedFlags) parseHeaders() (http.Header, error) {
+	header := http.Header{}
+	for _, line := range f.headers {
+		name, value, ok := strings.Cut(line, ":")
+		name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+		notToken := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/;<=>?@[\]{}`, r) }
+		if !ok || name == "" || strings.ContainsFunc(name, notToken) || strings.ContainsAny(value, "\r\n") {
+			return nil, usageError("-H takes one line in quotes, such as -H 'Authorization: Bearer TOKEN'")
+		}
+		header.Add(name, value)
+	}
+	return header, nil
+}
+
+func (f *sharedFlags) checkEnv() error {
+	if slices.ContainsFunc(f.env, func(setting string) bool { return strings.Index(setting, "=") < 1 }) {
+		return usageError("-e takes KEY=VALUE; a stdio server has the rest of the environment already")
+	}
+	return nil
+}

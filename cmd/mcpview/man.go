@@ -1,0 +1,94 @@
+package main
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+func init() { register(newManCommand) }
+
+func newManCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "man",
+		Short:   "Print the manual page",
+		Example: "  mcpview man > ~/.local/share/man/man1/mcpview.1",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.printText(manPage(cmd.Root())) },
+	}
+}
+
+func manPage(root *cobra.Command) string {
+	// \& keeps a line that starts with a dot or a quote from being a request.
+	escape := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "\n\n", "\n.PP\n\\&", "\n", "\n\\&").Replace
+	var page strings.Builder
+	fmt.Fprintf(&page, ".TH MCPVIEW 1 \"\" \"mcpview %s\"\n.SH NAME\nmcpview \\- %s\n", root.Version, escape(root.Short))
+	for cmd := range documented(root) {
+		if cmd == root {
+			fmt.Fprintf(&page, ".SH SYNOPSIS\n.B %s\n.SH DESCRIPTION\n", escape(cmd.UseLine()))
+		} else {
+			fmt.Fprintf(&page, ".SS %s\n", escape(cmd.UseLine()))
+		}
+		fmt.Fprintf(&page, "\\&%s\n", escape(description(cmd)))
+		for _, flag := range ownFlags(cmd) {
+			fmt.Fprintf(&page, ".TP\n.B %s\n\\&%s\n", escape(flag.spelling), escape(flag.usage))
+		}
+		if cmd.Example != "" {
+			fmt.Fprintf(&page, ".PP\n.nf\n%s\n.fi\n", escape(cmd.Example))
+		}
+		if cmd == root {
+			page.WriteString(".SH COMMANDS\n")
+		}
+	}
+	return page.String()
+}
+
+// documented yields a command and those beneath it, but for the shells of completion, which explain themselves.
+func documented(cmd *cobra.Command) iter.Seq[*cobra.Command] {
+	return func(yield func(*cobra.Command) bool) {
+		if !yield(cmd) || cmd.Name() == "completion" {
+			return
+		}
+		for _, child := range cmd.Commands() {
+			for below := range documented(child) {
+				if child.IsAvailableCommand() && !yield(below) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func description(cmd *cobra.Command) string {
+	if cmd.Long != "" {
+		return strings.TrimSpace(cmd.Long)
+	}
+	return cmd.Short + "."
+}
+
+type flagHelp struct{ spelling, usage string }
+
+// ownFlags describes the flags that a command does not inherit.
+func ownFlags(cmd *cobra.Command) []flagHelp {
+	var flags []flagHelp
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if flag.Hidden || flag.Name == "help" {
+			return
+		}
+		value, usage := pflag.UnquoteUsage(flag)
+		spelling := strings.TrimSpace("--" + flag.Name + " " + value)
+		if flag.Shorthand != "" {
+			spelling = "-" + flag.Shorthand + ", " + spelling
+		}
+		switch flag.DefValue {
+		case "", "false", "0", "0s", "[]":
+		default:
+			usage += " (default " + flag.DefValue + ")"
+		}
+		flags = append(flags, flagHelp{spelling, usage})
+	})
+	return flags
+}

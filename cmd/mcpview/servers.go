@@ -1,0 +1,205 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/content"
+)
+
+func init() { register(newServersCommand) }
+
+func newServersCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "servers",
+		Short: "List the servers in config files",
+		Long: `List the servers that are defined in mcpview's config.toml and in the files of
+Claude Desktop, Claude Code, Cursor, VS Code, Codex, Gemini CLI, Windsurf and Zed.
+Nothing is started or contacted, and what looks like a secret is hidden.
+
+A definition in the current folder came with a checkout. It cannot be used, and
+does not shadow one of your own, until you approve it.`,
+		Example: `  mcpview servers
+  mcpview servers approve docs
+  mcpview servers add wiki https://example.com/mcp`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return a.listServers() },
+	}
+	var yes bool
+	approve := a.newDefinitionCommand("approve", "Read a checkout's definition and allow it until it changes",
+		func(ctx context.Context, server config.Server) error { return a.approve(ctx, server, yes) })
+	approve.Flags().BoolVarP(&yes, "yes", "y", false, "approve without asking")
+	cmd.AddCommand(
+		approve,
+		a.newDefinitionCommand("revoke", "Take back an approval", func(_ context.Context, server config.Server) error {
+			if !server.FromCheckout() {
+				return notFromCheckout(server)
+			}
+			return server.Revoke()
+		}),
+		a.newDefinitionCommand("show", "Show what a definition runs or contacts", func(_ context.Context, server config.Server) error {
+			if a.json {
+				return a.printJSON(newServerLine(server, server.Definition()))
+			}
+			return a.printText(server.Definition() + "\n")
+		}),
+		newAddServerCommand(a),
+	)
+	return cmd
+}
+
+// serverLine is a line of servers --json.
+type serverLine struct {
+	Name          string `json:"name"`
+	ID            string `json:"id"`
+	Client        string `json:"client"`
+	Source        string `json:"source"`
+	Summary       string `json:"summary"`
+	NeedsApproval bool   `json:"needsApproval"`
+	Shadowed      bool   `json:"shadowed"`
+	Disabled      bool   `json:"disabled"`
+	Definition    string `json:"definition,omitempty"`
+}
+
+func newServerLine(s config.Server, definition string) serverLine {
+	return serverLine{s.Name, s.ID, s.Client, s.Source, s.Summary(), s.NeedsApproval, s.Shadowed, s.Disabled, definition}
+}
+
+func (a *app) listServers() error {
+	defined := a.config()
+	defer a.warn(errors.Join(defined.Problems...))
+	var rows [][]string
+	unapproved := ""
+	for _, server := range defined.Servers {
+		if a.json {
+			if err := a.printJSON(newServerLine(server, "")); err != nil {
+				return err
+			}
+			continue
+		}
+		state := ""
+		switch {
+		case server.NeedsApproval:
+			state, unapproved = "needs approval", serverWord(server)
+		case server.Disabled:
+			state = "disabled"
+		case server.Shadowed:
+			state = "shadowed"
+		}
+		rows = append(rows, []string{serverWord(server), state, shortPath(server.Source), server.Summary()})
+	}
+	err := a.printTable([]column{{title: "NAME"}, {title: "STATE"}, {title: "SOURCE"}, {title: "URL OR COMMAND", optional: true}}, rows)
+	if unapproved != "" {
+		a.note("read and allow a definition that came with this folder with 'mcpview servers approve NAME'")
+	} else if len(defined.Servers) == 0 && !a.json {
+		a.note("no servers are defined; add one with 'mcpview servers add NAME URL'")
+	}
+	return err
+}
+
+// shortPath spells a path from the current folder or from home.
+func shortPath(path string) string {
+	here, _ := os.Getwd()
+	home, _ := os.UserHomeDir()
+	for _, base := range [][2]string{{here, "."}, {home, "~"}} {
+		if rest, ok := strings.CutPrefix(path, base[0]+string(filepath.Separator)); ok && base[0] != "" {
+			return base[1] + string(filepath.Separator) + rest
+		}
+	}
+	return path
+}
+
+// newDefinitionCommand makes a command that acts on one definition.
+func (a *app) newDefinitionCommand(verb, short string, act func(context.Context, config.Server) error) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " NAME", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeServers,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			defined := a.config()
+			server, ok := defined.Find(args[0])
+			if !ok {
+				unknown := fmt.Errorf("no server is named %s; 'mcpview servers' lists them", args[0])
+				return errors.Join(append([]error{unknown}, defined.Problems...)...)
+			}
+			for _, other := range defined.Servers {
+				// Only a checkout's can be approved, so there the name need not win.
+				if verb != "show" && !server.FromCheckout() && other.Name == args[0] && other.FromCheckout() {
+					server = other
+				}
+			}
+			return act(cmd.Context(), server)
+		},
+	}
+}
+
+func notFromCheckout(server config.Server) error {
+	return fmt.Errorf("%s is defined in %s, which needs no approval", server.Name, server.Source)
+}
+
+func (a *app) approve(ctx context.Context, server config.Server, yes bool) error {
+	if !server.FromCheckout() {
+		return notFromCheckout(server)
+	}
+	if err := a.printText(server.Definition() + "\n"); err != nil {
+		return err
+	}
+	if server.Shadowed {
+		a.note("another definition has this name; in this folder, this one will take its place")
+	}
+	if !yes {
+		if !term.IsTerminal(os.Stdin.Fd()) || !a.onTerminal {
+			return errors.New("not approved: there is no terminal to ask on; if you trust the definition, add --yes")
+		}
+		fmt.Fprintf(a.stderr, "\nAllow %s to run with your rights and your environment? [y/N] ", content.Safe(server.Name))
+		answers := make(chan string, 1)
+		go func() {
+			answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+			answers <- strings.ToLower(strings.TrimSpace(answer))
+		}()
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case answer := <-answers:
+			if answer != "y" && answer != "yes" {
+				return errors.New("not approved")
+			}
+		}
+	}
+	if err := server.Approve(); err != nil {
+		return err
+	}
+	a.note("approved " + content.Safe(server.Name) + ", until its definition changes")
+	return nil
+}
+
+func newAddServerCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "add NAME (URL | -- COMMAND...)",
+		Short: "Add a server to mcpview's config.toml",
+		Long: `Add a server to mcpview's config.toml, with any -H, -e, --transport and --protocol.
+To keep a secret out of the file, write it as a variable in single quotes.`,
+		Example: `  mcpview servers add wiki https://example.com/mcp -H 'Authorization: Bearer ${WIKI_TOKEN}'
+  mcpview servers add everything -- npx -y @modelcontextprotocol/server-everything`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			own, command := splitAtDash(cmd, args)
+			isRemote := len(own) == 2 && len(command) == 0 && config.IsURL(own[1])
+			if !isRemote && (len(own) != 1 || len(command) == 0) {
+				return usageError("add needs a name, and then an http(s) URL or -- and a command")
+			}
+			targets, err := a.targets(own[1:], command)
+			if err != nil {
+				return err
+			}
+			targets[0].Name = own[0]
+			return config.AddTarget(targets[0])
+		},
+	}
+}

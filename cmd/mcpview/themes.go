@@ -1,0 +1,57 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/themes"
+)
+
+func init() { register(newThemesCommand) }
+
+// themeLine is a line of themes --json.
+type themeLine struct {
+	Name   string `json:"name"`
+	Chosen bool   `json:"chosen"`
+}
+
+func newThemesCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "themes",
+		Short: "List the themes",
+		Long: `List the built-in themes and your own, and report any of yours that cannot be read.
+
+Choose one with --theme or in config.toml, or try them with T in the browser.`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			settings, err := config.LoadSettings()
+			a.warn(err)
+			folder := ""
+			if dir, err := config.Dir(); err == nil {
+				folder = filepath.Join(dir, "themes")
+			}
+			for _, name := range themes.Names(folder) {
+				if _, err := themes.Load(name, folder); err != nil {
+					a.warn(err)
+				} else if err := a.printTheme(themeLine{name, name == settings.Theme}); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+}
+
+func (a *app) printTheme(theme themeLine) error {
+	if a.json {
+		return a.printJSON(theme)
+	}
+	line := content.Safe(theme.Name)
+	if theme.Chosen && a.onTerminal {
+		line += "  (chosen in config.toml)"
+	}
+	return a.printText(line + "\n")
+}

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/content"
+)
+
+func init() { register(newWatchCommand) }
+
+func newWatchCommand(a *app) *cobra.Command {
+	var diff bool
+	cmd := &cobra.Command{
+		Use:   "watch [URI...] [-- COMMAND...]",
+		Short: "Print changes as they happen",
+		Long: `Print the changes to some resources, or to a whole server, until interrupted.
+
+The events are watching, created, updated, deleted, connected and disconnected.
+A server's first event is watching, and comes once no change can be missed. A
+lost connection is made again. With --json, each line has "event", "uri",
+"server" and "time", and where they apply "error" and "diff".
+
+--diff needs the version before a change. It reads the given URIs, or a local
+folder's files, at the start. The rest have a diff from their second change on.`,
+		Example: `  mcpview watch
+  mcpview watch --diff config://app -s https://example.com/mcp
+  mcpview watch --json | jq -r 'select(.event == "deleted") | .uri'`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			a.live = true
+			conns, uris, err := a.connect(cmd, args)
+			if err != nil {
+				return err
+			}
+			return a.watch(cmd.Context(), conns, uris, diff)
+		},
+	}
+	cmd.Flags().BoolVar(&diff, "diff", false, "print a unified diff after each change")
+	return cmd
+}
+
+// eventLine is a line of watch --json.
+type eventLine struct {
+	Event  client.EventKind `json:"event"`
+	URI    string           `json:"uri"`
+	Server string           `json:"server"`
+	Time   time.Time        `json:"time"`
+	Error  string           `json:"error,omitempty"`
+	Diff   string           `json:"diff,omitempty"`
+}
+
+func (a *app) watch(ctx context.Context, conns []*client.Conn, uris []string, diff bool) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	lines := make(chan eventLine)
+	var watching sync.WaitGroup
+	for conn, uris := range a.shareOut(ctx, conns, uris) {
+		watching.Go(func() {
+			if a.reachable(ctx, conn) {
+				followEvents(ctx, conn, uris, diff, lines)
+			}
+		})
+	}
+	go func() {
+		watching.Wait()
+		close(lines)
+	}()
+	for line := range lines {
+		if err := a.printEvent(line, len(conns) > 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// shareOut gives each URI to the server that has it. With no URIs, all servers are watched whole.
+func (a *app) shareOut(ctx context.Context, conns []*client.Conn, uris []string) map[*client.Conn][]string {
+	shares := map[*client.Conn][]string{}
+	if len(conns) == 1 || len(uris) == 0 {
+		for _, conn := range conns {
+			shares[conn] = uris
+		}
+		return shares
+	}
+	for result := range a.readInOrder(ctx, conns, uris) {
+		if a.warn(result.err); result.err == nil {
+			shares[result.conn] = append(shares[result.conn], result.uri)
+		}
+	}
+	return shares
+}
+
+func followEvents(ctx context.Context, conn *client.Conn, uris []string, diff bool, lines chan<- eventLine) {
+	known := newVersions(conn, uris)
+	for event := range conn.Watch(ctx, uris...) {
+		line, err := eventLine{Event: event.Kind, URI: event.URI, Server: conn.Name(), Time: event.Time}, event.Err
+		if diff && err == nil {
+			line.Diff, err = known.advance(ctx, event)
+		}
+		if err != nil {
+			line.Error = err.Error()
+		}
+		select {
+		case lines <- line:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+var (
+	eventStyles = map[client.EventKind]style{
+		client.EventCreated: styleGreen, client.EventUpdated: styleYellow, client.EventDeleted: styleRed, client.EventDisconnected: styleRed,
+	}
+	diffStyles = map[byte]style{'+': styleGreen, '-': styleRed, '@': styleCyan}
+)
+
+func (a *app) printEvent(line eventLine, several bool) error {
+	if a.json {
+		return a.printJSON(line)
+	}
+	subject := cmp.Or(line.URI, line.Server)
+	if several && line.URI != "" {
+		subject = line.Server + "  " + line.URI
+	}
+	if line.Error != "" {
+		subject += "  (" + line.Error + ")"
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s  %s  %s\n", a.styled(styleFaint, line.Time.Format(time.TimeOnly)),
+		a.styled(eventStyles[line.Event], fmt.Sprintf("%-12s", line.Event)), content.Safe(subject))
+	for text := range strings.Lines(line.Diff) {
+		if a.onTerminal {
+			text = a.styled(diffStyles[text[0]], strings.TrimRight(content.SafeText(text), "\r\n")) + "\n"
+		}
+		out.WriteString(text)
+	}
+	_, err := a.stdout.WriteString(out.String())
+	return err
+}

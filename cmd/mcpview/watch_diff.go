@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/content"
+)
+
+const (
+	// maxVersionBytes bounds the contents that watch --diff keeps of one server.
+	maxVersionBytes = 128 << 20
+	// maxBaseline is how many files of a local folder are read at the start.
+	maxBaseline = 20_000
+)
+
+// versions remembers what one server's resources last held.
+type versions struct {
+	conn    *client.Conn
+	uris    []string
+	last    map[string]*client.Reading
+	bytes   int
+	started bool
+}
+
+func newVersions(conn *client.Conn, uris []string) *versions {
+	return &versions{conn: conn, uris: uris, last: map[string]*client.Reading{}}
+}
+
+// advance returns the diff that an event stands for, if the version before it is known.
+func (v *versions) advance(ctx context.Context, event client.Event) (string, error) {
+	if !v.started && event.Kind == client.EventWatching {
+		v.started = true
+		v.readBaseline(ctx)
+	}
+	before, now := v.last[event.URI], &client.Reading{}
+	switch event.Kind {
+	case client.EventCreated, client.EventUpdated:
+		var err error
+		if now, err = v.conn.Read(ctx, event.URI); errors.Is(err, client.ErrNotFound) {
+			return "", nil // Its deletion is the next event.
+		} else if err != nil {
+			return "", err
+		}
+		v.remember(event.URI, now)
+	case client.EventDeleted:
+		v.forget(event.URI)
+	default:
+		return "", nil
+	}
+	if before == nil && event.Kind == client.EventCreated {
+		before = &client.Reading{}
+	} else if before == nil {
+		return "", nil
+	}
+	return diffReadings(ctx, event.URI, before, now)
+}
+
+// readBaseline reads what was named. A whole server is read only if it is local, since reads can be billed.
+func (v *versions) readBaseline(ctx context.Context) {
+	read := func(uri string) {
+		if reading, err := v.conn.Read(ctx, uri); err == nil {
+			v.remember(uri, reading)
+		}
+	}
+	for _, uri := range v.uris {
+		read(uri)
+	}
+	if len(v.uris) > 0 || v.conn.Target().Embedded == nil {
+		return
+	}
+	for page := range v.conn.Resources(ctx) {
+		for _, resource := range page {
+			if len(v.last) >= maxBaseline || v.bytes > maxVersionBytes/2 {
+				return
+			}
+			if resource.Size < maxVersionBytes/64 {
+				read(resource.URI)
+			}
+		}
+	}
+}
+
+func (v *versions) remember(uri string, reading *client.Reading) {
+	v.forget(uri)
+	for other := range v.last {
+		if v.bytes+reading.Size() <= maxVersionBytes {
+			break
+		}
+		v.forget(other)
+	}
+	// Only the parts: the reading also holds the reply that they came in.
+	v.last[uri] = &client.Reading{Parts: reading.Parts}
+	v.bytes += reading.Size()
+}
+
+func (v *versions) forget(uri string) {
+	if reading := v.last[uri]; reading != nil {
+		v.bytes -= reading.Size()
+		delete(v.last, uri)
+	}
+}
+
+func diffReadings(ctx context.Context, uri string, before, now *client.Reading) (string, error) {
+	var out strings.Builder
+	count := max(len(before.Parts), len(now.Parts))
+	for i := range count {
+		name := content.Safe(uri)
+		if count > 1 {
+			name = fmt.Sprintf("%s (part %d)", name, i+1)
+		}
+		diff, err := content.Diff(ctx, name, partAt(before, i), partAt(now, i))
+		if err != nil {
+			return "", err
+		}
+		out.WriteString(diff)
+	}
+	return out.String(), nil
+}
+
+func partAt(reading *client.Reading, i int) client.Part {
+	if i < len(reading.Parts) {
+		return reading.Parts[i]
+	}
+	return client.Part{}
+}
