@@ -85,6 +85,10 @@ type greeting func(context.Context, *session) (*identity, error)
 
 func discover(ctx context.Context, s *session) (*identity, error) {
 	r, err := s.ask(ctx, request{method: methodDiscover})
+	if hasCode(err, codeUnsupportedVersion) && slices.Contains(words(supportedIn(err)), ModernProtocol) {
+		// A refusal is retried with a revision that it lists, even the same one.
+		r, err = s.ask(ctx, request{method: methodDiscover})
+	}
 	versions := r.get("supportedVersions")
 	if hasCode(err, codeUnsupportedVersion) {
 		versions = supportedIn(err)
