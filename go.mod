@@ -28,6 +28,7 @@ require (
 	github.com/moby/sys/atomicwriter v0.1.0
 	github.com/ncruces/go-sqlite3 v0.39.1
 	github.com/pelletier/go-toml/v2 v2.4.3
+	github.com/pkoukk/tiktoken-go-loader v0.0.2
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2
 	github.com/spf13/cobra v1.10.2

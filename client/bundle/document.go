@@ -1,0 +1,154 @@
+package bundle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/internal/ordered"
+)
+
+// Document is one item as it stands in the output. It is never changed.
+type Document struct {
+	Item
+	// Text is the item with its wrapper. It is empty when the item failed or is left out.
+	Text     string
+	Tokens   int
+	Findings []Finding
+	// Err says why there is no Text.
+	Err error
+}
+
+// Failure says why the document spoils a context: it could not be had, or it breaks its schema.
+func (d *Document) Failure() error {
+	if d.Err == nil && slices.ContainsFunc(d.Findings, func(f Finding) bool { return f.Kind == Invalid }) {
+		return fmt.Errorf("%s: %s breaks its schema", d.Server(), d.Label())
+	}
+	return d.Err
+}
+
+// Load reads and renders items side by side, and yields them in order. It stops early when ctx ends.
+func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*Document] {
+	return ordered.Map(ctx, Reads, items, func(ctx context.Context, item Item) *Document {
+		if item.LeftOut() {
+			return Render(ctx, item, nil, options)
+		}
+		reading, err := item.read(ctx)
+		if err != nil {
+			return &Document{Item: item, Err: err}
+		}
+		return Render(ctx, item, reading, options)
+	})
+}
+
+// Render makes a reading of an item safe, wraps it and counts it. An item that is left out needs no reading.
+func Render(ctx context.Context, item Item, reading *client.Reading, options Options) *Document {
+	document := &Document{Item: item}
+	if item.LeftOut() {
+		document.Findings = []Finding{{Kind: LeftOut, Detail: "left out: its audience is the user, not the assistant; name it to include it"}}
+		return document
+	}
+	clean := cleaner{options: options}
+	if !item.Resource.Audience.Includes(client.ForAssistant) {
+		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: "its audience is the user, not the assistant"})
+	}
+	parts := decode(reading)
+	sections, err := clean.sections(item, parts)
+	if err != nil {
+		document.Err = fmt.Errorf("%s: %s: %w", item.Server(), item.Label(), err)
+		return document
+	}
+
+	layout := options.Format.layout()
+	var out strings.Builder
+	rows, counted := 0, 0
+	for i, section := range sections {
+		if i > 0 {
+			out.WriteString(layout.between)
+		}
+		start := layout.write(&out, section)
+		rows, counted = rows+strings.Count(out.String()[counted:start], "\n"), start
+		for j := section.firstFinding; j < section.endFinding; j++ {
+			if options.Format == JSON { // its content is on one line
+				clean.findings[j].Row = 0
+			}
+			clean.findings[j].Row += rows
+		}
+	}
+	document.Findings = slices.Concat(clean.findings, invalid(item.Resource, parts, options.Schema))
+	if document.Tokens, document.Err = Tokens(ctx, out.String()); document.Err == nil {
+		document.Text = out.String()
+	}
+	return document
+}
+
+// section is one part of an item, with every string safe to write.
+type section struct {
+	source, server, name, description, mimeType string
+	lines, part, role                           string
+	text                                        string
+	// blob is the bytes that text stands in for, if they are to be included.
+	blob string
+	// firstFinding and endFinding bound the cleaner's findings that are about text.
+	firstFinding, endFinding int
+}
+
+func (c *cleaner) sections(item Item, parts []decoded) ([]section, error) {
+	if len(parts) == 0 {
+		parts = []decoded{{isText: true, firstLine: 1}}
+	}
+	last := parts[len(parts)-1]
+	if lines := last.firstLine + last.lines - 1; item.From > lines {
+		return nil, fmt.Errorf("it has only %s of text; choose the range again", content.Count(lines, "line"))
+	}
+	resource := item.Resource
+	shared := section{
+		source:      c.field("URI", resource.URI),
+		server:      c.field("server's name", item.Server()),
+		name:        c.field("name", cmp.Or(resource.Name, resource.Title)),
+		description: c.field("description", resource.Description),
+	}
+	var sections []section
+	for i, part := range parts {
+		s, start, end := shared, 0, len(part.text)
+		if item.From > 0 {
+			from, to := max(item.From, part.firstLine), min(item.To, part.firstLine+part.lines-1)
+			if from > to {
+				continue
+			}
+			s.lines, start, end = Item{From: from, To: to}.Range(), part.offsetOf(from), part.offsetOf(to+1)
+		}
+		s.mimeType, s.role = c.field("MIME type", cmp.Or(part.MIMEType, resource.MIMEType)), c.field("role", part.Role)
+		if len(parts) > 1 {
+			s.part = fmt.Sprintf("%d of %d", i+1, len(parts))
+			if part.URI != "" && part.URI != resource.URI && !part.Link {
+				s.part += ", " + c.field("URI of a part", part.URI)
+			}
+		}
+		switch {
+		case part.Link:
+			s.text = "[link to " + c.field("link", part.URI) + "]"
+		case part.isText:
+			s.firstFinding = len(c.findings)
+			s.text = c.content(resource.URI, part, start, end)
+			s.endFinding = len(c.findings)
+		case c.options.Blobs && c.options.Format == JSON:
+			s.blob = part.Data
+		default:
+			kind := content.Size(len(part.Data)) + " of " + content.Sniff(part.Data)
+			s.text = "[binary content not included: " + kind + "]"
+			c.findings = append(c.findings, Finding{Kind: Binary, Detail: "a placeholder stands for " + kind})
+		}
+		sections = append(sections, s)
+	}
+	if len(sections) == 0 {
+		return nil, errors.New("the range ends before it starts; choose it again")
+	}
+	return sections, nil
+}

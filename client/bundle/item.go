@@ -1,0 +1,126 @@
+package bundle
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle/secrets"
+	"github.com/mcpview/mcpview/client/content"
+)
+
+// Reads is how many resources are read at once.
+const Reads = 16
+
+// Item is something chosen for a context or a search.
+type Item struct {
+	Conn     *client.Conn
+	Resource client.Resource
+	// From and To are the first and last line, counted from 1 through all text parts. Zeros are the whole.
+	From, To int
+	// Swept is set when a folder, filter or glob chose the item, not its name.
+	Swept bool
+	// Fixed is the content of a tool definition, result or prompt, which is never read.
+	Fixed *client.Reading
+}
+
+// Key is what makes two items the same one.
+type Key struct {
+	Conn     *client.Conn
+	URI      string
+	From, To int
+}
+
+// Key identifies the item.
+func (i Item) Key() Key { return Key{i.Conn, i.Resource.URI, i.From, i.To} }
+
+// Whole is the key of the resource that a range is from.
+func (k Key) Whole() Key { return Key{Conn: k.Conn, URI: k.URI} }
+
+// Server is the name of the item's server.
+func (i Item) Server() string {
+	if i.Conn == nil {
+		return ""
+	}
+	return i.Conn.Name()
+}
+
+// Label names the item in reports: its URI, less any secret in it, and its lines.
+func (i Item) Label() string {
+	label := secrets.Masked(i.Resource.URI)
+	if i.From > 0 {
+		label += " (lines " + i.Range() + ")"
+	}
+	return label
+}
+
+// At names a line of the item as URI:LINE, and line 0 as the item.
+func (i Item) At(line int) string {
+	if line == 0 {
+		return i.Label()
+	}
+	return fmt.Sprintf("%s:%d", secrets.Masked(i.Resource.URI), line)
+}
+
+// Range spells the lines as "10-20", and the whole as "".
+func (i Item) Range() string {
+	if i.From == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d-%d", i.From, i.To)
+}
+
+// LeftOut reports whether the item stays out of a context: it was swept in, but is not for the assistant.
+func (i Item) LeftOut() bool { return i.Swept && !i.Resource.Audience.Includes(client.ForAssistant) }
+
+func (i Item) read(ctx context.Context) (*client.Reading, error) {
+	if i.Fixed != nil {
+		return i.Fixed, nil
+	}
+	return i.Conn.Read(ctx, i.Resource.URI)
+}
+
+// decoded is a part with its text, if it has any.
+type decoded struct {
+	client.Part
+	text   string
+	isText bool
+	// firstLine numbers the text's first line, and lines counts them.
+	firstLine, lines int
+}
+
+func decode(reading *client.Reading) []decoded {
+	parts, line := make([]decoded, len(reading.Parts)), 1
+	for i, part := range reading.Parts {
+		text, isText := content.Decode(part)
+		parts[i] = decoded{Part: part, text: text, isText: isText && !part.Link, firstLine: line, lines: countLines(text)}
+		line += parts[i].lines
+	}
+	return parts
+}
+
+// countLines counts a last line that has no line break too.
+func countLines(text string) int {
+	lines := strings.Count(text, "\n")
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		lines++
+	}
+	return lines
+}
+
+// LinesBefore is what to add to a line of one part to number it as Item and Hit do.
+func LinesBefore(reading *client.Reading, part int) int { return decode(reading)[part].firstLine - 1 }
+
+// offsetOf is where a line starts in the part's text, or the nearer end if the line is in another part.
+func (d decoded) offsetOf(line int) int {
+	offset := 0
+	for range min(line-d.firstLine, d.lines) {
+		end := strings.IndexByte(d.text[offset:], '\n')
+		if end < 0 {
+			return len(d.text)
+		}
+		offset += end + 1
+	}
+	return offset
+}

@@ -1,0 +1,135 @@
+// Package secrets finds credentials in text, in one pass and with nothing to prepare at start-up.
+//
+// A false alarm corrupts the code that is masked, so the rules prefer precision: a secret has
+// a vendor's prefix, or is a private key, or stands where only a credential would.
+package secrets
+
+import (
+	"iter"
+	"path"
+	"strings"
+)
+
+// Match is the place of one secret's value.
+type Match struct {
+	Start, End int
+	// Kind names it for people: "GitHub token", "password".
+	Kind string
+}
+
+// Mask is what stands in for the value.
+func (m Match) Mask() string { return "[masked " + m.Kind + "]" }
+
+// Find yields the secrets in text, in order and without overlap. The name, a file's or a URI,
+// tells whether a bare word after "password =" is a variable or the password; it may be empty.
+func Find(name, text string) iter.Seq[Match] {
+	return func(yield func(Match) bool) {
+		s := scanner{text: text, syntax: syntaxOf(name)}
+		starts := vendorStarts()
+		for i := 0; i+1 < len(text); i++ {
+			var match Match
+			switch b := text[i]; {
+			case b == '=' || b == ':':
+				match = s.afterSeparator(i)
+			case b == '>' && i > 0 && isLetter(text[i-1]):
+				match = s.element(i)
+			case b == '-' && text[i+1] == '-':
+				match = s.privateKey(i)
+			case starts.has(b, text[i+1]) && s.startsWord(i):
+				match = s.vendorToken(i)
+			default:
+				continue
+			}
+			if match.Kind != "" {
+				if !yield(match) {
+					return
+				}
+				i = match.End - 1
+			}
+		}
+	}
+}
+
+// Masked returns text with each of its secrets masked.
+func Masked(text string) string {
+	var out strings.Builder
+	done := 0
+	for match := range Find("", text) {
+		out.WriteString(text[done:match.Start])
+		out.WriteString(match.Mask())
+		done = match.End
+	}
+	if done == 0 {
+		return text
+	}
+	return out.String() + text[done:]
+}
+
+type scanner struct {
+	text   string
+	syntax syntax
+	// vendorFrom and valueFrom end the last long runs that proved to be no token and no value.
+	// Without them, a run made of prefixes or of names would be read once for each.
+	vendorFrom, valueFrom int
+}
+
+// syntax says what an unquoted value is likely to be.
+type syntax int
+
+const (
+	prose    syntax = iota // anything
+	code                   // an expression
+	settings               // a literal
+)
+
+func syntaxOf(name string) syntax {
+	base := strings.ToLower(path.Base(name))
+	if strings.HasPrefix(base, ".env") || base == "credentials" {
+		return settings
+	}
+	switch strings.TrimPrefix(path.Ext(base), ".") {
+	case "env", "ini", "cfg", "cnf", "conf", "properties", "yaml", "yml", "npmrc", "pypirc":
+		return settings
+	case "go", "py", "js", "mjs", "cjs", "jsx", "ts", "tsx", "java", "kt", "scala", "rs", "c", "h", "cc", "cpp", "hpp",
+		"cs", "rb", "php", "swift", "dart", "lua", "ex", "exs", "vue", "svelte", "proto", "tf":
+		return code
+	}
+	return prose
+}
+
+// startsWord also holds after an escaped line break or tab, as inside a JSON string.
+func (s *scanner) startsWord(i int) bool {
+	return i == 0 || !isAlphanumeric(s.text[i-1]) || i > 1 && s.text[i-2] == '\\'
+}
+
+// span returns the end of the run of accepted bytes that starts at i, at most limit long.
+func (s *scanner) span(i, limit int, accept func(byte) bool) int {
+	for end := min(i+limit, len(s.text)); i < end && accept(s.text[i]); {
+		i++
+	}
+	return i
+}
+
+func isDigit(b byte) bool        { return '0' <= b && b <= '9' }
+func isUpper(b byte) bool        { return 'A' <= b && b <= 'Z' }
+func isLower(b byte) bool        { return 'a' <= b && b <= 'z' }
+func isLetter(b byte) bool       { return isLower(b | 0x20) }
+func isAlphanumeric(b byte) bool { return isLetter(b) || isDigit(b) }
+func isWord(b byte) bool         { return isAlphanumeric(b) || b == '_' || b == '-' }
+func isDotted(b byte) bool       { return isWord(b) || b == '.' }
+func isBase64(b byte) bool       { return isAlphanumeric(b) || b == '+' || b == '/' || b == '=' }
+func isBlank(b byte) bool        { return b == ' ' || b == '\t' }
+func isQuote(b byte) bool        { return b == '"' || b == '\'' || b == '`' }
+
+func some(text string, accept func(byte) bool) bool {
+	for i := range len(text) {
+		if accept(text[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func all(text string, accept func(byte) bool) bool {
+	return !some(text, func(b byte) bool { return !accept(b) })
+}

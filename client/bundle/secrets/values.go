@@ -1,0 +1,122 @@
+package secrets
+
+import (
+	"slices"
+	"strings"
+)
+
+// value is what stands after a name that suggests a secret.
+type value struct {
+	start            int
+	text             string
+	quoted, endsLine bool
+	// tight is set for name=value, as in a shell, a query or a connection string.
+	tight bool
+}
+
+func (v value) isSecret(name, kind string, syntax syntax) bool {
+	if len(v.text) < 6 || isPlaceholder(v.text) || isLocation(v.text) || isVersion(v.text) {
+		return false
+	}
+	if !v.quoted && !v.isLiteral(name, syntax) {
+		return false
+	}
+	if strings.ContainsAny(v.text, " \t") {
+		// A pass phrase has spaces, but so have a label and the code between two string literals.
+		return kind == password && strings.Count(v.text, " ") >= 3 && !namesSecret(v.text) &&
+			all(v.text, func(b byte) bool { return isLower(b) || isDigit(b) || b == ' ' }) && isLower(v.text[0])
+	}
+	switch kind {
+	case password:
+		return some(v.text, isAlphanumeric) && (some(v.text, isDigit) || !namesSecret(v.text))
+	case secret:
+		return len(v.text) >= 8 && (looksRandom(v.text) || some(v.text, isDigit) && some(v.text, isLetter) && !isIdentifier(v.text))
+	}
+	return len(v.text) >= 16 && looksRandom(v.text)
+}
+
+// isLiteral tells a bare value from a variable, a call, a type or the next word of a sentence.
+func (v value) isLiteral(name string, syntax syntax) bool {
+	if syntax == settings {
+		return (v.endsLine || v.tight) && !strings.ContainsAny(v.text[:1], "*&!")
+	}
+	if strings.ContainsAny(v.text, "()[]{}<>,") || !isBase64(v.text[0]) {
+		return false
+	}
+	if strings.Contains(v.text, ".") && all(v.text, isDotted) && !looksRandom(v.text) {
+		return false
+	}
+	if v.tight && !some(name, isLower) {
+		return true
+	}
+	unlikeName := some(v.text, isDigit) || strings.ContainsAny(v.text, "@#$%^") || looksRandom(v.text)
+	return unlikeName && (v.tight || syntax == prose && (v.endsLine || looksRandom(v.text)))
+}
+
+// isIdentifier holds for the name of a key rather than a key: "tls-cert-2024", "signingKey256".
+func isIdentifier(text string) bool {
+	return all(text, isDotted) && (strings.ContainsAny(text, "-.") && !some(text, isUpper) || strings.Contains(text, "Key"))
+}
+
+// namesSecret holds for labels and keys: "current-password", "DB_PASSWORD", "Passwort".
+func namesSecret(text string) bool {
+	return strings.Contains(strings.ToLower(text), "passw") && all(text, func(b byte) bool { return isDotted(b) || b == ' ' || b == ':' })
+}
+
+// isVersion holds for what a package.json gives a dependency such as "reset-password".
+func isVersion(text string) bool {
+	return strings.Count(text, ".") >= 2 && strings.Trim(text, "^~>=v.0123456789") == ""
+}
+
+// isLocation holds for a path or address that says where a secret is kept.
+func isLocation(text string) bool {
+	return strings.Contains(text, "://") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, "arn:") ||
+		text[0] == '/' && strings.Count(text, "/") > 1 && !looksRandom(text)
+}
+
+// looksRandom holds for text that changes between digits, capitals and small letters more often than words do.
+func looksRandom(text string) bool {
+	changes, digits := 0, 0
+	for i := 1; i < len(text); i++ {
+		a, b := text[i-1], text[i]
+		if isAlphanumeric(a) && isAlphanumeric(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
+			changes++
+		}
+		if isDigit(b) {
+			digits++
+		}
+	}
+	if digits >= 6 && len(text) >= 16 && changes > 0 && all(text, func(b byte) bool { return isHex(b) || b == '-' }) {
+		return true
+	}
+	return changes >= 3 && (changes*4 >= len(text) || changes*6 >= len(text) && digits > 1)
+}
+
+// isFiller holds for text that is mostly one character, as in xxxxxxxx.
+func isFiller(text string) bool {
+	repeats := 0
+	for i := 1; i < len(text); i++ {
+		if text[i] == text[i-1] {
+			repeats++
+		}
+	}
+	return repeats*3 >= len(text)*2
+}
+
+var standIns = []string{"password", "passwd", "pass", "pword", "secret", "token", "string", "required", "optional", "hidden", "masked", "undefined", "changeme", "default", "boolean"}
+
+// isPlaceholder holds for a variable, a template's slot, or what documentation puts in a secret's place.
+func isPlaceholder(text string) bool {
+	switch first, last := text[0], text[len(text)-1]; {
+	case first == '<' || first == '{' || first == '[' || first == '%' && (last == '%' || text[1] == '(' || len(text) < 4):
+		return true
+	case first == '$' && !isDigit(text[1]) && all(text[1:], isDotted) && !looksRandom(text):
+		return true
+	}
+	lower := strings.ToLower(text)
+	contains := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(lower, part) })
+	}
+	return isFiller(text) || slices.Contains(standIns, lower) || contains("${", "$(", "{{", "#{", `\u`, "...", "…") ||
+		contains("your", "example", "placeholder", "redacted", "dummy", "replace", "xxxx", "****", "%s", "%v") && !looksRandom(text)
+}

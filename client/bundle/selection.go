@@ -1,0 +1,115 @@
+package bundle
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	encodings "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSelectionLine is the longest line of a selection, in bytes.
+const MaxSelectionLine = 4 << 20
+
+// Entry is one line of a saved selection.
+type Entry struct {
+	// Server is empty when any server will do.
+	Server, URI string
+	From, To    int
+}
+
+// jsonEntry is a line as `ls --json` prints it, which may also have a range.
+type jsonEntry struct {
+	URI    string `json:"uri"`
+	Server string `json:"server,omitempty"`
+	Range  string `json:"range,omitempty"`
+}
+
+// ReadSelection reads a list of resources. Each line is a URI, which tabs may separate from
+// its server and a range of lines, or else a JSON object. Blank lines and # comments are skipped.
+func ReadSelection(r io.Reader) ([]Entry, error) {
+	lines := bufio.NewScanner(transform.NewReader(r, encodings.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, MaxSelectionLine)
+	var entries []Entry
+	number := 1
+	for ; lines.Scan(); number++ {
+		line := strings.TrimSpace(lines.Text())
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		entry, err := parseEntry(line)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", number, err)
+		}
+		entries = append(entries, entry)
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return nil, fmt.Errorf("line %d is longer than %d MiB; a selection has one URI a line", number, MaxSelectionLine>>20)
+	}
+	return entries, lines.Err()
+}
+
+func parseEntry(line string) (Entry, error) {
+	var fields jsonEntry
+	if line[0] == '{' {
+		if err := json.Unmarshal([]byte(line), &fields, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+			return Entry{}, fmt.Errorf("expected one JSON object a line: %w", err)
+		}
+		if fields.URI == "" {
+			return Entry{}, errors.New(`the object has no "uri"`)
+		}
+	} else {
+		uri, rest, _ := strings.Cut(line, "\t")
+		server, lines, _ := strings.Cut(rest, "\t")
+		fields = jsonEntry{strings.TrimSpace(uri), strings.TrimSpace(server), strings.TrimSpace(lines)}
+	}
+	entry := Entry{Server: fields.Server, URI: fields.URI}
+	if fields.Range == "" {
+		return entry, nil
+	}
+	from, to, isRange := strings.Cut(fields.Range, "-")
+	if !isRange {
+		to = from
+	}
+	first, firstErr := strconv.ParseInt(strings.TrimSpace(from), 10, 31)
+	last, lastErr := strconv.ParseInt(strings.TrimSpace(to), 10, 31)
+	if firstErr != nil || lastErr != nil || first < 1 || last < first {
+		return Entry{}, fmt.Errorf("%.40q is not a range of lines such as 10-20", fields.Range)
+	}
+	entry.From, entry.To = int(first), int(last)
+	return entry, nil
+}
+
+// Selection writes items as the list that ReadSelection reads.
+func Selection(items []Item) string {
+	var out strings.Builder
+	out.WriteString("# mcpview selection: URI, server and lines, separated by tabs\n")
+	for _, item := range items {
+		if item.Fixed != nil {
+			fmt.Fprintf(&out, "# not a resource, so it cannot be read back: %q\n", item.Label())
+			continue
+		}
+		out.WriteString(formatEntry(jsonEntry{item.Resource.URI, item.Server(), item.Range()}))
+		out.WriteByte('\n')
+	}
+	return out.String()
+}
+
+// formatEntry resorts to JSON for a URI or a name that a plain line would change.
+func formatEntry(fields jsonEntry) string {
+	plain := func(text string) bool {
+		return text == strings.TrimSpace(text) && !strings.ContainsFunc(text, unicode.IsControl)
+	}
+	if fields.URI != "" && fields.URI[0] != '#' && fields.URI[0] != '{' && plain(fields.URI) && plain(fields.Server) {
+		return strings.TrimRight(fields.URI+"\t"+fields.Server+"\t"+fields.Range, "\t")
+	}
+	line, _ := json.Marshal(fields, jsontext.AllowInvalidUTF8(true)) // strings always encode
+	return string(line)
+}

@@ -1,0 +1,84 @@
+package bundle
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle/secrets"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/schema"
+)
+
+// validate checks each JSON part against the schema that it or its resource names, and against extra.
+func validate(resource client.Resource, parts []decoded, extra *schema.Schema) (found []schema.Violation) {
+	for _, part := range parts {
+		source := schemaIn(part.Meta)
+		if source == nil && resource.Raw != "" {
+			source = schemaIn(resource.Meta())
+		}
+		if !part.isText || source == nil && extra == nil || !isJSON(resource, part) {
+			continue
+		}
+		if source != nil {
+			if own, err := schema.Compile(source); err != nil {
+				found = append(found, schema.Violation{Message: "its schema cannot be used: " + err.Error()})
+			} else {
+				found = append(found, own.Validate(part.text)...)
+			}
+		}
+		if extra != nil {
+			found = append(found, extra.Validate(part.text)...)
+		}
+	}
+	if len(found) > 0 {
+		mask := maskerFor(resource, parts)
+		for i := range found {
+			found[i].Pointer, found[i].Message = mask.Replace(found[i].Pointer), mask.Replace(found[i].Message)
+		}
+	}
+	return found
+}
+
+func invalid(resource client.Resource, parts []decoded, extra *schema.Schema) (findings []Finding) {
+	for _, violation := range validate(resource, parts, extra) {
+		findings = append(findings, Finding{Kind: Invalid, Detail: violation.String()})
+	}
+	return findings
+}
+
+// maskerFor masks the content's secrets in a message that quotes them without the name that gave them away.
+func maskerFor(resource client.Resource, parts []decoded) *strings.Replacer {
+	var pairs []string
+	for _, part := range parts {
+		for match := range secrets.Find(resource.URI, part.text) {
+			pairs = append(pairs, part.text[match.Start:match.End], match.Mask())
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}
+
+func schemaIn(meta jsontext.Value) jsontext.Value {
+	var known struct {
+		Schema jsontext.Value `json:"mcpview/schema"`
+	}
+	if len(meta) == 0 || json.Unmarshal(meta, &known, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil || known.Schema.Kind() == 'n' {
+		return nil
+	}
+	return known.Schema
+}
+
+// isJSON goes by the declared type, and by the URI or the text itself when that type says little.
+func isJSON(resource client.Resource, part decoded) bool {
+	switch mediaType := content.MediaType(cmp.Or(part.MIMEType, resource.MIMEType)); mediaType {
+	case "", "text/plain", "application/octet-stream":
+		start := strings.TrimLeft(part.text, " \t\r\n")
+		return strings.HasSuffix(strings.ToLower(resource.URI), ".json") ||
+			start != "" && (start[0] == '{' || start[0] == '[') && jsontext.Value(start).IsValid()
+	default:
+		return strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
+	}
+}
