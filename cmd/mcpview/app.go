@@ -26,7 +26,8 @@ type app struct {
 	// live is set, before connecting, by commands that follow changes.
 	live bool
 	// input answers a server's requests for input. It is set before connecting.
-	input func(context.Context, client.InputRequest) (client.InputResponse, error)
+	input   func(context.Context, client.InputRequest) (client.InputResponse, error)
+	console console
 
 	// started is set once the command line has been accepted.
 	started bool
@@ -43,7 +44,9 @@ type app struct {
 }
 
 func newApp() *app {
-	return &app{stdout: os.Stdout, stderr: os.Stderr, onTerminal: term.IsTerminal(os.Stdout.Fd())}
+	a := &app{stdout: os.Stdout, stderr: os.Stderr, onTerminal: term.IsTerminal(os.Stdout.Fd())}
+	a.input = a.ask
+	return a
 }
 
 // config reads the config files as they are now.

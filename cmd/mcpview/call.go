@@ -1,0 +1,79 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/schema"
+)
+
+func init() { register(newCallCommand) }
+
+func newCallCommand(a *app) *cobra.Command {
+	var flags invocationFlags
+	cmd := &cobra.Command{
+		Use:   "call NAME [KEY=VALUE...] [-- COMMAND...]",
+		Short: "Call a tool",
+		Long: `Call a tool, once, and print its result.
+
+Each value is typed by the tool's schema, and all are checked against it before
+the call. A repeated key adds to an array; anything nested is given as JSON.
+
+A tool's error goes to standard error, and the exit code is 1. With --json, the
+result is printed as the server sent it, plus "server".`,
+		Example: `  mcpview call echo message=hello -- npx -y @modelcontextprotocol/server-everything
+  mcpview call search query=mcp limit=5 tags=go tags=tui -s docs
+  mcpview call create --args '{"author": {"name": "A"}}' -s docs
+  mcpview call chart --part 2 -s docs > chart.png`,
+		Args:              needs("a tool's name; 'mcpview tools' lists them"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			base, err := flags.base()
+			if err != nil {
+				return err
+			}
+			tool, pairs, err := offeredTools.invoked(a, cmd, args)
+			if err != nil {
+				return err
+			}
+			arguments, err := schema.Arguments(tool.item.InputSchema, base, pairs)
+			if err != nil {
+				return tool.refused(err)
+			}
+			result, violations, err := schema.Call(cmd.Context(), tool.conn, tool.item, arguments, a.console.progress)
+			a.console.endProgress()
+			if invalid, ok := errors.AsType[*schema.ArgumentsError](err); ok {
+				return usageError("%w\n'mcpview tools %s' shows its arguments", invalid, tool.name)
+			} else if err != nil {
+				return err
+			}
+			if !result.IsError || a.json {
+				err = a.printResult(tool.conn, result, flags.part)
+			}
+			if result.IsError {
+				a.warn(fmt.Errorf("%s: %s failed: %s", tool.conn.Name(), tool.name, failureText(result)))
+			}
+			for _, violation := range violations {
+				a.warn(fmt.Errorf("%s: the result of %s breaks its output schema: %s", tool.conn.Name(), tool.name, violation))
+			}
+			return err
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+func failureText(result *client.Reading) string {
+	var texts []string
+	for _, part := range result.Parts {
+		if !part.Blob && !part.Link {
+			texts = append(texts, part.Data)
+		}
+	}
+	return cmp.Or(strings.Join(texts, "\n"), "it gave no reason; --json shows the whole result")
+}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/auth"
+	"github.com/mcpview/mcpview/client/content"
+)
+
+func init() { register(newLoginCommand) }
+
+func newLoginCommand(a *app) *cobra.Command {
+	var given auth.Options
+	var noBrowser bool
+	cmd := &cobra.Command{
+		Use:   "login SERVER",
+		Short: "Log in to a server with OAuth",
+		Long: `Log in to a server with OAuth, and keep the login for every later command.
+
+The login page opens in your browser. Over SSH, open the printed address on your
+own machine, approve, and paste the address of the page that then fails to load.
+
+Most servers need no flags. A client given by flags is remembered with the login.
+Its secret is read from MCPVIEW_CLIENT_SECRET, where other users cannot see it.`,
+		Example: `  mcpview login https://example.com/mcp
+  mcpview login docs --client-id abc123 --redirect-url http://localhost:8976/callback
+  MCPVIEW_CLIENT_SECRET=... mcpview login docs --client-id robot --client-credentials`,
+		ValidArgsFunction: a.completeServers,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			target, configured, err := a.loginTarget(cmd, args)
+			if err != nil {
+				return err
+			}
+			if target.Header.Get("Authorization") != "" {
+				return fmt.Errorf("%s is given an Authorization header, which is used instead of a login; take it out first", target.Name)
+			}
+			session := auth.New(overridden(configured.Options(), given))
+			if err := session.Login(cmd.Context(), a.loginPrompt(cmd.Context(), target.Name, noBrowser)); err != nil {
+				return err
+			}
+			options, err := a.clientOptions()
+			if err != nil {
+				return err
+			}
+			target.Auth = session
+			if err := a.open(target, options).Ready(cmd.Context()); err != nil {
+				return fmt.Errorf("the login is stored, but connecting with it failed: %w", err)
+			}
+			a.note(fmt.Sprintf("logged in to %s; %s", target.Name, session.Storage()))
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&given.ClientID, "client-id", "", "log in as the pre-registered client with this `ID`")
+	flags.StringVar(&given.ClientSecret, "client-secret", "", "the client's `SECRET` (default $MCPVIEW_CLIENT_SECRET)")
+	flags.StringVar(&given.PrivateKeyFile, "private-key", "", "prove the client with the PEM key in `FILE` (private_key_jwt)")
+	flags.StringVar(&given.MetadataURL, "client-metadata", "", "identify the client by the metadata document at this https `URL`")
+	flags.StringVar(&given.RedirectURL, "redirect-url", "", "the loopback `URL` that the client was registered with")
+	flags.StringArrayVar(&given.Scopes, "scope", nil, "ask for this `SCOPE` (repeatable; default: what the server names)")
+	flags.BoolVar(&given.ClientCredentials, "client-credentials", false, "log in as the client itself, with no browser")
+	flags.BoolVar(&noBrowser, "no-browser", false, "only print the address to open")
+	return cmd
+}
+
+// overridden lays the flags over a definition. A secret stays with its own client.
+func overridden(options, given auth.Options) auth.Options {
+	if given.ClientID != "" && given.ClientID != options.ClientID {
+		options.ClientID, options.ClientSecret = given.ClientID, ""
+	}
+	options.ClientSecret = cmp.Or(given.ClientSecret, options.ClientSecret, os.Getenv("MCPVIEW_CLIENT_SECRET"))
+	options.MetadataURL = cmp.Or(given.MetadataURL, options.MetadataURL)
+	options.PrivateKeyFile, options.RedirectURL = given.PrivateKeyFile, given.RedirectURL
+	options.ClientCredentials = options.ClientCredentials || given.ClientCredentials
+	if len(given.Scopes) > 0 {
+		options.Scopes = strings.Fields(strings.Join(given.Scopes, " "))
+	}
+	return options
+}
+
+// loginTarget is the one HTTP server that login or logout is about.
+func (a *app) loginTarget(cmd *cobra.Command, args []string) (client.Target, *auth.Session, error) {
+	specs := slices.Concat(args, a.servers)
+	if len(specs) != 1 || cmd.ArgsLenAtDash() >= 0 {
+		return client.Target{}, nil, usageError("%s needs one SERVER: a URL, or a name that 'mcpview servers' lists", cmd.Name())
+	}
+	targets, err := a.targets(specs, nil)
+	if err != nil {
+		return client.Target{}, nil, err
+	}
+	target := targets[0]
+	session, ok := target.Auth.(*auth.Session)
+	if !ok {
+		if target.Release != nil {
+			target.Release()
+		}
+		return target, nil, fmt.Errorf("%s is not an HTTP server, so it has no login; a stdio server takes its credentials with -e KEY=VALUE", target.Name)
+	}
+	return target, session, nil
+}
+
+func (a *app) loginPrompt(ctx context.Context, server string, noBrowser bool) client.LoginPrompt {
+	pasted := make(chan string)
+	return client.LoginPrompt{Pasted: pasted, Visit: func(address string) {
+		// On a line of its own and unindented, so that it can be copied.
+		fmt.Fprintf(a.stderr, "To log in to %s, open:\n\n%s\n\n", content.Safe(server), content.Safe(address))
+		if !noBrowser && auth.OpenBrowser(address) == nil {
+			fmt.Fprintln(a.stderr, "It is open in your browser. Waiting for you to approve…")
+		} else {
+			fmt.Fprintln(a.stderr, "If your browser is on another machine, it ends on a page that does not load.\nPaste that page's address here:")
+		}
+		go func() {
+			for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+				select {
+				case pasted <- lines.Text():
+				case <-ctx.Done():
+					return
+				}
+			}
+		}()
+	}}
+}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpview/mcpview/client/auth"
+)
+
+func init() { register(newLogoutCommand) }
+
+func newLogoutCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "logout SERVER",
+		Short: "Forget the login to a server",
+		Long: `Forget the login to a server: its tokens, and the client that they were given to.
+
+The server is not told. To withdraw mcpview's access, use the account's own settings.`,
+		Example:           `  mcpview logout https://example.com/mcp`,
+		ValidArgsFunction: a.completeServers,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			target, session, err := a.loginTarget(cmd, args)
+			if err != nil {
+				return err
+			}
+			switch err := session.Logout(); {
+			case errors.Is(err, auth.ErrNotLoggedIn):
+				a.note("there was no login to " + target.Name)
+			case err != nil:
+				return fmt.Errorf("%s: %w", target.Name, err)
+			default:
+				a.note("logged out of " + target.Name)
+			}
+			return nil
+		},
+	}
+}
