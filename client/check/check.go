@@ -1,0 +1,192 @@
+// Package check finds what is wrong with a server's resources. It lists and reads, and never calls a tool.
+//
+// Faults of protocol are the client's Deviations. This package adds those that only show in URIs and content.
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/bundle/secrets"
+	"github.com/mcpview/mcpview/client/content"
+)
+
+// SeverityInfo marks a finding that is worth knowing, and no fault.
+const SeverityInfo client.Severity = "info"
+
+// Limits of a check that is not of All.
+const (
+	// Sample is the most resources that are read.
+	Sample = 200
+	// Repeats is the most findings of one code that are listed one by one.
+	Repeats = 20
+)
+
+// Options adjust Run.
+type Options struct {
+	// All reads every resource and lists every finding.
+	All bool
+	// Log, if set, is the connection's, and shows what the server wrote to stderr.
+	Log *client.Log
+	// Progress, if set, is told after each read.
+	Progress func(done, total int)
+}
+
+// Finding is one thing that is wrong, in the same terms as the client's own.
+type Finding = client.Deviation
+
+// Report is the outcome of a check.
+type Report struct {
+	// Findings has the errors first, then the warnings, then the rest.
+	Findings                             []Finding
+	Resources, Templates, Tools, Prompts int
+	// Read counts the resources that were tried.
+	Read int
+	// Largest and Slowest are the first few of those read.
+	Largest, Slowest []Measured
+}
+
+// Count is the number of findings of a severity.
+func (r *Report) Count(severity client.Severity) (n int) {
+	for _, finding := range r.Findings {
+		if finding.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// checker gathers a report. It is used by one goroutine.
+type checker struct {
+	Report
+	conn    *client.Conn
+	options Options
+	noted   map[*rule]int
+}
+
+// Run checks a server. Its only error is that of ctx: a server that cannot be reached is a finding.
+// It ends with requests that may crash a faulty server, so conn should not be needed afterwards.
+func Run(ctx context.Context, conn *client.Conn, options Options) (*Report, error) {
+	c := &checker{conn: conn, options: options, noted: map[*rule]int{}}
+	if err := conn.Ready(ctx); errors.Is(err, client.ErrNeedsLogin) {
+		c.note(needsLogin, "", err.Error())
+	} else if err != nil {
+		c.note(unreachable, "", err.Error())
+	} else {
+		c.examine(ctx)
+	}
+	c.finish()
+	return &c.Report, ctx.Err()
+}
+
+func (c *checker) examine(ctx context.Context) {
+	chosen := sample{all: c.options.All}
+	c.Resources = each(c, c.conn.Resources(ctx), func(resource client.Resource) {
+		c.checkURI(resource.URI)
+		if !resource.IsDirectory() {
+			chosen.offer(resource)
+		}
+	})
+	c.Templates = each(c, c.conn.Templates(ctx), func(t client.Template) { c.checkDefinition(t.URITemplate, t.Raw) })
+	c.Tools = each(c, c.conn.Tools(ctx), func(t client.Tool) { c.checkDefinition(t.Name, t.Raw) })
+	c.Prompts = each(c, c.conn.Prompts(ctx), func(p client.Prompt) { c.checkDefinition(p.Name, p.Raw) })
+	if offers := c.conn.Status().Offers; offers.Resources && !offers.Subscribe {
+		c.note(noSubscriptions, "", "the server does not offer subscriptions")
+	}
+	c.readAll(ctx, chosen.resources())
+
+	readable := ""
+	if len(c.Largest) > 0 {
+		readable = c.Largest[0].uri
+	}
+	if err := c.conn.Probe(ctx, readable); err != nil {
+		c.note(unreachable, "", err.Error())
+	}
+	c.checkStderr(ctx)
+}
+
+// checkStderr reports a flood, which blocks a server whose client does not drain the pipe.
+func (c *checker) checkStderr(ctx context.Context) {
+	const floodLines, linesPerRequest = 1000, 50
+	if c.options.Log == nil {
+		return
+	}
+	counts := map[client.LogKind]int{}
+	for entries := range c.options.Log.Follow(ctx) {
+		for _, entry := range entries {
+			if entry.Server == c.conn.Name() {
+				counts[entry.Kind]++
+			}
+		}
+		break
+	}
+	if lines := counts[client.LogStderr]; lines >= max(floodLines, linesPerRequest*counts[client.LogRequest]) {
+		c.note(noisyStderr, "", "the server wrote at least "+content.Count(lines, "line")+" to stderr")
+	}
+}
+
+// each visits the entries of a listing, and counts them.
+func each[T any](c *checker, pages iter.Seq2[[]T, error], visit func(T)) (count int) {
+	for page, err := range pages {
+		for _, entry := range page {
+			visit(entry)
+		}
+		if count += len(page); err != nil {
+			c.note(listFailed, "", err.Error())
+		}
+	}
+	return count
+}
+
+// checkDefinition looks at the JSON of a template, tool or prompt, which a model reads too.
+func (c *checker) checkDefinition(name, raw string) {
+	for _, found := range bundle.Inspect(client.Resource{}, &client.Reading{Parts: []client.Part{{Data: stringsIn(raw)}}}) {
+		found.Line, found.Detail = 0, found.Detail+" in the definition"
+		c.noteFound(name, found)
+	}
+}
+
+// noteFound reports what a context would have to mask, spell out or refuse.
+func (c *checker) noteFound(uri string, found bundle.Finding) {
+	detail := found.Detail
+	if found.Line > 0 {
+		detail = fmt.Sprintf("%s on line %d", detail, found.Line)
+	}
+	switch found.Kind {
+	case bundle.Secret:
+		c.note(secret, uri, detail)
+	case bundle.Hidden:
+		c.note(hiddenCharacters, uri, detail)
+	case bundle.Invalid:
+		c.note(schemaViolation, uri, detail)
+	}
+}
+
+func (c *checker) note(r *rule, uri, detail string) {
+	if c.noted[r]++; c.options.All || c.noted[r] <= Repeats {
+		c.Findings = append(c.Findings, r.finding(uri, detail, 1))
+	}
+}
+
+func (c *checker) finish() {
+	for r, count := range c.noted {
+		if more := count - Repeats; more > 0 && !c.options.All {
+			c.Findings = append(c.Findings, r.finding("", "more of the same; --all lists them", more))
+		}
+	}
+	c.Findings = append(c.conn.Deviations(), c.Findings...)
+	for i := range c.Findings {
+		finding := &c.Findings[i]
+		finding.URI, finding.Detail = secrets.Masked(finding.URI), secrets.Masked(finding.Detail)
+	}
+	order := []client.Severity{client.SeverityError, client.SeverityWarning, SeverityInfo}
+	slices.SortStableFunc(c.Findings, func(x, y Finding) int {
+		return cmp.Or(slices.Index(order, x.Severity)-slices.Index(order, y.Severity), cmp.Compare(x.Code, y.Code))
+	})
+}

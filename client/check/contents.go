@@ -1,0 +1,172 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/bundle/secrets"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/internal/ordered"
+)
+
+const (
+	// concurrentReads is low, since a read that queues behind others looks slow.
+	concurrentReads = 4
+	ranked          = 3
+	// A ranked resource is a finding from this size or time on.
+	notableBytes = 100_000
+	notableTime  = 200 * time.Millisecond
+)
+
+// Measured is the cost of one read.
+type Measured struct {
+	uri   string
+	Bytes int
+	Took  time.Duration
+}
+
+// URI is the resource's, less any secret in it.
+func (m Measured) URI() string { return secrets.Masked(m.uri) }
+
+type read struct {
+	resource client.Resource
+	reading  *client.Reading
+	took     time.Duration
+	found    []bundle.Finding
+	err      error
+}
+
+func (c *checker) read(ctx context.Context, resource client.Resource) read {
+	start := time.Now()
+	reading, err := c.conn.Read(ctx, resource.URI)
+	r := read{resource: resource, reading: reading, took: time.Since(start), err: err}
+	r.found = bundle.Inspect(resource, cmp.Or(reading, &client.Reading{}))
+	return r
+}
+
+func (c *checker) readAll(ctx context.Context, resources []client.Resource) {
+	bySize := func(x, y Measured) int { return cmp.Compare(y.Bytes, x.Bytes) }
+	byTime := func(x, y Measured) int { return cmp.Compare(y.Took, x.Took) }
+	for r := range ordered.Map(ctx, concurrentReads, slices.Values(resources), c.read) {
+		if c.Read++; c.options.Progress != nil {
+			c.options.Progress(c.Read, len(resources))
+		}
+		c.judge(r)
+		if r.err == nil {
+			measured := Measured{r.resource.URI, r.reading.Size(), r.took}
+			c.Largest, c.Slowest = rank(c.Largest, measured, ranked, bySize), rank(c.Slowest, measured, ranked*concurrentReads, byTime)
+		}
+	}
+
+	// What was slow is timed again alone, so that it is not blamed for its neighbours.
+	candidates := c.Slowest
+	c.Slowest = nil
+	for _, m := range candidates {
+		if m.Took >= notableTime {
+			c.conn.Refresh(m.uri)
+			m.Took = min(m.Took, c.read(ctx, client.Resource{URI: m.uri}).took)
+		}
+		c.Slowest = rank(c.Slowest, m, ranked, byTime)
+	}
+	for _, m := range c.Largest {
+		if m.Bytes >= notableBytes {
+			c.note(largest, m.uri, "it has "+content.Size(m.Bytes))
+		}
+	}
+	for _, m := range c.Slowest {
+		if m.Took >= notableTime {
+			c.note(slowest, m.uri, "it takes "+m.Took.Round(time.Millisecond).String()+" to read")
+		}
+	}
+}
+
+func rank(top []Measured, m Measured, places int, compare func(x, y Measured) int) []Measured {
+	top = append(top, m)
+	slices.SortStableFunc(top, compare)
+	return top[:min(len(top), places)]
+}
+
+func (c *checker) judge(r read) {
+	uri := r.resource.URI
+	for _, found := range r.found {
+		c.noteFound(uri, found)
+	}
+	if r.err != nil {
+		kind := unreadable
+		if errors.Is(r.err, client.ErrNeedsInput) {
+			kind = needsInput
+		} else if errors.Is(r.err, client.ErrTooLarge) {
+			kind = tooLarge
+		}
+		cause := strings.TrimPrefix(r.err.Error(), c.conn.Name()+": "+uri+": ")
+		if refusal, ok := errors.AsType[*client.RPCError](r.err); ok && strings.Contains(cause, refusal.Error()) {
+			cause = refusal.Error() // without the advice to look at the listing
+		}
+		c.note(kind, uri, cause)
+		return
+	}
+
+	parts := r.reading.Parts
+	if len(parts) == 0 {
+		c.note(noContents, uri, "the read has no parts")
+		return
+	}
+	if listed := r.resource.Size; listed != client.UnknownSize && listed != int64(r.reading.Size()) {
+		c.note(sizeMismatch, uri, fmt.Sprintf("it is listed as %s, but has %s", content.Count(listed, "byte"), content.Number(r.reading.Size())))
+	}
+	listed, sent := content.MediaType(r.resource.MIMEType), content.MediaType(parts[0].MIMEType)
+	if len(parts) == 1 && listed != "" && sent != "" && listed != sent {
+		c.note(typeMismatch, uri, fmt.Sprintf("it is listed as %s, but read as %s", listed, sent))
+	}
+	for _, part := range parts {
+		if kind, detail := judgeType(content.MediaType(cmp.Or(part.MIMEType, listed)), part); kind != nil {
+			c.note(kind, uri, detail)
+		}
+	}
+}
+
+// signed are the types that their first bytes always give away.
+var signed = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf", "application/gzip"}
+
+func judgeType(declared string, part client.Part) (*rule, string) {
+	text, isText := content.Decode(part)
+	isJSON := declared == "application/json" || strings.HasSuffix(declared, "+json")
+	textual := isJSON || strings.HasPrefix(declared, "text/")
+	switch {
+	case part.Data == "":
+	case slices.Contains(signed, declared) || textual && !isText:
+		if actual := content.Sniff(part.Data); actual != declared && (declared != "image/png" || !strings.HasSuffix(actual, "apng")) {
+			return typeMismatch, fmt.Sprintf("it is declared as %s, but looks like %s", declared, actual)
+		}
+	case isJSON && !jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)):
+		return typeMismatch, "it is declared as " + declared + ", but is not valid JSON"
+	case part.Blob && isText && (textual || declared == "") && utf8.ValidString(part.Data):
+		return textInBlob, "UTF-8 text is sent as base64"
+	}
+	return nil, ""
+}
+
+// stringsIn gives the names and strings of some JSON, a line each, with their escapes undone.
+func stringsIn(raw string) string {
+	var out strings.Builder
+	decoder := jsontext.NewDecoder(strings.NewReader(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return out.String()
+		}
+		if token.Kind() == '"' {
+			out.WriteString(token.String() + "\n")
+		}
+	}
+}

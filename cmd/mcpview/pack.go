@@ -1,0 +1,209 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/schema"
+)
+
+func init() { register(newPackCommand) }
+
+// contextFlags say how a context is built. The browser takes them too.
+type contextFlags struct {
+	cmd    *cobra.Command
+	given  bundle.Options
+	schema string
+	from   []string
+}
+
+func (f *contextFlags) register(cmd *cobra.Command) {
+	f.cmd = cmd
+	flags := cmd.Flags()
+	flags.Var(&f.given.Format, "format", "write the context in this `FORMAT`: "+strings.Join(bundle.FormatNames(), ", "))
+	flags.Func("budget", "allow at most `N` tokens, such as 8000 or 128k", func(text string) (err error) {
+		f.given.Budget, err = bundle.ParseBudget(text)
+		return err
+	})
+	flags.BoolVar(&f.given.Fit, "fit", false, "drop whole items, lowest priority first, to meet the budget")
+	flags.BoolVar(&f.given.NoMask, "no-mask", false, "keep secrets in the context")
+	flags.BoolVar(&f.given.Blobs, "blobs", false, "include binary content, in the json format")
+	flags.StringVar(&f.schema, "schema", "", "validate JSON content against the JSON Schema in `FILE`")
+	flags.StringArrayVar(&f.from, "from", nil, "take the resources listed in `FILE`, or - for standard input (repeatable)")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(bundle.FormatNames(), cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// options reads --schema. The budget is the configured one unless --budget is given.
+func (f *contextFlags) options(settings config.Settings) (bundle.Options, error) {
+	options := f.given
+	if !f.cmd.Flags().Changed("budget") {
+		options.Budget = settings.Budget
+	}
+	if options.Fit && options.Budget == 0 {
+		return options, usageError("--fit needs a --budget to fit")
+	}
+	if f.schema == "" {
+		return options, nil
+	}
+	data, err := os.ReadFile(f.schema)
+	if err != nil {
+		return options, fmt.Errorf("--schema: %w", err)
+	}
+	text, _ := content.Decode(client.Part{Data: string(data), Blob: true})
+	if options.Schema, err = schema.Compile([]byte(text)); err != nil {
+		return options, fmt.Errorf("--schema %s: %w", f.schema, err)
+	}
+	return options, nil
+}
+
+func newPackCommand(a *app) *cobra.Command {
+	var flags contextFlags
+	cmd := &cobra.Command{
+		Use:   "pack [PATTERN...] [-- COMMAND...]",
+		Short: "Print the context that a model would get",
+		Long: `Print resources as one context for a model, and say what it costs in ` + bundle.Encoding + ` tokens.
+With no PATTERN and no --from, it packs all that is listed.
+
+` + patternHelp + `
+
+Secrets are masked, hidden characters are spelt out, and binary content is a
+placeholder; standard error reports each. Nothing is printed if an item cannot
+be read, breaks its schema, or takes the context over the budget.
+--json is short for --format json.`,
+		Example: `  mcpview pack 'file://**/*.md' --budget 20k | some-llm-command
+  mcpview pack --format markdown --budget 8000 --fit -s https://example.com/mcp
+  mcpview ls | grep -v _test | mcpview pack --from -`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if a.json && !cmd.Flags().Changed("format") {
+				flags.given.Format = bundle.JSON
+			}
+			if flags.given.Blobs && flags.given.Format != bundle.JSON {
+				return usageError("--blobs needs --format json; the other formats are text")
+			}
+			settings, err := config.LoadSettings()
+			if err != nil && !cmd.Flags().Changed("budget") {
+				return err
+			}
+			options, err := flags.options(settings)
+			if err != nil {
+				return err
+			}
+			entries, err := a.readSelections(flags.from)
+			if err != nil {
+				return err
+			}
+			conns, patterns, err := a.connect(cmd, args)
+			if err != nil {
+				return err
+			}
+			progress := a.startProgress("Packing")
+			defer progress.stop()
+			items, err := a.resolve(cmd.Context(), conns, entries)
+			if len(patterns) > 0 || len(flags.from) == 0 {
+				matched, matchErr := a.matchItems(cmd.Context(), conns, patterns)
+				items, err = append(items, matched...), errors.Join(err, matchErr)
+			}
+			if err != nil || a.failed.Load() {
+				return err
+			}
+			return a.pack(cmd.Context(), distinct(items), options, progress)
+		},
+	}
+	flags.register(cmd)
+	return cmd
+}
+
+func (a *app) pack(ctx context.Context, items []bundle.Item, options bundle.Options, progress *progressBar) error {
+	documents := make([]*bundle.Document, 0, len(items))
+	progress.set(0, len(items))
+	for document := range bundle.Load(ctx, slices.Values(items), options) {
+		documents = append(documents, document)
+		progress.set(len(documents), len(items))
+	}
+	progress.stop()
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	whole := bundle.Assemble(ctx, documents, options)
+	a.reportFindings(documents, whole)
+	if over, ok := errors.AsType[*bundle.OverBudgetError](whole.Err); ok {
+		a.warn(whole.Err)
+		a.reportLargest(over, options)
+		return nil
+	}
+	if errors.Is(whole.Err, bundle.ErrEmpty) {
+		return errors.New("there is nothing to pack; 'mcpview ls' shows what is there")
+	}
+	if whole.Err != nil {
+		return whole.Err
+	}
+	if err := a.printContext(whole); err != nil {
+		return err
+	}
+	a.note(fmt.Sprintf("packed %s: %s (%s)", content.Count(len(whole.Documents), "item"), content.Count(whole.Tokens, "token"), bundle.Encoding))
+	return nil
+}
+
+func (a *app) printContext(whole *bundle.Bundle) error {
+	if a.onTerminal {
+		return a.printText(whole.String())
+	}
+	out := bufio.NewWriterSize(a.stdout, 64<<10)
+	_, _ = whole.WriteTo(out) // Flush returns the first error.
+	return out.Flush()
+}
+
+// reportFindings says all that was masked, changed, left out or dropped.
+func (a *app) reportFindings(documents []*bundle.Document, whole *bundle.Bundle) {
+	several := slices.ContainsFunc(documents, func(d *bundle.Document) bool { return d.Conn != documents[0].Conn })
+	dropped := map[*bundle.Document]bool{}
+	for _, document := range whole.Dropped {
+		dropped[document] = true
+	}
+	masked := false
+	for _, document := range documents {
+		where := func(line int) string {
+			if several {
+				return content.Safe(document.Server() + ": " + document.At(line))
+			}
+			return content.Safe(document.At(line))
+		}
+		if dropped[document] {
+			a.note(fmt.Sprintf("%s: dropped to fit the budget (%s)", where(0), content.Count(document.Tokens, "token")))
+			continue
+		}
+		for _, finding := range document.Findings {
+			a.note(where(finding.Line) + ": " + content.Safe(finding.String()))
+			masked = masked || finding.Kind == bundle.Secret && !finding.Kept
+		}
+	}
+	if masked {
+		a.note("--no-mask keeps what was masked")
+	}
+}
+
+func (a *app) reportLargest(over *bundle.OverBudgetError, options bundle.Options) {
+	var text strings.Builder
+	text.WriteString("the largest items are:\n")
+	for _, document := range over.Largest {
+		fmt.Fprintf(&text, "%*s  %s\n", len(content.Number(over.Largest[0].Tokens)), content.Number(document.Tokens), content.Safe(document.Label()))
+	}
+	if options.Fit {
+		text.WriteString("No item fits by itself: raise --budget.")
+	} else {
+		text.WriteString("Choose fewer, raise --budget, or add --fit to drop items.")
+	}
+	a.note(text.String())
+}

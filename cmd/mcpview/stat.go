@@ -1,0 +1,143 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/content"
+)
+
+func init() { register(newStatCommand) }
+
+func newStatCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "stat URI... [-- COMMAND...]",
+		Short: "Show the metadata, size and tokens of resources",
+		Long: `Show each resource's metadata, and the bytes, lines, ` + bundle.Encoding + ` tokens and
+SHA-256 of its content, as 'cat' prints it.
+
+A URI is taken literally, and need not be listed. With --json, each line is the
+listing's entry plus "server", "bytes", "lines", "tokens", "encoding", "sha256",
+"parts", "hidden" and "violations".`,
+		Example: `  mcpview stat mcp://file/README.md
+  mcpview stat --json docs://guide -s https://example.com/mcp | jq .tokens`,
+		Args:              needs("a URI; 'mcpview ls' lists them"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx := cmd.Context()
+			conns, uris, err := a.connect(cmd, args)
+			if err != nil || len(conns) == 1 && !a.reachable(ctx, conns[0]) {
+				return err
+			}
+			wanted := map[string]bool{}
+			for _, uri := range uris {
+				wanted[uri] = true
+			}
+			listings, gap := map[*client.Conn]map[string]client.Resource{}, ""
+			for result := range a.readInOrder(ctx, conns, uris) {
+				if a.warn(result.err); result.err != nil {
+					continue
+				}
+				if listings[result.conn] == nil {
+					if listings[result.conn], err = lookUp(ctx, result.conn, wanted); err != nil {
+						a.note("metadata may be missing: " + err.Error())
+					}
+				}
+				resource, isListed := listings[result.conn][result.uri]
+				if !isListed {
+					resource = client.Resource{URI: result.uri, Size: client.UnknownSize}
+					if len(result.reading.Parts) > 0 {
+						resource.MIMEType = result.reading.Parts[0].MIMEType
+					}
+				}
+				stat, err := bundle.Measure(ctx, resource, result.reading)
+				if err != nil {
+					return err
+				}
+				if a.json {
+					err = a.printStatJSON(result, resource, stat)
+				} else {
+					_, err = a.stdout.WriteString(gap + a.describeStat(result, resource, stat))
+				}
+				if gap = "\n"; err != nil {
+					return err
+				}
+			}
+			return ctx.Err()
+		},
+	}
+}
+
+// statLine is a line of stat --json.
+type statLine struct {
+	resourceLine
+	Bytes      int                       `json:"bytes"`
+	Lines      int                       `json:"lines"`
+	Tokens     int                       `json:"tokens"`
+	Encoding   string                    `json:"encoding"`
+	SHA256     string                    `json:"sha256"`
+	Parts      int                       `json:"parts"`
+	Hidden     int                       `json:"hidden"`
+	Violations []violationLine           `json:"violations"`
+	Entry      map[string]jsontext.Value `json:",embed"`
+}
+
+type violationLine struct {
+	Pointer string `json:"pointer"`
+	Message string `json:"message"`
+}
+
+func (a *app) printStatJSON(result readResult, resource client.Resource, stat bundle.Stat) error {
+	line := statLine{
+		resourceLine: resourceLine{result.conn.Name(), result.uri},
+		Bytes:        stat.Bytes, Lines: stat.Lines, Tokens: stat.Tokens, Encoding: bundle.Encoding,
+		SHA256: stat.SHA256, Parts: len(result.reading.Parts), Hidden: stat.Hidden,
+	}
+	for _, violation := range stat.Violations {
+		line.Violations = append(line.Violations, violationLine(violation))
+	}
+	if err := json.Unmarshal([]byte(resource.JSON()), &line.Entry, forgiving); err != nil {
+		return err
+	}
+	ours := []string{"server", "uri", "bytes", "lines", "tokens", "encoding", "sha256", "parts", "hidden", "violations"}
+	maps.DeleteFunc(line.Entry, func(name string, _ jsontext.Value) bool { return slices.Contains(ours, name) })
+	return a.printJSON(line)
+}
+
+func (a *app) describeStat(result readResult, resource client.Resource, stat bundle.Stat) string {
+	var out strings.Builder
+	row := func(label, value string, present bool) {
+		if present && value != "" {
+			fmt.Fprintf(&out, "%s %s\n", a.styled(styleFaint, fmt.Sprintf("%-12s", label)), content.Safe(value))
+		}
+	}
+	row("uri", result.uri, true)
+	row("server", result.conn.Name(), true)
+	row("name", resource.Name, true)
+	row("title", resource.Title, true)
+	row("description", strings.Join(strings.Fields(resource.Description), " "), true)
+	row("type", resource.MIMEType, true)
+	row("modified", resource.Modified().Format(time.RFC3339), resource.ModifiedNanos != 0)
+	row("audience", resource.Audience.String(), true)
+	row("priority", fmt.Sprint(resource.Priority), resource.HasPriority)
+	row("listed size", fmt.Sprint(resource.Size), resource.Size != client.UnknownSize && resource.Size != int64(stat.Bytes))
+	row("parts", fmt.Sprint(len(result.reading.Parts)), len(result.reading.Parts) != 1)
+	row("bytes", fmt.Sprint(stat.Bytes), true)
+	row("lines", fmt.Sprint(stat.Lines), true)
+	row("tokens", fmt.Sprintf("%d (%s)", stat.Tokens, bundle.Encoding), true)
+	row("sha256", stat.SHA256, true)
+	row("hidden", content.Count(stat.Hidden, "character"), stat.Hidden > 0)
+	for _, violation := range stat.Violations {
+		row("violation", violation.String(), true)
+	}
+	return out.String()
+}
