@@ -107,6 +107,10 @@ func (s *Session) exchangeJSON(ctx context.Context, method, address string, body
 		return 0, err
 	}
 	defer response.Body.Close()
+	// Some servers answer any path with their event stream, which never ends.
+	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		return response.StatusCode, errors.New("not a document")
+	}
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxDocument+1))
 	if len(data) > maxDocument {
 		err = errTooLarge
