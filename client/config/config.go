@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -138,7 +139,7 @@ func (s *source) load() Config {
 		return Config{Problems: []error{err}}
 	}
 	var config Config
-	if filepath.Ext(s.path) == ".toml" {
+	if strings.EqualFold(filepath.Ext(s.path), ".toml") {
 		config = s.parseTOML(text)
 	} else {
 		config = s.parseJSON(text)

@@ -48,6 +48,12 @@ func (s Server) Definition() string {
 	} else {
 		s.describeLocal(add)
 	}
+	// Named apart, since a mask may cover a reference.
+	variables := &expander{source: s.source}
+	_, _ = s.expand(variables)
+	if len(variables.read) > 0 {
+		add("reads", "$"+strings.Join(slices.Compact(slices.Sorted(slices.Values(variables.read))), " $"))
+	}
 	for _, id := range slices.Sorted(maps.Keys(s.source.inputs)) {
 		if strings.Contains(fmt.Sprint(s.entry), "${input:"+id+"}") {
 			add("input", id+"="+s.maskSetting(id, s.source.inputs[id]))
@@ -97,14 +103,14 @@ func (s Server) maskSetting(name, value string) string {
 type secretPatterns struct{ secretName, secretFlag, assignment, userInfo, queryValue, token *regexp.Regexp }
 
 var patterns = sync.OnceValue(func() secretPatterns {
-	const name = `(?i:key|token|secret|passw|pwd|auth|credential|cookie|bearer|\bpass\b|\bpat\b)`
+	const name = `(?i:key|token|secret|passw|pwd|auth|credential|cookie|bearer|(?:\b|_)pa(?:ss|t)\b)`
 	// A value ends where a shell would start to obey it, so a mask cannot hide a command.
-	const value = "((?:\\$\\{[^}]*\\}|[^\\s;|&<>()`'\"])+)"
+	const value = "((?:\\$\\{[^}]*\\}|[^\\s;|&<>()}`'\"])+)"
 	return secretPatterns{
 		secretName: regexp.MustCompile(name),
 		secretFlag: regexp.MustCompile(`^--?[\w-]*` + name + `[\w-]*$`),
-		assignment: regexp.MustCompile(`((?:` + name + `[\w-]*(?:["']?(?:=|: |:\b)|["']:) *|(?:^| )--?[\w-]*` + name + `[\w-]* +)["']?(?i:bearer |basic |token )?)` + value),
-		userInfo:   regexp.MustCompile("(://)([^\\s/;|<>()`]+)@"),
+		assignment: regexp.MustCompile(`((?:` + name + `[\w-]*(?:["']?(?:=|:-|: |:\b)|["']:) *|(?:^| )--?[\w-]*` + name + `[\w-]* +)["']?(?i:bearer |basic |token )?)` + value),
+		userInfo:   regexp.MustCompile("(://)([^\\s/?#;|<>()`]+)@"),
 		queryValue: regexp.MustCompile(`([?&][\w.-]+=)` + value),
 		token:      regexp.MustCompile(`[A-Za-z0-9_+-]{20,}`),
 	}

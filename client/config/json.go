@@ -48,8 +48,8 @@ type definition struct {
 	HTTPURL   string            `json:"httpUrl"`
 	ServerURL string            `json:"serverUrl"`
 	Headers   map[string]scalar `json:"headers"`
-	OAuth     OAuth             `json:"oauth"`
-	Auth      OAuth             `json:"auth"`
+	OAuth     login             `json:"oauth"`
+	Auth      login             `json:"auth"`
 
 	HTTPHeaders    map[string]scalar `json:"http_headers"`
 	EnvHTTPHeaders map[string]string `json:"env_http_headers"`
@@ -77,6 +77,25 @@ func (p *program) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		return json.UnmarshalDecode(decoder, (*plain)(p))
 	}
 	return json.UnmarshalDecode(decoder, &p.Path)
+}
+
+// login is another client's OAuth settings. They vary, and most servers work
+// without, so a shape that is not understood is passed over.
+type login OAuth
+
+func (l *login) UnmarshalJSON(data []byte) error {
+	var fields struct {
+		ClientID, ClientSecret, ClientMetadataURL string
+		Scopes                                    jsontext.Value
+	}
+	_ = json.Unmarshal(data, &fields, lenient)
+	*l = login{ClientID: fields.ClientID, ClientSecret: fields.ClientSecret, MetadataURL: fields.ClientMetadataURL}
+	if spaced := ""; json.Unmarshal(fields.Scopes, &spaced) == nil {
+		l.Scopes = strings.Fields(spaced)
+	} else {
+		_ = json.Unmarshal(fields.Scopes, &l.Scopes)
+	}
+	return nil
 }
 
 // scalar is a string that may be written as a number, a boolean or null.
@@ -136,14 +155,14 @@ func decodeDocument(text []byte) (document, error) {
 	// Claude Code's file is plain JSON of many megabytes, too slow to build a syntax tree of.
 	var syntax *jsontext.SyntacticError
 	err := json.Unmarshal(text, &file, lenient)
-	if len(bytes.TrimSpace(text)) == 0 {
-		return document{}, nil
-	}
 	if !errors.As(err, &syntax) {
 		return file, wrongType(err)
 	}
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxNesting {
 		return document{}, fmt.Errorf("line %d: not valid JSON", lineAt(text, int(syntax.ByteOffset)))
+	}
+	if _, err := hujson.Parse(append(text, "\n{}"...)); err == nil {
+		return document{}, nil // It holds comments at most.
 	}
 	// The newline ends a comment on the last line.
 	if text, err = hujson.Standardize(append(text, '\n')); err != nil {

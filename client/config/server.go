@@ -41,11 +41,11 @@ type Server struct {
 
 // OAuth is how to log in to a server that does not register clients by itself.
 type OAuth struct {
-	ClientID          string   `json:"clientId" toml:"client_id"`
-	ClientSecret      string   `json:"clientSecret" toml:"client_secret"`
-	MetadataURL       string   `json:"clientMetadataUrl" toml:"metadata_url"`
-	Scopes            []string `json:"scopes" toml:"scopes"`
-	ClientCredentials bool     `json:"-" toml:"client_credentials"`
+	ClientID          string   `toml:"client_id"`
+	ClientSecret      string   `toml:"client_secret"`
+	MetadataURL       string   `toml:"metadata_url"`
+	Scopes            []string `toml:"scopes"`
+	ClientCredentials bool     `toml:"client_credentials"`
 }
 
 func newServer(from *source, name string, entry definition) Server {
@@ -82,7 +82,7 @@ func (s Server) isRemote() bool {
 }
 
 func (s Server) expandOAuth(variables *expander) OAuth {
-	oauth := s.entry.OAuth
+	oauth := OAuth(s.entry.OAuth)
 	for _, field := range []*string{&oauth.ClientID, &oauth.ClientSecret, &oauth.MetadataURL} {
 		*field = variables.expand(*field)
 	}
@@ -115,7 +115,10 @@ func (s Server) Target() (client.Target, error) {
 			return client.Target{}, fmt.Errorf("%s (%s) %w; read it with `mcpview servers approve %s`", s.Name, s.Source, ErrNeedsApproval, quote(s.ID))
 		}
 	}
-	variables := &expander{source: s.source}
+	return s.expand(&expander{source: s.source})
+}
+
+func (s Server) expand(variables *expander) (client.Target, error) {
 	target := client.Target{Name: s.Name, Protocol: s.entry.protocol}
 	var err error
 	if s.isRemote() {

@@ -24,10 +24,10 @@ var references = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\{[^}]*\}|\$[A-Za-z_][A-Za-z0-9_]*`)
 })
 
-// expander replaces variables, and collects those that have no value.
+// expander replaces variables, and collects the names of those that it reads and of those that have no value.
 type expander struct {
-	source *source
-	unset  []string
+	source      *source
+	read, unset []string
 }
 
 // expand makes one pass: a value is never searched for more variables.
@@ -63,6 +63,7 @@ func (e *expander) resolve(reference string) (string, bool) {
 		return "", false
 	}
 	if hasFallback && os.Getenv(name) == "" {
+		e.read = append(e.read, name)
 		return fallback, true
 	}
 	return e.environment(name), true
@@ -94,6 +95,7 @@ func (e *expander) resolveEditor(inner string) (string, bool) {
 }
 
 func (e *expander) environment(name string) string {
+	e.read = append(e.read, name)
 	value, ok := os.LookupEnv(name)
 	if !ok && !slices.Contains(e.unset, name) {
 		e.unset = append(e.unset, name)
