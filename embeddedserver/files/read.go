@@ -73,6 +73,12 @@ func (p *policy) resolve(rel string) (string, error) {
 		return "", errWithheld
 	}
 	if statErr != nil {
+		// Beyond a link that leads outside, or to a withheld folder, even absence is not to be told.
+		if parent, _ := split(rel); rel != "" {
+			if _, err := p.resolve(parent); errors.Is(err, errOutside) || errors.Is(err, errWithheld) {
+				return "", err
+			}
+		}
 		return "", statErr
 	}
 	target, err := filepath.EvalSymlinks(path)

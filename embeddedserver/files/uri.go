@@ -15,6 +15,8 @@ const (
 	contentPrefix  = "file://content/"
 	metadataPrefix = "file://metadata/"
 	relativePrefix = "mcp://file/"
+
+	maxPath, maxDepth = 32 << 10, 256
 )
 
 var errOutside = fmt.Errorf("%w: it is outside the served folders", embeddedserver.ErrNotFound)
@@ -43,6 +45,9 @@ func parseURI(uri string) (address, error) {
 		path, err := url.PathUnescape(encoded)
 		if err != nil || strings.ContainsRune(path, 0) {
 			return address{}, fmt.Errorf("%w: its path is not properly percent-encoded (write a %% as %%25)", embeddedserver.ErrInvalidURI)
+		}
+		if len(path) > maxPath || strings.Count(path, "/") > maxDepth {
+			return address{}, fmt.Errorf("%w: its path has more than %d bytes or %d levels", embeddedserver.ErrInvalidURI, maxPath, maxDepth)
 		}
 		if prefix == relativePrefix {
 			return address{path: filepath.Clean(filepath.FromSlash(strings.TrimLeft(path, "/")))}, nil
