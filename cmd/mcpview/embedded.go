@@ -1,56 +1,125 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
+	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 
-	"github.com/dustin/go-humanize"
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/pflag"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/embeddedserver"
+	"github.com/mcpview/mcpview/embeddedserver/demo"
 	"github.com/mcpview/mcpview/embeddedserver/files"
+	"github.com/mcpview/mcpview/embeddedserver/sqlite"
+	"github.com/mcpview/mcpview/embeddedserver/stream"
 )
+
+// standardInput is the path that means it.
+const standardInput = "-"
 
 // embeddedFlags choose what the embedded server serves of a folder.
 type embeddedFlags struct {
 	all              bool
 	include, exclude []string
-	maxFile          string
+	maxFile          int64
 }
 
 func (f *embeddedFlags) register(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.all, "all", false, "also serve .git, ignored files and credential files")
-	flags.StringArrayVar(&f.include, "include", nil, "serve only files that match this `glob` (repeatable)")
-	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out files and folders that match this `glob` (repeatable)")
-	flags.StringVar(&f.maxFile, "max-file", "128MiB", "refuse to read a local file above this `size`")
+	flags.StringArrayVar(&f.include, "include", nil, "serve only the files that match `GLOB` (repeatable)")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out the files and folders that match `GLOB` (repeatable)")
+	flags.Func("max-file", "refuse to read a local file above `SIZE` (default 128MiB)", func(text string) (err error) {
+		f.maxFile, err = parseSize(text)
+		return err
+	})
 }
 
 // open starts the embedded server on one path. Only a live one watches what it lists.
 func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
-	options := files.Options{All: f.all, Include: f.include, Exclude: f.exclude, Live: live}
-	if f.maxFile != "" {
-		size, err := humanize.ParseBytes(f.maxFile)
-		if err != nil || size == 0 || size >= math.MaxInt64 {
-			return client.Target{}, fmt.Errorf("--max-file %q is not a size: try 500MB", f.maxFile)
-		}
-		options.MaxFile = int64(size)
-	}
-	provider, err := files.New(options, path)
+	providers, err := f.providers(live, path)
 	if err != nil {
 		return client.Target{}, err
 	}
-	absolute, _ := filepath.Abs(path)
-	return embeddedTarget(filepath.Base(absolute), provider), nil
+	if path == standardInput {
+		return embeddedTarget("stdin", providers), nil
+	}
+	absolute, err := filepath.Abs(path)
+	return embeddedTarget(filepath.Base(absolute), providers), err
 }
 
 func demoTarget() (client.Target, error) {
-	return client.Target{}, errors.New("the demo has no data yet")
+	providers, err := demo.Providers(true)
+	if err != nil {
+		return client.Target{}, err
+	}
+	return embeddedTarget("demo", providers), nil
 }
 
-func embeddedTarget(name string, providers ...embeddedserver.Provider) client.Target {
-	server := embeddedserver.New(embeddedserver.Options{}, providers...)
+func embeddedTarget(name string, providers []embeddedserver.Provider) client.Target {
+	server := embeddedserver.New(embeddedserver.Options{Version: buildVersion()}, providers...)
 	return client.Target{Name: name, Transport: client.InProcess, Embedded: server.MCP(), Release: func() { _ = server.Close() }}
+}
+
+// providers sorts paths by kind, and returns a provider for each kind that occurs.
+func (f *embeddedFlags) providers(live bool, paths ...string) (providers []embeddedserver.Provider, err error) {
+	var plain, databases, pipes []string
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		switch {
+		case path == standardInput && term.IsTerminal(os.Stdin.Fd()):
+			return nil, errors.New("- is standard input, but nothing is piped in: try some-command | mcpview -")
+		case path == standardInput, err == nil && info.Mode()&fs.ModeNamedPipe != 0:
+			pipes = append(pipes, path)
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, fmt.Errorf("%s: there is no such file or folder", path)
+		case sqlite.IsDatabase(path):
+			databases = append(databases, path)
+		default:
+			plain = append(plain, path)
+		}
+	}
+	if plain != nil {
+		provider, err := files.New(files.Options{All: f.all, Include: f.include, Exclude: f.exclude, MaxFile: f.maxFile, Live: live}, plain...)
+		if err != nil {
+			return nil, err
+		}
+		providers = append(providers, provider)
+	}
+	if databases != nil {
+		provider, err := sqlite.New(live, databases...)
+		if err != nil {
+			return nil, err
+		}
+		providers = append(providers, provider)
+	}
+	if pipes != nil {
+		providers = append(providers, f.streams(live, pipes))
+	}
+	return providers, nil
+}
+
+// streams starts to read the pipes. A command that reads once gets all of a pipe, or an error.
+func (f *embeddedFlags) streams(live bool, pipes []string) *stream.Provider {
+	capacity := stream.DefaultCapacity
+	if !live || f.maxFile > 0 {
+		capacity = int(cmp.Or(f.maxFile, files.DefaultMaxFile))
+	}
+	streams := make([]*stream.Stream, len(pipes))
+	for i, path := range pipes {
+		name, description, open := filepath.Base(path), "The pipe "+path, func() (io.ReadCloser, error) { return os.Open(path) }
+		if path == standardInput {
+			name, description, open = "stdin", "Standard input", func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }
+		}
+		streams[i] = stream.NewStream(name, description, capacity)
+		go streams[i].Fill(open)
+	}
+	provider := stream.New(streams...)
+	provider.Whole = !live
+	return provider
 }

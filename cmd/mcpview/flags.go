@@ -73,13 +73,17 @@ func (f *sharedFlags) setTimeout(text string) (err error) {
 	return nil
 }
 
-func (f *sharedFlags) setMaxMessage(text string) error {
+func (f *sharedFlags) setMaxMessage(text string) (err error) {
+	f.maxMessage, err = parseSize(text)
+	return err
+}
+
+func parseSize(text string) (int64, error) {
 	size, err := humanize.ParseBytes(text)
 	if err != nil || size == 0 || size > math.MaxInt64/2 {
-		return errors.New("give a size above zero, such as 500kB or 1GiB")
+		return 0, errors.New("give a size above zero, such as 500kB or 1GiB")
 	}
-	f.maxMessage = int64(size)
-	return nil
+	return int64(size), nil
 }
 
 // parseHeaders checks -H. This is not left to the flag parser, which would quote the secret in its error.

@@ -3,6 +3,7 @@ package files
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -32,7 +33,7 @@ type root struct {
 	top      *node
 	topInfo  fs.FileInfo
 	expired  time.Time         // unwatched folders read before this are read again
-	links    map[string]string // served links, and the rels that they lead to
+	links    map[string]string // links, and the rels that they lead to
 	watches  watches
 	moved    bool // a folder left the index since the watches were last checked
 	polls    map[*poll]struct{}
@@ -119,7 +120,7 @@ func (f *folder) find(name string) (int, *node) {
 }
 
 // inspect decides whether an unseen node is served, and stamps it. It touches
-// nothing but the node, so many may run at once. target is where a served link leads.
+// nothing but the node, so many may run at once. target is where a link leads.
 func (r *root) inspect(inForce *rules, rel string, n *node) (target string) {
 	if n.state != unseen {
 		return ""
@@ -135,7 +136,7 @@ func (r *root) inspect(inForce *rules, rel string, n *node) (target string) {
 	if n.kind == linkKind {
 		var err error
 		if target, err = r.resolve(rel); err != nil {
-			return ""
+			return r.pointsAt(rel) // the target may yet appear
 		}
 		rel = target
 	}
@@ -145,6 +146,18 @@ func (r *root) inspect(inForce *rules, rel string, n *node) (target string) {
 	}
 	n.state, n.stamp = served, stampOf(info)
 	return target
+}
+
+// pointsAt is the rel that a link names, or "" if that is outside the root.
+func (r *root) pointsAt(link string) string {
+	target, err := os.Readlink(r.pathOf(link))
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(r.pathOf(link)), target)
+	}
+	if rel, inside := r.relOf(target); inside && err == nil {
+		return rel
+	}
+	return ""
 }
 
 func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }

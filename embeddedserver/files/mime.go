@@ -115,8 +115,11 @@ func typeOfContent(name string, data []byte) (mimeType string, binary bool) {
 	if !embeddedserver.LooksBinary(data) && !named.binary && (named.mime != "" || embeddedserver.IsText(data)) {
 		return cmp.Or(named.mime, plainText), false
 	}
-	sniffed := content.Sniff(string(data[:min(len(data), 8<<10)]))
+	start := string(data[:min(len(data), 8<<10)])
+	sniffed := content.Sniff(start)
 	switch {
+	case strings.HasPrefix(sniffed, "text/") && embeddedserver.LooksBinary(data) && !isWideText(start):
+		return octetStream, true
 	case strings.HasPrefix(sniffed, "text/") && named.binary:
 		return plainText, false
 	case strings.HasPrefix(sniffed, "text/"): // in another encoding than UTF-8
@@ -125,4 +128,9 @@ func typeOfContent(name string, data []byte) (mimeType string, binary bool) {
 		return named.mime, true
 	}
 	return sniffed, true
+}
+
+// isWideText reports whether there is a byte order mark of UTF-16, whose text is full of NULs.
+func isWideText(start string) bool {
+	return strings.HasPrefix(start, "\xff\xfe") || strings.HasPrefix(start, "\xfe\xff")
 }

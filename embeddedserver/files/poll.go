@@ -28,8 +28,11 @@ func (r *root) subscribe(ctx context.Context, rel string, tree bool) (polling bo
 	parentRel, _ := split(rel)
 	r.nearest(parentRel, true)
 	parent, n := r.indexed(rel)
-	if parent != nil && n != nil && r.admit(parent.rules, rel, n) && n.kind == linkKind {
-		targetFolder, _ := split(r.links[rel])
+	if parent != nil && n != nil {
+		r.admit(parent.rules, rel, n)
+	}
+	if target, isLink := r.links[rel]; isLink {
+		targetFolder, _ := split(target)
 		r.nearest(targetFolder, true)
 	}
 	r.mu.Unlock()
@@ -101,12 +104,13 @@ func (r *root) look(p *poll) (seen stamps, polling bool) {
 }
 
 func (r *root) inPolledFolder(rel string) bool {
-	if target, isLink := r.links[rel]; isLink && r.inPolledFolder(target) {
-		return true
+	polledAt := func(rel string) bool {
+		parentRel, _ := split(rel)
+		f, _ := r.nearest(parentRel, false)
+		return f != nil && f.watch == polled
 	}
-	parentRel, _ := split(rel)
-	f, _ := r.nearest(parentRel, false)
-	return f != nil && f.watch == polled
+	target, isLink := r.links[rel]
+	return polledAt(rel) || (isLink && polledAt(target))
 }
 
 func (r *root) isPolled(rel string) bool {

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/mcpview/mcpview/embeddedserver"
+	"github.com/mcpview/mcpview/embeddedserver/demo"
+	"github.com/mcpview/mcpview/embeddedserver/memory"
+)
+
+func init() { register(newServeCommand) }
+
+const tokenVariable = "MCPVIEW_TOKEN"
+
+type serveFlags struct {
+	address              string
+	hosts                []string
+	noAuth, memory, demo bool
+}
+
+func newServeCommand(a *app) *cobra.Command {
+	var flags serveFlags
+	cmd := &cobra.Command{
+		Use:   "serve [PATH...]",
+		Short: "Serve folders, files and SQLite databases to other MCP clients",
+		Long: `Serve folders, files and SQLite databases to other MCP clients, read-only and live.
+
+The default is the current folder, over stdio. With --http the server speaks
+Streamable HTTP at /mcp and HTTP+SSE at /sse, and - is standard input. It needs
+a bearer token: that of ` + tokenVariable + `, or else a new one that it prints.
+--log FILE records every request.`,
+		Example: `  mcpview serve ~/notes --include '*.md'   # as a client's stdio server
+  mcpview serve --http 8080 . shop.db      # on http://127.0.0.1:8080/mcp
+  mcpview serve --memory                   # values that clients set through tools`,
+		RunE: func(cmd *cobra.Command, paths []string) error { return a.serve(cmd, flags, paths) },
+	}
+	cmd.Flags().StringVar(&flags.address, "http", "", "listen on `ADDR`: a port on loopback, or HOST:PORT")
+	cmd.Flags().StringArrayVar(&flags.hosts, "allow-host", nil, "accept `NAME` in Host and Origin, as behind a proxy (repeatable)")
+	cmd.Flags().BoolVar(&flags.noAuth, "no-auth", false, "ask for no token; on loopback only")
+	cmd.Flags().BoolVar(&flags.memory, "memory", false, "add mcp://memory/, with tools that write to it")
+	cmd.Flags().BoolVar(&flags.demo, "demo", false, "serve the live sample data")
+	return cmd
+}
+
+func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error {
+	overHTTP := cmd.Flags().Changed("http")
+	switch {
+	case len(a.servers) > 0:
+		return usageError("serve takes paths as arguments, not -s")
+	case !overHTTP && (flags.noAuth || flags.hosts != nil):
+		return usageError("--no-auth and --allow-host need --http")
+	case !overHTTP && slices.Contains(paths, standardInput):
+		return usageError("standard input carries the protocol, so serving - needs --http")
+	case flags.demo && (flags.memory || len(paths) > 0):
+		return usageError("--demo cannot be combined with paths or --memory")
+	}
+	providers, err := a.served(flags, paths)
+	if err != nil {
+		return err
+	}
+	options := embeddedserver.Options{Version: buildVersion(), Warn: func(err error) { a.note(err.Error()) }}
+	if a.logFile != "" {
+		file, err := os.OpenFile(a.logFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		if err != nil {
+			return fmt.Errorf("--log: %w", err)
+		}
+		defer file.Close()
+		options.AccessLog = slog.New(slog.NewJSONHandler(file, nil))
+	}
+	server := embeddedserver.New(options, providers...)
+	defer server.Close()
+	if overHTTP {
+		return a.serveHTTP(cmd, flags, server)
+	}
+	if term.IsTerminal(os.Stdin.Fd()) {
+		a.note("waiting for an MCP client on standard input; --http PORT serves over HTTP, and ctrl+c stops")
+	}
+	return server.ServeStdio(cmd.Context(), os.Stdin, a.stdout)
+}
+
+// served leaves the current folder out when something else was asked for.
+func (a *app) served(flags serveFlags, paths []string) ([]embeddedserver.Provider, error) {
+	if flags.demo {
+		return demo.Providers(true)
+	}
+	if len(paths) == 0 && !flags.memory {
+		paths = []string{"."}
+	}
+	providers, err := a.embedded.providers(true, paths...)
+	if flags.memory {
+		providers = append(providers, memory.Writable{Store: memory.New(0)})
+	}
+	return providers, err
+}
+
+func (a *app) serveHTTP(cmd *cobra.Command, flags serveFlags, server *embeddedserver.Server) error {
+	address, err := listenAddress(flags.address)
+	if err != nil {
+		return err
+	}
+	guard, header := embeddedserver.Guard{Hosts: flags.hosts}, ""
+	if host, _, _ := net.SplitHostPort(flags.address); host != "" {
+		guard.Hosts = append(guard.Hosts, host)
+	}
+	if !flags.noAuth {
+		guard.Token, header = strings.TrimSpace(os.Getenv(tokenVariable)), ` -H "Authorization: Bearer $`+tokenVariable+`"`
+		if guard.Token == "" {
+			guard.Token = rand.Text()
+			header = " -H 'Authorization: Bearer " + guard.Token + "'"
+		}
+	}
+	if err := guard.Check(address); err != nil {
+		return usageError("--no-auth: %w", err)
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w; try another port, or 0 for any that is free", err)
+	}
+	bound := listener.Addr().(*net.TCPAddr)
+	host := bound.IP.String()
+	if bound.IP.IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	base := "http://" + net.JoinHostPort(host, strconv.Itoa(bound.Port))
+	fmt.Fprintf(a.stderr, "Serving %s/mcp (Streamable HTTP) and %[1]s/sse (HTTP+SSE). Attach with:\n\n  mcpview %[1]s/mcp%s\n\n", base, header)
+	if !bound.IP.IsLoopback() {
+		a.note("other machines can connect, and the traffic is not encrypted: put a TLS proxy in front")
+	}
+	return server.ServeOnHTTP(cmd.Context(), listener, guard)
+}
+
+// listenAddress binds loopback unless a host is given, even for ":8080".
+func listenAddress(text string) (*net.TCPAddr, error) {
+	host, port, err := net.SplitHostPort(text)
+	if err != nil {
+		host, port = "", text
+	}
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+		return nil, usageError("--http takes a port or HOST:PORT, such as 8080 or 0.0.0.0:8080, not %q", text)
+	}
+	return net.ResolveTCPAddr("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+}
