@@ -169,7 +169,7 @@ func (d *document) target(subschema keywords) keywords {
 
 func (d *document) node(source jsontext.Value) node {
 	n := node{keywords: keywords{}, parts: []keywords{as[keywords](source)}, document: d}
-	for i := 0; i < min(len(n.parts), maxMerged); i++ {
+	for i := 0; i < len(n.parts) && i < maxMerged; i++ {
 		part := n.parts[i]
 		if target := d.target(part); target != nil {
 			n.parts = append(n.parts, target)
