@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -27,6 +28,9 @@ const (
 	maxListens = 100
 	// maxSubscribing bounds the resources/subscribe requests in flight.
 	maxSubscribing = 16
+	// cancelSettling keeps a listen from overtaking the cancellation of the one
+	// that it replaces, which nothing acknowledges.
+	cancelSettling = 50 * time.Millisecond
 )
 
 // feeds are a session's subscriptions. Each topic has a feed of its own, or
@@ -39,6 +43,8 @@ type feeds struct {
 	listens atomic.Int32
 	// live counts the resources that are announced.
 	live atomic.Int32
+	// withdrawn has the ids of the last listens for resources that we cancelled.
+	withdrawn []int64
 }
 
 type holding struct {
@@ -248,6 +254,9 @@ func (s *session) listen(f *feed, topics []topic, accept func(map[topic]Liveness
 		accept(grantedTopics(topics, granted))
 	}})
 	s.feeds.listens.Add(-1)
+	if f.ctx.Err() != nil && s.kind != StreamableHTTP {
+		sleep(s.ctx, cancelSettling)
+	}
 	if isUnknownMethod(err) {
 		s.conn.deviate(refusedCapability, topics[0].uri, methodListen, "is refused, although notifications are declared")
 	}
@@ -256,6 +265,31 @@ func (s *session) listen(f *feed, topics []topic, accept func(map[topic]Liveness
 	}
 	accept(nil)
 	<-f.ctx.Done()
+}
+
+func (f *feeds) noteWithdrawn(c *call) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if c.params.Notifications[filterURIs] != nil {
+		f.withdrawn = append(f.withdrawn[max(0, len(f.withdrawn)-maxListens):], c.id)
+	}
+}
+
+// lateReply looks out for an answer to a cancelled listen. The servers that
+// send one, those on the official Go SDK, also forget at that moment which
+// lists the channel's other listens asked for, so these are opened again.
+func (f *feeds) lateReply(id lenient.Value) {
+	number, _ := id.Number()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !slices.Contains(f.withdrawn, int64(number)) {
+		return
+	}
+	for _, list := range []topic{resourcesTopic, toolsTopic, promptsTopic} {
+		if h := f.held[list]; h != nil {
+			h.feed.stop()
+		}
+	}
 }
 
 func grantedTopics(asked []topic, granted lenient.Value) map[topic]Liveness {

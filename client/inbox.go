@@ -74,6 +74,7 @@ func (in inbox) reply(m incoming) {
 	}
 	switch {
 	case c == nil:
+		s.feeds.lateReply(m.id)
 	case m.err != nil:
 		c.settle(reply{size: m.reply.size}, m.err)
 	default:

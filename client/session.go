@@ -220,6 +220,7 @@ func (s *session) withdraw(c *call, sent <-chan struct{}) {
 	if s.version() == "" || s.kind == InProcess || s.kind == StreamableHTTP && s.modern() {
 		return
 	}
+	s.feeds.noteWithdrawn(c)
 	s.conn.farewells.start(func() {
 		<-sent
 		_ = s.notify(s.ctx, methodCancelled, &params{RequestID: c.id})
