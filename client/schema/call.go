@@ -78,6 +78,11 @@ func Call(ctx context.Context, conn *client.Conn, tool client.Tool, arguments js
 	if found := Check(tool.InputSchema, arguments); len(found) > 0 {
 		return nil, nil, &ArgumentsError{conn.Name(), tool.Name, found}
 	}
+	return Send(ctx, conn, tool, arguments, progress)
+}
+
+// Send is Call with the arguments left unchecked, for a schema that is wrong.
+func Send(ctx context.Context, conn *client.Conn, tool client.Tool, arguments jsontext.Value, progress func(client.Progress)) (*client.Reading, []Violation, error) {
 	result, err := conn.Call(ctx, tool, arguments, progress)
 	switch {
 	case err != nil || result.IsError || tool.OutputSchema.Kind() != '{':

@@ -218,6 +218,7 @@ func (e *UnknownArgumentError) Error() string { return fmt.Sprintf("no argument 
 
 // Arguments builds an object from base, a JSON object or empty, and pairs typed
 // by the schema. A pair replaces base's value; a repeated key adds to an array.
+// A required member that is not given takes its default.
 func Arguments(source jsontext.Value, base string, pairs []Pair) (jsontext.Value, error) {
 	var members []Member
 	if strings.TrimSpace(base) != "" {
@@ -241,7 +242,7 @@ func Arguments(source jsontext.Value, base string, pairs []Pair) (jsontext.Value
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", pair.Key, err)
 		}
-		switch i := slices.IndexFunc(members, func(m Member) bool { return m.Name == pair.Key }); {
+		switch i := indexOf(members, pair.Key); {
 		case i < 0:
 			members = append(members, Member{pair.Key, value})
 		case !given[pair.Key]:
@@ -253,7 +254,16 @@ func Arguments(source jsontext.Value, base string, pairs []Pair) (jsontext.Value
 		}
 		given[pair.Key] = true
 	}
+	for _, field := range fields {
+		if field.Required && field.Default != nil && indexOf(members, field.Name) < 0 {
+			members = append(members, Member{field.Name, field.Default})
+		}
+	}
 	return Object(members), nil
+}
+
+func indexOf(members []Member, name string) int {
+	return slices.IndexFunc(members, func(m Member) bool { return m.Name == name })
 }
 
 // find refuses an undeclared name, which is most likely a slip that the server

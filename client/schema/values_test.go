@@ -74,6 +74,7 @@ func TestArguments(t *testing.T) {
 		{sample, "", "either=5|anything=five", `{"either":5,"anything":"five"}`},
 		{sample, "", "either=true|anything=true", `{"either":"true","anything":true}`},
 		{sample, "\uFEFF{\"ids\": [1],\r\n\"other\": 1e2}", "ids=2", `{"ids":[2],"other":1e2}`},
+		{`{"properties":{"a":{"default":1},"b":{"default":2},"c":{"default":3}},"required":["a","b"]}`, "", "b=5", `{"b":5,"a":1}`},
 		{`{"type":"object"}`, "", "a=1|b=x", `{"a":1,"b":"x"}`},
 		{`{"properties":{"a":{}},"additionalProperties":{"type":"string"}}`, "", "b=1", `{"b":"1"}`},
 		{`{"properties":{"a":{"type":"array","items":{"$ref":"#/properties/a"}}}}`, "", "a=[[]]|a=1", `{"a":[[],1]}`},

@@ -16,6 +16,7 @@ func init() { register(newCallCommand) }
 
 func newCallCommand(a *app) *cobra.Command {
 	var flags invocationFlags
+	var unchecked bool
 	cmd := &cobra.Command{
 		Use:   "call NAME [KEY=VALUE...] [-- COMMAND...]",
 		Short: "Call a tool",
@@ -45,10 +46,14 @@ result is printed as the server sent it, plus "server".`,
 			if err != nil {
 				return tool.refused(err)
 			}
-			result, violations, err := schema.Call(cmd.Context(), tool.conn, tool.item, arguments, a.console.progress)
+			call := schema.Call
+			if unchecked {
+				call = schema.Send
+			}
+			result, violations, err := call(cmd.Context(), tool.conn, tool.item, arguments, a.console.progress)
 			a.console.endProgress()
 			if invalid, ok := errors.AsType[*schema.ArgumentsError](err); ok {
-				return usageError("%w\n'mcpview tools %s' shows its arguments", invalid, tool.name)
+				return usageError("%w\n'mcpview tools %s' shows its arguments, and --no-check sends them as they are", invalid, tool.name)
 			} else if err != nil {
 				return err
 			}
@@ -65,6 +70,7 @@ result is printed as the server sent it, plus "server".`,
 		},
 	}
 	flags.register(cmd)
+	cmd.Flags().BoolVar(&unchecked, "no-check", false, "send the arguments even if they break the tool's schema")
 	return cmd
 }
 

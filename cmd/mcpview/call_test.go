@@ -101,6 +101,7 @@ func TestCallTypesAndChecksItsArguments(t *testing.T) {
 	if n := shop.echoes.Load(); n != 0 {
 		t.Errorf("the tool was called %d times", n)
 	}
+	w.run("call", "echo", "times=0", "--no-check", "-s", at).exits(0).prints(`"" 0 <nil>`)
 	w.run("call", "echo", "text=007", "times=007", "-s", at).exits(0).prints(`"007" 7 <nil>`)
 	w.run("call", "echo", "text=b=c", "--args", `{"text":"a","more":{"x":[1]}}`, "-s", at).exits(0).prints(`"b=c" <nil> map[x:[1]]`)
 	w.runWithInput("\uFEFF{\"text\": \"piped\"}\r\n", "call", "echo", "--args", "-", "-s", at).exits(0).shows("piped")

@@ -62,9 +62,14 @@ func (e *editor) isOpen() bool {
 	return errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// paste undoes the terminal's sending of line breaks as carriage returns.
+// paste undoes the terminal's sending of line breaks as carriage returns. The
+// break at the end of a single copied line is not part of its value.
 func (e *editor) paste(text string) {
-	e.insert(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	if line, rest, _ := strings.Cut(text, "\n"); rest == "" && !slices.Contains(e.text, '\n') {
+		text = line
+	}
+	e.insert(text)
 }
 
 func (e *editor) insert(text string) {

@@ -115,7 +115,8 @@ func TestEveryKindOfField(t *testing.T) {
 }
 
 func TestDefaultsAreSentAndEmptyFieldsAreNot(t *testing.T) {
-	openTool(t, true, everyKind).do("x", "ctrl+s").sent(`{"name":"x","count":3,"size":"medium"}`)
+	openTool(t, true, everyKind).do("x\r\n", "ctrl+s").sent(`{"name":"x","count":3,"size":"medium"}`)
+	openTool(t, true, `{"properties":{"v":{"const":2}},"required":["v"]}`).do("enter").sent(`{"v":2}`)
 	openTool(t, true, everyKind).do(`""`, "tab", "backspace", "tab", "tab", "backspace", "ctrl+s").sent(`{"name":""}`)
 }
 

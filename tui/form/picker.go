@@ -32,6 +32,9 @@ func newPicker(field schema.Field) *picker {
 	if field.Kind == schema.Boolean {
 		p.options = []schema.Option{{Value: jsontext.Value("true"), Label: "yes"}, {Value: jsontext.Value("false"), Label: "no"}}
 	}
+	if field.Required && field.Kind == schema.OneOf && len(p.options) == 1 {
+		p.chosen[0] = true
+	}
 	defaults := []jsontext.Value{field.Default}
 	if p.many {
 		defaults, p.sendsNone = schema.Items(field.Default), field.Required || field.Default != nil

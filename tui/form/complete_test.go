@@ -1,0 +1,76 @@
+package form_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/go-json-experiment/json"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/tui/form"
+)
+
+// atlas completes countries, and the cities of the country already chosen.
+func atlas(t *testing.T) (*mcptest.Server, *client.Conn) {
+	server := mcptest.New(t, mcptest.ModernHTTP)
+	server.Handle("completion/complete", func(r *mcptest.Request) (any, error) {
+		var asked struct {
+			Argument struct{ Value string }
+			Context  struct{ Arguments map[string]string }
+		}
+		err := json.Unmarshal(r.RawParams, &asked, json.MatchCaseInsensitiveNames(true))
+		places := map[string][]string{"": {"Nepal", "Norway", "Peru"}, "Norway": {"Oslo", "Tromsø"}}[asked.Context.Arguments["country"]]
+		places = slices.DeleteFunc(places, func(place string) bool { return !strings.HasPrefix(place, asked.Argument.Value) })
+		return mcptest.Object{"completion": mcptest.Object{"values": places}}, err
+	})
+	return server, server.Connect(client.Options{})
+}
+
+var weather = client.Template{URITemplate: "weather://{country}{/city}{?days}"}
+
+func TestTemplateCompletesAndShowsItsURI(t *testing.T) {
+	_, conn := atlas(t)
+	u := open(t, form.ForTemplate(t.Context(), theme, conn, weather)).sees("Nepal", "Peru", "→ weather://\n").
+		do("N", "o").sees("Norway", "→ weather://No\n").
+		do("tab").sees("→ weather://Norway\n").
+		do("tab").sees("Oslo").
+		do("down", "down").sees("→ weather://Norway/Troms%C3%B8\n").
+		do("enter", "1 2", "enter")
+	if got := u.outcome().URI; got != "weather://Norway/Troms%C3%B8?days=1%202" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestEnterKeepsWhatWasTypedAndFailedCompletionsAreNoObstacle(t *testing.T) {
+	server, conn := atlas(t)
+	u := open(t, form.ForTemplate(t.Context(), theme, conn, weather)).do("N").sees("Nepal")
+	server.Handle("completion/complete", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "broken"}))
+	if got := u.do("enter", "x", "ctrl+s").outcome().URI; got != "weather://N/x" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestLateCompletionsAreDropped(t *testing.T) {
+	server, conn := atlas(t)
+	u := user{t, form.ForTemplate(t.Context(), theme, conn, weather)}
+	late := u.form.Init()()
+	superseded := u.form.Update(tea.PasteMsg{Content: "P"})
+	u.do("e").await(superseded)
+	u.form.Update(late)
+	if screen := u.sees("Peru").screen(); strings.Contains(screen, "Nepal") || server.Count("completion/complete") != 2 {
+		t.Errorf("after %d requests:\n%s", server.Count("completion/complete"), screen)
+	}
+}
+
+func TestPromptTakesItsArguments(t *testing.T) {
+	_, conn := atlas(t)
+	prompt := client.Prompt{Name: "trip", Arguments: []client.PromptArgument{{Name: "country", Required: true}, {Name: "city"}}}
+	u := open(t, form.ForPrompt(t.Context(), theme, conn, prompt)).do("ctrl+s").sees("is required").do("down", "enter", "enter")
+	if got := u.outcome().Arguments; !maps.Equal(got, map[string]string{"country": "Nepal"}) {
+		t.Errorf("got %v", got)
+	}
+}
