@@ -11,6 +11,7 @@ import (
 // The ways in which a read fails. Any other error is reported as one of I/O.
 var (
 	ErrNotFound   = errors.New("not found")
+	ErrWithheld   = errors.New("not served") // by the operator's choice; to a client it is as good as absent
 	ErrInvalidURI = errors.New("invalid URI")
 	ErrDenied     = errors.New("permission denied")
 	ErrNotAFile   = errors.New("not a file")
@@ -24,6 +25,7 @@ var failures = []struct {
 	reason string
 }{
 	{ErrNotFound, mcp.RESOURCE_NOT_FOUND, "not-found"},
+	{ErrWithheld, mcp.RESOURCE_NOT_FOUND, "withheld"},
 	{ErrInvalidURI, mcp.INVALID_PARAMS, "invalid-uri"},
 	{ErrDenied, -31001, "permission-denied"},
 	{ErrNotAFile, -31002, "not-a-file"},

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 )
 
@@ -43,7 +44,11 @@ func (s *Server) ServeOnHTTP(ctx context.Context, listener net.Listener, guard G
 	routes := http.NewServeMux()
 	routes.Handle("/mcp", s.repeatingDiverted(streamable))
 	routes.Handle("/sse", sse.SSEHandler())
-	routes.Handle("/message", sse.MessageHandler())
+	routes.HandleFunc("/message", func(w http.ResponseWriter, r *http.Request) {
+		// Given this one, mcp-go demands the other headers of Streamable HTTP. The message names its revision too.
+		r.Header.Del(mcp.HeaderProtocolVersion)
+		sse.MessageHandler().ServeHTTP(w, r)
+	})
 	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "This MCP server is at /mcp (Streamable HTTP) and /sse (HTTP+SSE).", http.StatusNotFound)
 	})

@@ -78,7 +78,7 @@ func (s *Server) handleListing(hooks *server.Hooks) {
 func (s *Server) page(ctx context.Context, at position) (entries []Entry, next mcp.Cursor, problems []string) {
 	for ; at.provider < len(s.providers); at = (position{provider: at.provider + 1}) {
 		found, cursor, err := listSafely(ctx, s.providers[at.provider], at.cursor)
-		if ctx.Err() != nil {
+		if err != nil && ctx.Err() != nil {
 			return entries, at.encode(), nil
 		}
 		if err != nil {

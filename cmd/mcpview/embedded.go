@@ -54,7 +54,7 @@ func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
 }
 
 func demoTarget() (client.Target, error) {
-	providers, err := demo.Providers(true)
+	providers, err := demo.Providers()
 	if err != nil {
 		return client.Target{}, err
 	}

@@ -92,7 +92,7 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error 
 // served leaves the current folder out when something else was asked for.
 func (a *app) served(flags serveFlags, paths []string) ([]embeddedserver.Provider, error) {
 	if flags.demo {
-		return demo.Providers(true)
+		return demo.Providers()
 	}
 	if len(paths) == 0 && !flags.memory {
 		paths = []string{"."}

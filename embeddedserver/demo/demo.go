@@ -20,8 +20,8 @@ var samples embed.FS
 // tick is the real time between two moments of the flight.
 const tick = time.Second
 
-// Providers returns the demo's providers. A live flight goes on until they are closed.
-func Providers(live bool) ([]embeddedserver.Provider, error) {
+// Providers returns the demo's providers. The flight goes on until they are closed.
+func Providers() ([]embeddedserver.Provider, error) {
 	const logCapacity = 64 << 10
 	f := &flight{Store: memory.New(0), log: stream.NewStream("flight.log", "A log that grows; f follows its end", logCapacity)}
 	if err := errors.Join(f.storeSamples(), f.launch()); err != nil {
@@ -29,9 +29,7 @@ func Providers(live bool) ([]embeddedserver.Provider, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	r := &running{flight: f, stop: stop}
-	if live {
-		r.flying.Go(func() { f.fly(ctx) })
-	}
+	r.flying.Go(func() { f.fly(ctx) })
 	return []embeddedserver.Provider{r, stream.New(f.log), atmosphere{}}, nil
 }
 

@@ -238,7 +238,7 @@ func TestErrorsAreDistinct(t *testing.T) {
 		p.uri("nope"): "not-found", p.uri("docs/a/b"): "not-found", p.uri(strings.Repeat("n", 5000)): "not-found", "other://x": "not-found",
 		p.uri("") + "/%zz": "invalid-uri", p.uri("") + "/a%00": "invalid-uri", "file://host/a": "invalid-uri", "a.txt": "invalid-uri",
 		"mcp://file/" + strings.Repeat("a/", 255): "not-found", "mcp://file/" + strings.Repeat("a/", 100_000): "invalid-uri",
-		p.uri("docs"): "not-a-file", p.uri(""): "not-a-file", p.uri("huge"): "too-large", p.uri(".env"): "permission-denied",
+		p.uri("docs"): "not-a-file", p.uri(""): "not-a-file", p.uri("huge"): "too-large", p.uri(".env"): "withheld",
 	} {
 		p.WantRefusal(uri, want)
 	}
@@ -276,8 +276,8 @@ func TestNothingOutsideTheRootIsRead(t *testing.T) {
 	if _, absent := p.Refusal(p.uri("out-folder/absent")); there != absent {
 		t.Errorf("the errors tell what exists outside: %q and %q", there, absent)
 	}
-	p.WantRefusal(p.uri("to-env"), "permission-denied")
-	p.WantRefusal(p.uri("self/.env"), "permission-denied")
+	p.WantRefusal(p.uri("to-env"), "withheld")
+	p.WantRefusal(p.uri("self/.env"), "withheld")
 }
 
 func TestWhatIsWithheld(t *testing.T) {
@@ -289,7 +289,7 @@ func TestWhatIsWithheld(t *testing.T) {
 	p.serve(files.Options{}).wantNames(served...)
 	for _, name := range withheld {
 		for _, prefix := range []string{"file:///", "file://metadata/"} {
-			p.WantRefusal(prefix+p.encoded(name), "permission-denied")
+			p.WantRefusal(prefix+p.encoded(name), "withheld")
 		}
 	}
 	p.serve(files.Options{}, "sub").wantNames("sub/.gitignore", "sub/back.log") // the repository's rules reach down
@@ -307,8 +307,8 @@ func TestWhatIsWithheld(t *testing.T) {
 func TestIncludeAndExclude(t *testing.T) {
 	p := newProject(t, "docs/old/a.md", "docs/b.MD", "docs/c.txt", "src/docs/d.go", "e.md", ".ssh/f.md")
 	p.serve(files.Options{Include: []string{"*.md"}, Exclude: []string{"old/"}}).wantNames("docs/b.MD", "e.md")
-	p.WantRefusal(p.uri("docs/c.txt"), "permission-denied")
-	p.WantRefusal(p.uri("docs/old/a.md"), "permission-denied")
+	p.WantRefusal(p.uri("docs/c.txt"), "withheld")
+	p.WantRefusal(p.uri("docs/old/a.md"), "withheld")
 	p.serve(files.Options{Include: []string{"./docs/*.{md,txt}"}}).wantNames("docs/b.MD", "docs/c.txt")
 	p.serve(files.Options{Include: []string{"src"}}).wantNames("src/docs/d.go")
 	p.serve(files.Options{All: true, Exclude: []string{"/docs", "*.go"}}).wantNames(".ssh/f.md", "e.md")

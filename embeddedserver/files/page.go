@@ -35,7 +35,7 @@ func (r *root) page(ctx context.Context, after string) (entries []embeddedserver
 		return nil, "", fmt.Errorf("cannot list the folder: %w", top.err)
 	}
 	batch := make([]candidate, 0, batchSize)
-	for ctx.Err() == nil {
+	for {
 		batch = batch[:0]
 		finished := r.walk(top, "", after, func(c candidate) bool {
 			batch = append(batch, c)
@@ -55,12 +55,13 @@ func (r *root) page(ctx context.Context, after string) (entries []embeddedserver
 		}
 		if late := time.Now().After(deadline); len(entries) >= size || (late && last != "") {
 			return entries, last, nil
+		} else if late && ctx.Err() != nil {
+			return nil, "", ctx.Err()
 		} else if late {
 			deadline = time.Now().Add(firstPageTime)
 		}
 		after = batch[len(batch)-1].rel()
 	}
-	return nil, "", ctx.Err()
 }
 
 // admitAll shares the system calls for a batch among the processors.

@@ -18,7 +18,7 @@ import (
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
-var errWithheld = fmt.Errorf("%w: it is ignored, excluded or a credential file; see --all, --include and --exclude", embeddedserver.ErrDenied)
+var errWithheld = fmt.Errorf("%w: it is ignored, excluded or a credential file; see --all, --include and --exclude", embeddedserver.ErrWithheld)
 
 // Read returns a file's bytes, or its metadata. It asks the disk, never the index.
 func (p *Provider) Read(_ context.Context, uri string) (embeddedserver.Content, error) {

@@ -1,0 +1,61 @@
+package demo_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/check"
+	"github.com/mcpview/mcpview/embeddedserver/demo"
+	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
+)
+
+func start(t *testing.T) *servertest.Fixture {
+	providers, err := demo.Providers()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return servertest.Start(t, providers...)
+}
+
+func TestTheFirstTenSecondsShowEverything(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := start(t)
+		before := f.URIs()
+		status, log := f.Part(before[0]).Data, f.Part("mcp://stream/flight.log").Data
+		time.Sleep(1500 * time.Millisecond)
+		if before[0] != slices.Min(before) || f.Part(before[0]).Data == status || len(f.Part("mcp://stream/flight.log").Data) <= len(log) {
+			t.Errorf("%s must come first and change, and the log must grow", before[0])
+		}
+		time.Sleep(8 * time.Second)
+		after := f.URIs()
+		missingFrom := func(uris []string) func(string) bool {
+			return func(uri string) bool { return !slices.Contains(uris, uri) }
+		}
+		if !slices.ContainsFunc(before, missingFrom(after)) || !slices.ContainsFunc(after, missingFrom(before)) {
+			t.Errorf("nothing came and went: %q", after)
+		}
+		f.WantCompletions(client.Completion{Template: "mcp://atmosphere/{metres}", Argument: "metres", Value: "11"}, "11000")
+		if air := f.Part("mcp://atmosphere/11000").Data; !strings.Contains(air, "-56.5") || !strings.Contains(air, "226.3") {
+			t.Errorf("the tropopause is %s", air)
+		}
+	})
+}
+
+func TestAWholeFlightStaysCorrectAndBounded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := start(t)
+		time.Sleep(12*time.Minute + time.Millisecond)
+		log := f.Part("mcp://stream/flight.log").Data
+		if !strings.Contains(log, "burst") || !strings.Contains(log, "landed") || strings.Contains(log, "ERROR") {
+			t.Errorf("the log is %s", log)
+		}
+		report, err := check.Run(t.Context(), f.Conn, check.Options{All: true})
+		if err != nil || len(report.Findings) > 0 || report.Resources > 12 {
+			t.Errorf("check gave %+v, %v", report, err)
+		}
+	})
+}

@@ -1,0 +1,68 @@
+package stream_test
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
+	"github.com/mcpview/mcpview/embeddedserver/stream"
+)
+
+func TestAStreamGrowsAndSaysWhenItDropsItsStart(t *testing.T) {
+	log := stream.NewStream("a log", "Output", 20)
+	f := servertest.Start(t, stream.New(log))
+	s := f.Subscribe(log.URI())
+	for _, step := range []struct{ written, want, dropped string }{
+		{"one\ncaf\xc3", "one\ncaf", ""},
+		{"\xa9\nthree\nfour", "one\ncafé\nthree\nfour", ""},
+		{"\n", "café\nthree\nfour\n", `"mcpview/dropped":4`},
+		{strings.Repeat("é", 1000) + "x", strings.Repeat("é", 9) + "x", `"mcpview/dropped":2003`},
+	} {
+		fmt.Fprint(log, step.written)
+		s.Await(log.URI())
+		part := f.Part(log.URI())
+		if meta := string(part.Meta); part.Data != step.want || part.Blob || !strings.Contains(meta, step.dropped) || strings.Contains(meta, "dropped") != (step.dropped != "") {
+			t.Errorf("read %q with %s, want %q", part.Data, meta, step.want)
+		}
+	}
+	if got := servertest.List(t, f.Conn)[0].Description; !strings.Contains(got, "dropped") {
+		t.Errorf("listed as %q", got)
+	}
+	f.WantRefusal("mcp://stream/other", "not-found")
+}
+
+func TestAWholeStreamIsAllOrAnError(t *testing.T) {
+	fill := func(name, text string) *stream.Stream {
+		s := stream.NewStream(name, "", 10)
+		go s.Fill(func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil })
+		return s
+	}
+	fits, overflows := fill("fits", `{"a": 123}`), fill("overflows", strings.Repeat("x", 1<<20))
+	provider := stream.New(fits, overflows)
+	provider.Whole = true
+	f := servertest.Start(t, provider)
+	if part := f.Part(fits.URI()); part.Data != `{"a": 123}` || part.MIMEType != "application/json" {
+		t.Errorf("read %+v", part)
+	}
+	f.WantRefusal(overflows.URI(), "too-large")
+}
+
+// The bubble would fail if the ticker outlived its subscribers.
+func TestMetricsAreFreshAndAnnouncedEachSecond(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f := servertest.Start(t, stream.New())
+		f.Subscribe(stream.MetricsURI).Leave()
+		s := f.Subscribe(stream.MetricsURI)
+		time.Sleep(time.Millisecond)
+		for want := 1.0; want <= 3; want++ {
+			s.Await(stream.MetricsURI)
+			if got := servertest.Decode[map[string]any](t, f.Part(stream.MetricsURI).Data); got["uptimeSeconds"] != want {
+				t.Errorf("got %v after %v s", got, want)
+			}
+		}
+	})
+}
