@@ -1,0 +1,107 @@
+package bundle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/mcptest"
+)
+
+func put(server *mcptest.Server, conn *client.Conn, uri, text string) Item {
+	server.Put(uri, text)
+	return Item{Conn: conn, Resource: client.Resource{URI: uri}}
+}
+
+// await returns a function that waits for a complete snapshot of which a condition holds.
+func await(t *testing.T, live *Live) func(func(*Snapshot) bool) *Snapshot {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	next, stop := iter.Pull(live.Snapshots(ctx))
+	t.Cleanup(func() { cancel(); stop() })
+	return func(holds func(*Snapshot) bool) *Snapshot {
+		t.Helper()
+		for {
+			snapshot, ok := next()
+			if !ok {
+				t.Fatal("no such snapshot came")
+			}
+			if snapshot.Pending == 0 && holds(snapshot) {
+				return snapshot
+			}
+		}
+	}
+}
+
+func shows(text string) func(*Snapshot) bool {
+	return func(s *Snapshot) bool { return s.Bundle.Err == nil && strings.Contains(s.Bundle.String(), text) }
+}
+
+func TestALiveContextFollowsItsServerAndItsPlan(t *testing.T) {
+	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
+		conn, live := server.Connect(client.Options{}), NewLive()
+		a, b := put(server, conn, "demo://a", "alpha"), put(server, conn, "demo://b", "beta")
+		until := await(t, live)
+		live.Set(&Plan{Items: []Item{a, b}})
+		first := until(shows("beta"))
+
+		server.Put("demo://b", "gamma")
+		second := until(shows("gamma"))
+		if second.Changes[b.Key()] != 1 || second.Changes[a.Key()] != 0 || second.Documents[a.Key()] != first.Documents[a.Key()] {
+			t.Errorf("changes %v, or the unchanged item was rendered again", second.Changes)
+		}
+		packed := Assemble(t.Context(), slices.Collect(Load(t.Context(), slices.Values([]Item{a, b}), Options{})), Options{})
+		if packed.String() != second.Bundle.String() || packed.Tokens != second.Bundle.Tokens {
+			t.Errorf("live:\n%s\npacked:\n%s", second.Bundle, packed)
+		}
+
+		server.Remove("demo://b")
+		server.Announce("demo://b")
+		until(func(s *Snapshot) bool { return errors.Is(s.Bundle.Err, client.ErrNotFound) })
+		live.Set(&Plan{Items: []Item{a}, Options: Options{Format: Markdown}})
+		until(shows("```\nalpha"))
+		live.Set(&Plan{})
+		until(func(s *Snapshot) bool { return len(s.Documents) == 0 })
+		mcptest.Eventually(t, "the subscriptions end", func() bool { return server.Subscriptions() == 0 })
+	})
+}
+
+func TestALiveContextRefusesContentPastItsLimit(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	conn, live := server.Connect(client.Options{}), NewLive()
+	live.maxBytes = 10
+	a, b := put(server, conn, "demo://a", "0123456789"), put(server, conn, "demo://b", "more")
+	until := await(t, live)
+	live.Set(&Plan{Items: []Item{a}})
+	until(shows("0123456789"))
+	live.Set(&Plan{Items: []Item{a, b}})
+	until(func(s *Snapshot) bool {
+		return strings.Contains(fmt.Sprint(s.Bundle.Err), "demo://b: it would take the context past 10 B")
+	})
+}
+
+func TestLoadOverlapsReadsAndKeepsTheOrder(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	conn := server.Connect(client.Options{})
+	var items []Item
+	var arrived sync.WaitGroup
+	for i := range Reads {
+		items = append(items, put(server, conn, fmt.Sprintf("demo://%d", i), "text"))
+	}
+	arrived.Add(Reads)
+	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
+		arrived.Done()
+		arrived.Wait() // none is answered until all have been asked for
+		return r.Default()
+	})
+	documents := slices.Collect(Load(t.Context(), slices.Values(items), Options{}))
+	if !slices.EqualFunc(documents, items, func(d *Document, item Item) bool { return d.Err == nil && d.Item == item }) {
+		t.Errorf("got %s", uris(documents))
+	}
+}
