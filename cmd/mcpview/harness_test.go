@@ -17,6 +17,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/mcpview/mcpview/client/mcptest"
 	"github.com/mcpview/mcpview/cmd/internal/terminal"
 )
 
@@ -60,8 +61,7 @@ func newWorld(t *testing.T) *world {
 	w.must(errors.Join(err, os.Mkdir(w.dir, 0o755)))
 	w.env = []string{
 		asProgram + "=1", "HOME=" + home, "USERPROFILE=" + home, "APPDATA=" + w.configDir, "LANG=C.UTF-8",
-		// A bus that is not there keeps the program out of the developer's keyring.
-		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(home, "no-bus"),
+		"MCPVIEW_KEYRING=off",
 		"GORACE=atexit_sleep_ms=0 halt_on_error=1",
 	}
 	for _, name := range []string{"PATH", "SYSTEMROOT", "TMPDIR", "TMP", "GOCOVERDIR"} {
@@ -323,9 +323,5 @@ func (s screen) exits(code int) screen {
 // eventually waits for something that gives no sign, such as the end of another process.
 func (w *world) eventually(what string, holds func() bool) {
 	w.t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			w.t.Fatalf("time ran out while waiting until %s", what)
-		}
-	}
+	mcptest.Eventually(w.t, what, holds)
 }

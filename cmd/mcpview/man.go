@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 func init() { register(newManCommand) }
@@ -33,7 +32,7 @@ func manPage(root *cobra.Command) string {
 			fmt.Fprintf(&page, ".SS %s\n", escape(cmd.UseLine()))
 		}
 		fmt.Fprintf(&page, "\\&%s\n", escape(description(cmd)))
-		for _, flag := range ownFlags(cmd) {
+		for _, flag := range describeFlags(cmd.LocalFlags()) {
 			fmt.Fprintf(&page, ".TP\n.B %s\n\\&%s\n", escape(flag.spelling), escape(flag.usage))
 		}
 		if cmd.Example != "" {
@@ -67,28 +66,4 @@ func description(cmd *cobra.Command) string {
 		return strings.TrimSpace(cmd.Long)
 	}
 	return cmd.Short + "."
-}
-
-type flagHelp struct{ spelling, usage string }
-
-// ownFlags describes the flags that a command does not inherit.
-func ownFlags(cmd *cobra.Command) []flagHelp {
-	var flags []flagHelp
-	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		if flag.Hidden || flag.Name == "help" {
-			return
-		}
-		value, usage := pflag.UnquoteUsage(flag)
-		spelling := strings.TrimSpace("--" + flag.Name + " " + value)
-		if flag.Shorthand != "" {
-			spelling = "-" + flag.Shorthand + ", " + spelling
-		}
-		switch flag.DefValue {
-		case "", "false", "0", "0s", "[]":
-		default:
-			usage += " (default " + flag.DefValue + ")"
-		}
-		flags = append(flags, flagHelp{spelling, usage})
-	})
-	return flags
 }

@@ -38,7 +38,7 @@ func commandReference(root *cobra.Command) string {
 	}
 	for cmd := range documented(root) {
 		fmt.Fprintf(&page, "\n## %s\n\n```\n%s\n```\n\n%s\n", cmd.CommandPath(), cmd.UseLine(), prose(description(cmd)))
-		for i, flag := range ownFlags(cmd) {
+		for i, flag := range describeFlags(cmd.LocalFlags()) {
 			if i == 0 {
 				page.WriteString("\n| Flag | Meaning |\n|---|---|\n")
 			}

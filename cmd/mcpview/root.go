@@ -48,7 +48,8 @@ short, it is 128 plus the signal's number. The flags here work with every comman
 		SuggestionsMinimumDistance: 2,
 	}
 	a.root = root
-	root.SetVersionTemplate("mcpview {{.Version}}\n")
+	root.SetUsageFunc(printUsage)
+	root.Flags().Bool("version", false, "print the version")
 	a.registerFlags(root)
 	for _, command := range commands {
 		root.AddCommand(command(a))

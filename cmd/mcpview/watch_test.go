@@ -1,0 +1,80 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/mcptest"
+)
+
+func TestWatchOnEveryTransport(t *testing.T) {
+	t.Parallel()
+	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
+		server.Put("a://1", "same\nold\n")
+		watch := newWorld(t).start(append([]string{"watch", "--json", "--diff", "a://1"}, server.Args()...)...)
+		watch.line(`{"event":"watching"`, `"server":"`, `"time":"2`)
+		server.Put("a://1", "same\nnew\n")
+		watch.line(`{"event":"updated","uri":"a://1"`, ` same\n-old\n+new\n`)
+		server.Kill()
+		// A stateless server has no connection to lose.
+		if !server.Way.Modern() || server.Way.Transport == client.Stdio {
+			watch.line(`"disconnected"`)
+			watch.line(`"connected"`)
+		}
+		server.Put("a://1", "same\nnewest\n")
+		watch.line(`"updated"`, `-new\n+newest\n`)
+	})
+}
+
+func TestWatchDiffsAFolderFromItsFirstChange(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("a.txt", "one\n")
+	watch := w.start("watch", "--diff")
+	watch.line("watching")
+	w.must(os.Rename(w.write("../staged", "two\n"), w.path("a.txt")))
+	watch.line("updated", w.uri("a.txt"))
+	watch.line("-one")
+	watch.line("+two")
+	w.must(os.Rename(w.write("../staged", "fresh\n"), w.path("b.txt")))
+	watch.line("created", w.uri("b.txt"))
+	watch.line("+fresh")
+	w.must(os.Remove(w.path("a.txt")))
+	watch.line("deleted", w.uri("a.txt"))
+	watch.line("-two")
+}
+
+func TestWatchSendsEachURIToItsServer(t *testing.T) {
+	t.Parallel()
+	first, second := serverWith(t, "a://1"), serverWith(t, "a://2")
+	watch := newWorld(t).start(on([]*mcptest.Server{first, second}, "watch", "a://1", "a://2")...)
+	watch.line("watching")
+	watch.line("watching")
+	second.Put("a://2", "changed")
+	watch.line("updated", strings.Split(second.Target().URL, "/")[2], "a://2")
+}
+
+func TestWatchOfADeadServerFails(t *testing.T) {
+	t.Parallel()
+	server := serverWith(t)
+	server.Stop()
+	newWorld(t).runOn(server, "watch").exits(1).prints("").says("127.0.0.1")
+}
+
+func TestWatchKeepsABoundedAmountOfContent(t *testing.T) {
+	known, block := newVersions(nil, nil), strings.Repeat("x", 1<<20)
+	put := func(count int) {
+		for i := range count {
+			known.remember(string(rune('a'+i)), &client.Reading{Parts: []client.Part{{Data: block}}})
+		}
+	}
+	const fits = maxVersionBytes >> 20
+	if put(fits); len(known.last) != fits {
+		t.Errorf("under the limit, %d of %d are kept", len(known.last), fits)
+	}
+	if put(10 * fits); len(known.last) != fits || known.bytes != maxVersionBytes {
+		t.Errorf("over the limit, %d are kept in %d bytes", len(known.last), known.bytes)
+	}
+}
