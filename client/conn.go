@@ -40,6 +40,8 @@ type Conn struct {
 	timing  timing
 	secrets *strings.Replacer
 	web     *web // set and used by run alone
+	// patient is set, by run, once a server that seemed dead may only have been busy.
+	patient bool
 
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -172,7 +174,7 @@ func (c *Conn) run() {
 	for established := false; c.ctx.Err() == nil; {
 		c.update(func() { c.dialing = true })
 		c.redial.silence()
-		s, err := c.dial(c.ctx)
+		s, err := c.dialWithin(established, pauses.tries)
 		if err != nil {
 			c.dialFailed(err, established, &pauses)
 			continue
@@ -181,7 +183,7 @@ func (c *Conn) run() {
 		began := time.Now()
 		cause := c.serve(s)
 		if !errors.Is(cause, errSessionExpired) || time.Since(began) < 20*time.Millisecond {
-			waitFor(c.ctx, c.redial, pauses.after(time.Since(began)))
+			waitFor(c.ctx, c.redial, pauses.after(time.Since(began), steadySession))
 		}
 	}
 	if c.web != nil {
@@ -249,14 +251,14 @@ func (c *Conn) serve(s *session) error {
 }
 
 const (
-	maxRetries    = 2
+	maxRetries    = 3
 	maxRetryAfter = 10 * time.Second
 )
 
 // retry runs do on the current session, and again after a failure that a new
 // session or a short wait may cure.
 func (c *Conn) retry(ctx context.Context, do func(*session) error) error {
-	for failures := 0; ; failures++ {
+	for failures, broken := 0, false; ; failures++ {
 		s, err := c.current(ctx)
 		if err != nil {
 			return err
@@ -268,9 +270,10 @@ func (c *Conn) retry(ctx context.Context, do func(*session) error) error {
 			return err
 		case errors.Is(err, errSessionExpired), errors.Is(err, errRedialing):
 		case isLost(err) || errors.Is(err, errInterrupted):
-			if failures > 0 { // the request itself may be what kills the server
+			if broken { // the request itself may be what kills the server
 				return err
 			}
+			broken = true
 		case isBusy(err) && status.retryAfter <= maxRetryAfter:
 			sleep(ctx, max(status.retryAfter, defaultRetry<<failures))
 		default:

@@ -17,6 +17,23 @@ const (
 	channelHeadStart = 10 * time.Second
 )
 
+// dialWithin gives up sooner on a URL that used to answer, since an attempt
+// made during an outage may hang although the server is back. Each failure
+// allows more time, in case the server is only slow.
+func (c *Conn) dialWithin(established bool, failures int) (*session, error) {
+	if !established || c.target.URL == "" {
+		return c.dial(c.ctx)
+	}
+	limit := min(c.timing.pulse*time.Duration(failures+1), c.options.Timeout)
+	ctx, cancel := context.WithTimeout(c.ctx, limit)
+	defer cancel()
+	s, err := c.dial(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = errSilent
+	}
+	return s, err
+}
+
 // dial opens a session with whatever transport and era the server has.
 func (c *Conn) dial(ctx context.Context) (*session, error) {
 	t := c.target

@@ -25,6 +25,7 @@ var (
 var (
 	errSessionExpired = errors.New("the server has forgotten the session")
 	errInterrupted    = errors.New("the reply was cut short")
+	errSilent         = errors.New("the server has stopped answering")
 	errRedialing      = errors.New("the connection was restarted")
 )
 

@@ -105,10 +105,7 @@ func (t *tracker) fetch(ctx context.Context, r round) outcome {
 		t.refreshed()
 	}
 	got, err := t.read(ctx, r, live)
-	if ctx.Err() != nil {
-		return outcome{}
-	}
-	if isLost(err) {
+	if ctx.Err() != nil || isLost(err) {
 		return outcome{}
 	}
 	t.last, t.tried = got, true

@@ -70,7 +70,7 @@ func (f *follower) run(ctx context.Context) {
 		if !f.interrupted(err) {
 			return
 		}
-		if pause := pauses.after(time.Since(began)); err == nil {
+		if pause := pauses.after(time.Since(began), steadyStream); err == nil {
 			waitFor(ctx, f.watcher.urge, pause)
 		}
 	}

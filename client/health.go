@@ -1,9 +1,9 @@
 package client
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 )
 
@@ -27,10 +27,11 @@ func (s *session) keepAlive() {
 				continue
 			}
 		}
-		if s.kind == InProcess || s.isBusy() {
+		if s.kind == InProcess || s.isExcused() {
 			continue
 		}
-		if err := s.checkPulse(); err != nil && !s.isBusy() {
+		if err := s.checkPulse(); err != nil && !s.isExcused() {
+			s.conn.patient = s.isWorking()
 			s.end(err)
 		}
 	}
@@ -38,78 +39,51 @@ func (s *session) keepAlive() {
 
 func (s *session) silentFor() time.Duration { return time.Since(time.Unix(0, s.heardAt.Load())) }
 
-// isBusy reports whether a server that does one thing at a time has a reason
-// to be silent. Each of these requests has its own deadline.
-func (s *session) isBusy() bool {
-	return len(s.running(func(c *call) bool { return isToolCall(c) || c.method == methodRead })) > 0
+func (s *session) isWorking() bool {
+	return len(s.running(func(c *call) bool { return !isListen(c) })) > 0
+}
+
+// isExcused reports whether a server that does one thing at a time has a
+// reason to be silent. Requests that can be repeated count as one only after
+// a first reconnection did not help.
+func (s *session) isExcused() bool {
+	return len(s.running(isToolCall)) > 0 || (s.conn.patient || s.kind == Stdio) && s.isWorking()
 }
 
 func (s *session) checkPulse() error {
-	methods := []string{"ping"}
-	if s.modern() {
-		methods = []string{methodDiscover}
-	} else if s.identity.Load().offers.Resources {
-		methods = append(methods, resourceList.method) // not every server answers a ping
+	switch {
+	case s.modern():
+		return s.pulse(methodDiscover)
+	case s.ignoresPings:
+		return s.pulse(resourceList.method)
 	}
-	began := time.Now()
-	var err error
-	for _, method := range methods {
-		_, err = s.ask(s.ctx, request{method: method, timeout: min(s.conn.timing.pulse, s.conn.options.Timeout)})
-		if errors.Is(err, ErrNeedsLogin) {
-			return err
-		}
-		if status, ok := errors.AsType[*statusError](err); err == nil || ok && status.status < 500 || s.silentFor() < time.Since(began) {
-			return nil
-		}
+	err := s.pulse("ping")
+	if !errors.Is(err, errSilent) || !s.identity.Load().offers.Resources {
+		return err
 	}
-	if errors.Is(err, ErrTimeout) {
-		return errors.New("the server has stopped answering")
+	// Not every server answers a ping. But if a new connection gets one through, the old ones are dead.
+	if web := s.conn.web; web != nil {
+		web.pool.CloseIdleConnections()
 	}
-	return fmt.Errorf("the server has stopped answering: %w", err)
+	if s.pulse(resourceList.method) != nil || s.pulse("ping") == nil {
+		return err
+	}
+	s.ignoresPings = true
+	return nil
 }
 
-const probeLimit = 2 * time.Second
-
-// Probe tries what ordinary use avoids, so that Deviations can tell of it:
-// a subscription to uri (if not empty), a resource that does not exist, and a
-// method that the server does not know. The last may crash a faulty server, so
-// Probe is for the end of a check.
-func (c *Conn) Probe(ctx context.Context, uri string) error {
-	s, err := c.current(ctx)
-	if err != nil {
-		return c.failure("", err)
-	}
-	if offers := s.identity.Load().offers; offers.Resources {
-		if uri != "" && offers.Subscribe {
-			held := s.hold(topic{uri: uri})[0]
-			if !waitFor(ctx, held.feed.ready, probeLimit) && ctx.Err() == nil {
-				c.deviate(unansweredRequest, uri, "a subscription", "is not answered")
-			}
-			held.release()
-		}
-		missing := uri + "mcpview-no-such-resource"
-		if uri == "" {
-			missing = "mcpview://no-such-resource"
-		}
-		_, err := s.ask(ctx, request{method: methodRead, params: params{URI: &missing}, timeout: probeLimit})
-		if refusal, ok := errors.AsType[*RPCError](err); ok && !isUnknownMethod(err) {
-			s.checkNotFoundCode(missing, refusal)
-		}
-	}
-	if s.modern() {
-		return nil
-	}
-	// Clients that prefer the modern era open with this one.
-	const what = methodDiscover + ", like any unknown method,"
-	_, err = s.ask(ctx, request{method: methodDiscover, timeout: probeLimit})
-	_, refused := errors.AsType[*RPCError](err)
+// pulse takes any sign of life for an answer, a refusal too.
+func (s *session) pulse(method string) error {
+	began := time.Now()
+	_, err := s.ask(s.ctx, request{method: method, timeout: min(s.conn.timing.pulse, s.conn.options.Timeout)})
+	status, refused := errors.AsType[*statusError](err)
 	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
+	case errors.Is(err, ErrNeedsLogin):
+		return err
+	case err == nil || refused && !status.busy() || hasStatus(err, http.StatusTooManyRequests) || s.silentFor() < time.Since(began):
+		return nil
 	case errors.Is(err, ErrTimeout):
-		c.deviate(unansweredRequest, "", what, "is not answered")
-	case err != nil && !refused:
-		c.deviate(mishandledUnknown, "", what, "fails:", err.Error())
+		return errSilent
 	}
-	return nil
+	return fmt.Errorf("%w: %w", errSilent, err)
 }

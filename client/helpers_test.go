@@ -224,3 +224,10 @@ func (w watching) expect(kind client.EventKind, uri string) {
 		w.t.Fatalf("got %+v, want %s %s", got, kind, uri)
 	}
 }
+
+func (r *recording[T]) last() (value T) {
+	if all := r.all(); len(all) > 0 {
+		return all[len(all)-1]
+	}
+	return value
+}

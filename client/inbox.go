@@ -33,7 +33,7 @@ func (in inbox) Object(object frame.Object) {
 	s := in.session
 	m, whole := parseMessage(object)
 	switch {
-	case !m.isMessage():
+	case !m.isMessage() && (whole || !m.versioned):
 		in.Noise(object.Text)
 		return
 	case !whole:

@@ -99,7 +99,7 @@ func (c *Conn) elicit(ctx context.Context, p lenient.Value) (jsontext.Value, err
 			result.Content[name] = jsontext.Value(value)
 		}
 	}
-	return json.Marshal(result)
+	return json.Marshal(result, json.Deterministic(true))
 }
 
 // questioned answers a request of a legacy server.

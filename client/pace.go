@@ -27,8 +27,8 @@ const (
 	// A server that is down is tried every few seconds, and later twice a minute.
 	longPause, longestPause = 3 * time.Second, 30 * time.Second
 	eagerTries              = 30
-	// steady is how long something must have worked for its failures to be forgotten.
-	steady = 2 * time.Second
+	// How long a session or a stream must have lasted for earlier failures to be forgotten.
+	steadySession, steadyStream = 2 * time.Second, 300 * time.Millisecond
 )
 
 // backoff spaces out attempts, with jitter so that clients do not return together.
@@ -43,7 +43,7 @@ func (b *backoff) next() time.Duration {
 }
 
 // after is the pause before replacing something that lasted so long.
-func (b *backoff) after(lasted time.Duration) time.Duration {
+func (b *backoff) after(lasted, steady time.Duration) time.Duration {
 	if lasted >= steady {
 		b.tries = 0
 		return 0

@@ -93,7 +93,7 @@ func (p *pager[T]) run(ctx context.Context, emit func([]T) bool) error {
 func (p *pager[T]) follow(ctx context.Context, emit func([]T) bool) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	p.seen, p.cursors, p.chunk = map[uint64]struct{}{}, map[uint64]struct{}{}, firstChunk
+	p.cursors, p.chunk = map[uint64]struct{}{}, firstChunk
 	var issuer *session
 	for coming := p.fetch(ctx, ""); ; {
 		pg := <-coming
@@ -211,6 +211,9 @@ func (p *pager[T]) take(pg page, repeated bool, emit func([]T) bool) (entries, f
 	var chunk []T
 	add := func(item T, left int) bool {
 		entries++
+		if p.seen == nil {
+			p.seen = make(map[uint64]struct{}, min(left, 1<<17))
+		}
 		key, before := p.kind.key(&item), len(p.seen)
 		if before == MaxEntries {
 			err = p.endless()

@@ -46,7 +46,9 @@ type session struct {
 	unanswered atomic.Int32
 	// doubt is rung when a request goes unanswered.
 	doubt bell
-	feeds feeds
+	// ignoresPings belongs to keepAlive.
+	ignoresPings bool
+	feeds        feeds
 
 	mu        sync.Mutex
 	calls     map[int64]*call

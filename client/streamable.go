@@ -14,10 +14,7 @@ import (
 )
 
 const (
-	// streamPatience is how long the GET stream's headers are waited for: some
-	// servers hold them back until there is an event.
-	streamPatience = 400 * time.Millisecond
-	defaultRetry   = 250 * time.Millisecond
+	defaultRetry = 250 * time.Millisecond
 	// lingerLimit lets a response end by itself, so that its connection is used again.
 	lingerLimit = 100 * time.Millisecond
 	deleteLimit = 300 * time.Millisecond
@@ -32,18 +29,6 @@ type streamableTransport struct {
 	address *url.URL
 	id      string
 	stream  *pushStream
-}
-
-// pushStream is one opening of the GET stream.
-type pushStream struct {
-	// decided is closed once refused is set, or will not be.
-	decided chan struct{}
-	refused bool
-	gap     chan struct{}
-}
-
-func newPushStream() *pushStream {
-	return &pushStream{decided: make(chan struct{}), gap: make(chan struct{})}
 }
 
 func (c *Conn) openStreamable() *session {
@@ -172,85 +157,6 @@ func (t *streamableTransport) get(ctx context.Context, b *body) (*http.Response,
 		return nil, notMCP(response)
 	}
 	return response, err
-}
-
-// pushes opens the GET stream on first use, so a plain listing never pays for it.
-func (t *streamableTransport) pushes(ctx context.Context) (bool, <-chan struct{}) {
-	if t.session.modern() {
-		return true, nil
-	}
-	t.mu.Lock()
-	if t.stream == nil {
-		t.stream = newPushStream()
-		go t.keepStream(t.stream)
-	}
-	stream := t.stream
-	t.mu.Unlock()
-	select {
-	case <-stream.decided:
-		return !stream.refused, stream.gap
-	case <-ctx.Done():
-		return false, nil
-	}
-}
-
-// replace tells those who relied on a stream to look again.
-func (t *streamableTransport) replace(old *pushStream) *pushStream {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.stream = newPushStream()
-	close(old.gap)
-	return t.stream
-}
-
-func (t *streamableTransport) keepStream(stream *pushStream) {
-	s := t.session
-	b := &body{inbox: inbox{session: s}}
-	var pauses backoff
-	for worked := false; ; {
-		presumed := stream
-		patience := time.AfterFunc(streamPatience, func() { close(presumed.decided) })
-		response, err := t.get(s.ctx, b)
-		if !patience.Stop() {
-			stream = t.replace(stream)
-		}
-		stream.refused = err != nil
-		close(stream.decided)
-
-		opened, pause := time.Now(), time.Duration(0)
-		status, _ := errors.AsType[*statusError](err)
-		switch {
-		case err == nil:
-			worked = true
-			_ = b.read(response) // however it ends, it is opened again
-			_ = response.Body.Close()
-			stream, pause = t.replace(stream), max(b.events.Retry, pauses.after(time.Since(opened)))
-			if !sleep(s.ctx, pause) {
-				return
-			}
-			continue
-		case s.ctx.Err() != nil:
-			return
-		case b.events.LastID != "": // perhaps only resuming is refused
-			b.events.LastID = ""
-		case worked && status != nil && status.forgotSession():
-			s.end(errSessionExpired)
-			return
-		case worked || errors.Is(err, errInterrupted) || status != nil && status.busy():
-			s.doubt.ring()
-			pause = pauses.next()
-		default:
-			if id := s.identity.Load(); id.offers.Subscribe || len(id.announces) > 0 {
-				s.conn.deviate(missingStream, "", "notifications are declared, but the GET stream is refused:", err.Error())
-			}
-			s.doubt.ring()
-			return
-		}
-		if !sleep(s.ctx, pause) {
-			return
-		}
-		stream = t.replace(stream)
-	}
 }
 
 func (t *streamableTransport) close() {

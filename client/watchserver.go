@@ -22,24 +22,26 @@ const settleTime = 50 * time.Millisecond
 // serverWatch follows every resource of a server. Only run's goroutine touches it.
 type serverWatch struct {
 	*watch
-	// known has the digest of each listed resource, 0 if a change to it has just been reported.
+	// known has the digest of each listed resource, and order their URIs.
 	known map[string]uint64
-	// listing has the digests of the pages so far, and order their URIs.
+	order []string
+	// listing and coming are the same for the pages so far.
 	listing map[string]uint64
-	order   []string
-	// reported has when each creation or deletion was, whose update needs no second event.
-	reported map[string]time.Time
+	coming  []string
+	// gone has what the last listing lost, whose late updates say nothing more.
+	gone map[string]bool
 
 	// covered is when the subscriptions were last renewed; interrupted, that one has broken since the last listing.
 	covered     time.Time
 	interrupted bool
 
-	session *session
-	leases  map[topic]lease
-	feeds   map[*feed]bool
-	broken  bell
-	pauses  backoff
-	polls   map[string]context.CancelFunc
+	// rooted is set if a few subscriptions cover everything.
+	rooted bool
+	leases map[topic]lease
+	feeds  map[*feed]bool
+	broken bell
+	pauses backoff
+	polls  map[string]context.CancelFunc
 }
 
 func (w *watch) followServer(ctx context.Context) {
@@ -68,9 +70,9 @@ func (w *watch) followServer(ctx context.Context) {
 
 	var settled, mend <-chan time.Time
 	wake, awaitsListing := updates.wake, false
-	flush := func() {
-		sw.updated(c.watchers.take(updates).uris)
+	take := func() []string {
 		wake, settled, awaitsListing = updates.wake, nil, false
+		return c.watchers.take(updates).uris
 	}
 	for {
 		select {
@@ -78,8 +80,8 @@ func (w *watch) followServer(ctx context.Context) {
 			if page.First {
 				c.watchers.take(listChanges)
 			}
-			if sw.add(ctx, page); page.Last && awaitsListing {
-				flush()
+			if sw.add(page); page.Last {
+				sw.finish(ctx, page.Err, take())
 			}
 		case <-wake:
 			wake, settled = nil, time.After(settleTime)
@@ -87,11 +89,11 @@ func (w *watch) followServer(ctx context.Context) {
 			if !awaitsListing && (c.watchers.take(listChanges).notifications > 0 || sw.listing != nil) {
 				settled, awaitsListing = time.After(feedPatience), true
 			} else {
-				flush()
+				sw.report(take(), nil)
 			}
 		case <-sw.broken:
 			if mend == nil {
-				mend = time.After(sw.pauses.after(time.Since(sw.covered)))
+				mend = time.After(sw.pauses.after(time.Since(sw.covered), steadyStream))
 			}
 		case <-mend:
 			mend = nil
@@ -102,89 +104,70 @@ func (w *watch) followServer(ctx context.Context) {
 	}
 }
 
-func (sw *serverWatch) add(ctx context.Context, page Page[Resource]) {
+func (sw *serverWatch) add(page Page[Resource]) {
 	if page.First {
-		sw.listing, sw.order = make(map[string]uint64, len(sw.known)), nil
+		sw.listing, sw.coming = make(map[string]uint64, len(sw.known)), nil
 	}
 	for i := range page.Items {
 		r := &page.Items[i]
-		sw.listing[r.URI], sw.order = r.digest(), append(sw.order, r.URI)
+		sw.listing[r.URI], sw.coming = r.digest(), append(sw.coming, r.URI)
 	}
-	if !page.Last {
-		return
-	}
+}
+
+// finish reports what a listing has changed, and the updates that came with it.
+func (sw *serverWatch) finish(ctx context.Context, err error, announced []string) {
 	before, now := sw.known, sw.listing
 	sw.listing = nil
-	if page.Err != nil && len(now) == 0 {
+	if err != nil && len(now) == 0 {
 		if before == nil && sw.conn.Status().State == Connected {
-			sw.emit(EventDisconnected, "", page.Err)
+			sw.emit(EventDisconnected, "", err)
 		}
+		sw.report(announced, nil)
 		return
 	}
+	sw.known, sw.order, sw.gone = now, sw.coming, map[string]bool{}
 	for uri, digest := range before {
-		if _, listed := now[uri]; !listed && page.Err != nil {
-			now[uri] = digest // it may be in the part that is missing
+		if _, listed := now[uri]; !listed && err != nil {
+			now[uri], sw.order = digest, append(sw.order, uri) // it may be in the part that is missing
+		} else if !listed {
+			sw.gone[uri] = true
 		}
 	}
-	sw.known = now
 	sw.cover(ctx)
 	if before == nil {
 		sw.ready()
+		sw.report(announced, nil)
 		return
 	}
-	sw.compare(before, now)
-}
-
-func (sw *serverWatch) compare(before, now map[string]uint64) {
-	sw.reported = map[string]time.Time{}
+	created := map[string]bool{}
 	for _, uri := range sw.order {
 		switch digest, known := before[uri]; {
 		case !known:
 			sw.emit(EventCreated, uri, nil)
-			sw.reported[uri] = time.Now()
-		case digest != 0 && digest != now[uri] && !sw.isCovered(uri):
-			sw.emit(EventUpdated, uri, nil)
+			created[uri] = true
+		case digest != now[uri] && !sw.isCovered(uri):
+			announced = append(announced, uri)
 		}
 	}
-	var gone []string
-	for uri := range before {
-		if _, listed := now[uri]; !listed {
-			gone = append(gone, uri)
-		}
-	}
-	slices.Sort(gone)
-	for _, uri := range gone {
+	for _, uri := range slices.Sorted(maps.Keys(sw.gone)) {
 		sw.emit(EventDeleted, uri, nil)
-		sw.reported[uri] = time.Now()
 	}
 	sw.interrupted = false
+	sw.report(slices.Compact(slices.Sorted(slices.Values(announced))), created)
 }
 
 // isCovered reports whether a change to a resource since the last listing has been noticed in another way.
 func (sw *serverWatch) isCovered(uri string) bool {
-	_, subscribed := sw.leases[topic{uri: uri}]
-	return sw.polls[uri] != nil || !sw.interrupted && (subscribed || sw.session != nil && len(sw.session.identity.Load().roots) > 0)
+	held, subscribed := sw.leases[topic{uri: uri}]
+	return sw.polls[uri] != nil || !sw.interrupted && (subscribed && held.liveness() != NotLive || sw.rooted)
 }
 
-func (sw *serverWatch) updated(uris []string) {
+func (sw *serverWatch) report(uris []string, created map[string]bool) {
 	for _, uri := range uris {
-		// The update that came with a creation or deletion says nothing more.
-		if at, ok := sw.reported[uri]; ok && !sw.announcedSince(uri, at) {
-			continue
+		if !created[uri] && !sw.gone[uri] {
+			sw.emit(EventUpdated, uri, nil)
 		}
-		if _, known := sw.known[uri]; known {
-			sw.known[uri] = 0
-		}
-		sw.emit(EventUpdated, uri, nil)
 	}
-	clear(sw.reported)
-}
-
-// announcedSince reports whether an update cannot be the echo of the event at a time.
-func (sw *serverWatch) announcedSince(uri string, at time.Time) bool {
-	_, exists := sw.known[uri]
-	roots := sw.session != nil && len(sw.session.identity.Load().roots) > 0
-	return exists && (!roots || time.Since(at) > 2*settleTime)
 }
 
 // cover subscribes to what is listed, and polls what cannot be subscribed to.
@@ -193,9 +176,8 @@ func (sw *serverWatch) cover(ctx context.Context) {
 	if err != nil {
 		return // the listing that follows the reconnection comes back here
 	}
-	sw.session, sw.covered = s, time.Now()
 	uris := s.identity.Load().roots
-	if len(uris) == 0 {
+	if sw.covered, sw.rooted = time.Now(), len(uris) > 0; !sw.rooted {
 		uris = sw.order[:min(len(sw.order), MaxWatchSubscriptions)]
 	}
 	topics := make([]topic, len(uris))

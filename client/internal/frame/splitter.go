@@ -37,6 +37,7 @@ const (
 	fragmentSize = 1024
 	minSpan      = 1024
 	spanDepth    = 3
+	messageStart = `{"jsonrpc"`
 )
 
 // Splitter cuts a stream into JSON objects by their brackets, so messages may
@@ -62,6 +63,7 @@ type objectState struct {
 	named             bool // the first member's name has begun
 	inString, escaped bool
 	atLineStart       bool
+	garbled, indented bool
 }
 
 // Write takes the next bytes of the stream.
@@ -76,10 +78,18 @@ func (s *Splitter) Write(chunk string) {
 		}
 		s.scan(line)
 		s.atLineStart = s.depth > 0 && line[len(line)-1] == '\n'
-		if s.atLineStart && s.inString {
+		if s.atLineStart && (s.inString || s.garbled || s.hidesMessage()) {
 			s.abandon()
 		}
 	}
+}
+
+// hidesMessage reports whether an object that outlasts its first line is half
+// a message with another joined to it, rather than an indented one.
+func (s *Splitter) hidesMessage() bool {
+	first := !s.indented
+	s.indented = true
+	return first && strings.LastIndex(strings.Join(s.pieces, ""), messageStart) > 0
 }
 
 // Flush ends the stream, or one part of it.
@@ -143,11 +153,16 @@ func (s *Splitter) within(text string) string {
 		switch c {
 		case '"':
 			s.inString, s.named = true, true
+		case 'j': // of "jsonrpc", in a message that began within a string of this one
+			s.garbled = s.Lines
 		case '{', '[':
 			if s.depth++; s.depth == spanDepth {
 				s.spanStart = s.size + i
 			}
 		case '}', ']':
+			if s.garbled {
+				continue
+			}
 			if end := s.size + i + 1; s.depth == spanDepth && end-s.spanStart >= minSpan && !s.oversize() {
 				s.spans = append(s.spans, lenient.Span{Start: s.spanStart, End: end})
 			}
@@ -208,7 +223,7 @@ func (s *Splitter) abandon() {
 	text, prefixed := strings.Join(s.pieces, ""), s.endLine()
 	s.objectState = objectState{}
 	rest := ""
-	if i := strings.LastIndex(text, `{"jsonrpc"`); i > 0 {
+	if i := strings.LastIndex(text, messageStart); i > 0 {
 		text, rest = text[:i], text[i:]
 	}
 	if text != "" {

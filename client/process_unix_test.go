@@ -1,0 +1,76 @@
+//go:build unix
+
+package client_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/mcptest"
+)
+
+// wrapped runs a shell script, in which "$@" is the server.
+func wrapped(t *testing.T, way mcptest.Way, script string) client.Target {
+	target := mcptest.New(t, way).Target()
+	target.Command, target.Dir = append([]string{"sh", "-c", script, "sh"}, target.Command...), t.TempDir()
+	return target
+}
+
+func TestADeadServersLastWordsAreShownAndItIsNotStartedAgain(t *testing.T) {
+	t.Parallel()
+	target := wrapped(t, mcptest.Stdio, `echo run >>runs; sleep 30 & seq 50000 >&2; printf "$GREETING, $API_KEY is wrong" >&2; exit 3`)
+	target.Env = []string{"GREETING=sorry there", "API_KEY=open-sesame"}
+	conn := dial(t, target, client.Options{})
+	err := conn.Ready(t.Context())
+	wantError(t, err, nil, "exit status 3", "\n  50000\n  sorry there, [hidden] is wrong")
+	wantEqual(t, strings.Count(err.Error(), "\n"), 10)
+	wantEqual(t, conn.Status().State, client.Failed)
+	wantEqual(t, string(ok(os.ReadFile(filepath.Join(target.Dir, "runs")))(t)), "run\n")
+}
+
+func TestSlowStartIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	conn := dial(t, wrapped(t, mcptest.ModernStdio, `head -c 3000000 /dev/zero >&2; sleep 1; exec "$@"`), client.Options{})
+	wantListing(t, conn)
+	wantEqual(t, conn.Status().Protocol, client.ModernProtocol)
+}
+
+func TestSilentProcessTimesOut(t *testing.T) {
+	t.Parallel()
+	conn := dial(t, wrapped(t, mcptest.Stdio, `echo listening on a port; sleep 30`), client.Options{Timeout: time.Second})
+	wantError(t, conn.Ready(t.Context()), client.ErrTimeout, "--timeout", "listening on a port")
+}
+
+// isRunning is false for a zombie, which only an absent parent keeps.
+func isRunning(pid int) bool {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
+}
+
+func TestDescendantsEndWithTheConnection(t *testing.T) {
+	t.Parallel()
+	scripts := []string{
+		`sleep 30 & echo $! >pid; exec "$@"`,
+		`trap '' TERM; sleep 30 & echo $! >pid; "$@"; sleep 30`,
+	}
+	if _, err := exec.LookPath("setsid"); err == nil && runtime.GOOS == "linux" {
+		scripts = append(scripts, `setsid sh -c 'echo $$ >pid; exec sleep 30' & until [ -s pid ]; do sleep 0.01; done; exec "$@"`)
+	}
+	for _, script := range scripts {
+		target := wrapped(t, mcptest.Stdio, script)
+		conn := dial(t, target, client.Options{})
+		wantListing(t, conn)
+		pid := ok(strconv.Atoi(strings.TrimSpace(string(ok(os.ReadFile(filepath.Join(target.Dir, "pid")))(t)))))(t)
+		wantEqual(t, isRunning(pid), true)
+		wantEqual(t, conn.Close(), nil)
+		mcptest.Eventually(t, "the end of: "+script, func() bool { return !isRunning(pid) })
+	}
+}
