@@ -13,6 +13,7 @@ func TestDecodeBlobs(t *testing.T) {
 		{"UTF-8", "application/octet-stream", "naïve", "naïve"},
 		{"UTF-8 with a mark", "", "\ufeffnaïve", "naïve"},
 		{"UTF-8 only late", "", padding + "ï", padding + "ï"},
+		{"UTF-8 cut short", "", "\xa4 Grüße aus K\xc3", "\xa4 Grüße aus K\xc3"},
 		{"UTF-16 little-endian", "", "\xff\xfeK\x00\xf6\x00", "Kö"},
 		{"UTF-16 big-endian, declared otherwise", "text/plain; charset=utf-8", "\xfe\xff\x00K\x00\xf6", "Kö"},
 		{"declared UTF-16", "text/plain;charset=UTF-16LE", "K\x00\xf6\x00", "Kö"},

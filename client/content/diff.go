@@ -63,6 +63,7 @@ func (h Hunk) Header() string {
 const (
 	contextLines = 3
 	diffWindow   = 128 << 10
+	stride       = 512 // bytes compared at once
 )
 
 // Hunks yields the differences between two texts, and stops early if ctx ends.
@@ -99,7 +100,6 @@ func Hunks(ctx context.Context, old, new string) iter.Seq[Hunk] {
 
 // CommonPrefix is the number of leading bytes that two texts share.
 func CommonPrefix(a, b string) int {
-	const stride = 512
 	limit, same := min(len(a), len(b)), 0
 	for same+stride <= limit && a[same:same+stride] == b[same:same+stride] {
 		same += stride
@@ -108,6 +108,18 @@ func CommonPrefix(a, b string) int {
 		same++
 	}
 	return same
+}
+
+// CommonSuffix is the number of trailing bytes that two texts share.
+func CommonSuffix(a, b string) int {
+	size := len(a)
+	for min(len(a), len(b)) >= stride && a[len(a)-stride:] == b[len(b)-stride:] {
+		a, b = a[:len(a)-stride], b[:len(b)-stride]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return size - len(a)
 }
 
 // sharedStart is the length of the equal leading lines that no hunk needs as context.

@@ -1,0 +1,164 @@
+package preview
+
+import (
+	"fmt"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/paint"
+	"github.com/mcpview/mcpview/tui/preview/page"
+)
+
+// The gutter is the cursor's bar, any line number, the sign of a change or a fold, and a space.
+const plainGutter, rightMargin = 3, 1
+
+func numberWidth(p *page.Page) int {
+	if p.Numbers == nil {
+		return 0
+	}
+	return max(len(strconv.Itoa(p.MaxNumber)), 3)
+}
+
+func gutterWidth(p *page.Page) int { return plainGutter + numberWidth(p) }
+
+// drawer draws one frame's rows.
+type drawer struct {
+	*layer
+	theme       *themes.Theme
+	styles      *page.Styles
+	search      *search
+	link        *link
+	linkLook    page.Look
+	showsCursor bool
+	// first and last are the selected rows.
+	first, last int
+}
+
+func (m *Model) drawRows(l *layer) []paint.Line {
+	d := drawer{layer: l, theme: m.theme, styles: page.StylesOf(m.theme), last: -1}
+	if l == m.active() && l.ready() {
+		d.showsCursor = m.focused || m.doc.Line > 0
+		if first, last, ok := m.selected(); ok {
+			d.first, d.last = first, last
+		}
+		if m.search.searched == l.page {
+			d.search = &m.search
+		}
+		if m.link != nil {
+			d.link, d.linkLook = m.link, page.Current
+		} else if m.focused {
+			d.link, d.linkLook = m.currentLink(l), page.Link|page.Underline
+		}
+	}
+	lines := make([]paint.Line, 0, m.height)
+	for i := range m.headerRows(l) {
+		header := l.page.Header
+		row := header.Len() - m.headerRows(l) + i
+		gutter := paint.Text(strings.Repeat(" ", gutterWidth(l.page)), themes.Style{})
+		lines = append(lines, d.text(gutter, header.Line(row), 0, 0, func(canvas page.Canvas) { header.Paint(row, canvas) }))
+	}
+	for _, s := range l.inSight() {
+		lines = append(lines, d.row(s, m.width))
+	}
+	return lines
+}
+
+func (d *drawer) row(s spot, width int) paint.Line {
+	text, from, to := d.piece(s)
+	current := d.showsCursor && s == d.cursor || s.row >= d.first && s.row <= d.last
+	line := d.gutter(s, current)
+	if from > 0 {
+		line = line.Add(d.hang(text), d.theme.Border)
+	}
+	line = d.text(line, text, from, to, func(canvas page.Canvas) {
+		d.page.Paint(s.row, canvas)
+		if d.link != nil && d.link.row == s.row {
+			canvas.Fill(d.link.from, d.link.to, d.linkLook)
+		}
+		if d.search != nil {
+			d.search.paint(s.row, canvas)
+		}
+	})
+	if to == len(text) && d.folds.closed(s.row) {
+		last, holds := d.page.Outline.Close(s.row)
+		line = line.Add(" … "+strings.TrimSpace(d.page.Line(last)), d.theme.Punctuation).Add("  "+holds, d.theme.Comment)
+	}
+	if line = line.Fit(width); current {
+		line = line.Over(d.theme.Cursor)
+	}
+	if d.page.Wash != nil {
+		line = line.Over(d.styles.Of(d.page.Wash(s.row)))
+	}
+	return line
+}
+
+func (d *drawer) gutter(s spot, current bool) paint.Line {
+	bar, number, numberStyle := " ", "", d.theme.Muted
+	if current {
+		bar, numberStyle = "▌", d.theme.Accent
+	}
+	if s.at == 0 && d.page.Numbers != nil && d.page.Numbers(s.row) > 0 {
+		number = strconv.Itoa(d.page.Numbers(s.row))
+	}
+	sign, signStyle := d.sign(s)
+	line := append(make(paint.Line, 0, 16), paint.Span{Text: bar, Style: d.theme.Accent})
+	return line.Add(fmt.Sprintf("%*s", numberWidth(d.page), number), numberStyle).Add(sign+" ", signStyle)
+}
+
+// sign shows what the last update did to a row, or to the rows folded into it.
+func (d *drawer) sign(s spot) (string, themes.Style) {
+	i := sort.Search(len(d.changes), func(i int) bool { return max(d.changes[i].To, d.changes[i].From+1) > s.row })
+	if i < len(d.changes) {
+		switch c, last := d.changes[i], d.folds.last(s.row); {
+		case c.From <= last && c.To > c.From && c.OldTo == c.OldFrom:
+			return "+", d.theme.Added
+		case c.From <= last && c.To > c.From:
+			return "┃", d.theme.Changed
+		case c.From <= last && s.at == 0:
+			return "▔", d.theme.Removed
+		case c.From == d.page.Len() && last == c.From-1:
+			return "▁", d.theme.Removed
+		}
+	}
+	if s.at == 0 && d.folds.closed(s.row) {
+		return "▸", d.theme.Accent
+	}
+	return " ", themes.Style{}
+}
+
+// text appends a wrapped piece of a row or, where rows are not wrapped, the stretch that is in sight.
+func (d *drawer) text(line paint.Line, text string, from, to int, colour func(page.Canvas)) paint.Line {
+	column := 0
+	if !d.wraps {
+		// What overflows is drawn too, for the ellipsis that clipping leaves.
+		const overflow = 12
+		from, column = page.Measure(text, d.left)
+		bytes, _ := page.Measure(text[from:], d.columns+overflow)
+		to = from + bytes
+	}
+	canvas := page.NewCanvas(from, to)
+	colour(canvas)
+
+	var run strings.Builder
+	runLook := page.Plain
+	for at := from; at < to; {
+		glyph, look := page.GlyphAt(text, at, column), canvas.Looks[at-from]
+		switch {
+		case column < d.left:
+			glyph.Text = strings.Repeat(" ", max(column+glyph.Cells-d.left, 0))
+		case glyph.StandsIn && look != page.Found && look != page.Current:
+			look = page.Hidden
+		case glyph.Cells == 0:
+			look = runLook
+		}
+		if look != runLook && run.Len() > 0 {
+			line = line.Add(run.String(), d.styles.Of(runLook))
+			run.Reset()
+		}
+		run.WriteString(glyph.Text)
+		at, column, runLook = at+glyph.Bytes, column+glyph.Cells, look
+	}
+	return line.Add(run.String(), d.styles.Of(runLook))
+}

@@ -1,0 +1,138 @@
+package preview
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/tui/notice"
+	"github.com/mcpview/mcpview/tui/preview/page"
+)
+
+// link is a stretch of a row that names a resource.
+type link struct{ row, from, to int }
+
+// maxLink is how far a link may reach past the piece of a row that is in sight.
+const maxLink = 2048
+
+var uriPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("[a-zA-Z][a-zA-Z0-9+.-]*://[^\\s\"'<>`\\\\│]+")
+})
+
+// links returns those that show on a row of the screen: URIs, and the targets that a view has pointed out.
+func (v *viewport) links(s spot) []link {
+	line, from, to := v.piece(s)
+	if !v.wraps {
+		from, _ = page.Measure(line, v.left)
+		to, _ = page.Measure(line, v.left+v.columns)
+	}
+	canvas := page.NewCanvas(max(from-maxLink, 0), min(to+maxLink, len(line)))
+	var links []link
+	if v.body.Prose {
+		v.body.Paint(s.row, canvas)
+	}
+	for i, look := range canvas.Looks {
+		if at := canvas.From + i; look == page.Target && i > 0 && canvas.Looks[i-1] == page.Target {
+			links[len(links)-1].to++
+		} else if look == page.Target {
+			links = append(links, link{s.row, at, at + 1})
+		}
+	}
+	if near := line[canvas.From:canvas.To()]; strings.Contains(near, "://") {
+		for _, match := range uriPattern().FindAllStringIndex(near, -1) {
+			if start := canvas.From + match[0]; canvas.Looks[match[0]] != page.Target {
+				links = append(links, link{s.row, start, start + len(trimURI(near[match[0]:match[1]]))})
+			}
+		}
+	}
+	slices.SortFunc(links, func(a, b link) int { return cmp.Compare(a.from, b.from) })
+	// One that a table has shortened is not the whole URI.
+	return slices.DeleteFunc(links, func(l link) bool { return l.to <= from || l.from >= to || strings.HasSuffix(line[:l.to], "…") })
+}
+
+// trimURI takes off the punctuation of the sentence around a URI.
+func trimURI(uri string) string {
+	for {
+		uri = strings.TrimRight(uri, ".,;:!?*")
+		bracket := strings.IndexByte(")]}", uri[len(uri)-1])
+		if bracket < 0 || strings.Count(uri, "([{"[bracket:bracket+1]) >= strings.Count(uri, uri[len(uri)-1:]) {
+			return uri
+		}
+		uri = uri[:len(uri)-1]
+	}
+}
+
+// linkAt returns the link in a column of a row of the screen, or nil.
+func (v *viewport) linkAt(s spot, column int) *link {
+	line, from, _ := v.piece(s)
+	if from > 0 {
+		column -= utf8.RuneCountInString(v.hang(line))
+	}
+	bytes, _ := page.Measure(line[from:], v.left+column)
+	for _, l := range v.links(s) {
+		if column >= 0 && l.from <= from+bytes && from+bytes < l.to {
+			return &l
+		}
+	}
+	return nil
+}
+
+// currentLink is the one that was chosen, or else the first on the cursor's row.
+func (m *Model) currentLink(l *layer) *link {
+	if m.link != nil || l.empty() {
+		return m.link
+	}
+	if links := l.links(l.cursor); len(links) > 0 {
+		return &links[0]
+	}
+	return nil
+}
+
+func (m *Model) nextLink(l *layer) tea.Cmd {
+	var links []link
+	for _, s := range l.inSight() {
+		links = append(links, l.links(s)...)
+	}
+	if len(links) == 0 {
+		return notice.Say("There is no URI on the screen")
+	}
+	next := max(slices.IndexFunc(links, func(candidate link) bool {
+		if m.link == nil {
+			return spot{candidate.row, candidate.to}.compare(l.cursor) > 0
+		}
+		return spot{candidate.row, candidate.from}.compare(spot{m.link.row, m.link.from}) > 0
+	}), 0)
+	m.leaveEnd(-1)
+	m.link = &links[next]
+	l.jump(spot{m.link.row, m.link.from})
+	return nil
+}
+
+func (m *Model) open(l *layer) tea.Cmd {
+	if l.content.Link {
+		return send(OpenMsg{URI: l.content.URI})
+	}
+	if m.link == nil && l.folds.foldable(l.cursor.row) {
+		l.folds.toggle(l.cursor.row)
+	} else if current := m.currentLink(l); current != nil {
+		return send(OpenMsg{URI: resolve(l.content.URI, l.page.Line(current.row)[current.from:current.to])})
+	}
+	return nil
+}
+
+// resolve makes a relative target absolute. A whole URI is kept byte for byte.
+func resolve(base, target string) string {
+	from, errBase := url.Parse(base)
+	relative, errTarget := url.Parse(target)
+	if errBase != nil || errTarget != nil || relative.IsAbs() {
+		return target
+	}
+	relative.Fragment = ""
+	return from.ResolveReference(relative).String()
+}

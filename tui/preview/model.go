@@ -1,0 +1,257 @@
+// Package preview is the pane that shows a document: its views, its search and its versions.
+//
+// Views (package views) turn content into a page (package page) in the
+// background. The pane only moves about in a page and draws a screenful of it.
+package preview
+
+import (
+	"cmp"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/preview/views"
+)
+
+// Document is something to show.
+type Document struct {
+	// Key tells documents apart. Another Reading under the same Key is a new version.
+	Key                 string
+	URI, Name, MIMEType string
+	Reading             *client.Reading
+	Deleted             bool
+	// Line, if above 0, is the source line to open at.
+	Line int
+	// Source starts in the source view.
+	Source bool
+}
+
+// OpenMsg asks for a URI that was found in the content to be opened.
+type OpenMsg struct{ URI string }
+
+// MarkMsg asks for a document's source lines, counted from 1, to be marked. 0, 0 is the whole.
+type MarkMsg struct {
+	Key      string
+	From, To int
+}
+
+// CopyMsg asks for Text to be put on the clipboard.
+type CopyMsg struct{ Text, What string }
+
+// Model is the pane.
+type Model struct {
+	theme         *themes.Theme
+	width, height int
+	focused, wrap bool
+
+	doc     Document
+	history history
+	choice
+	// live shows the newest version. past, if set, covers it with a diff or an older version.
+	live layer
+	past *pastLayer
+
+	anchor    *int // the row at which a selection began
+	link      *link
+	search    search
+	prompt    *prompt
+	colouring bool
+	// deferred is what keys asked for while their page was not there yet.
+	deferred []func() tea.Cmd
+}
+
+// choice is how the user has asked to see a document.
+type choice struct {
+	part int
+	// The view is viewStep after the one named; none is named for the default.
+	view     string
+	viewStep int
+	follow   following
+}
+
+type following int
+
+const (
+	notFollowing following = iota
+	followingEnd
+	followPaused
+)
+
+// New returns an empty pane.
+func New(theme *themes.Theme) *Model { return &Model{theme: theme, wrap: true} }
+
+// SetSize gives the pane its room, inside any border.
+func (m *Model) SetSize(width, height int) tea.Cmd {
+	if width == m.width && height == m.height {
+		return nil
+	}
+	m.width, m.height = max(width, 0), max(height, 0)
+	return tea.Batch(m.refit(&m.live), m.refit(m.active()), m.settle())
+}
+
+// SetFocused shows or hides the cursor.
+func (m *Model) SetFocused(focused bool) { m.focused = focused }
+
+// Close stops all background work.
+func (m *Model) Close() {
+	m.live.stop()
+	m.leavePast()
+	m.search.clear()
+}
+
+// Show displays a document. What is on the screen stays until the new page is ready.
+func (m *Model) Show(doc Document) tea.Cmd {
+	before, sameDocument := m.doc, doc.Key == m.doc.Key && m.doc.Reading != nil
+	if doc.Reading == nil && sameDocument && doc.Deleted {
+		doc.Reading = before.Reading
+	}
+	if sameDocument = sameDocument && doc.Reading != nil; !sameDocument {
+		m.leaveDocument()
+	}
+	if m.doc = doc; doc.Reading == nil {
+		m.live = layer{}
+		return nil
+	}
+	record := m.history.add(doc.Key, doc.Reading, doc.Key)
+	m.doc.Reading = record.newest()
+	if !sameDocument {
+		place := record.position
+		m.choice, m.live.destination = record.choice, &place
+		if doc.Source && m.view == "" {
+			m.view = views.Source.Name
+		}
+	}
+	m.part = min(m.part, partCount(m.doc.Reading)-1)
+	if doc.Line > 0 && (!sameDocument || doc.Line != before.Line) {
+		m.leavePast()
+		m.choice = choice{view: views.Source.Name}
+		m.live.destination, sameDocument = &position{cursor: spot{row: doc.Line - 1}, centre: true}, false
+	}
+	switch {
+	case !sameDocument:
+		return m.load(&m.live)
+	case m.doc.Reading == before.Reading:
+		return m.settle()
+	case m.past != nil && m.past.version == nil:
+		return tea.Batch(m.update(&m.live), m.update(&m.past.layer))
+	}
+	return m.update(&m.live)
+}
+
+func (m *Model) leaveDocument() {
+	if record := m.history.find(m.doc.Key); record != nil && m.doc.Reading != nil {
+		record.choice, record.position = m.choice, *cmp.Or(m.live.destination, &m.live.position)
+		record.position.folds.outline = nil // it would keep the whole page in memory
+	}
+	m.Close()
+	m.anchor, m.link, m.prompt, m.deferred = nil, nil, nil, nil
+}
+
+// Remember keeps a version of a document that is watched but not shown.
+func (m *Model) Remember(doc Document) {
+	if doc.Reading != nil {
+		m.history.add(doc.Key, doc.Reading, m.doc.Key)
+	}
+}
+
+// Versions is how many versions of a document are kept.
+func (m *Model) Versions(key string) int {
+	if record := m.history.find(key); record != nil {
+		return len(record.versions)
+	}
+	return 0
+}
+
+// Update takes the results of background work, and keys and pastes while Typing.
+func (m *Model) Update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case jobMsg:
+		for _, l := range []*layer{&m.live, m.active()} {
+			if l.job == msg.job {
+				return m.receive(l, msg)
+			}
+		}
+	case colouredMsg:
+		if msg.pane == m {
+			m.colouring = false
+			return m.settle()
+		}
+	case foundMsg:
+		if msg.run == m.search.run {
+			return m.found(msg)
+		}
+	default:
+		if m.prompt != nil {
+			return m.typed(msg)
+		}
+	}
+	return nil
+}
+
+// Back leaves an input, a selection, a search, a diff or an old version, and reports whether there was one.
+func (m *Model) Back() bool {
+	switch {
+	case m.prompt != nil:
+		m.cancelPrompt()
+	case m.anchor != nil || m.link != nil:
+		m.anchor, m.link = nil, nil
+	case m.search.query != "":
+		m.search.clear()
+	case m.past != nil:
+		m.leavePast()
+	default:
+		return false
+	}
+	m.arrange()
+	return true
+}
+
+// Part returns the part and version on the screen. For a prompt's messages, that is all of them as one text.
+func (m *Model) Part() client.Part {
+	if l := m.active(); l.ready() {
+		return l.content
+	}
+	if m.doc.Reading == nil {
+		return client.Part{}
+	}
+	return partOf(m.doc, m.doc.Reading, m.part)
+}
+
+// active is the layer that keys act on.
+func (m *Model) active() *layer {
+	if m.past != nil {
+		return &m.past.layer
+	}
+	return &m.live
+}
+
+// front is the layer that is drawn.
+func (m *Model) front() *layer {
+	if l := m.active(); l.page != nil || l.slow {
+		return l
+	}
+	return &m.live
+}
+
+// arrange fits the front layer between the banners and the status line.
+func (m *Model) arrange() {
+	l := m.front()
+	if l.page == nil {
+		return
+	}
+	height := m.height - len(m.banners(l)) - m.headerRows(l)
+	if m.hasStatus(l) {
+		height--
+	}
+	l.resize(m.width-gutterWidth(l.page)-rightMargin, height, m.wrap)
+	if m.follow == followingEnd && l.ready() && m.past == nil {
+		l.move(toTheEnd)
+	}
+}
+
+// settle follows every change: it arranges, and starts the work that what is now in sight needs.
+func (m *Model) settle() tea.Cmd {
+	m.arrange()
+	return tea.Batch(m.colour(), m.keepSearching())
+}

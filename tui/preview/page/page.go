@@ -1,0 +1,114 @@
+// Package page is what a view makes of some content: rows of text with looks,
+// of which any screenful can be drawn without touching the rest.
+package page
+
+import (
+	"context"
+	"image"
+	"iter"
+	"strings"
+)
+
+// Body is rows of text. It is read from several goroutines, and each call takes a bounded time.
+type Body interface {
+	Len() int
+	// Line is a row's text, without a line end. It need not be safe to print.
+	Line(row int) string
+	// Paint gives looks to a stretch of Line(row).
+	Paint(row int, canvas Canvas)
+}
+
+// Page is a Body and how to present it. All else is optional.
+type Page struct {
+	Body
+	Title string
+	// Header stays above the rows, and scrolls sideways with them.
+	Header Body
+	// Image is drawn in place of rows.
+	Image image.Image
+	// Summary is shown below the rows.
+	Summary string
+	// Warning says what the page leaves out.
+	Warning string
+
+	// Numbers gives the number in a row's gutter, or 0. None is above MaxNumber.
+	Numbers   func(row int) int
+	MaxNumber int
+	// Wash gives the look beneath a whole row.
+	Wash func(row int) Look
+	// Detail replaces the Summary while the cursor is on a row, unless it is empty.
+	Detail func(row int) string
+	// Unabridged gives a row's text for searching and comparing, when Line may shorten it.
+	Unabridged func(row int) string
+	// Excerpt gives what copying the rows from first to last yields.
+	Excerpt func(first, last int) string
+	// Origin gives the source lines, counted from 1, of the rows from first to last, or zeros. It may be slow.
+	Origin  func(first, last int) (from, to int)
+	Outline Outline
+	Lazy    Lazy
+
+	// Grid pages are never wrapped. Prose pages wrap beneath their bullets.
+	Grid, Prose bool
+	// Fitted pages depend on the size of the pane.
+	Fitted bool
+}
+
+// Outline is the nesting of a page whose blocks can be folded.
+type Outline interface {
+	// Parents returns the first rows of the blocks around a row, outermost
+	// first. A block's last row is inside it, and its first row is not.
+	Parents(row int) []int
+	// Depth is len(Parents(row)) for a row that starts a block, and -1 for any other.
+	Depth(row int) int
+	// Close returns the last row of the block that starts at row, and what it holds: "3 keys".
+	Close(row int) (last int, holds string)
+	Path(row int) string
+}
+
+// Lazy is painting that is too slow to do ahead, and is done up to the rows in sight.
+type Lazy interface {
+	// Reached reports whether all is painted before an offset of the page's Text.
+	Reached(offset int) bool
+	// Advance paints towards an offset until ctx ends.
+	Advance(ctx context.Context, offset int)
+}
+
+// Numbered numbers the rows from 1.
+func (p *Page) Numbered() *Page {
+	p.Numbers, p.MaxNumber = func(row int) int { return row + 1 }, p.Len()
+	return p
+}
+
+// Text returns the page's body if that is one piece of text, or nil.
+func (p *Page) Text() *Text {
+	text, _ := p.Body.(*Text)
+	return text
+}
+
+// Rows yields the unabridged rows from first up to end.
+func (p *Page) Rows(first, end int) iter.Seq2[int, string] {
+	if text := p.Text(); text != nil {
+		return text.Rows(first, end)
+	}
+	line := p.Line
+	if p.Unabridged != nil {
+		line = p.Unabridged
+	}
+	return func(yield func(int, string) bool) {
+		for row := first; row < end && yield(row, line(row)); row++ {
+		}
+	}
+}
+
+// Join returns the rows from first to last as one text.
+func (p *Page) Join(first, last int) string {
+	if text := p.Text(); text != nil {
+		return text.String()[text.Offset(first):text.Offset(last+1)]
+	}
+	var out strings.Builder
+	for _, line := range p.Rows(first, last+1) {
+		out.WriteString(line)
+		out.WriteByte('\n')
+	}
+	return out.String()
+}

@@ -1,0 +1,47 @@
+package page
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/mcpview/mcpview/client/content"
+)
+
+func FuzzText(f *testing.F) {
+	for _, seed := range []string{"", "\n", "a\r\n\nb", strings.Repeat("1234567\n", indexStride/4), strings.Repeat("x", 3*indexStride) + "\ny"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		text, row, offset := NewText(source), 0, 0
+		for line := range strings.Lines(source) {
+			if text.Offset(row) != offset || text.RowAt(offset+len(line)-1) != row || text.Line(row) != withoutLineEnd(line) {
+				t.Fatalf("row %d at %d is %q", row, text.Offset(row), text.Line(row))
+			}
+			row, offset = row+1, offset+len(line)
+		}
+		if text.Len() != row {
+			t.Errorf("%d rows, want %d", text.Len(), row)
+		}
+	})
+}
+
+func FuzzGlyphs(f *testing.F) {
+	f.Add("a\u200d日é\u0301👩\u200d💻\U000e0041\x1b\xff")
+	f.Fuzz(func(t *testing.T, line string) {
+		line = strings.ReplaceAll(line, "\t", "")
+		var drawn strings.Builder
+		for at := 0; at < len(line); {
+			glyph := GlyphAt(line, at, 0)
+			if glyph.Bytes < maxCluster/2 && glyph.Cells != ansi.StringWidth(glyph.Text) {
+				t.Fatalf("%+v is %d wide", glyph, ansi.StringWidth(glyph.Text))
+			}
+			drawn.WriteString(glyph.Text)
+			at += glyph.Bytes
+		}
+		if drawn.String() != content.Safe(line) {
+			t.Errorf("%q is drawn as %q", line, drawn.String())
+		}
+	})
+}

@@ -1,0 +1,60 @@
+package preview
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/tui/preview/views"
+)
+
+// The pane's parts are a reading's own, followed by any structured content. A
+// prompt is one part that holds all its messages, followed by those that are not plain text.
+
+func isPrompt(reading *client.Reading) bool {
+	return len(reading.Parts) > 0 && reading.Parts[0].Role != ""
+}
+
+func attachments(reading *client.Reading) []client.Part {
+	return slices.DeleteFunc(slices.Clone(reading.Parts), func(part client.Part) bool { return !part.Blob && part.URI == "" })
+}
+
+func partCount(reading *client.Reading) int {
+	switch {
+	case isPrompt(reading):
+		return 1 + len(attachments(reading))
+	case len(reading.Structured) > 0:
+		return len(reading.Parts) + 1
+	}
+	return max(len(reading.Parts), 1)
+}
+
+func isStructured(reading *client.Reading, index int) bool {
+	return len(reading.Structured) > 0 && index == len(reading.Parts)
+}
+
+// partOf returns a part, with what it leaves out taken from the document. It is empty if the reading has no such part.
+func partOf(doc Document, reading *client.Reading, index int) (part client.Part) {
+	switch {
+	case index >= partCount(reading):
+	case isPrompt(reading) && index == 0:
+		return client.Part{MIMEType: "text/plain", Data: views.Transcript(reading.Parts)}
+	case isPrompt(reading):
+		return attachments(reading)[index-1]
+	case isStructured(reading, index):
+		return client.Part{MIMEType: "application/json", Data: string(reading.Structured)}
+	case index < len(reading.Parts):
+		part = reading.Parts[index]
+	}
+	if part.URI = cmp.Or(part.URI, doc.URI); part.URI == doc.URI {
+		part.MIMEType = cmp.Or(part.MIMEType, doc.MIMEType)
+	}
+	return part
+}
+
+func sameContent(a, b *client.Reading) bool {
+	return a == b || a.IsError == b.IsError && string(a.Structured) == string(b.Structured) &&
+		slices.EqualFunc(a.Parts, b.Parts, func(a, b client.Part) bool {
+			return a.URI == b.URI && a.MIMEType == b.MIMEType && a.Role == b.Role && a.Data == b.Data
+		})
+}

@@ -1,0 +1,75 @@
+package preview
+
+import (
+	"cmp"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/tui/notice"
+)
+
+// pastLayer shows an older version, or what a version changed.
+type pastLayer struct {
+	layer
+	version *client.Reading // nil for the newest, whichever that is
+	diff    bool
+}
+
+func (m *Model) leavePast() {
+	if m.past != nil {
+		m.past.stop()
+		m.past, m.anchor, m.link, m.deferred = nil, nil, nil, nil
+	}
+}
+
+// pastChoice is the version that is asked for, nil being the newest, and whether as a diff.
+func (m *Model) pastChoice() (version *client.Reading, diff bool) {
+	if m.past == nil {
+		return nil, false
+	}
+	return m.past.version, m.past.diff
+}
+
+func (m *Model) showPast(version *client.Reading, diff bool) tea.Cmd {
+	if version == nil && !diff {
+		m.leavePast()
+		return m.settle()
+	}
+	var place position
+	if front := m.front(); !diff && front.diff {
+		place = m.live.position
+	} else if !diff {
+		place = front.position
+	}
+	if m.past == nil {
+		m.past = &pastLayer{}
+	}
+	m.past.version, m.past.diff, m.past.destination = version, diff, &place
+	m.anchor, m.link = nil, nil
+	return m.load(&m.past.layer)
+}
+
+func (m *Model) toggleDiff() tea.Cmd {
+	version, diff := m.pastChoice()
+	if !diff && m.history.find(m.doc.Key).before(cmp.Or(version, m.doc.Reading)) == nil {
+		return notice.Say("There is no earlier version to compare with")
+	}
+	return m.showPast(version, !diff)
+}
+
+func (m *Model) stepVersion(step int) tea.Cmd {
+	version, diff := m.pastChoice()
+	versions := m.history.find(m.doc.Key).versions
+	switch at := slices.Index(versions, cmp.Or(version, m.doc.Reading)) + step; {
+	case at >= len(versions):
+		return notice.Say("This is the newest version")
+	case at < 0 || at == 0 && diff:
+		return notice.Say("There is no earlier version")
+	case at == len(versions)-1:
+		return m.showPast(nil, diff)
+	default:
+		return m.showPast(versions[at], diff)
+	}
+}

@@ -1,0 +1,99 @@
+package preview
+
+import (
+	"fmt"
+	"sort"
+	"strconv"
+	"strings"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/notice"
+	"github.com/mcpview/mcpview/tui/paint"
+)
+
+const maxQuery = 500
+
+// prompt is the open input for a search or a line number.
+type prompt struct {
+	purpose keys.Action
+	input   textinput.Model
+	// before is where to return if the input is abandoned.
+	before *position
+}
+
+// Typing reports whether an input is open, so that keys and pastes should go to Update.
+func (m *Model) Typing() bool { return m.prompt != nil }
+
+func (m *Model) openPrompt(purpose keys.Action) {
+	m.prompt = &prompt{purpose: purpose, input: paint.NewInput("")}
+	m.prompt.input.CharLimit, m.prompt.input.Placeholder = maxQuery, "line number"
+	if purpose == keys.FindText {
+		m.prompt.input.Placeholder = "text or regular expression"
+		m.search.clear()
+		if l := m.active(); l.ready() {
+			m.prompt.before, m.search.from = new(l.position), l.cursor
+		}
+	}
+}
+
+func (m *Model) cancelPrompt() {
+	if m.prompt.purpose == keys.FindText {
+		m.search.clear()
+	}
+	if l := m.active(); l.ready() && m.prompt.before != nil {
+		l.top, l.cursor, l.left = m.prompt.before.top, m.prompt.before.cursor, m.prompt.before.left
+	}
+	m.prompt = nil
+}
+
+func (m *Model) typed(msg tea.Msg) tea.Cmd {
+	p := m.prompt
+	if key, ok := msg.(tea.KeyPressMsg); ok {
+		switch name := key.String(); {
+		case name == "esc" || name == "backspace" && p.input.Value() == "":
+			m.cancelPrompt()
+			return m.settle()
+		case name == "enter" && p.purpose == keys.GoToLine:
+			m.prompt = nil
+			return tea.Batch(m.goToLine(strings.TrimSpace(p.input.Value())), m.settle())
+		case name == "enter":
+			m.prompt = nil
+			return m.settle()
+		}
+	}
+	var cmd tea.Cmd
+	before := p.input.Value()
+	if p.input, cmd = p.input.Update(msg); p.purpose == keys.FindText && p.input.Value() != before {
+		m.search.ask(p.input.Value())
+		return tea.Batch(cmd, m.settle())
+	}
+	return cmd
+}
+
+// goToLine goes by the numbers in the gutter, and in a view without them by rows.
+func (m *Model) goToLine(typed string) tea.Cmd {
+	if typed == "" {
+		return nil
+	}
+	number, err := strconv.Atoi(strings.ReplaceAll(typed, ",", ""))
+	if err != nil || number < 1 {
+		return notice.Fail(fmt.Errorf("%q is not a line number", typed))
+	}
+	return m.whenReady(true, func(l *layer) tea.Cmd {
+		row := number - 1
+		if numbers := l.page.Numbers; numbers != nil {
+			row = sort.Search(l.page.Len(), func(row int) bool {
+				const reach = 10_000 // rows without a number count as the next that has one
+				for end := min(row+reach, l.page.Len()-1); row < end && numbers(row) == 0; row++ {
+				}
+				return numbers(row) >= number
+			})
+		}
+		m.leaveEnd(-1)
+		l.jump(spot{row: row})
+		return nil
+	})
+}

@@ -1,0 +1,193 @@
+package syntax
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"github.com/alecthomas/chroma/v2"
+
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/preview/page"
+)
+
+const (
+	// MaxText is how much of a document is coloured, and MaxLine the longest line that is.
+	MaxText, MaxLine = 16 << 20, 20_000
+	// window is how much Chroma is handed at once, since it takes four bytes for
+	// each. Lexing starts afresh from half way, so a comment or a string of up
+	// to half a window is always seen whole.
+	window = 512 << 10
+	// A lexer that takes stall over one token, maxStalls times, is given up.
+	stall, maxStalls = 200 * time.Millisecond, 3
+	chunkSize        = 16 << 10
+)
+
+// painted is the looks of a text's first bytes. One goroutine extends it while others read.
+type painted struct {
+	chunks []*[chunkSize]page.Look
+	done   atomic.Int64
+}
+
+func (p *painted) at(offset int) (page.Look, bool) {
+	if int64(offset) >= p.done.Load() {
+		return page.Plain, false
+	}
+	return p.chunks[offset/chunkSize][offset%chunkSize], true
+}
+
+func (p *painted) extend(to int, look page.Look) {
+	for at := int(p.done.Load()); at < to; at++ {
+		if at%chunkSize == 0 {
+			p.chunks[at/chunkSize] = new([chunkSize]page.Look)
+		}
+		p.chunks[at/chunkSize][at%chunkSize] = look
+	}
+	p.done.Store(int64(to))
+}
+
+// Highlighter colours a text from its start, which is the only way to know
+// whether a line is inside a comment or a string. It is a page.Lazy.
+type Highlighter struct {
+	text    string
+	lexer   chroma.Lexer
+	painted *painted
+	stopped atomic.Bool
+
+	// The looks of an earlier version stand in until its unchanged start and end are lexed again.
+	borrowed             *painted
+	sameStart, sameEnd   int
+	shiftOfEnd           int
+	mu                   sync.Mutex // held while lexing, and guards the rest
+	tokens               chroma.Iterator
+	windowEnd, restartAt int
+	stalls               int
+}
+
+// New returns a highlighter that has done no work yet.
+func New(language Language, text string) *Highlighter {
+	text = text[:min(len(text), MaxText)]
+	h := &Highlighter{text: text, lexer: language.lexer, painted: &painted{chunks: make([]*[chunkSize]page.Look, len(text)/chunkSize+1)}}
+	h.stopped.Store(!language.Known())
+	return h
+}
+
+// Borrow keeps an edited document from flashing plain. It must be called before h is shared.
+func (h *Highlighter) Borrow(old *Highlighter) {
+	h.borrowed, h.sameStart = old.painted, content.CommonPrefix(old.text, h.text)
+	h.sameEnd, h.shiftOfEnd = len(h.text)-content.CommonSuffix(old.text[h.sameStart:], h.text[h.sameStart:]), len(old.text)-len(h.text)
+}
+
+// Paint gives a canvas the looks that are known so far.
+func (h *Highlighter) Paint(canvas page.Canvas) {
+	for at := canvas.From; at < min(canvas.To(), len(h.text)); at++ {
+		look, known := h.painted.at(at)
+		switch {
+		case known || h.borrowed == nil:
+		case at < h.sameStart:
+			look, _ = h.borrowed.at(at)
+		case at >= h.sameEnd:
+			look, _ = h.borrowed.at(at + h.shiftOfEnd)
+		}
+		canvas.Looks[at-canvas.From] = look
+	}
+}
+
+// Reached implements page.Lazy.
+func (h *Highlighter) Reached(offset int) bool {
+	return h.stopped.Load() || int(h.painted.done.Load()) >= min(offset, len(h.text))
+}
+
+// Advance implements page.Lazy.
+func (h *Highlighter) Advance(ctx context.Context, offset int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	defer func() {
+		if recover() != nil {
+			h.stopped.Store(true) // a lexer's bug costs only the colours
+		}
+		if h.Reached(len(h.text)) {
+			h.tokens = nil
+		}
+	}()
+	for !h.Reached(offset) && ctx.Err() == nil {
+		at := int(h.painted.done.Load())
+		if h.tokens == nil {
+			h.openWindow(at)
+			continue
+		}
+		began := time.Now()
+		h.take(h.tokens(), at)
+		if time.Since(began) > stall {
+			h.stalls++
+			h.stopped.Store(h.stalls >= maxStalls)
+		}
+	}
+}
+
+// openWindow starts lexing at the start of a line, or passes over one that is too long.
+func (h *Highlighter) openWindow(start int) {
+	end := start
+	for line := range strings.Lines(h.text[start:]) {
+		if len(line) > MaxLine && end == start {
+			h.painted.extend(start+len(line), page.Plain)
+			return
+		}
+		if len(line) > MaxLine || end-start >= window {
+			break
+		}
+		end += len(line)
+	}
+	h.windowEnd, h.restartAt = end, end
+	if end-start >= window && end < len(h.text) {
+		h.restartAt = start + window/2
+	}
+	var err error
+	h.tokens, err = h.lexer.Tokenise(nil, h.text[start:end])
+	h.stopped.Store(err != nil)
+}
+
+func (h *Highlighter) take(token chroma.Token, at int) {
+	if token == chroma.EOF {
+		h.painted.extend(h.windowEnd, page.Plain)
+		h.tokens = nil
+		return
+	}
+	look, end := lookOf(token.Type), at+sourceLength(h.text[at:h.windowEnd], token.Value)
+	h.painted.extend(end, look)
+	// An unindented line after plain space is where a lexer is likeliest to be in its first state.
+	if end == h.windowEnd || end > h.restartAt && look == page.Plain && h.text[end-1] == '\n' && h.text[end] > ' ' {
+		h.tokens = nil
+	}
+}
+
+// sourceLength is how many bytes of source a token covers. Chroma turns CRLF
+// into LF, and invalid bytes into U+FFFD.
+func sourceLength(source, token string) int {
+	if strings.HasPrefix(source, token) {
+		return len(token)
+	}
+	length := 0
+	for range token {
+		if strings.HasPrefix(source[length:], "\r\n") {
+			length++
+		}
+		_, size := utf8.DecodeRuneInString(source[length:])
+		length += size
+	}
+	return length
+}
+
+// Body returns text as a body that is coloured lazily, if its language is known.
+func Body(language Language, text string) (*page.Text, page.Lazy) {
+	body := page.NewText(text)
+	if !language.Known() {
+		return body, nil
+	}
+	highlighter := New(language, text)
+	body.Painter = highlighter.Paint
+	return body, highlighter
+}

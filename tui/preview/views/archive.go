@@ -1,0 +1,100 @@
+package views
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/preview/page"
+)
+
+var (
+	// Many formats are zip files under another name, so the signature is asked and not the media type.
+	zipView = View{Name: "a zip file", Render: renderZip, Applies: func(in *Input) bool {
+		return !in.IsText && (strings.HasPrefix(in.Part.Data, "PK\x03\x04") || in.is("application/zip"))
+	}}
+	tarView = View{Name: "a tar file", HeadAbove: large, Applies: func(in *Input) bool { return in.is("application/x-tar") },
+		Render: func(ctx context.Context, in *Input) (*page.Page, error) {
+			return listTar(in.reader(ctx, in.Part.Data), in.Partial)
+		}}
+)
+
+// MaxEntries is how many of an archive's entries are listed.
+const MaxEntries = 100_000
+
+// listing is the table of an archive's entries.
+type listing struct {
+	table
+	entries []string // each one's cells, joined by tabs
+	bytes   int64
+}
+
+func newListing() *listing {
+	l := &listing{}
+	for _, name := range []string{"Size", "Modified", "Mode", "Name"} {
+		l.addColumn(name)
+	}
+	l.cells = func(row int) []string { return strings.SplitN(l.entries[row], "\t", len(l.columns)) }
+	return l
+}
+
+func (l *listing) add(name string, info fs.FileInfo) {
+	size := ""
+	if !info.IsDir() {
+		size = content.Number(info.Size())
+		l.bytes += max(info.Size(), 0)
+	}
+	cells := []string{size, info.ModTime().UTC().Format("2006-01-02 15:04"), info.Mode().String(), name[:min(len(name), 4096)]}
+	l.entries = append(l.entries, strings.Join(cells, "\t"))
+	l.admit(cells)
+}
+
+func (l *listing) page(title string, more bool) *page.Page {
+	rendered := l.table.page(title)
+	rendered.Summary = content.Count(l.rows, "item") + " · " + content.Size(l.bytes) + " unpacked"
+	if more {
+		rendered.Warning = fmt.Sprintf("Only the first %s items are listed", content.Number(MaxEntries))
+	}
+	return rendered
+}
+
+func renderZip(_ context.Context, in *Input) (*page.Page, error) {
+	archive, err := zip.NewReader(strings.NewReader(in.Part.Data), int64(len(in.Part.Data)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, err
+	}
+	l := newListing()
+	for _, file := range archive.File[:min(len(archive.File), MaxEntries)] {
+		l.add(file.Name, file.FileInfo())
+	}
+	return l.page("Zip", len(archive.File) > MaxEntries), nil
+}
+
+func listTar(from io.Reader, partial bool) (*page.Page, error) {
+	const screenful = 200
+	l, archive := newListing(), tar.NewReader(from)
+	for {
+		header, err := archive.Next()
+		switch {
+		case errors.Is(err, io.EOF) || partial && l.rows == screenful:
+			return l.page("Tar", false), nil
+		case header == nil && l.rows == 0:
+			return nil, err
+		case header == nil:
+			rendered := l.page("Tar", false)
+			rendered.Warning = "The listing stops early: " + err.Error()
+			return rendered, nil
+		case l.rows == MaxEntries:
+			return l.page("Tar", true), nil
+		case header.Linkname != "":
+			header.Name += " → " + header.Linkname
+		}
+		l.add(header.Name, header.FileInfo())
+	}
+}

@@ -1,0 +1,137 @@
+package views
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/preview/page"
+)
+
+var jsonView = View{Name: "JSON", Applies: isJSON, Render: renderJSON, HeadAbove: large}
+
+func claimsJSON(in *Input) bool {
+	return in.claims("application/json", "text/json", "+json", "application/x-ndjson", "application/ndjson", "application/jsonl",
+		".json", ".jsonl", ".ndjson")
+}
+
+func isJSON(in *Input) bool {
+	return looksLikeJSON(in) || claimsJSON(in) && in.Text != "" && !isHTML(in) && !isXML(in)
+}
+
+// looksLikeJSON reports whether the text starts as an object or an array, and has no mistake early on.
+func looksLikeJSON(in *Input) bool {
+	start := in.Text[:min(len(in.Text), 1024)]
+	if !content.StartsAsJSON(start) {
+		return false
+	}
+	_, err := content.CheckJSON(context.Background(), start)
+	syntax, _ := errors.AsType[*content.SyntaxError](err)
+	return err == nil || len(start) < len(in.Text) && syntax != nil && syntax.Reason == io.ErrUnexpectedEOF.Error()
+}
+
+func renderJSON(ctx context.Context, in *Input) (*page.Page, error) {
+	title := "JSON"
+	if !in.Partial {
+		values, err := content.CheckJSON(ctx, in.Text)
+		if err != nil {
+			return nil, err
+		}
+		if values > 1 {
+			title = "JSON Lines"
+		}
+		in.report(1, 3)
+	}
+	laidOut, err := content.IndentJSON(in.Text)
+	if err != nil {
+		return nil, err
+	}
+	in.report(2, 3)
+	rendered, source := jsonPage(title, laidOut), in.Text
+	rendered.Origin = func(first, last int) (int, int) {
+		return sameInkLines(source, laidOut, rendered.Text().Offset(first), rendered.Text().Offset(last+1))
+	}
+	return rendered, nil
+}
+
+func jsonPage(title, laidOut string) *page.Page {
+	text := page.NewText(laidOut)
+	text.Painter = func(canvas page.Canvas) {
+		row := text.RowAt(canvas.From)
+		paintJSON(text.Line(row), canvas.Shift(-text.Offset(row)))
+	}
+	outline := newJSONOutline(text)
+	return (&page.Page{Title: title, Body: text, Outline: outline, Detail: outline.Path}).Numbered()
+}
+
+// maxKey bounds the search for the end of a key, so that a row of megabytes is painted at once.
+const maxKey = 4096
+
+// splitMember returns where a laid-out row's key starts and ends. They are equal if it has none.
+func splitMember(line string) (start, end int) {
+	start = len(line) - len(strings.TrimLeft(line, " "))
+	if start == len(line) || line[start] != '"' {
+		return start, start
+	}
+	end = content.JSONTokenEnd(line[:min(len(line), start+maxKey)], start)
+	if !strings.HasPrefix(line[end:], ": ") {
+		return start, start
+	}
+	return start, end
+}
+
+func paintJSON(line string, canvas page.Canvas) {
+	start, value := splitMember(line)
+	canvas.Fill(start, len(line), page.Punctuation)
+	if value > start {
+		canvas.Fill(start, value, page.Key)
+		value += len(": ")
+	}
+	if value < len(line) {
+		canvas.Fill(value, len(strings.TrimSuffix(line, ",")), jsonLook(line[value]))
+	}
+}
+
+// jsonLook tells a value by its first byte.
+func jsonLook(first byte) page.Look {
+	switch first {
+	case '"':
+		return page.String
+	case '{', '}', '[', ']':
+		return page.Punctuation
+	case 't', 'f', 'n':
+		return page.Constant
+	}
+	return page.Number
+}
+
+// sameInkLines returns the lines of source that hold laidOut[from:to], given
+// that the two texts differ only in white space.
+func sameInkLines(source, laidOut string, from, to int) (first, last int) {
+	ink := func(text string) (count int) {
+		for i := range len(text) {
+			if text[i] > ' ' {
+				count++
+			}
+		}
+		return count
+	}
+	skip := ink(laidOut[:from])
+	end := skip + ink(laidOut[from:to])
+	for i, seen, line := 0, 0, 1; i < len(source) && seen < end; i++ {
+		if source[i] == '\n' {
+			line++
+		} else if source[i] > ' ' {
+			if seen == skip {
+				first = line
+			}
+			seen, last = seen+1, line
+		}
+	}
+	if first == 0 {
+		return 0, 0
+	}
+	return first, last
+}

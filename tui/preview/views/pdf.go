@@ -1,0 +1,123 @@
+package views
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/ledongthuc/pdf"
+
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/preview/page"
+)
+
+var pdfView = View{Name: "PDF", Applies: func(in *Input) bool { return in.is("application/pdf") }, Render: renderPDF, HeadAbove: 1}
+
+// MaxPDFPages is how many pages are read, and MaxPDFPage how many bytes one's drawing commands may unpack to.
+const MaxPDFPages, MaxPDFPage = 5000, 2_000_000
+
+// abortable fails once ctx ends, which also gets the PDF reader out of a file that refers to itself.
+type abortable struct {
+	ctx  context.Context
+	data *strings.Reader
+}
+
+func (a abortable) ReadAt(buffer []byte, offset int64) (int, error) {
+	if err := a.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return a.data.ReadAt(buffer, offset)
+}
+
+func renderPDF(ctx context.Context, in *Input) (*page.Page, error) {
+	document, err := pdf.NewReader(abortable{ctx, strings.NewReader(in.Part.Data)}, int64(len(in.Part.Data)))
+	if err != nil {
+		return nil, err
+	}
+	const screenful = 60
+	var out page.Builder
+	pages, number := document.NumPage(), 1
+	for ; number <= min(pages, MaxPDFPages) && out.Len() < MaxInflated && ctx.Err() == nil; number++ {
+		if in.Partial && strings.Count(out.String(), "\n") > screenful {
+			number = pages + 1
+			break
+		}
+		in.report(number, pages)
+		out.Add("── ", page.Border)
+		out.Add(fmt.Sprintf("Page %d of %d", number, pages), page.Heading)
+		out.Add(" ──\n\n", page.Border)
+		switch text, err := pdfText(document, number); {
+		case err != nil:
+			out.Add("This page cannot be read: "+err.Error(), page.Warning)
+		case strings.TrimSpace(text) == "":
+			out.Add("This page has no text.", page.Comment)
+		default:
+			out.Add(text, page.Plain)
+		}
+		out.Add("\n\n", page.Plain)
+	}
+	rendered := &page.Page{Title: "PDF", Body: out.Text(), Summary: content.Count(pages, "page") + " · " + content.Size(len(in.Part.Data))}
+	if number <= pages {
+		rendered.Warning = "Only the first " + content.Count(number-1, "page") + " are shown"
+	}
+	return rendered, nil
+}
+
+func pdfText(document *pdf.Reader, number int) (text string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // it is how the library reports a damaged page
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	sheet := document.Page(number)
+	if err := checkStreams(sheet.V.Key("Contents")); err != nil {
+		return "", err
+	}
+	return joinGlyphs(sheet.Content().Text), nil
+}
+
+func checkStreams(contents pdf.Value) error {
+	streams := []pdf.Value{contents}
+	for i := range contents.Len() {
+		streams = append(streams, contents.Index(i))
+	}
+	limited := capped{limit: MaxPDFPage}
+	for _, stream := range streams {
+		if stream.Kind() != pdf.Stream {
+			continue
+		}
+		limited.from = stream.Reader()
+		if _, err := io.Copy(io.Discard, &limited); limited.done > limited.limit {
+			return err
+		}
+	}
+	return nil
+}
+
+var ligatures = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl")
+
+// joinGlyphs finds words, lines and paragraphs from the gaps, since a PDF need hold no spaces.
+func joinGlyphs(glyphs []pdf.Text) string {
+	var out strings.Builder
+	var previous pdf.Text
+	for _, glyph := range glyphs {
+		if glyph.S == "\n" || glyph.S == "\ufffd" && glyph.W == 0 { // the library's mark for the end of a run
+			continue
+		}
+		size, drop := max(math.Abs(glyph.FontSize), 1), math.Abs(previous.Y-glyph.Y)
+		switch {
+		case out.Len() == 0:
+		case drop > 1.7*size:
+			out.WriteString("\n\n")
+		case drop > 0.6*size:
+			out.WriteString("\n")
+		case glyph.X-previous.X-previous.W > 0.15*size && glyph.S != " " && previous.S != " ":
+			out.WriteString(" ")
+		}
+		out.WriteString(glyph.S)
+		previous = glyph
+	}
+	return ligatures.Replace(out.String())
+}

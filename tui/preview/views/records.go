@@ -1,0 +1,121 @@
+package views
+
+import (
+	"context"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/preview/page"
+)
+
+// An array of flat objects opens as a table. JSON Lines of them open laid out, and have the table next.
+var (
+	recordsView = View{Name: "a table of objects", Render: renderRecords, HeadAbove: large, Applies: func(in *Input) bool {
+		return looksLikeJSON(in) && strings.HasPrefix(skipSpace(in.Text), "[") && strings.HasPrefix(skipSpace(skipSpace(in.Text)[1:]), "{")
+	}}
+	recordLinesView = View{Name: "a table of lines", Render: renderRecords, HeadAbove: large, Applies: func(in *Input) bool {
+		return looksLikeJSON(in) && strings.HasPrefix(in.Text, "{") && strings.Contains(in.Head().Text, "\n{")
+	}}
+)
+
+func skipSpace(text string) string {
+	for text != "" && text[0] <= ' ' {
+		text = text[1:]
+	}
+	return text
+}
+
+// objectTable gives each key a column, in the order of first appearance.
+type objectTable struct {
+	records
+	columnOf map[string]int
+}
+
+func renderRecords(ctx context.Context, in *Input) (*page.Page, error) {
+	t := &objectTable{records: records{source: in.Text}, columnOf: map[string]int{}}
+	t.cells = func(row int) []string {
+		cells, _, _ := t.read(t.text(row, row), nil)
+		return cells
+	}
+	rest, inArray := strings.CutPrefix(skipSpace(in.Text), "[")
+	var cells []string
+	for rest = skipSpace(rest); strings.HasPrefix(rest, "{") && ctx.Err() == nil; rest = skipSpace(strings.TrimPrefix(skipSpace(rest), ",")) {
+		start, flat := len(in.Text)-len(rest), false
+		if cells, rest, flat = t.read(rest, cells[:0]); in.Partial && rest == "" {
+			break
+		}
+		if !flat || t.add(start, len(in.Text)-len(rest), cells) != nil {
+			return nil, ErrDeclined
+		}
+		in.report(start, len(in.Text))
+	}
+	if inArray {
+		rest = skipSpace(strings.TrimPrefix(rest, "]"))
+	}
+	if rest != "" || t.rows == 0 || len(t.columns) == 0 {
+		return nil, ErrDeclined
+	}
+	if !in.Partial {
+		if _, err := content.CheckJSON(ctx, in.Text); err != nil {
+			return nil, ErrDeclined // the JSON view says what is wrong
+		}
+	}
+	return t.page("Table"), nil
+}
+
+// read takes an object off the start of text. It is not flat if it nests, or repeats a key.
+func (t *objectTable) read(text string, cells []string) (_ []string, rest string, flat bool) {
+	next := func() string {
+		if text = skipSpace(text); text == "" {
+			return ""
+		}
+		token := text[:content.JSONTokenEnd(text, 0)]
+		text = text[len(token):]
+		return token
+	}
+	var seen [MaxColumns]bool
+	for separator := next(); separator != "}"; separator = next() {
+		key := next()
+		if key == "}" {
+			break
+		}
+		colon, value := next(), next()
+		if colon != ":" || value == "" || jsonLook(value[0]) == page.Punctuation {
+			return nil, text, false
+		}
+		i, known := t.columnOf[key]
+		if !known {
+			i = len(t.columns)
+			t.columnOf[key] = i
+			t.addColumn(unquote(key))
+		}
+		if i >= MaxColumns || seen[i] {
+			return nil, text, false
+		}
+		for len(cells) <= i {
+			cells = append(cells, "")
+		}
+		cells[i], seen[i] = unquote(value), true
+	}
+	return cells, text, true
+}
+
+// unquote gives a string's text. Its quotes stay where it would otherwise pass for another value, or for none.
+func unquote(token string) string {
+	if len(token) < 2 || token[0] != '"' {
+		return token
+	}
+	switch text := token[1 : len(token)-1]; {
+	case text == "" || text == "null" || text == "true" || text == "false":
+		return token
+	case !strings.Contains(text, `\`):
+		return text
+	}
+	text, err := jsontext.AppendUnquote(nil, token)
+	if err != nil {
+		return token
+	}
+	return string(text)
+}

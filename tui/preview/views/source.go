@@ -1,0 +1,30 @@
+package views
+
+import (
+	"context"
+	"strings"
+
+	"github.com/mcpview/mcpview/tui/preview/page"
+	"github.com/mcpview/mcpview/tui/preview/syntax"
+)
+
+// Source shows text line for line.
+var Source = View{Name: "source", Applies: func(in *Input) bool { return in.IsText && !in.Part.Link }, Render: renderSource}
+
+func renderSource(_ context.Context, in *Input) (*page.Page, error) {
+	language := in.Language
+	if !language.Known() && looksLikeJSON(in) {
+		language = syntax.Named("json")
+	}
+	source := codePage(language, in.Text)
+	source.Origin = func(first, last int) (int, int) { return first + 1, last + 1 }
+	if in.Charset != "utf-8" {
+		source.Title += " · " + strings.ToUpper(in.Charset)
+	}
+	return source, nil
+}
+
+func codePage(language syntax.Language, text string) *page.Page {
+	body, lazy := syntax.Body(language, text)
+	return (&page.Page{Title: language.Name(), Body: body, Lazy: lazy}).Numbered()
+}
