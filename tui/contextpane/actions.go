@@ -1,0 +1,306 @@
+package contextpane
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/notice"
+	"github.com/mcpview/mcpview/tui/paint"
+)
+
+// removal is an item that undo can put back.
+type removal struct {
+	item  bundle.Item
+	place int
+}
+
+// Do acts on a key.
+func (m *Model) Do(action keys.Action) tea.Cmd {
+	if m.focus == outputPane {
+		return m.output.Do(action)
+	}
+	switch action {
+	case keys.NextFormat:
+		m.options.Format = m.options.Format.Next()
+		return m.choose(m.items)
+	case keys.SetBudget:
+		m.askBudget()
+		return nil
+	case keys.FitBudget:
+		if m.options.Fit = !m.options.Fit; m.options.Fit && m.options.Budget == 0 {
+			m.askBudget()
+		}
+		return m.choose(m.items)
+	case keys.UndoRemoval:
+		return m.undo()
+	}
+	if len(m.items) == 0 {
+		return nil
+	}
+	switch action {
+	case keys.Open:
+		m.setFocus(outputPane)
+	case keys.MoveItemDown:
+		return m.shift(1)
+	case keys.MoveItemUp:
+		return m.shift(-1)
+	case keys.RemoveItem:
+		if m.focus == findingsPane {
+			m.pointAtFinding()
+		}
+		return m.take(m.itemList.Cursor, m.itemList.Cursor+1)
+	case keys.RemoveAll:
+		return tea.Batch(notice.Say("Removed %s", content.Count(len(m.items), "item")), m.take(0, len(m.items)))
+	case keys.KeepFinding:
+		return m.keep()
+	}
+	if rows, moves := action.Distance(m.layout()[m.focus].height - 2); moves {
+		return m.move(m.focus, rows)
+	}
+	return nil
+}
+
+// move moves the cursor of a list, and brings what it is on into the output pane.
+func (m *Model) move(list pane, rows int) tea.Cmd {
+	if len(m.items) == 0 {
+		return nil
+	}
+	m.acknowledge()
+	if list == findingsPane {
+		m.findings.Move(rows, len(m.built.findings))
+		m.pointAtFinding()
+	} else {
+		m.itemList.Move(rows, len(m.items))
+	}
+	return m.showOutput(m.currentLine())
+}
+
+// acknowledge clears the changed flag of the item that the cursor is leaving.
+func (m *Model) acknowledge() {
+	key := m.items[m.itemList.Cursor].Key().Whole()
+	if changes := m.built.Changes[key]; changes > 0 {
+		m.seen[key] = changes
+	}
+}
+
+func (m *Model) currentFinding() (finding, bool) {
+	m.findings.Move(0, len(m.built.findings))
+	if len(m.built.findings) == 0 {
+		return finding{}, false
+	}
+	return m.built.findings[m.findings.Cursor], true
+}
+
+// pointAtFinding puts the item cursor on the item of the current finding.
+func (m *Model) pointAtFinding() {
+	if found, ok := m.currentFinding(); ok {
+		if place := m.placeOf(found.document.Key()); place >= 0 {
+			m.itemList.Cursor = place
+		}
+	}
+}
+
+func (m *Model) placeOf(key bundle.Key) int {
+	return slices.IndexFunc(m.items, func(item bundle.Item) bool { return item.Key() == key })
+}
+
+// currentLine is the line of the output that the cursor stands for, or 0.
+func (m *Model) currentLine() int {
+	if found, ok := m.currentFinding(); ok && m.focus == findingsPane {
+		if start := m.built.lines[found.document.Key()]; start > 0 {
+			return start + found.Row
+		}
+	}
+	if m.itemList.Cursor == 0 {
+		return 1
+	}
+	return m.built.lines[m.items[m.itemList.Cursor].Key()]
+}
+
+func (m *Model) shift(by int) tea.Cmd {
+	from, to := m.itemList.Cursor, m.itemList.Cursor+by
+	if to < 0 || to >= len(m.items) {
+		return nil
+	}
+	items := slices.Clone(m.items)
+	items[from], items[to], m.itemList.Cursor = items[to], items[from], to
+	return m.choose(items)
+}
+
+func (m *Model) take(from, to int) tea.Cmd {
+	m.removed = nil
+	for i := from; i < to; i++ {
+		m.removed = append(m.removed, removal{m.items[i], i})
+	}
+	return m.choose(slices.Concat(m.items[:from], m.items[to:]))
+}
+
+func (m *Model) undo() tea.Cmd {
+	if len(m.removed) == 0 {
+		return notice.Say("Nothing to undo")
+	}
+	present := make(map[bundle.Key]bool, len(m.items))
+	for _, item := range m.items {
+		present[item.Key()] = true
+	}
+	var back []bundle.Item
+	for _, r := range m.removed {
+		if !present[r.item.Key()] {
+			back = append(back, r.item)
+		}
+	}
+	if len(m.items)+len(back) > MaxItems {
+		return notice.Fail(errors.New("there is no room left to undo that"))
+	}
+	place := min(m.removed[0].place, len(m.items))
+	m.removed, m.itemList.Cursor = nil, place
+	return m.choose(slices.Concat(m.items[:place], back, m.items[place:]))
+}
+
+// keep reverses what was done about the current finding. From the items, it goes to the
+// item's findings first, so that a secret is never unmasked unseen.
+func (m *Model) keep() tea.Cmd {
+	if m.focus != findingsPane {
+		key := m.items[m.itemList.Cursor].Key()
+		reversible := func(f finding) bool { return f.Kind == bundle.Secret || f.Kind == bundle.LeftOut }
+		at := slices.IndexFunc(m.built.findings, func(f finding) bool { return reversible(f) && f.document.Key() == key })
+		if at < 0 {
+			at = slices.IndexFunc(m.built.findings, reversible)
+		}
+		if at < 0 {
+			return notice.Say("Nothing is masked or left out")
+		}
+		m.findings.Cursor = at
+		m.setFocus(findingsPane)
+		return m.move(findingsPane, 0)
+	}
+
+	found, _ := m.currentFinding()
+	switch found.Kind {
+	case bundle.Secret:
+		except := slices.DeleteFunc(slices.Clone(m.options.Except), func(id bundle.SecretID) bool { return id == found.ID })
+		if len(except) == len(m.options.Except) {
+			except = append(except, found.ID)
+		}
+		m.options.Except = except
+		return m.choose(m.items)
+	case bundle.LeftOut:
+		item := found.document.Item
+		item.Swept = false
+		return m.Add(item)
+	}
+	return notice.Say("Only a secret can be unmasked, and only an item that was left out taken in")
+}
+
+func (m *Model) askBudget() {
+	input := paint.NewInput("")
+	input.Placeholder = "such as 20k; 0 for none"
+	if m.options.Budget > 0 {
+		input.Placeholder = "now " + strconv.Itoa(m.options.Budget) + "; 0 for none"
+	}
+	m.budget = &input
+}
+
+// Typing reports whether an input is open, so that keys and pastes must go to Update.
+func (m *Model) Typing() bool { return m.budget != nil || m.focus == outputPane && m.output.Typing() }
+
+// Update takes every message that is not a key, and keys too while Typing.
+func (m *Model) Update(msg tea.Msg) tea.Cmd {
+	switch msg.(type) {
+	case tea.KeyPressMsg, tea.PasteMsg:
+		if m.budget != nil {
+			return m.typeBudget(msg)
+		}
+	}
+	return m.output.Update(msg)
+}
+
+func (m *Model) typeBudget(msg tea.Msg) (cmd tea.Cmd) {
+	key, _ := msg.(tea.KeyPressMsg)
+	switch {
+	case key.Code == tea.KeyEscape, key.Code == tea.KeyEnter && m.budget.Value() == "":
+		m.budget = nil
+	case key.Code == tea.KeyEnter:
+		budget, err := bundle.ParseBudget(m.budget.Value())
+		if err != nil {
+			return notice.Fail(err)
+		}
+		m.budget, m.options.Budget = nil, budget
+		return m.choose(m.items)
+	default:
+		*m.budget, cmd = m.budget.Update(msg)
+	}
+	return cmd
+}
+
+func (m *Model) setFocus(focus pane) {
+	m.focus = focus
+	m.output.SetFocused(focus == outputPane)
+}
+
+// NextPane goes from the items to the output, to the findings if there are any, and round.
+func (m *Model) NextPane() {
+	switch {
+	case m.focus == itemsPane && len(m.items) > 0:
+		m.setFocus(outputPane)
+	case m.focus == outputPane && len(m.built.findings) > 0:
+		m.setFocus(findingsPane)
+	default:
+		m.setFocus(itemsPane)
+	}
+}
+
+// Back steps back within the screen. It reports false when it is time to leave it.
+func (m *Model) Back() bool {
+	switch {
+	case m.budget != nil:
+		m.budget = nil
+	case m.focus == outputPane && m.output.Back():
+	case m.focus != itemsPane:
+		m.setFocus(itemsPane)
+	default:
+		return false
+	}
+	return true
+}
+
+// Scroll turns the wheel over column x.
+func (m *Model) Scroll(x, rows int) tea.Cmd {
+	output := m.layout()[outputPane]
+	switch {
+	case output.height > 0 && x >= output.x:
+		return m.output.Scroll(rows)
+	case m.focus == findingsPane:
+		return m.move(findingsPane, rows)
+	}
+	return m.move(itemsPane, rows)
+}
+
+// Click focuses the pane at a cell of the screen, and the row there.
+func (m *Model) Click(x, y int) tea.Cmd {
+	for i, box := range m.layout() {
+		if len(m.items) == 0 || x < box.x || x >= box.x+box.width || y < box.y || y >= box.y+box.height {
+			continue
+		}
+		m.setFocus(pane(i))
+		row := y - box.y - 1
+		switch {
+		case row < 0 || row >= box.height-2:
+			return nil
+		case m.focus == outputPane:
+			return m.output.Click(x-box.x-1, row)
+		case m.focus == findingsPane:
+			m.findings.Click(row, len(m.built.findings))
+		default:
+			m.itemList.Click(row, len(m.items))
+		}
+		return m.move(m.focus, 0)
+	}
+	return nil
+}

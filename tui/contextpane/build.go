@@ -1,0 +1,92 @@
+package contextpane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/content"
+)
+
+// build is a snapshot with all that the screen needs worked out, so that drawing does not have to.
+type build struct {
+	bundle.Snapshot
+	tokens, largest int
+	// err is why the output must not be used, in one line.
+	err      error
+	dropped  map[bundle.Key]bool
+	findings []finding
+	// output and lines are nil while items are pending, and when there is nothing to show.
+	output *client.Reading
+	lines  map[bundle.Key]int
+	// severalServers is set when an item's name needs its server's.
+	severalServers bool
+}
+
+// finding is a row of the findings pane.
+type finding struct {
+	bundle.Finding
+	document *bundle.Document
+}
+
+// unreadable is the kind of a finding that is the document's error.
+const unreadable bundle.FindingKind = "unreadable"
+
+// urgency orders the findings: what blocks the output, then what to look at, then what to know.
+var urgency = []bundle.FindingKind{unreadable, bundle.Invalid, bundle.Secret, bundle.Hidden, bundle.ForUser, bundle.LeftOut, bundle.Binary}
+
+func builds(ctx context.Context, live *bundle.Live) iter.Seq[*build] {
+	return func(yield func(*build) bool) {
+		for snapshot := range live.Snapshots(ctx) {
+			if !yield(prepare(snapshot)) {
+				return
+			}
+		}
+	}
+}
+
+func prepare(snapshot *bundle.Snapshot) *build {
+	whole := snapshot.Bundle
+	b := &build{Snapshot: *snapshot, tokens: whole.Tokens, err: whole.Err, dropped: map[bundle.Key]bool{}}
+	var failures []error
+	for _, item := range snapshot.Plan.Items {
+		b.severalServers = b.severalServers || item.Conn != snapshot.Plan.Items[0].Conn
+		document := snapshot.Documents[item.Key()]
+		if document == nil {
+			continue
+		}
+		b.largest = max(b.largest, document.Tokens)
+		if failure := document.Failure(); failure != nil {
+			failures = append(failures, failure)
+		}
+		if document.Err != nil {
+			b.findings = append(b.findings, finding{bundle.Finding{Kind: unreadable, Detail: document.Err.Error()}, document})
+		}
+		for _, found := range document.Findings {
+			b.findings = append(b.findings, finding{found, document})
+		}
+	}
+	slices.SortStableFunc(b.findings, func(x, y finding) int { return slices.Index(urgency, x.Kind) - slices.Index(urgency, y.Kind) })
+	for _, document := range whole.Dropped {
+		b.dropped[document.Key()] = true
+	}
+
+	if len(failures) > 1 {
+		b.err = fmt.Errorf("%s cannot be used, first %w", content.Count(len(failures), "item"), failures[0])
+	} else if len(failures) == 1 {
+		b.err = failures[0]
+	} else if _, over := errors.AsType[*bundle.OverBudgetError](b.err); over {
+		b.err = fmt.Errorf("%w; remove items, or raise the budget", b.err)
+	}
+
+	if snapshot.Pending == 0 && len(whole.Documents) > 0 {
+		b.output = &client.Reading{At: time.Now(), Parts: []client.Part{{MIMEType: snapshot.Plan.Options.Format.MIMEType(), Data: whole.String()}}}
+		b.lines = whole.Lines()
+	}
+	return b
+}

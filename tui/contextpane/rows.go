@@ -1,0 +1,136 @@
+package contextpane
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/bundle/secrets"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/paint"
+)
+
+func (m *Model) drawItems(box rectangle) []paint.Line {
+	if box.height == 0 {
+		return nil
+	}
+	pane := paint.Box{Title: "Context", Focused: m.focus == itemsPane && m.budget == nil}
+	if count := len(m.built.findings); count > 0 && m.layout()[findingsPane].height == 0 {
+		pane.Title += " · " + content.Count(count, "finding")
+	}
+	pane.Body = m.itemList.Draw(len(m.items), box.height-2, func(i int, current bool) paint.Line {
+		return m.itemRow(m.items[i], current, box.width-2)
+	})
+	pane.Corner = position(&m.itemList, len(m.items))
+	return pane.Draw(m.theme, box.width, box.height)
+}
+
+func (m *Model) itemRow(item bundle.Item, current bool, width int) paint.Line {
+	theme, document := m.theme, m.built.Documents[item.Key()]
+	sign, nameStyle := paint.Text("  ", theme.Muted), themes.Style{}
+	var right paint.Line
+	switch {
+	case document == nil:
+		right = paint.Text("…", theme.Muted)
+	case document.Err != nil:
+		sign, right = paint.Text("✗ ", theme.Error), paint.Text("failed", theme.Error)
+	case document.LeftOut():
+		nameStyle, right = theme.Muted, paint.Text("left out", theme.Muted)
+	case m.built.dropped[item.Key()]:
+		nameStyle, right = theme.Muted, paint.Text(content.Number(document.Tokens)+" dropped", theme.Muted)
+	default:
+		sign, right = m.signOf(document), m.share(document.Tokens, width)
+	}
+	if key := item.Key().Whole(); m.built.Changes[key] > m.seen[key] {
+		flag := "● "
+		if width >= 44 {
+			flag = "● changed "
+		}
+		right = append(paint.Text(flag, theme.Changed), right...)
+	}
+	return paint.Row(theme, append(sign, m.name(item, nameStyle)...), append(paint.Text(" ", theme.Muted), right...).Add(" ", theme.Muted), current, width)
+}
+
+// signOf flags a document that has findings. Those that block the output come last.
+func (m *Model) signOf(document *bundle.Document) paint.Line {
+	switch findings := document.Findings; {
+	case len(findings) == 0:
+		return paint.Text("  ", m.theme.Muted)
+	case findings[len(findings)-1].Kind == bundle.Invalid:
+		return paint.Text("✗ ", m.theme.Error)
+	}
+	return paint.Text("! ", m.theme.Warning)
+}
+
+// share draws an item's tokens and its part of the total.
+func (m *Model) share(tokens, width int) paint.Line {
+	line := paint.Text(fmt.Sprintf("%*s ", len(content.Number(m.built.largest)), content.Number(tokens)), themes.Style{})
+	line = append(line, m.bar(tokens, m.built.tokens, min(width/6, 12), m.theme.Accent)...)
+	if width >= 44 {
+		line = line.Add(fmt.Sprintf(" %3.0f%%", 100*float64(tokens)/float64(max(m.built.tokens, 1))), m.theme.Muted)
+	}
+	return line
+}
+
+// longestName bounds the work of masking a name that is drawn.
+const longestName = 500
+
+func (m *Model) name(item bundle.Item, style themes.Style) paint.Line {
+	name := cmp.Or(item.Resource.Name, item.Resource.Title, item.Resource.URI)
+	line := paint.Text(secrets.Masked(name[:min(len(name), longestName)]), style)
+	if item.From > 0 {
+		line = line.Add(":"+item.Range(), m.theme.Accent)
+	}
+	if m.built.severalServers {
+		line = line.Add(" "+item.Server(), m.theme.Muted)
+	}
+	return line
+}
+
+func (m *Model) drawFindings(box rectangle) []paint.Line {
+	if box.height == 0 {
+		return nil
+	}
+	findings, focused := m.built.findings, m.focus == findingsPane
+	pane := paint.Box{Title: "Findings · " + content.Number(len(findings)), Focused: focused}
+	pane.Body = m.findings.Draw(len(findings), box.height-2, func(i int, current bool) paint.Line {
+		return paint.Row(m.theme, m.findingRow(findings[i]), nil, current && focused, box.width-2)
+	})
+	if focused || len(findings) > box.height-2 {
+		pane.Corner = position(&m.findings, len(findings))
+	}
+	// With the screen to itself, the pane has room for all of a long finding.
+	if found, ok := m.currentFinding(); ok && focused && m.findingRow(found).Width() > box.width-3 {
+		pane.Body = append(pane.Body, nil)
+		for _, line := range paint.Wrap(found.String(), m.theme.Muted, box.width-6, box.height-2-len(pane.Body)) {
+			pane.Body = append(pane.Body, append(paint.Text("   ", m.theme.Muted), line...))
+		}
+	}
+	return pane.Draw(m.theme, box.width, box.height)
+}
+
+func (m *Model) findingRow(found finding) paint.Line {
+	sign, style := "! ", m.theme.Warning
+	switch {
+	case found.Kind == unreadable:
+		firstLine, _, _ := strings.Cut(found.Detail, "\n")
+		return paint.Text("✗ ", m.theme.Error).Add(firstLine, themes.Style{})
+	case found.Kind == bundle.Invalid:
+		sign, style = "✗ ", m.theme.Error
+	case found.Kept:
+		style = m.theme.Error
+	case found.Kind == bundle.Binary || found.Kind == bundle.LeftOut:
+		sign, style = "· ", m.theme.Muted
+	}
+	item := found.document.Item
+	item.From = 0
+	name := m.name(item, themes.Style{})
+	line := append(paint.Text(sign, style), name[0])
+	if found.Line > 0 {
+		line = line.Add(":"+strconv.Itoa(found.Line), m.theme.Accent)
+	}
+	return append(line, name[1:]...).Add("  "+found.String(), style)
+}
