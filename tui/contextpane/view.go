@@ -94,7 +94,7 @@ func (m *Model) gauge(width int) paint.Line {
 	theme, tokens, budget := m.theme, m.built.tokens, m.options.Budget
 	if m.budget != nil {
 		prompt := paint.Text(" Budget in tokens: ", theme.Accent)
-		return append(prompt, paint.Input(theme, m.budget, width-prompt.Width())...)
+		return append(prompt, paint.Input(theme, m.budget, max(width-prompt.Width(), 1))...)
 	}
 	left := paint.Text(" "+content.Number(tokens), themes.Style{Bold: true})
 	state, style := "no budget", theme.Muted
