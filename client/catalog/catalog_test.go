@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/natural"
 )
 
 func named(uris ...string) []client.Resource {
@@ -166,7 +167,7 @@ func FuzzURISplitting(f *testing.F) {
 	f.Add("x:"+strings.Repeat("a/", 10*maxDepth), "x:"+strings.Repeat("a/", maxDepth-1))
 	f.Fuzz(func(t *testing.T, a, b string) {
 		wantEachOnce(t, Lay(source(named(a, b))), []string{a, b})
-		if x, y := compareNatural(a, b), compareNatural(b, a); (x < 0) != (y > 0) || (x == 0) != (a == b) {
+		if x, y := natural.Compare(a, b), natural.Compare(b, a); (x < 0) != (y > 0) || (x == 0) != (a == b) {
 			t.Errorf("%q and %q compare as %d and %d", a, b, x, y)
 		}
 	})

@@ -16,6 +16,10 @@ const (
 	Prompt
 )
 
+func (k Kind) String() string {
+	return [...]string{"server", "branch", "folder", "resource", "template", "tool", "prompt"}[k]
+}
+
 // Key identifies a row from one Layout to the next.
 type Key struct {
 	Server string

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/natural"
 )
 
 // Tree holds the resources of one listing, by folder.
@@ -89,13 +90,13 @@ func (t *Tree) sort(f *folder) {
 	}
 	f.unsorted = false
 	slices.SortFunc(f.children, func(a, b *folder) int {
-		return compareNatural(strings.TrimSuffix(a.prefix, "/"), strings.TrimSuffix(b.prefix, "/"))
+		return natural.Compare(strings.TrimSuffix(a.prefix, "/"), strings.TrimSuffix(b.prefix, "/"))
 	})
 	slices.SortFunc(f.leaves, func(a, b leaf) int {
-		if order := compareNatural(a.label, b.label); order != 0 {
+		if order := natural.Compare(a.label, b.label); order != 0 {
 			return order
 		}
-		return compareNatural(a.resource.URI, b.resource.URI)
+		return natural.Compare(a.resource.URI, b.resource.URI)
 	})
 	f.leaves = slices.CompactFunc(f.leaves, func(a, b leaf) bool { return a.resource.URI == b.resource.URI })
 	f.leaves = slices.DeleteFunc(f.leaves, func(l leaf) bool {
