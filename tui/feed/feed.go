@@ -84,3 +84,19 @@ func (j *Job) Stop() {
 
 // Running reports whether a run was started and not yet stopped.
 func (j *Job) Running() bool { return j.cancel != nil }
+
+// Receive turns a channel into a sequence that ends with ctx.
+func Receive[T any](ctx context.Context, values <-chan T) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case value := <-values:
+				if !yield(value) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -16,6 +16,7 @@ const (
 	Preview    Scope = "Preview"
 	Context    Scope = "Context screen"
 	Servers    Scope = "Servers screen"
+	Results    Scope = "Search and log screens"
 )
 
 // Binding ties keys, spelt as Bubble Tea spells them, to an action.

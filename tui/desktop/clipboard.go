@@ -1,0 +1,47 @@
+// Package desktop hands content to the world outside the browser: the clipboard, files, an editor.
+package desktop
+
+import (
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/atotto/clipboard"
+
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/notice"
+)
+
+// Terminals drop a clipboard sequence that is too long, and none says so.
+const (
+	// anyTerminal is what fits in the 100 kB of base64 that the strictest common ones take.
+	anyTerminal = 74_000
+	// MaxTerminal is what fits in the 1 MB that tmux takes.
+	MaxTerminal = 750_000
+)
+
+// Copy puts text on the system's clipboard, and on the terminal's, which also works over SSH.
+func Copy(what string, produce func() (string, error)) tea.Cmd {
+	return func() tea.Msg {
+		text, err := produce()
+		if err != nil {
+			return notice.Failure(err)
+		}
+		var viaTerminal tea.Cmd
+		if len(text) <= MaxTerminal {
+			viaTerminal = tea.SetClipboard(text)
+		}
+		return tea.BatchMsg{viaTerminal, func() tea.Msg { return report(what, len(text), clipboard.WriteAll(text) == nil) }}
+	}
+}
+
+func report(what string, size int, onSystem bool) notice.Msg {
+	switch {
+	case onSystem || size <= anyTerminal:
+		return notice.Msg{Text: fmt.Sprintf("Copied %s, %s", what, content.Size(size))}
+	case size <= MaxTerminal:
+		return notice.Failure(fmt.Errorf("sent %s to the terminal's clipboard, but some take only %s: check the paste, or save it",
+			content.Size(size), content.Size(anyTerminal)))
+	}
+	return notice.Failure(fmt.Errorf("not copied: %s is more than a terminal takes (%s), and there is no system clipboard; save it instead",
+		content.Size(size), content.Size(MaxTerminal)))
+}

@@ -1,0 +1,96 @@
+package desktop
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/gabriel-vasile/mimetype"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/notice"
+)
+
+// Scratch holds the private copies that other programs are given. The zero value is ready.
+type Scratch struct {
+	mu      sync.Mutex
+	folders []string
+}
+
+// Open shows a read-only copy of a part: text in the user's editor, and media in the system's viewer.
+func (s *Scratch) Open(part client.Part) tea.Cmd {
+	return func() tea.Msg {
+		name, argv, isText, err := opener(part)
+		if err == nil {
+			name, err = s.write(name, part.Data)
+		}
+		if err != nil {
+			return notice.Failure(err)
+		}
+		command := exec.Command(argv[0], append(argv[1:], name)...)
+		finished := func(err error) tea.Msg {
+			if err != nil {
+				return notice.Failure(fmt.Errorf("running %s: %w", argv[0], err))
+			}
+			return nil
+		}
+		if isText {
+			return tea.ExecProcess(command, finished)()
+		}
+		return finished(command.Run())
+	}
+}
+
+// opener picks the program and the file's name. A system runs some files when
+// asked to open them, so it is given only media, named for what the bytes are.
+func opener(part client.Part) (name string, argv []string, isText bool, err error) {
+	name = FileName(part)
+	editor, viewer := "vi", []string{"xdg-open"}
+	switch runtime.GOOS {
+	case "darwin":
+		viewer = []string{"open"}
+	case "windows":
+		editor, viewer = "notepad", []string{"rundll32", "url.dll,FileProtocolHandler"}
+	}
+	kind := mimetype.Detect([]byte(part.Data[:min(len(part.Data), 4096)]))
+	if _, isText = content.Decode(part); isText && !kind.Is("application/pdf") {
+		argv, err = config.Split(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), editor))
+		return name, argv, true, err
+	}
+	family, _, _ := strings.Cut(kind.String(), "/")
+	if !slices.Contains([]string{"image", "audio", "video"}, family) && !kind.Is("application/pdf") {
+		return "", nil, false, fmt.Errorf("only text, images, audio, video and PDF are opened, not %s: save it instead", kind)
+	}
+	return strings.TrimSuffix(name, filepath.Ext(name)) + kind.Extension(), viewer, false, nil
+}
+
+func (s *Scratch) write(name, data string) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	folder, err := os.MkdirTemp("", "mcpview-")
+	if err != nil {
+		return "", err
+	}
+	s.folders = append(s.folders, folder)
+	name = filepath.Join(folder, name)
+	// Read-only, so that the editor warns before work goes into a copy that will be removed.
+	return name, os.WriteFile(name, []byte(data), 0o400)
+}
+
+// Remove deletes all the copies.
+func (s *Scratch) Remove() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, folder := range s.folders {
+		_ = os.RemoveAll(folder) // the program is ending, and the folder is private
+	}
+}

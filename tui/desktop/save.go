@@ -1,0 +1,65 @@
+package desktop
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/gabriel-vasile/mimetype"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/atomicfile"
+	"github.com/mcpview/mcpview/client/catalog"
+)
+
+// FileName suggests a name for a part. Whatever its URI, the name is a plain
+// one: no folder, no dot-file, no option, no device, nothing that a shell reads.
+func FileName(part client.Part) string {
+	const longest = 100
+	uri, _, _ := strings.Cut(part.URI, "?")
+	name := []rune(strings.Trim(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-", r) {
+			return r
+		}
+		return '_'
+	}, path.Base(catalog.Readable(uri))), "._-"))
+	for len(string(name)) > longest {
+		name = name[max(1, len(name)-longest):]
+	}
+	file := cmp.Or(strings.TrimLeft(string(name), "._-"), "resource")
+	if !filepath.IsLocal(file) {
+		file = "_" + file
+	}
+	mediaType, _, _ := strings.Cut(part.MIMEType, ";")
+	if known := mimetype.Lookup(mediaType); known != nil && path.Ext(file) == "" && !strings.HasPrefix(uri, "file:") {
+		file += known.Extension()
+	}
+	return file
+}
+
+// Save writes data whole or not at all, and returns the file's full path.
+// Without overwrite, an existing file is fs.ErrExist.
+func Save(name, data string, overwrite bool) (string, error) {
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		name = filepath.Join(home, rest)
+	}
+	name, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	mode := fs.FileMode(0o600)
+	if existing, err := os.Stat(name); err == nil {
+		if mode = existing.Mode().Perm(); !overwrite {
+			return "", fs.ErrExist
+		}
+	}
+	return name, atomicfile.Write(name, []byte(data), mode)
+}

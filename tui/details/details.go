@@ -1,0 +1,170 @@
+// Package details draws what is known about the row under the cursor.
+package details
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/paint"
+)
+
+// Item is a resource, template, tool or prompt. All but Listed arrives after a read.
+type Item struct {
+	Key    catalog.Key
+	Listed client.Resource
+	// State is one phrase: live, polling, stale, deleted, a tool's hints.
+	State    paint.Span
+	Reading  *client.Reading
+	Stat     *bundle.Stat
+	Changed  time.Time
+	Versions int
+	Watched  bool
+}
+
+// Lines draws the item in at most height lines. Two is the least that it is laid out for.
+func (it Item) Lines(theme *themes.Theme, height int) []paint.Line {
+	listed := &it.Listed
+	name := cmp.Or(listed.Name, listed.Title, catalog.Readable(listed.URI))
+	heading := paint.Text(name, theme.Title)
+	if listed.Title != "" && listed.Title != name {
+		heading = heading.Add("  ", theme.Muted).Add(listed.Title, themes.Style{})
+	}
+	description, problem := paint.OneLine(listed.Description), it.problem(theme)
+	if height <= 2 {
+		return []paint.Line{
+			heading.Add("  "+cmp.Or(description, listed.URI), theme.Muted),
+			paint.Joined(theme, append([]paint.Span{it.State, problem}, it.facts()...)...),
+		}
+	}
+
+	lines := []paint.Line{heading}
+	if description != "" {
+		lines = append(lines, paint.Text(description, themes.Style{}))
+	}
+	if it.Key.Kind == catalog.Resource || it.Key.Kind == catalog.Template {
+		lines = append(lines, paint.Text(listed.URI, theme.Muted))
+	}
+	lines = append(lines, paint.Joined(theme, it.facts()...))
+	state := append([]paint.Span{it.State, problem}, it.history(theme)...)
+	extra := it.extra(theme)
+	if len(lines)+2 > height {
+		return append(lines, paint.Joined(theme, append(state, extra...)...))
+	}
+	return append(lines, paint.Joined(theme, state...), paint.Joined(theme, extra...))
+}
+
+func (it Item) firstPart() client.Part {
+	if it.Reading == nil || len(it.Reading.Parts) == 0 {
+		return client.Part{}
+	}
+	return it.Reading.Parts[0]
+}
+
+func (it Item) facts() []paint.Span {
+	if it.Key.Kind != catalog.Resource {
+		facts := []paint.Span{{Text: it.Key.Kind.String()}, {Text: it.Listed.MIMEType}}
+		if it.Stat != nil {
+			facts = append(facts, paint.Span{Text: content.Count(it.Stat.Tokens, "token") + " to define"})
+		}
+		return facts
+	}
+	facts := []paint.Span{{Text: cmp.Or(it.firstPart().MIMEType, it.Listed.MIMEType)}}
+	switch {
+	case it.Reading != nil:
+		facts = append(facts, paint.Span{Text: content.Size(it.Reading.Size())})
+	case it.Listed.Size >= 0:
+		facts = append(facts, paint.Span{Text: content.Size(it.Listed.Size)})
+	}
+	if it.Stat != nil && it.Stat.Tokens > 0 {
+		facts = append(facts, paint.Span{Text: content.Count(it.Stat.Tokens, "token")}, paint.Span{Text: content.Count(it.Stat.Lines, "line")})
+	}
+	if it.Listed.Audience != 0 {
+		facts = append(facts, paint.Span{Text: "for " + it.Listed.Audience.String()})
+	}
+	if it.Listed.HasPriority {
+		facts = append(facts, paint.Span{Text: fmt.Sprint("priority ", it.Listed.Priority)})
+	}
+	return facts
+}
+
+// problem is what should give pause before the item goes to a model.
+func (it Item) problem(theme *themes.Theme) paint.Span {
+	switch {
+	case it.Stat == nil:
+	case len(it.Stat.Violations) > 0:
+		first := it.Stat.Violations[0]
+		text := fmt.Sprintf("✗ %s: %s %s", content.Count(len(it.Stat.Violations), "schema violation"), first.Pointer, first.Message)
+		return paint.Span{Text: text, Style: theme.Error}
+	case it.Stat.Hidden > 0:
+		return paint.Span{Text: "! " + content.Count(it.Stat.Hidden, "hidden character"), Style: theme.Warning}
+	}
+	return paint.Span{}
+}
+
+func (it Item) history(theme *themes.Theme) []paint.Span {
+	var spans []paint.Span
+	add := func(text string) { spans = append(spans, paint.Span{Text: text, Style: theme.Muted}) }
+	if it.Watched {
+		add("watched")
+	}
+	switch {
+	case !it.Changed.IsZero():
+		age, _ := Age(it.Changed)
+		add("changed " + age)
+	case it.Listed.ModifiedNanos != 0:
+		add("modified " + it.Listed.Modified().Format(minutes))
+	}
+	if it.Versions > 1 {
+		add(content.Count(it.Versions, "version"))
+	}
+	return spans
+}
+
+// smallJSON is the most JSON that is parsed while drawing. The rest waits for Everything.
+const smallJSON = 8 << 10
+
+// extra is a local file's attributes, or else the _meta.
+func (it Item) extra(theme *themes.Theme) []paint.Span {
+	meta := it.firstPart().Meta
+	if len(meta) > smallJSON || len(it.Listed.Raw) > smallJSON {
+		return nil
+	}
+	var spans []paint.Span
+	known := parseMeta(meta)
+	if known.Dropped > 0 {
+		spans = append(spans, paint.Span{Text: "! first " + content.Size(known.Dropped) + " dropped", Style: theme.Warning})
+	}
+	for _, fact := range known.facts() {
+		spans = append(spans, paint.Span{Text: fact, Style: theme.Muted})
+	}
+	for _, meta := range []jsontext.Value{it.Listed.Meta(), meta} {
+		if len(spans) == 0 && len(meta) > 0 && known.SHA256 == "" {
+			spans = append(spans, paint.Span{Text: "_meta " + paint.OneLine(string(meta)), Style: theme.Muted})
+		}
+	}
+	return spans
+}
+
+const minutes = "2006-01-02 15:04"
+
+// Age spells how long ago something was, and says how long that stays true.
+func Age(then time.Time) (text string, holds time.Duration) {
+	age, unit, name := time.Since(then), time.Second, "s"
+	switch {
+	case age < time.Second:
+		return "just now", time.Second - age
+	case age >= time.Hour:
+		unit, name = time.Hour, "h"
+	case age >= time.Minute:
+		unit, name = time.Minute, "min"
+	}
+	return fmt.Sprintf("%d %s ago", age/unit, name), unit - age%unit
+}

@@ -1,0 +1,62 @@
+package details
+
+import (
+	"strings"
+
+	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/paint"
+)
+
+// Totals is the count and size of what is beneath row i.
+func Totals(layout *catalog.Layout, i int) string {
+	row, noun := &layout.Rows[i], "resource"
+	switch row.Kind {
+	case catalog.Branch:
+		noun = layout.Rows[i+1].Kind.String()
+	case catalog.Server:
+		noun = "item"
+	}
+	totals := content.Count(row.Group.Count, noun)
+	if row.Group.Bytes > 0 {
+		totals += " · " + content.Size(row.Group.Bytes)
+	}
+	return totals
+}
+
+// Children sums up the rows directly beneath row i: each with its share of the whole, or its description.
+func Children(theme *themes.Theme, layout *catalog.Layout, i, width, height int) []paint.Line {
+	parent := layout.Rows[i].Group
+	var lines []paint.Line
+	for child := i + 1; child < int(parent.End); child++ {
+		row := &layout.Rows[child]
+		if len(lines) >= height-1 && child+1 < int(parent.End) {
+			rest := layout.Rows[i+1].Rank + parent.Count - row.Rank
+			return append(lines, paint.Text("   … and "+content.Number(rest)+" more", theme.Muted))
+		}
+		label, _ := layout.Label(child)
+		name, count, bytes := paint.Text("   ", theme.Muted).Add(label, themes.Style{}), int32(1), int64(0)
+		var figures string
+		if row.Group != nil {
+			name, count, bytes = paint.Text(" ▸ ", theme.Muted).Add(label, theme.Folder), row.Group.Count, row.Group.Bytes
+			figures = Totals(layout, child)
+			child = int(row.Group.End) - 1
+		} else if bytes = max(row.Item.Size, 0); row.Item.Size >= 0 {
+			figures = content.Size(bytes)
+		}
+		if figures == "" {
+			lines = append(lines, name.Add("  "+paint.OneLine(row.Item.Description), theme.Muted))
+			continue
+		}
+		share := float64(count) / float64(parent.Count)
+		if parent.Bytes > 0 {
+			share = float64(bytes) / float64(parent.Bytes)
+		}
+		cells := width / 6
+		filled := min(cells, max(0, int(share*float64(cells)+0.5)))
+		right := paint.Text(" "+figures+"  ", theme.Muted).Add(strings.Repeat("━", filled), theme.Accent).Add(strings.Repeat("─", cells-filled)+" ", theme.Border)
+		lines = append(lines, paint.Spread(name, right, width))
+	}
+	return lines
+}

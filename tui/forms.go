@@ -1,0 +1,89 @@
+package tui
+
+import (
+	"context"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/form"
+)
+
+// openForm is a form on screen or waiting its turn.
+type openForm struct {
+	*form.Model
+	submit func(form.Outcome) tea.Cmd
+	close  func()
+}
+
+func (m *model) openForm(open *openForm) tea.Cmd {
+	m.forms = append(m.forms, open)
+	return open.Init()
+}
+
+func (m *model) closeForm(open *openForm) {
+	open.close()
+	m.forms = slices.DeleteFunc(m.forms, func(other *openForm) bool { return other == open })
+}
+
+func (m *model) closeFinishedForm() (cmd tea.Cmd) {
+	if len(m.forms) == 0 {
+		return nil
+	}
+	open := m.forms[0]
+	filled, finished := open.Outcome()
+	if !finished {
+		return nil
+	}
+	if !filled.Cancelled {
+		cmd = open.submit(filled)
+	}
+	m.closeForm(open)
+	return cmd
+}
+
+// Questions carries servers' requests for input to the browser. Make one with make.
+type Questions chan question
+
+type question struct {
+	client.InputRequest
+	asker  context.Context
+	answer chan client.InputResponse
+}
+
+// Ask shows a form and waits for the user. It is a client.Options.Input.
+func (q Questions) Ask(ctx context.Context, request client.InputRequest) (client.InputResponse, error) {
+	ctx, withdraw := context.WithCancel(ctx)
+	defer withdraw()
+	asked := question{request, ctx, make(chan client.InputResponse, 1)}
+	for pending := q; ; pending = nil {
+		select {
+		case pending <- asked:
+		case response := <-asked.answer:
+			return response, nil
+		case <-ctx.Done():
+			return client.InputResponse{}, ctx.Err()
+		}
+	}
+}
+
+func (m *model) ask(asked question) tea.Cmd {
+	answer := func(response client.InputResponse) {
+		select {
+		case asked.answer <- response:
+		default: // it has its answer
+		}
+	}
+	open := &openForm{
+		Model:  form.ForInput(m.theme, asked.InputRequest),
+		submit: func(filled form.Outcome) tea.Cmd { answer(filled.Input); return nil },
+		close:  func() { answer(client.InputResponse{Action: "cancel"}) },
+	}
+	withdrawn := feed.Do(m.ctx, func() (struct{}, error) { return <-asked.asker.Done(), nil }, func(struct{}, error) tea.Cmd {
+		m.closeForm(open)
+		return nil
+	})
+	return tea.Batch(m.openForm(open), withdrawn)
+}

@@ -1,0 +1,185 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/contextpane"
+	"github.com/mcpview/mcpview/tui/desktop"
+	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/notice"
+	"github.com/mcpview/mcpview/tui/preview"
+	"github.com/mcpview/mcpview/tui/screen"
+	"github.com/mcpview/mcpview/tui/search"
+	"github.com/mcpview/mcpview/tui/servers"
+	"github.com/mcpview/mcpview/tui/tree"
+)
+
+type model struct {
+	ctx           context.Context
+	options       Options
+	theme         *themes.Theme
+	themeChosen   bool
+	width, height int
+	// fitted is the geometry that the panes were last given.
+	fitted geometry
+
+	servers  []*server
+	defined  *config.Config
+	catalog  *catalog.Live
+	snapshot *catalog.Snapshot
+
+	tree           *tree.Model
+	preview        *preview.Model
+	previewFocused bool
+	zoomed         bool
+	// steered is set once the cursor is the user's, and no longer seeks the first resource.
+	steered bool
+	subject subject
+	showing showing
+	// followers are the subject's resource and those kept watched.
+	followers map[catalog.Key]*follower
+	calls     []*call
+	trail     []catalog.Key
+
+	context     *contextpane.Model
+	search      *search.Model
+	serversPane *servers.Model
+	// screen covers the tree and the preview. screenJob is its work, and opener the action that toggles it.
+	screen    screen.Screen
+	screenJob feed.Job
+	opener    keys.Action
+	// forms take the preview's place, the first one at a time.
+	forms  []*openForm
+	prompt *prompt
+
+	notice    notice.Msg
+	noticeJob feed.Job
+	scratch   desktop.Scratch
+	// whenBuilt waits for the context's output.
+	whenBuilt func(output string) tea.Cmd
+	picked    string
+}
+
+func newModel(ctx context.Context, options Options) *model {
+	m := &model{
+		ctx: ctx, options: options, theme: options.Theme, themeChosen: options.Theme != nil, defined: &config.Config{},
+		catalog: catalog.NewLive(), snapshot: &catalog.Snapshot{Layout: catalog.Lay()}, followers: map[catalog.Key]*follower{},
+	}
+	if !m.themeChosen {
+		m.theme = themes.Default(true)
+	}
+	m.tree = tree.New(ctx, m.theme)
+	m.preview = preview.New(m.theme)
+	m.context = contextpane.New(ctx, m.theme, options.Context)
+	m.serversPane = servers.New(m.theme, m.openServer)
+	m.search = search.New(ctx, m.theme, search.Browser{Resources: m.allResources, Open: m.openHit, Toggle: m.toggleMarks, Marked: m.marked})
+	return m
+}
+
+func (m *model) close() {
+	m.preview.Close()
+	m.scratch.Remove()
+}
+
+func (m *model) Init() tea.Cmd {
+	cmds := []tea.Cmd{
+		tea.RequestBackgroundColor,
+		feed.Follow(m.ctx, m.catalog.Follow(m.ctx), m.showSnapshot),
+		feed.Follow(m.ctx, feed.Receive(m.ctx, m.options.Questions), m.ask),
+	}
+	for _, conn := range m.options.Conns {
+		cmds = append(cmds, m.attach(conn))
+	}
+	if marked := m.options.Marked; marked != nil {
+		cmds = append(cmds, feed.Do(m.ctx, func() ([]bundle.Item, error) { return marked(m.ctx) }, func(items []bundle.Item, err error) tea.Cmd {
+			if err != nil {
+				return notice.Fail(err)
+			}
+			return m.context.Add(items...)
+		}))
+	}
+	return tea.Batch(cmds...)
+}
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := m.receive(msg)
+	// Whatever happened, the rest follows from the state that it left.
+	return m, tea.Batch(cmd, m.closeFinishedForm(), m.followCursor(), m.fit(), m.useBuiltContext())
+}
+
+func (m *model) receive(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case feed.Msg:
+		return msg()
+	case tea.KeyPressMsg:
+		return m.press(msg)
+	case tea.PasteMsg:
+		cmd, _ := m.typed(msg)
+		return cmd
+	case tea.MouseMsg:
+		return m.mouse(msg)
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.BackgroundColorMsg:
+		if !m.themeChosen && msg.IsDark() != m.theme.Dark {
+			*m.theme = *themes.Default(msg.IsDark())
+		}
+	case notice.Msg:
+		return m.say(msg)
+	case preview.OpenMsg:
+		if m.screen == nil {
+			return m.openURI(m.subject.key.Server, msg.URI)
+		}
+	case preview.MarkMsg:
+		return m.markShown(msg)
+	case preview.CopyMsg:
+		return desktop.Copy(msg.What, func() (string, error) { return msg.Text, nil })
+	default:
+		cmds := []tea.Cmd{m.preview.Update(msg), m.context.Update(msg)}
+		for _, open := range m.forms {
+			cmds = append(cmds, open.Update(msg))
+		}
+		return tea.Batch(cmds...)
+	}
+	return nil
+}
+
+func (m *model) say(msg notice.Msg) tea.Cmd {
+	m.notice = msg
+	if msg.Failed {
+		m.noticeJob.Stop()
+		return nil // until the next key: it may take a while to read
+	}
+	return feed.After(m.noticeJob.Restart(m.ctx), 4*time.Second, func() tea.Cmd {
+		m.notice = notice.Msg{}
+		return nil
+	})
+}
+
+func (m *model) showSnapshot(snapshot *catalog.Snapshot) tea.Cmd {
+	m.snapshot = snapshot
+	cmd := m.tree.SetLayout(snapshot.Layout)
+	if !m.steered {
+		m.seekFirstResource()
+	}
+	return tea.Batch(cmd, m.countTools())
+}
+
+// seekFirstResource keeps the cursor on the first resource while that can still change
+// for free. An external server's first page settles it, since each move costs a read.
+func (m *model) seekFirstResource() {
+	m.tree.GoToFirstItem()
+	if i, ok := m.tree.Current(); ok {
+		key := m.tree.Layout().Key(i)
+		from := m.server(key.Server)
+		m.steered = key.Kind == catalog.Resource && from != nil && (!from.embedded() || m.snapshot.Listings[key.Server].Done)
+	}
+}

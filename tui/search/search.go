@@ -1,0 +1,206 @@
+// Package search is the screen that searches the contents of all resources.
+package search
+
+import (
+	"context"
+	"iter"
+	"regexp"
+	"strings"
+	"time"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/notice"
+	"github.com/mcpview/mcpview/tui/paint"
+	"github.com/mcpview/mcpview/tui/screen"
+)
+
+// MaxHits is where a search stops, and says so.
+const MaxHits = 10_000
+
+// Browser is what the screen asks of the program around it.
+type Browser struct {
+	// Resources returns what there is to search, and how many. The sequence is used in the background.
+	Resources func() (iter.Seq[bundle.Item], int)
+	Open      func(item bundle.Item, line int) tea.Cmd
+	Toggle    func(items ...bundle.Item) tea.Cmd
+	Marked    func(bundle.Item) bool
+}
+
+// Model is the screen. It keeps its hits while it is closed.
+type Model struct {
+	screen.Base
+	ctx     context.Context
+	theme   *themes.Theme
+	browser Browser
+	input   textinput.Model
+	job     feed.Job
+	list    paint.List
+
+	total int
+	progress
+}
+
+// progress is what a search has found, or has found since it last reported.
+type progress struct {
+	hits             []hit
+	searched, failed int
+	firstErr         error
+	ended            bool
+}
+
+type hit struct {
+	item *bundle.Item
+	line int
+	// text is the line around the match, in three parts.
+	before, match, after string
+}
+
+// New returns the screen.
+func New(ctx context.Context, theme *themes.Theme, browser Browser) *Model {
+	input := paint.NewInput("")
+	input.Placeholder = "a regular expression"
+	return &Model{ctx: ctx, theme: theme, browser: browser, input: input}
+}
+
+func (m *Model) Scope() keys.Scope { return keys.Results }
+func (m *Model) Typing() bool      { return m.input.Focused() }
+
+// Edit puts the cursor in the pattern.
+func (m *Model) Edit() { m.input.Focus() }
+
+// Update takes keys while Typing. Reads can be slow or billed, so nothing is searched before enter.
+func (m *Model) Update(msg tea.Msg) (cmd tea.Cmd) {
+	switch key, _ := msg.(tea.KeyPressMsg); key.String() {
+	case "enter":
+		return m.start()
+	case "down", "tab":
+		m.input.Blur()
+	default:
+		m.input, cmd = m.input.Update(msg)
+	}
+	return cmd
+}
+
+// Back stops a search that is running.
+func (m *Model) Back() bool {
+	defer m.job.Stop()
+	return m.job.Running()
+}
+
+func (m *Model) start() tea.Cmd {
+	pattern := m.input.Value()
+	if pattern == "" {
+		return nil
+	}
+	expression, err := regexp.Compile(pattern)
+	if err != nil {
+		return notice.Fail(err)
+	}
+	if pattern == strings.ToLower(pattern) {
+		expression = regexp.MustCompile("(?i)" + pattern)
+	}
+	items, total := m.browser.Resources()
+	m.input.Blur()
+	m.total, m.progress, m.list = total, progress{}, paint.List{}
+	ctx := m.job.Restart(m.ctx)
+	return feed.Follow(ctx, batches(bundle.Grep(ctx, expression, items)), func(news progress) tea.Cmd {
+		m.hits = append(m.hits, news.hits...)
+		m.searched, m.failed, m.firstErr, m.ended = news.searched, news.failed, news.firstErr, news.ended
+		if m.ended {
+			m.job.Stop()
+		}
+		return nil
+	})
+}
+
+// batches merges results so that a fast server does not cost a frame for each resource.
+func batches(results iter.Seq[bundle.Searched]) iter.Seq[progress] {
+	return func(yield func(progress) bool) {
+		var (
+			news     progress
+			found    int
+			reported time.Time
+		)
+		for result := range results {
+			news.searched++
+			if result.Err != nil {
+				if news.failed++; news.firstErr == nil {
+					news.firstErr = result.Err
+				}
+			}
+			item := result.Item
+			for _, h := range result.Hits[:min(len(result.Hits), MaxHits-found)] {
+				news.hits = append(news.hits, excerpt(&item, h))
+			}
+			if found += len(result.Hits); found >= MaxHits {
+				break
+			}
+			if time.Since(reported) > 20*time.Millisecond {
+				if !yield(news) {
+					return
+				}
+				news.hits, reported = nil, time.Now()
+			}
+		}
+		news.ended = true
+		yield(news)
+	}
+}
+
+// excerpt copies the text around a match, so that a hit does not keep its whole document in memory.
+func excerpt(item *bundle.Item, h bundle.Hit) hit {
+	const lead, most = 40, 400
+	cut := func(text string) string {
+		return strings.Clone(strings.ToValidUTF8(strings.ReplaceAll(text[:min(len(text), most)], "\t", " "), ""))
+	}
+	before := strings.TrimLeft(h.Text[:h.Start], " \t")
+	if len(before) > lead {
+		before = "…" + before[len(before)-lead:]
+	}
+	return hit{item, h.Line, cut(before), cut(h.Text[h.Start:h.End]), cut(h.Text[h.End:])}
+}
+
+func (m *Model) Do(action keys.Action) tea.Cmd {
+	switch rows, moves := action.Distance(m.Height - 4); {
+	case moves:
+		return m.Scroll(0, rows)
+	case action == keys.Filter:
+		m.Edit()
+	case len(m.hits) == 0:
+	case action == keys.Open:
+		return m.browser.Open(*m.hits[m.list.Cursor].item, m.hits[m.list.Cursor].line)
+	case action == keys.MarkRow:
+		item := m.hits[m.list.Cursor].item
+		for m.list.Cursor < len(m.hits)-1 && m.hits[m.list.Cursor].item == item {
+			m.list.Cursor++
+		}
+		return m.browser.Toggle(*item)
+	case action == keys.MarkAll:
+		var items []bundle.Item
+		for i, h := range m.hits {
+			if i == 0 || h.item != m.hits[i-1].item {
+				swept := *h.item
+				swept.Swept = true
+				items = append(items, swept)
+			}
+		}
+		return m.browser.Toggle(items...)
+	}
+	return nil
+}
+
+func (m *Model) Scroll(_, rows int) tea.Cmd {
+	m.list.Move(rows, len(m.hits))
+	return nil
+}
+
+func (m *Model) Click(_, y int) tea.Cmd {
+	m.list.Click(y-3, len(m.hits))
+	return nil
+}

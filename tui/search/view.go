@@ -1,0 +1,81 @@
+package search
+
+import (
+	"fmt"
+	"path"
+
+	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/paint"
+)
+
+func (m *Model) Hints() []keys.Hint {
+	back := keys.Hint{Action: keys.Back, Label: "back"}
+	if m.job.Running() {
+		back.Label = "stop"
+	}
+	if m.Typing() {
+		return []keys.Hint{{Key: "enter", Label: "search"}, {Key: "down", Label: "to the hits"}, back}
+	}
+	return []keys.Hint{
+		{Action: keys.Open, Label: "open"}, {Action: keys.MarkRow, Label: "mark"}, {Action: keys.MarkAll, Label: "mark all"},
+		{Action: keys.Filter, Label: "change"}, back,
+	}
+}
+
+func (m *Model) View() []paint.Line {
+	width, height := m.Width-2, m.Height-4
+	box := paint.Box{Title: "Search all contents", Focused: true, Body: []paint.Line{
+		append(paint.Text(" / ", m.theme.Accent), paint.Input(m.theme, &m.input, width-4)...),
+		append(paint.Line{{Text: "   "}}, m.status()...),
+	}}
+	switch {
+	case len(m.hits) > 0:
+		box.Corner = catalog.Readable(m.hits[m.list.Cursor].item.Resource.URI)
+		box.Body = append(box.Body, m.list.Draw(len(m.hits), height, m.row)...)
+	case m.ended:
+		box.Body = append(box.Body, paint.State(m.theme, paint.Text("No matches", m.theme.Title), "", width, height)...)
+	case m.total == 0:
+		box.Body = append(box.Body, paint.State(m.theme, paint.Text("Search inside every resource", m.theme.Title),
+			"Each one is read from its server. Lower case matches both cases.", width, height)...)
+	}
+	return box.Draw(m.theme, m.Width, m.Height)
+}
+
+func (m *Model) status() paint.Line {
+	if m.total == 0 {
+		return nil
+	}
+	searched := fmt.Sprintf("%s of %s searched", content.Number(m.searched), content.Number(m.total))
+	spans := []paint.Span{{Text: content.Count(len(m.hits), "hit"), Style: m.theme.Muted}, {Text: searched, Style: m.theme.Muted}}
+	switch {
+	case m.job.Running():
+		spans[1].Text += "…"
+	case len(m.hits) >= MaxHits:
+		spans = append(spans, paint.Span{Text: "stopped at the limit", Style: m.theme.Warning})
+	case !m.ended:
+		spans = append(spans, paint.Span{Text: "stopped", Style: m.theme.Warning})
+	}
+	if m.failed > 0 {
+		spans = append(spans, paint.Span{Text: fmt.Sprintf("%s unread: %v", content.Number(m.failed), m.firstErr), Style: m.theme.Error})
+	}
+	return paint.Joined(m.theme, spans...)
+}
+
+func (m *Model) row(i int, current bool) paint.Line {
+	h, mark := m.hits[i], " "
+	if m.browser.Marked(*h.item) {
+		mark = "✓"
+	}
+	folder, name := path.Split(catalog.Readable(h.item.Resource.URI))
+	column := min(m.Width/3, 44)
+	place := paint.Text(name, m.theme.Folder).Add(fmt.Sprint(":", h.line), m.theme.Muted)
+	if parent := paint.Text(path.Base(folder)+"/", m.theme.Muted); folder != "" && parent.Width()+place.Width() <= column {
+		place = append(parent, place...)
+	}
+	line := append(paint.Text(mark+" ", m.theme.Success), place.Fit(column)...)
+	line = line.Add(" "+h.before, themes.Style{}).Add(h.match, themes.Style{Underline: true}.Over(m.theme.Match)).Add(h.after, themes.Style{})
+	return paint.Row(m.theme, line, nil, current, m.Width-2)
+}

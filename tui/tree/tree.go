@@ -1,0 +1,199 @@
+// Package tree is the pane that lists resources: as a tree, or flat when filtered or sorted.
+package tree
+
+import (
+	"context"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/paint"
+)
+
+// Model is the pane. Nothing it does looks at more than a screenful of rows.
+type Model struct {
+	ctx           context.Context
+	theme         *themes.Theme
+	width, height int
+
+	newest *catalog.Layout
+	// list is what shows instead of the tree. Its layout may be older than newest.
+	list *catalog.List
+	// cursor indexes list.Rows, or else newest.Rows. offset is its row on the screen.
+	cursor, offset int
+	// wanted is a row to go to as soon as it exists.
+	wanted *catalog.Key
+
+	folds     map[catalog.Key]bool
+	allFolded bool
+
+	flat     bool
+	order    catalog.Order
+	input    textinput.Model
+	typing   bool
+	query    catalog.Query
+	queryErr error
+	search   feed.Job
+	// onBest keeps the cursor on the best match until the user moves it.
+	onBest bool
+	// origin is where the cursor was before the filter, for when that is abandoned.
+	origin catalog.Key
+}
+
+// New returns an empty pane.
+func New(ctx context.Context, theme *themes.Theme) *Model {
+	return &Model{ctx: ctx, theme: theme, newest: catalog.Lay(), folds: map[catalog.Key]bool{}, input: paint.NewInput("")}
+}
+
+// SetSize gives the size of the body, inside the border.
+func (m *Model) SetSize(width, height int) { m.width, m.height = width, height }
+
+// Layout is the layout on screen.
+func (m *Model) Layout() *catalog.Layout {
+	if m.list != nil {
+		return m.list.Layout
+	}
+	return m.newest
+}
+
+// Current is the index in Layout of the row under the cursor.
+func (m *Model) Current() (int, bool) {
+	if m.cursor >= m.count() {
+		return 0, false
+	}
+	return m.rowAt(m.cursor), true
+}
+
+// Matches is the flat list on screen, or nil when the tree is.
+func (m *Model) Matches() *catalog.List { return m.list }
+
+// SetLayout shows a newer layout, with the cursor on the same row as before.
+func (m *Model) SetLayout(layout *catalog.Layout) tea.Cmd {
+	if m.list == nil {
+		m.replace(func() { m.newest = layout })
+	}
+	m.newest = layout
+	if m.wantsList() && !m.search.Running() {
+		return m.selectRows(false)
+	}
+	return nil
+}
+
+// replace changes which rows there are, and finds the cursor's row among them.
+// If that has gone, the nearest row after it takes its place, or else one before.
+func (m *Model) replace(change func()) {
+	var candidates []catalog.Key
+	if m.wanted != nil {
+		candidates = append(candidates, *m.wanted)
+	}
+	for _, step := range []int{1, -1} {
+		for at, n := m.cursor, 0; at >= 0 && at < m.count() && n < 8; at, n = at+step, n+1 {
+			candidates = append(candidates, m.Layout().Key(m.rowAt(at)))
+		}
+	}
+	atTop := m.firstOnScreen() == 0
+	change()
+	m.cursor = max(0, min(m.cursor, m.count()-1))
+	for i, key := range candidates {
+		if m.moveTo(key) {
+			if i == 0 {
+				m.wanted = nil
+			}
+			break
+		}
+	}
+	if atTop {
+		m.offset = m.height // rows added above push the cursor down rather than scroll away
+	}
+}
+
+func (m *Model) moveTo(key catalog.Key) bool {
+	at, found := m.Layout().Find(key)
+	if found && m.list != nil {
+		at, found = m.list.Place(at)
+	}
+	if found {
+		m.cursor = at
+		m.reveal()
+	}
+	return found
+}
+
+// Go puts the cursor on a row, now or when it appears. A filter that hides it is cleared.
+func (m *Model) Go(key catalog.Key) tea.Cmd {
+	m.onBest, m.offset = false, m.height/2
+	if m.moveTo(key) {
+		return nil
+	}
+	m.wanted = &key
+	return m.setFilter("")
+}
+
+// GoToFirstItem puts the cursor on the first resource, or failing that on whatever can be previewed.
+func (m *Model) GoToFirstItem() {
+	const looked = 1024
+	rows, best := m.newest.Rows, -1
+	for i := 0; m.list == nil && i < min(len(rows), looked); i++ {
+		if rows[i].Kind == catalog.Resource && !rows[i].Item.IsDirectory() {
+			best = i
+			break
+		}
+		if rows[i].Item != nil && best < 0 {
+			best = i
+		}
+	}
+	if best >= 0 {
+		m.cursor, m.offset = best, m.height
+	}
+}
+
+// Do carries out a key's action.
+func (m *Model) Do(action keys.Action) tea.Cmd {
+	if rows, moves := action.Distance(m.height); moves {
+		m.Move(rows)
+		return nil
+	}
+	switch action {
+	case keys.NextResult:
+		m.Move(1)
+	case keys.LastResult:
+		m.Move(-1)
+	case keys.Left:
+		m.foldOrClimb()
+	case keys.Right:
+		m.unfoldOrDescend()
+	case keys.FoldTree, keys.UnfoldTree:
+		m.foldAll(action == keys.FoldTree)
+	case keys.Filter:
+		if i, ok := m.Current(); ok && m.query.Empty() {
+			m.origin = m.Layout().Key(i)
+		}
+		m.typing = true
+		m.input.Focus()
+	case keys.Flatten:
+		m.flat, m.order = !m.flat && m.order == catalog.ByName, catalog.ByName
+		return m.selectRows(true)
+	case keys.Sort:
+		m.order = m.order.Next()
+		m.onBest = m.wantsList()
+		return m.selectRows(true)
+	}
+	return nil
+}
+
+// Click puts the cursor on the row at y. On a folder's arrow, or a folder that is current, it folds.
+func (m *Model) Click(x, y int) {
+	rows := m.onScreen()
+	if y -= m.filterLines(); y < 0 || y >= len(rows) {
+		return
+	}
+	again := rows[y] == m.cursor
+	m.cursor, m.offset, m.onBest, m.wanted = rows[y], y, false, nil
+	if arrow := gutter + m.indent(rows[y], m.shallowest(rows)); again || x == arrow {
+		m.ToggleFold()
+	}
+}

@@ -1,0 +1,183 @@
+package tui
+
+import (
+	"image"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/details"
+	"github.com/mcpview/mcpview/tui/paint"
+	"github.com/mcpview/mcpview/tui/tree"
+)
+
+func (m *model) View() tea.View {
+	g := m.fitted
+	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+	var body []paint.Line
+	switch {
+	case m.screen != nil && len(m.forms) == 0:
+		body = paint.Block(m.screen.View(), m.width, g.body.Dy())
+	case g.preview.Empty():
+		body = m.treeBox()
+	case g.tree.Empty():
+		body, view.Images = m.rightSide(), m.images()
+	default:
+		body, view.Images = paint.Beside(m.treeBox(), m.rightSide()), m.images()
+	}
+	lines := append([]paint.Line{m.header()}, body...)
+	footer := m.footer()
+	lines = append(lines[:max(0, min(len(lines), m.height-len(footer)))], footer...)
+	view.Content = paint.Render(lines[:min(len(lines), m.height)], m.theme.Text)
+	return view
+}
+
+func (m *model) images() []tea.Image {
+	if _, standIn := m.standIn(0, 0); standIn || m.notice.Failed {
+		return nil
+	}
+	body := m.fitted.preview.Inset(1)
+	images := m.preview.Images()
+	for i := range images {
+		images[i].X, images[i].Y, images[i].Clip = images[i].X+body.Min.X, images[i].Y+body.Min.Y, &body
+	}
+	return images
+}
+
+func (m *model) draw(box paint.Box, at image.Rectangle) []paint.Line {
+	return box.Draw(m.theme, at.Dx(), at.Dy())
+}
+
+func (m *model) treeBox() []paint.Line {
+	at := m.fitted.tree
+	box := paint.Box{Title: m.tree.Title(), Corner: m.tree.Position(), Focused: !m.previewFocused && len(m.forms) == 0, Body: m.tree.View(m.badges)}
+	if len(box.Body) == 0 {
+		text := "Nothing listed"
+		if m.listing() {
+			text = "Listing…"
+		}
+		box.Body = paint.State(m.theme, paint.Text(text, m.theme.Muted), "", at.Dx()-2, at.Dy()-2)
+	}
+	return m.draw(box, at)
+}
+
+func (m *model) badges(key catalog.Key) (badges tree.Badges) {
+	from := m.server(key.Server)
+	if from == nil {
+		return badges
+	}
+	badges.Marked = key.Kind >= catalog.Resource && m.context.Has(from.Conn, contextURI(key))
+	var state paint.Span
+	switch f, c := m.followers[key], m.callOf(key); {
+	case f != nil:
+		state, _ = m.liveState(f)
+	case c != nil && c.job.Running():
+		state = paint.Span{Text: "◌", Style: m.theme.Warning}
+	case key.Kind == catalog.Server:
+		state = details.Light(m.theme, from.status.State)
+	case key.Kind == catalog.Branch && key.ID == "Tools" && from.tools.tokens > 0:
+		state = paint.Span{Text: content.Count(from.tools.tokens, "token") + " ·", Style: m.theme.Muted}
+	default:
+		return badges
+	}
+	badges.State = paint.Line{state, {Text: " "}}
+	return badges
+}
+
+func (m *model) rightSide() []paint.Line {
+	g := m.fitted
+	about := paint.Box{Title: "Details"}
+	for _, line := range m.detailLines(g.details.Dy() - 2) {
+		about.Body = append(about.Body, append(paint.Line{{Text: " "}}, line...).Clip(g.details.Dx()-3))
+	}
+	box, standIn := m.standIn(max(g.preview.Dx()-2, 0), max(g.preview.Dy()-2, 0))
+	if !standIn {
+		box = paint.Box{Title: m.previewTitle(), Corner: m.preview.Position(), Body: m.preview.View()}
+	}
+	box.Focused = m.previewFocused || len(m.forms) > 0
+	return append(m.draw(about, g.details), m.draw(box, g.preview)...)
+}
+
+func (m *model) previewTitle() string {
+	title := "Preview"
+	if c := m.callOf(m.subject.key); c != nil {
+		title = "Result"
+	} else if m.fitted.details.Empty() && m.subject.item != nil {
+		title, _ = m.subject.layout.Label(m.subject.index)
+	}
+	if view := m.preview.Title(); view != "" {
+		title += " · " + view
+	}
+	if f := m.followers[m.subject.key]; f != nil && !f.deleted() && (f.update.Stale || f.update.Err != nil) {
+		title += " · stale"
+	}
+	return title
+}
+
+func (m *model) detailLines(height int) []paint.Line {
+	s := &m.subject
+	switch inView := m.serverInView(); {
+	case s.item != nil:
+		return m.itemDetails().Lines(m.theme, height)
+	case inView == nil:
+		return nil
+	case s.server == nil || s.key.Kind == catalog.Server:
+		status := inView.status
+		return []paint.Line{
+			paint.Text(inView.Name(), m.theme.Title).Add("  "+status.ServerName+" "+status.ServerVersion, m.theme.Muted),
+			{details.Light(m.theme, status.State), {Text: " " + details.Link(status)}},
+			paint.Text(paint.OneLine(status.Instructions), m.theme.Muted),
+		}
+	}
+	label, _ := s.layout.Label(s.index)
+	totals := paint.Line{{Text: details.Totals(s.layout, s.index)}}
+	if s.key.Kind == catalog.Folder {
+		return []paint.Line{paint.Text(label, m.theme.Title), totals, paint.Text(s.key.ID, m.theme.Muted)}
+	}
+	if s.key.ID == "Tools" && s.server.tools.tokens > 0 {
+		totals = paint.Joined(m.theme, totals[0], paint.Span{Text: content.Count(s.server.tools.tokens, "token") + " at every turn"})
+	}
+	return []paint.Line{paint.Text(label, m.theme.Title), totals}
+}
+
+func (m *model) itemDetails() details.Item {
+	s := &m.subject
+	item := details.Item{Key: s.key, Listed: *s.item, Stat: s.stat}
+	f, c := m.followers[s.key], m.callOf(s.key)
+	switch {
+	case s.key.Kind == catalog.Resource:
+		_, item.State = m.liveState(f)
+	case c != nil && c.result != nil:
+		item.Reading, item.State = c.result, m.callState(c)
+	case s.key.Kind == catalog.Tool:
+		item.State = m.toolHint(s.layout.Tool(s.index))
+	}
+	if f != nil {
+		item.Reading, item.Changed, item.Watched = f.update.Reading, f.changed, f.kept
+		item.Versions = m.preview.Versions(documentKey(s.key))
+	}
+	return item
+}
+
+func (m *model) toolHint(tool client.Tool) paint.Span {
+	switch {
+	case tool.ReadOnly:
+		return paint.Span{Text: "read-only", Style: m.theme.Success}
+	case tool.Destructive:
+		return paint.Span{Text: "! may be destructive", Style: m.theme.Warning}
+	}
+	return paint.Span{Text: "makes changes"}
+}
+
+func (m *model) callState(c *call) paint.Span {
+	switch {
+	case c.result.IsError:
+		return paint.Span{Text: "✗ the tool reports an error", Style: m.theme.Error}
+	case len(c.violations) > 0:
+		first := c.violations[0]
+		return paint.Span{Text: "✗ breaks its output schema: " + first.Pointer + " " + first.Message, Style: m.theme.Error}
+	}
+	return paint.Span{Text: "✓ answered at " + c.result.At.Format("15:04:05"), Style: m.theme.Success}
+}
