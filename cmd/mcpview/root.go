@@ -16,9 +16,6 @@ var commands []func(*app) *cobra.Command
 
 func register(command func(*app) *cobra.Command) { commands = append(commands, command) }
 
-// configureRoot makes the root command start the browser.
-var configureRoot func(*app, *cobra.Command)
-
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "mcpview [SERVER...] [-- COMMAND...]",
@@ -54,9 +51,7 @@ short, it is 128 plus the signal's number. The flags here work with every comman
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
-	if configureRoot != nil {
-		configureRoot(a, root)
-	}
+	(&browser{app: a}).runAs(root)
 	root.InitDefaultCompletionCmd()
 	a.finish(root)
 	return root

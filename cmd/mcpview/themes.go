@@ -29,10 +29,7 @@ Choose one with --theme or in config.toml, or try them with T in the browser.`,
 		RunE: func(*cobra.Command, []string) error {
 			settings, err := config.LoadSettings()
 			a.warn(err)
-			folder := ""
-			if dir, err := config.Dir(); err == nil {
-				folder = filepath.Join(dir, "themes")
-			}
+			folder := themeDir()
 			for _, name := range themes.Names(folder) {
 				if _, err := themes.Load(name, folder); err != nil {
 					a.warn(err)
@@ -43,6 +40,14 @@ Choose one with --theme or in config.toml, or try them with T in the browser.`,
 			return nil
 		},
 	}
+}
+
+func themeDir() string {
+	dir, err := config.Dir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "themes")
 }
 
 func (a *app) printTheme(theme themeLine) error {
