@@ -7,6 +7,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
 // layer is a page on the screen, the place in it, and the job that makes its successor.
@@ -171,24 +173,24 @@ func (m *Model) place(l *layer, result rendering) {
 	l.rendering, l.destination, l.slow = result, nil, l.slow && result.partial
 }
 
-type colouredMsg struct{ pane *Model }
+type colouredMsg struct{ lazy page.Lazy }
 
 // colour highlights a slice more, if the rows in sight need it.
 func (m *Model) colour() tea.Cmd {
 	l := m.front()
-	if m.colouring || !l.ready() || l.page.Lazy == nil {
+	if !l.ready() || l.page.Lazy == nil || l.page.Lazy == m.colouring {
 		return nil
 	}
 	lazy, text := l.page.Lazy, l.page.Text()
 	if lazy.Reached(text.Offset(l.top.row + 2*m.height)) {
 		return nil
 	}
-	m.colouring = true
+	m.colouring = lazy
 	target := text.Offset(l.top.row + (1+colourAhead)*m.height)
 	return func() tea.Msg {
 		ctx, cancel := context.WithTimeout(context.Background(), colourSlice)
 		defer cancel()
 		lazy.Advance(ctx, target)
-		return colouredMsg{m}
+		return colouredMsg{lazy}
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/preview/page"
 	"github.com/mcpview/mcpview/tui/preview/views"
 )
 
@@ -56,7 +57,7 @@ type Model struct {
 	link      *link
 	search    search
 	prompt    *prompt
-	colouring bool
+	colouring page.Lazy // the one at work, if any
 	// deferred is what keys asked for while their page was not there yet.
 	deferred []func() tea.Cmd
 }
@@ -173,8 +174,8 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 			}
 		}
 	case colouredMsg:
-		if msg.pane == m {
-			m.colouring = false
+		if msg.lazy == m.colouring {
+			m.colouring = nil
 			return m.settle()
 		}
 	case foundMsg:

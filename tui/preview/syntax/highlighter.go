@@ -23,7 +23,9 @@ const (
 	window = 512 << 10
 	// A lexer that takes stall over one token, maxStalls times, is given up.
 	stall, maxStalls = 200 * time.Millisecond, 3
-	chunkSize        = 16 << 10
+	// So is one that yields this many empty tokens in a row, as some do without end.
+	maxEmptyTokens = 1000
+	chunkSize      = 16 << 10
 )
 
 // painted is the looks of a text's first bytes. One goroutine extends it while others read.
@@ -58,13 +60,14 @@ type Highlighter struct {
 	stopped atomic.Bool
 
 	// The looks of an earlier version stand in until its unchanged start and end are lexed again.
-	borrowed             *painted
-	sameStart, sameEnd   int
-	shiftOfEnd           int
+	borrowed           *painted
+	sameStart, sameEnd int
+	shiftOfEnd         int
+
 	mu                   sync.Mutex // held while lexing, and guards the rest
 	tokens               chroma.Iterator
 	windowEnd, restartAt int
-	stalls               int
+	stalls, emptyTokens  int
 }
 
 // New returns a highlighter that has done no work yet.
@@ -123,8 +126,11 @@ func (h *Highlighter) Advance(ctx context.Context, offset int) {
 		h.take(h.tokens(), at)
 		if time.Since(began) > stall {
 			h.stalls++
-			h.stopped.Store(h.stalls >= maxStalls)
 		}
+		if h.emptyTokens++; int(h.painted.done.Load()) > at {
+			h.emptyTokens = 0
+		}
+		h.stopped.Store(h.stalls >= maxStalls || h.emptyTokens >= maxEmptyTokens)
 	}
 }
 

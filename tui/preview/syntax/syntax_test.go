@@ -1,0 +1,65 @@
+package syntax
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/chroma/v2/lexers"
+
+	"github.com/mcpview/mcpview/tui/preview/page"
+)
+
+func lookAt(h *Highlighter, offset int) page.Look {
+	canvas := page.NewCanvas(offset, offset+1)
+	h.Paint(canvas)
+	return canvas.Looks[0]
+}
+
+func TestEveryLanguageCoversItsText(t *testing.T) {
+	const text = "a = \"é\xff\" # 1\r\n<b>\r/* c"
+	for _, name := range lexers.Names(false) {
+		h := New(Named(name), text)
+		if h.Advance(t.Context(), len(text)); !h.Reached(len(text)) {
+			t.Errorf("%s stopped short", name)
+		}
+	}
+}
+
+func TestCommentsAcrossWindows(t *testing.T) {
+	comment := "/*\n" + strings.Repeat("var inside\n", window/30) + "*/\nvar x\n"
+	text := strings.Repeat(comment, 7)
+	h := New(Named("go"), text)
+	h.Advance(t.Context(), len(text))
+	for end := len(comment); end <= len(text); end += len(comment) {
+		if inside, after := lookAt(h, end-len("var inside\n*/\nvar x\n")), lookAt(h, end-len("var x\n")); inside != page.Comment || after != page.Keyword {
+			t.Errorf("at %d: %v, then %v", end, inside, after)
+		}
+	}
+}
+
+func TestOnlyLinesThatAreTooLongStayPlain(t *testing.T) {
+	line := func(size int) string { return "var " + strings.Repeat("x", size-5) + "\n" }
+	text := line(MaxLine) + line(10*MaxLine) + line(9)
+	h := New(Named("go"), text)
+	h.Advance(t.Context(), len(text))
+	if got := [3]page.Look{lookAt(h, 0), lookAt(h, MaxLine), lookAt(h, 11*MaxLine)}; got != [3]page.Look{page.Keyword, page.Plain, page.Keyword} {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestHighlightingEndsAtMaxText(t *testing.T) {
+	for size, want := range map[int]page.Look{MaxText - 10: page.Keyword, MaxText + 1<<20: page.Plain} {
+		h := New(Named("go"), strings.Repeat("x", size)+"\nvar x\n")
+		if h.Advance(t.Context(), 2*MaxText); lookAt(h, size+1) != want {
+			t.Errorf("after %d bytes: %v", size, lookAt(h, size+1))
+		}
+	}
+}
+
+func TestANewVersionBorrowsColours(t *testing.T) {
+	old, edited := New(Named("go"), "var a\nx\nfunc b"), New(Named("go"), "var a\nlonger\nfunc b")
+	old.Advance(t.Context(), 100)
+	if edited.Borrow(old); lookAt(edited, 0) != page.Keyword || lookAt(edited, 7) != page.Plain || lookAt(edited, 13) != page.Keyword {
+		t.Error("the unchanged text lost its colours")
+	}
+}

@@ -1,0 +1,162 @@
+package views
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"image/gif"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/image/bmp"
+)
+
+func written(t testing.TB, write func(io.Writer) error) string {
+	var out bytes.Buffer
+	if err := write(&out); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func gzipped(t testing.TB, data string) string {
+	return written(t, func(w io.Writer) error {
+		packer, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
+		_, _ = io.WriteString(packer, data) // Close reports it
+		return packer.Close()
+	})
+}
+
+var noon = time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
+
+func tarred(t testing.TB, files, size int) string {
+	return written(t, func(w io.Writer) error {
+		archive := tar.NewWriter(w)
+		for i := range files {
+			_ = archive.WriteHeader(&tar.Header{Name: fmt.Sprint("dir/", i), Size: int64(size), Mode: 0o644, ModTime: noon})
+			_, _ = archive.Write(make([]byte, size))
+		}
+		return archive.Close()
+	})
+}
+
+func zipped(t testing.TB, files int) string {
+	return written(t, func(w io.Writer) error {
+		archive := zip.NewWriter(w)
+		for i := range files {
+			header := &zip.FileHeader{Name: fmt.Sprint("dir/", i), Modified: noon}
+			header.SetMode(0o644)
+			file, _ := archive.CreateHeader(header)
+			_, _ = file.Write(make([]byte, 12))
+		}
+		return archive.Close()
+	})
+}
+
+func TestArchivesAreListed(t *testing.T) {
+	for _, data := range []string{zipped(t, 1), tarred(t, 1, 12), gzipped(t, tarred(t, 1, 12))} {
+		wantDrawn(t, open(t, "a", data), `
+Size │ Modified         │ Mode       │ Name
+─────┼──────────────────┼────────────┼──────
+  12 │ 2026-03-04 12:00 │ -rw-r--r-- │ dir/0
+`)
+	}
+	wantWarning(t, open(t, "a", tarred(t, 3, 12)[:1200]), "stops early")
+	wantWarning(t, open(t, "a", zipped(t, MaxEntries)), "")
+	wantWarning(t, open(t, "a", zipped(t, MaxEntries+5000)), "first 100,000")
+}
+
+func TestGzipShowsWhatIsInside(t *testing.T) {
+	if p := open(t, "a.csv.gz", gzipped(t, "a;b\n1;2\n")); p.Title != "Gzip · Table" || p.Origin != nil {
+		t.Errorf("title %q", p.Title)
+	}
+	if p := open(t, "a.gz", gzipped(t, gzipped(t, "again"))); p.Title != "Gzip · Hex" {
+		t.Errorf("title %q", p.Title)
+	}
+	wantWarning(t, open(t, "a.gz", gzipped(t, strings.Repeat("a\n", MaxInflated/2))), "")
+	bomb := strings.Repeat(gzipped(t, strings.Repeat("a\n", 1<<20)), 2000)
+	wantWarning(t, open(t, "a.gz", bomb), "more than 32 MB")
+	wantWarning(t, open(t, "a.tgz", gzipped(t, tarred(t, 5, 10_000_000))), "more than 32 MB")
+}
+
+func TestImages(t *testing.T) {
+	picture := image.NewRGBA(image.Rect(0, 0, 640, 123))
+	for summary, data := range map[string]string{
+		"PNG · 640 × 123":  written(t, func(w io.Writer) error { return png.Encode(w, picture) }),
+		"JPEG · 640 × 123": written(t, func(w io.Writer) error { return jpeg.Encode(w, picture, nil) }),
+		"GIF · 640 × 123":  written(t, func(w io.Writer) error { return gif.Encode(w, picture, nil) }),
+		"BMP · 640 × 123":  written(t, func(w io.Writer) error { return bmp.Encode(w, picture) }),
+		// Lossless, with five prefix codes of one symbol each.
+		"WEBP · 1 × 1": "RIFF\x14\x00\x00\x00WEBPVP8L\x08\x00\x00\x00\x2f\x00\x00\x00\x00\x88\x88\x08",
+	} {
+		p := open(t, "wrong.txt", data)
+		if !strings.HasPrefix(p.Summary, summary) || p.Image.Bounds().Dx() > 30*cellWidth {
+			t.Errorf("%s: got %q, %q", summary, p.Summary, p.Warning)
+		}
+	}
+}
+
+func TestImageDimensionsAreLimited(t *testing.T) {
+	claiming := func(width, height uint16) string {
+		data := []byte(written(t, func(w io.Writer) error { return gif.Encode(w, image.NewGray(image.Rect(0, 0, 1, 1)), nil) }))
+		binary.LittleEndian.PutUint16(data[6:], width)
+		binary.LittleEndian.PutUint16(data[8:], height)
+		return string(data)
+	}
+	wantWarning(t, open(t, "a", claiming(10_000, 5000)), "")
+	wantWarning(t, open(t, "a", claiming(60_000, 60_000)), "60000 × 60000, and the limit is 50 megapixels")
+}
+
+// pdfOf makes a document with a page for each stream of drawing commands.
+func pdfOf(streams ...string) string {
+	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", ""}
+	kids := ""
+	for _, stream := range streams {
+		kids += fmt.Sprintf("%d 0 R ", len(objects)+1)
+		objects = append(objects,
+			fmt.Sprintf("<</Type/Page/Parent 2 0 R/Contents %d 0 R/Resources<</Font<</F<</Type/Font/BaseFont/Helvetica>>>>>>>>", len(objects)+2),
+			fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(stream), stream))
+	}
+	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(streams), kids)
+	body, table := "%PDF-1.4\n", fmt.Sprintf("xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
+	for i, object := range objects {
+		table += fmt.Sprintf("%010d 00000 n \n", len(body))
+		body += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, object)
+	}
+	return body + table + fmt.Sprintf("trailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", len(objects)+1, len(body))
+}
+
+func TestPDF(t *testing.T) {
+	text := "BT /F 12 Tf 72 700 Td [(Hello)-400(world)] TJ 0 -14 Td (again) Tj ET"
+	wantDrawn(t, open(t, "a", pdfOf(text, "", text+strings.Repeat(" ", MaxPDFPage-100), strings.Repeat(" ", 2*MaxPDFPage))), `
+── Page 1 of 4 ──
+
+Hello world
+again
+
+── Page 2 of 4 ──
+
+This page has no text.
+
+── Page 3 of 4 ──
+
+Hello world
+again
+
+── Page 4 of 4 ──
+
+This page cannot be read: it unpacks to more than 2.0 MB
+
+`)
+	if p := open(t, "a", "%PDF-1.4\nbroken"); p.Title != "Hex" || !strings.Contains(p.Warning, "Not shown as PDF") {
+		t.Errorf("got %q, %q", p.Title, p.Warning)
+	}
+}
