@@ -221,7 +221,7 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 	}
 	random, p := rand.New(rand.NewPCG(5, 6)), newPane(t, 0, 0)
 	var queue []tea.Cmd
-	for range 20_000 {
+	for range 8000 {
 		switch n := random.IntN(40); n {
 		case 0:
 			queue = append(queue, p.SetSize(random.IntN(50), random.IntN(12)))

@@ -1,16 +1,25 @@
 package page
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
 
 // Builder collects text with looks. The zero value is empty; it must not be copied.
 type Builder struct {
-	text  strings.Builder
-	ends  []uint32 // where each run of one look ends
-	looks []Look
+	text   strings.Builder
+	runs   []run
+	starts []uint32 // the offset of every runsPerStart-th run
 }
+
+// run is a stretch of one look. There can be millions, so it is two bytes.
+type run struct {
+	bytes uint8
+	look  Look
+}
+
+const runsPerStart = 64
 
 // Grow makes room for that many more bytes.
 func (b *Builder) Grow(bytes int) { b.text.Grow(bytes) }
@@ -22,15 +31,19 @@ func (b *Builder) String() string { return b.text.String() }
 
 // Add appends text, which may hold line ends.
 func (b *Builder) Add(text string, look Look) {
-	if text == "" {
-		return
+	for rest := len(text); rest > 0; {
+		if last := len(b.runs) - 1; last < 0 || b.runs[last].bytes == math.MaxUint8 || b.runs[last].look != look && text != "\n" {
+			if len(b.runs)%runsPerStart == 0 {
+				b.starts = append(b.starts, uint32(b.Len()+len(text)-rest))
+			}
+			b.runs = append(b.runs, run{look: look})
+		}
+		last := &b.runs[len(b.runs)-1]
+		taken := min(rest, math.MaxUint8-int(last.bytes))
+		last.bytes += uint8(taken)
+		rest -= taken
 	}
 	b.text.WriteString(text)
-	if last := len(b.looks) - 1; last >= 0 && (b.looks[last] == look || text == "\n") {
-		b.ends[last] = uint32(b.text.Len())
-		return
-	}
-	b.ends, b.looks = append(b.ends, uint32(b.text.Len())), append(b.looks, look)
 }
 
 // AddPainted appends the stretch of text that a canvas covers.
@@ -46,10 +59,17 @@ func (b *Builder) AddPainted(text string, canvas Canvas) {
 
 // Paint gives a canvas the looks of the same offsets.
 func (b *Builder) Paint(canvas Canvas) {
-	run, _ := slices.BinarySearch(b.ends, uint32(canvas.From+1))
-	for at := canvas.From; run < len(b.ends) && at < canvas.To(); run++ {
-		canvas.Fill(at, int(b.ends[run]), b.looks[run])
-		at = int(b.ends[run])
+	after, _ := slices.BinarySearch(b.starts, uint32(canvas.From+1))
+	if after == 0 {
+		return
+	}
+	at := int(b.starts[after-1])
+	for _, run := range b.runs[(after-1)*runsPerStart:] {
+		if at >= canvas.To() {
+			return
+		}
+		canvas.Fill(at, at+int(run.bytes), run.look)
+		at += int(run.bytes)
 	}
 }
 

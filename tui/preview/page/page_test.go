@@ -1,6 +1,8 @@
 package page
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,4 +46,21 @@ func FuzzGlyphs(f *testing.F) {
 			t.Errorf("%q is drawn as %q", line, drawn.String())
 		}
 	})
+}
+
+func TestBuilderKeepsEveryBytesLook(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var built Builder
+	var want []Look
+	for range 2000 {
+		size, look := random.IntN(1<<random.IntN(11)), Look(random.IntN(3))
+		built.Add(strings.Repeat("x", size), look)
+		want = append(want, slices.Repeat([]Look{look}, size)...)
+	}
+	for from := 0; from < len(want); from += 777 {
+		canvas := NewCanvas(from, min(from+900, len(want)))
+		if built.Paint(canvas); !slices.Equal(canvas.Looks, want[from:canvas.To()]) {
+			t.Fatalf("wrong looks from %d", from)
+		}
+	}
 }

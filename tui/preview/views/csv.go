@@ -1,12 +1,14 @@
 package views
 
 import (
+	"bufio"
 	"context"
 	"encoding/csv"
 	"errors"
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/preview/page"
@@ -53,14 +55,9 @@ func renderCSV(ctx context.Context, in *Input) (*page.Page, error) {
 			if quoting.StartLine != quoting.Line {
 				return nil, content.SyntaxErrorAt(text, start, "a quotation mark in this row is not closed")
 			}
-			err = nil
-		}
-		if err != nil {
+			cells = splitRecord(strings.TrimRight(text[start:end], "\r\n"), delimiter)
+		} else if err != nil {
 			return nil, err
-		}
-		// The reader's own cells will do unless it tripped on a quote.
-		if record := strings.TrimRight(text[start:end], "\r\n"); len(record) <= MaxRecord && strings.Contains(record, `"`) {
-			cells = splitRecord(record, delimiter)
 		}
 		switch {
 		case end-start > MaxRecord || len(cells) > MaxColumns:
@@ -96,10 +93,16 @@ func newCSVReader(from io.Reader, delimiter rune) *csv.Reader {
 	return reader
 }
 
+// buffers saves a reader for one short record from allocating a large buffer.
+var buffers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
+
 // splitRecord reads one record. Quotes that break the rules are kept as text.
 func splitRecord(record string, delimiter rune) []string {
 	read := func(lazy bool) ([]string, error) {
-		reader := newCSVReader(strings.NewReader(record), delimiter)
+		buffer := buffers.Get().(*bufio.Reader)
+		defer buffers.Put(buffer)
+		buffer.Reset(strings.NewReader(record))
+		reader := newCSVReader(buffer, delimiter)
 		reader.LazyQuotes = lazy
 		return reader.Read()
 	}

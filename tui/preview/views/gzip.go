@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"compress/gzip"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"path"
@@ -52,7 +53,9 @@ func renderInflated(ctx context.Context, in *Input, inflated io.Reader) (*page.P
 	if in.Partial {
 		limit = 2 * headSize
 	}
+	// A gzip file ends with the size of its content.
 	var data strings.Builder
+	data.Grow(int(min(binary.LittleEndian.Uint32([]byte(in.Part.Data[len(in.Part.Data)-4:])), uint32(limit))))
 	_, cut := io.Copy(&data, &capped{inflated, 0, limit})
 	if cut != nil && data.Len() == 0 {
 		return nil, cut

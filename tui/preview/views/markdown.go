@@ -20,8 +20,12 @@ var markdownView = View{Name: "Markdown", Render: renderMarkdown, HeadAbove: hea
 	return in.claims("text/markdown", "text/x-markdown", ".md", ".markdown", ".mdx")
 }}
 
-// MaxFencedCode is how many bytes of a document's code blocks are highlighted.
-const MaxFencedCode = 200_000
+const (
+	// MaxFencedCode is how many bytes of a document's code blocks are highlighted.
+	MaxFencedCode = 200_000
+	// maxTraced is the size up to which the source lines of each row are kept.
+	maxTraced = 2_000_000
+)
 
 // origin says that the rows before end, and after those of the origin before, show a stretch of the source.
 type origin struct{ end, from, to uint32 }
@@ -41,7 +45,7 @@ func renderMarkdown(ctx context.Context, in *Input) (*page.Page, error) {
 	if in.Partial {
 		m.codeBudget = 4 << 10
 	}
-	m.out.Grow(len(in.Text) + len(in.Text)/4)
+	m.out.Grow(len(in.Text) + len(in.Text)/16)
 	m.frontMatter(in.Text)
 	for m.base < len(in.Text) {
 		section, err := nextSection(in.Text[m.base:])
@@ -57,11 +61,15 @@ func renderMarkdown(ctx context.Context, in *Input) (*page.Page, error) {
 		if m.out.Len() > content.MaxLaidOut(len(in.Text)) {
 			return nil, content.ErrExpands
 		}
-		m.base += len(section)
+		if m.base += len(section); len(in.Text) > maxTraced {
+			m.origins = m.origins[:0]
+		}
 		in.report(m.base, len(in.Text))
 	}
 	rendered := m.page("Markdown")
-	rendered.Origin = originLines(in.Text, m.origins)
+	if len(m.origins) > 0 {
+		rendered.Origin = originLines(in.Text, m.origins)
+	}
 	return rendered, nil
 }
 
@@ -69,9 +77,6 @@ func originLines(source string, origins []origin) func(first, last int) (int, in
 	return func(first, last int) (int, int) {
 		at := func(row int) origin {
 			return origins[min(sort.Search(len(origins), func(i int) bool { return int(origins[i].end) > row }), len(origins)-1)]
-		}
-		if len(origins) == 0 {
-			return 0, 0
 		}
 		// Rules and empty rows have no source of their own, and would otherwise take in the block after them.
 		shown := func(row int) bool { return at(row).to > at(row).from && row < int(at(row).end) }

@@ -3,6 +3,7 @@ package views
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/preview/page"
@@ -30,6 +31,13 @@ type table struct {
 	columns []column
 	rows    int
 	cells   func(row int) []string
+	// latest is kept because a row is painted right after it is read.
+	latest atomic.Pointer[laidRow]
+}
+
+type laidRow struct {
+	page.Builder
+	row int
 }
 
 func (t *table) addColumn(name string) {
@@ -119,9 +127,13 @@ func cellLook(c column, cell string) page.Look {
 }
 
 func (t *table) row(row int) *page.Builder {
-	var out page.Builder
-	t.layOut(&out, t.cells(row), cellLook)
-	return &out
+	if latest := t.latest.Load(); latest != nil && latest.row == row {
+		return &latest.Builder
+	}
+	laid := &laidRow{row: row}
+	t.layOut(&laid.Builder, t.cells(row), cellLook)
+	t.latest.Store(laid)
+	return &laid.Builder
 }
 
 func (t *table) Len() int                          { return t.rows }
