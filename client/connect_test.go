@@ -3,7 +3,6 @@ package client_test
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -59,14 +58,14 @@ func TestLegacyServersThatMishandleDiscoverStillConnect(t *testing.T) {
 		"401":     func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(401) },
 		"403":     func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(403) },
 		"202":     func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(202) },
-		"garbage": func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "<h1>what?") },
+		"garbage": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<h1>what?") },
 		"empty": func(w http.ResponseWriter, _ *http.Request) {
-			io.WriteString(w, `{"jsonrpc":"2.0","id":1,"result":{}}`)
+			fmt.Fprint(w, `{"jsonrpc":"2.0","id":1,"result":{}}`)
 		},
 		"hangs":    func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"hangs up": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 		"no id": func(w http.ResponseWriter, _ *http.Request) {
-			io.WriteString(w, `{"jsonrpc":"2.0","id":null,"error":"no"}`)
+			fmt.Fprint(w, `{"jsonrpc":"2.0","id":null,"error":"no"}`)
 		},
 		"legacy only": func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, `{"error":{"code":-32022,"data":{"supported":["2025-11-25"]}}}`, 400)
@@ -132,8 +131,8 @@ func TestWhatIsNotAServerGivesAClearError(t *testing.T) {
 	stopped.Stop()
 	for words, target := range map[string]client.Target{
 		"that the server is running": stopped.Target(),
-		"answers with text/html":     {URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "<html>hi</html>") })},
-		"not an MCP endpoint":        {URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, `{"status":"ok"}`) })},
+		"answers with text/html":     {URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>hi</html>") })},
+		"not an MCP endpoint":        {URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"status":"ok"}`) })},
 		"HTTP 404":                   {URL: serve(t, http.NotFound)},
 		"HTTP 403":                   {URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(403) })},
 		"not a valid http":           {URL: "ftp://x"},

@@ -192,7 +192,7 @@ func freezingProxy(t *testing.T, address string) (proxy string, freeze func()) {
 				return
 			}
 			if era.Load() == born {
-				to.Write(buffer[:n])
+				_, _ = to.Write(buffer[:n])
 			}
 		}
 	}

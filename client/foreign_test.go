@@ -38,7 +38,7 @@ func newSDKServer() *sdk.Server {
 		PageSize:           2,
 	})
 	var version atomic.Int32
-	read := func(_ context.Context, r *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
+	var read sdk.ResourceHandler = func(_ context.Context, r *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
 		return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: r.Params.URI, Text: fmt.Sprint(version.Load())}}}, nil
 	}
 	server.AddResource(&sdk.Resource{URI: hello, Name: "hello"}, read)

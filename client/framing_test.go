@@ -2,7 +2,6 @@ package client_test
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"regexp"
 	"strings"
@@ -193,7 +192,7 @@ func TestBrokenOffResponseIsResumedAfterItsRetryTime(t *testing.T) {
 			return false
 		}
 		w.Header().Set("Content-Type", "text/event-stream")
-		io.WriteString(w, `data: {"jsonrpc":"2.0","id":`+id.Load().(string)+`,"result":{"content":[{"type":"text","text":"done"}]}}`+"\n\n")
+		fmt.Fprint(w, `data: {"jsonrpc":"2.0","id":`+id.Load().(string)+`,"result":{"content":[{"type":"text","text":"done"}]}}`+"\n\n")
 		return true
 	})
 	began := time.Now()

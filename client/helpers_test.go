@@ -3,6 +3,7 @@ package client_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"iter"
 	"reflect"
@@ -16,6 +17,12 @@ import (
 )
 
 const hello = "demo://docs/hello.txt"
+
+// Most of these tests wait rather than work, so more can run at once than there are cores.
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "16")
+	m.Run()
+}
 
 func dial(t testing.TB, target client.Target, options client.Options) *client.Conn {
 	conn := client.ConnectHurried(target, options)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
@@ -108,6 +109,24 @@ func TestEndlessListsStop(t *testing.T) {
 	}
 }
 
+func TestEntriesAreDeliveredUpToTheLimit(t *testing.T) {
+	t.Parallel()
+	const perPage = 3000
+	conn := dial(t, pagedServer(func(number int) ([]mcp.Resource, bool) {
+		entries := make([]mcp.Resource, perPage)
+		for i := range entries {
+			entries[i].URI = strconv.Itoa(number*perPage + i)
+		}
+		return entries, true
+	}), client.Options{})
+	count, last := 0, error(nil)
+	for page, err := range conn.Resources(t.Context()) {
+		count, last = count+len(page), err
+	}
+	wantEqual(t, count, client.MaxEntries)
+	wantError(t, last, client.ErrIncomplete)
+}
+
 func TestListingSurvivesTheLossOfItsSession(t *testing.T) {
 	t.Parallel()
 	for _, cursorsDie := range []bool{false, true} {
@@ -116,11 +135,12 @@ func TestListingSurvivesTheLossOfItsSession(t *testing.T) {
 		uris := putMany(server, 7)
 		var expired, restarted atomic.Bool
 		server.Handle("resources/list", func(r *mcptest.Request) (any, error) {
-			if string(r.Params.Cursor) == `"2"` && !expired.Swap(true) {
+			switch {
+			case string(r.Params.Cursor) == `"2"` && !expired.Swap(true):
 				server.ExpireSessions()
-			} else if r.Params.Cursor == nil {
+			case r.Params.Cursor == nil:
 				restarted.Store(expired.Load())
-			} else if cursorsDie && !restarted.Load() {
+			case cursorsDie && !restarted.Load():
 				return nil, &mcptest.Error{Code: -32602, Message: "Invalid cursor"}
 			}
 			return r.Default()

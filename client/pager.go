@@ -214,22 +214,23 @@ func (p *pager[T]) take(pg page, repeated bool, emit func([]T) bool) (entries, f
 		if p.seen == nil {
 			p.seen = make(map[uint64]struct{}, min(left, 1<<17))
 		}
-		key, before := p.kind.key(&item), len(p.seen)
+		before := len(p.seen)
 		if before == MaxEntries {
 			err = p.endless()
 			return false
 		}
+		if chunk == nil {
+			chunk = make([]T, 0, min(p.chunk, left))
+		}
+		chunk = append(chunk, item)
+		key := p.kind.key(&chunk[len(chunk)-1]) // the address of item would cost an allocation
 		if p.seen[hash(key)] = struct{}{}; len(p.seen) == before {
-			if !expectRepeats {
+			if chunk = chunk[:len(chunk)-1]; !expectRepeats {
 				p.conn.deviate(p.kind.duplicate, key, p.kind.method, "has an entry twice")
 			}
 			return true
 		}
-		if chunk == nil {
-			chunk = make([]T, 0, min(p.chunk, left))
-		}
-		fresh++
-		if chunk = append(chunk, item); len(chunk) < p.chunk {
+		if fresh++; len(chunk) < p.chunk {
 			return true
 		}
 		if !emit(chunk) {

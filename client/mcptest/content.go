@@ -15,7 +15,7 @@ type Document struct {
 	Description string `json:"description,omitzero"`
 	MIMEType    string `json:"mimeType,omitzero"`
 	// Extra is a JSON object of further members of its entry.
-	Extra jsontext.Value `json:",embed"`
+	Extra jsontext.Value `json:",embed"` //nolint:staticcheck // it knows the option by an older name
 	Text  string         `json:"-"`
 	Blob  []byte         `json:"-"`
 	// Unlisted can be read, but is in no listing.
