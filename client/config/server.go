@@ -152,7 +152,7 @@ func (s Server) fillRemote(target *client.Target, variables *expander) (err erro
 }
 
 func (s Server) fillLocal(target *client.Target, variables *expander) error {
-	target.Command = []string{variables.path(s.entry.Command.Path)}
+	target.Command = []string{variables.path(strings.TrimSpace(s.entry.Command.Path))}
 	for _, arg := range s.entry.Args {
 		target.Command = append(target.Command, variables.expand(string(arg)))
 	}

@@ -102,9 +102,9 @@ func (w *world) write(name, text string) string {
 }
 
 // configure writes mcpview's config.toml.
-func (w *world) configure(text string) string {
+func (w *world) configure(text string) {
 	w.t.Helper()
-	return w.write(filepath.Join(w.configDir, "mcpview", "config.toml"), text)
+	w.write(filepath.Join(w.configDir, "mcpview", "config.toml"), text)
 }
 
 // command is mcpview, not yet started. It is killed if it outlasts the test's patience.
@@ -235,7 +235,7 @@ func (w *world) start(args ...string) *running {
 }
 
 // line waits for the next line of standard output that has all the texts.
-func (r *running) line(texts ...string) string {
+func (r *running) line(texts ...string) {
 	r.t.Helper()
 	_ = r.pipe.SetReadDeadline(time.Now().Add(patience))
 	for passed := ""; ; {
@@ -244,7 +244,7 @@ func (r *running) line(texts ...string) string {
 			r.t.Fatalf("no line with %q: %v\nstdout: %s\nstderr: %s", texts, err, passed, r.stop(os.Kill).stderr)
 		}
 		if !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(line, text) }) {
-			return strings.TrimSuffix(line, "\n")
+			return
 		}
 		passed += line
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/mcpview/mcpview/client/mcptest"
 )
 
-// defining is a config file that gives a server a name.
-func defining(name string, server *mcptest.Server) string {
-	return fmt.Sprintf(`{"mcpServers": {%q: {"url": %q}}}`, name, server.Target().URL)
+// definingDocs is a config file that names a server docs.
+func definingDocs(server *mcptest.Server) string {
+	return fmt.Sprintf(`{"mcpServers": {"docs": {"url": %q}}}`, server.Target().URL)
 }
 
 // requiring makes a server refuse requests without this header.
@@ -46,7 +46,7 @@ func TestServersListsAllThatItCanRead(t *testing.T) {
 func TestACheckoutsServerIsContactedOnlyAfterApproval(t *testing.T) {
 	t.Parallel()
 	w, server := newWorld(t), serverWith(t, "a://theirs")
-	w.write(".mcp.json", defining("docs", server))
+	w.write(".mcp.json", definingDocs(server))
 	w.run("ls", "-s", "docs").exits(1).says("not approved", "mcpview servers approve docs")
 	w.run("servers", "show", "docs").exits(0).shows(server.Target().URL)
 	w.runWithInput("y\n", "servers", "approve", "docs").exits(1).says("--yes")
@@ -65,7 +65,7 @@ func TestACheckoutsServerIsContactedOnlyAfterApproval(t *testing.T) {
 	w.run("ls", "-s", "docs").exits(0).prints("a://theirs\n")
 	w.run("servers", "revoke", "docs").exits(0)
 
-	w.write("../.cursor/mcp.json", defining("docs", serverWith(t, "a://mine")))
+	w.write("../.cursor/mcp.json", definingDocs(serverWith(t, "a://mine")))
 	w.run("ls", "-s", "docs").exits(0).prints("a://mine\n")
 	w.run("ls", "-s", "docs", "--config", "typo.json").exits(1).prints("").says("typo.json")
 	w.run("servers", "approve", "--yes", "docs").exits(0).says("take its place")
@@ -78,9 +78,9 @@ func TestAWordThatIsBothAPathAndAName(t *testing.T) {
 	w.write("docs/a.txt", "")
 	w.write("docs@cursor/b.txt", "")
 	folder := w.uri("docs/a.txt") + "\n"
-	w.write(".mcp.json", defining("docs", server))
+	w.write(".mcp.json", definingDocs(server))
 	w.run("ls", "-s", "docs").exits(0).prints(folder)
-	w.write("../.cursor/mcp.json", defining("docs", server))
+	w.write("../.cursor/mcp.json", definingDocs(server))
 	w.run("ls", "-s", "docs").exits(2).prints("").says("./docs", "docs@cursor")
 	w.run("ls", "-s", "./docs").exits(0).prints(folder)
 	w.run("ls", "-s", "docs@cursor").exits(0).prints("a://1\n")
