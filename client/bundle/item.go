@@ -78,7 +78,21 @@ func (i Item) read(ctx context.Context) (*client.Reading, error) {
 	if i.Fixed != nil {
 		return i.Fixed, nil
 	}
-	return i.Conn.Read(ctx, i.Resource.URI)
+	reading, err := i.Conn.Read(ctx, i.Resource.URI)
+	return reading, masked(err)
+}
+
+// maskedError keeps out of reports a secret that is in a URI, or that a server quotes.
+type maskedError struct{ error }
+
+func (e maskedError) Error() string { return secrets.Masked(e.error.Error()) }
+func (e maskedError) Unwrap() error { return e.error }
+
+func masked(err error) error {
+	if err == nil {
+		return nil
+	}
+	return maskedError{err}
 }
 
 // decoded is a part with its text, if it has any.

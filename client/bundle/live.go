@@ -245,7 +245,7 @@ func (l *Live) record(ctx context.Context, item Item, s *source, update client.U
 		s.changes++
 	}
 	l.hold(s, update.Reading)
-	if s.err = update.Err; l.bytes > l.maxBytes {
+	if s.err = masked(update.Err); l.bytes > l.maxBytes {
 		l.hold(s, nil)
 		s.stop()
 		s.err = fmt.Errorf("%s: %s: it would take the context past %s; remove it, or use 'mcpview pack'", item.Server(), item.Label(), content.Size(l.maxBytes))

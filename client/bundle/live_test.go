@@ -105,3 +105,11 @@ func TestLoadOverlapsReadsAndKeepsTheOrder(t *testing.T) {
 		t.Errorf("got %s", uris(documents))
 	}
 }
+
+func TestAFailedReadDoesNotGiveAwayAPasswordInItsURI(t *testing.T) {
+	item := Item{Conn: mcptest.New(t, mcptest.HTTP).Connect(client.Options{}), Resource: client.Resource{URI: "db://me:" + password + "@host/gone"}}
+	err := Assemble(t.Context(), slices.Collect(Load(t.Context(), slices.Values([]Item{item}), Options{})), Options{}).Err
+	if !errors.Is(err, client.ErrNotFound) || !strings.Contains(err.Error(), "db://me:[masked password]@host/gone") {
+		t.Error(err)
+	}
+}

@@ -168,10 +168,9 @@ func (m *Model) undo() tea.Cmd {
 func (m *Model) keep() tea.Cmd {
 	if m.focus != findingsPane {
 		key := m.items[m.itemList.Cursor].Key()
-		reversible := func(f finding) bool { return f.Kind == bundle.Secret || f.Kind == bundle.LeftOut }
-		at := slices.IndexFunc(m.built.findings, func(f finding) bool { return reversible(f) && f.document.Key() == key })
+		at := slices.IndexFunc(m.built.findings, func(f finding) bool { return f.reversible() && f.document.Key() == key })
 		if at < 0 {
-			at = slices.IndexFunc(m.built.findings, reversible)
+			at = slices.IndexFunc(m.built.findings, finding.reversible)
 		}
 		if at < 0 {
 			return notice.Say("Nothing is masked or left out")

@@ -34,6 +34,9 @@ type finding struct {
 	document *bundle.Document
 }
 
+// reversible reports whether the user can overrule what was done about it.
+func (f finding) reversible() bool { return f.Kind == bundle.Secret || f.Kind == bundle.LeftOut }
+
 // unreadable is the kind of a finding that is the document's error.
 const unreadable bundle.FindingKind = "unreadable"
 

@@ -193,6 +193,9 @@ func TestASecretIsUnmaskedOnlyFromItsFinding(t *testing.T) {
 	u.gets(bundle.Options{}, item)
 	u.does(keys.KeepFinding)
 	u.sees("kept, not masked", token)
+	if hint := u.Hints()[0]; hint.Label != "mask" {
+		t.Errorf("the first hint is %+v", hint)
+	}
 	u.gets(bundle.Options{NoMask: true}, item)
 	u.does(keys.KeepFinding)
 	u.gets(bundle.Options{}, item)

@@ -234,3 +234,29 @@ func (m *Model) Scope() keys.Scope {
 	}
 	return keys.Context
 }
+
+// Hints are the screen's own keys for the footer, the most useful first.
+func (m *Model) Hints() []keys.Hint {
+	if m.focus == outputPane || len(m.items)+len(m.removed) == 0 {
+		return nil
+	}
+	if len(m.items) == 0 {
+		return []keys.Hint{{Action: keys.UndoRemoval, Label: "undo"}}
+	}
+	var hints []keys.Hint
+	if found, ok := m.currentFinding(); ok && found.reversible() {
+		label := "unmask"
+		if found.Kept {
+			label = "mask"
+		} else if found.Kind == bundle.LeftOut {
+			label = "take in"
+		}
+		hints = append(hints, keys.Hint{Action: keys.KeepFinding, Label: label})
+	}
+	if m.options.Budget > 0 && m.built.tokens > m.options.Budget && !m.options.Fit {
+		hints = append(hints, keys.Hint{Action: keys.FitBudget, Label: "fit"})
+	}
+	return append(hints,
+		keys.Hint{Action: keys.RemoveItem, Label: "remove"}, keys.Hint{Action: keys.NextFormat, Label: "format"},
+		keys.Hint{Action: keys.SetBudget, Label: "budget"}, keys.Hint{Action: keys.MoveItemDown, Label: "move down"})
+}

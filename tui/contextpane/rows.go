@@ -59,6 +59,8 @@ func (m *Model) signOf(document *bundle.Document) paint.Line {
 	switch findings := document.Findings; {
 	case len(findings) == 0:
 		return paint.Text("  ", m.theme.Muted)
+	case len(findings) == 1 && findings[0].Kind == bundle.Binary:
+		return paint.Text("· ", m.theme.Muted)
 	case findings[len(findings)-1].Kind == bundle.Invalid:
 		return paint.Text("✗ ", m.theme.Error)
 	}

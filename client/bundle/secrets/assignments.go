@@ -158,16 +158,30 @@ func (s *scanner) valueAt(i int) value {
 	if i < s.valueFrom {
 		return value{start: i}
 	}
-	stops := "&;\\"
-	if s.syntax == settings {
-		stops = ""
+	end := i
+	for limit := min(i+longestValue, len(s.text)); end < limit && !s.endsBareValue(end); {
+		end++
 	}
-	end := s.span(i, longestValue, func(b byte) bool { return b > ' ' && !isQuote(b) && strings.IndexByte(stops, b) < 0 })
 	if end-i > longRun {
 		s.valueFrom = end
 	}
 	next := s.span(end, longestName, isBlank)
 	return value{start: i, text: s.text[i:end], endsLine: next == len(s.text) || strings.IndexByte("\r\n#", s.text[next]) >= 0}
+}
+
+// endsBareValue holds at a blank or a quote and, outside a settings file, at what parts one field from the next.
+func (s *scanner) endsBareValue(i int) bool {
+	switch b := s.text[i]; {
+	case b <= ' ' || isQuote(b):
+		return true
+	case s.syntax == settings:
+		return false
+	case b == '&' || b == ';':
+		next := s.span(i+1, longestName, isDotted)
+		return next == i+1 || next < len(s.text) && strings.IndexByte("=; ", s.text[next]) >= 0 && isLetter(s.text[i+1])
+	default:
+		return b == '\\'
+	}
 }
 
 // credentials finds what follows the scheme in an Authorization header.

@@ -61,7 +61,7 @@ func TestSecretsAreFoundByTheirPlace(t *testing.T) {
 		{"a.sh", "mysql --password=% app", word},
 		{".env.local", "SMTP_PASS=%\r\n", "a&b;" + word},
 		{"a.yaml", "db:\n  password: % # rotate\n", "letters" + "only"},
-		{"a.txt", "password: %\n", word},
+		{"a.txt", "password: %\n", word + "&3"},
 		{"a.ini", "aws_secret_access_key = %\n", random(mixed+"/+", 40)},
 		{"a.txt", "aws_secret_access_key = %\n", "/" + random(mixed+"/+", 39)},
 		{"a.json", `{"clientSecret":"%","id":1}`, key},
