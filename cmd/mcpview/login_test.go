@@ -23,13 +23,15 @@ func protected(t *testing.T) (w *world, issuer *authtest.Issuer, address string)
 	}))
 }
 
+var loginAddress = regexp.MustCompile(`http://\S+/authorize[!-~]+`)
+
 // loginOverSSH approves in a browser elsewhere, and pastes where that ends.
 func (w *world) loginOverSSH(args ...string) {
 	w.t.Helper()
 	command := w.command(append([]string{"login"}, args...)...)
 	command.Env = append(command.Env, "SSH_CONNECTION=set")
 	s := w.openCommand(command, terminal.Options{Width: 600, Height: 20}).wait("Paste that page's address")
-	s.Type(authtest.Approve(w.t, regexp.MustCompile(`http\S+/authorize\S+`).FindString(s.Screen())))
+	s.Type(authtest.Approve(w.t, loginAddress.FindString(s.Screen())))
 	s.Press("enter")
 	s.exits(0).wait("logged in to")
 }
@@ -94,4 +96,35 @@ func TestLoginWhereThereIsNone(t *testing.T) {
 	w.run("login", ".").exits(1).says("not an HTTP server")
 	w.run("login", at, "-H", "Authorization: Bearer mine").exits(1).says("Authorization header")
 	w.run("login", w.host(newWorkshop())).exits(1).says("asks for no login")
+}
+
+func TestLoginAndCallFromTheBrowser(t *testing.T) {
+	t.Parallel()
+	w, _, at := protected(t)
+	s := w.openCommand(w.command(at), terminal.Options{Width: 600, Height: 24})
+	logIn := func() {
+		s.Press("L")
+		s.wait("/authorize")
+		s.Paste(authtest.Approve(t, loginAddress.FindString(s.Screen())))
+		s.Press("enter")
+		s.waitGone("/authorize").wait("draw_chart")
+	}
+	callEcho := func() {
+		s.Press("enter")
+		s.wait("Tool · echo")
+		s.Press("down", "ctrl+u")
+		s.Type("hello")
+		s.Press("ctrl+s")
+	}
+	s.wait("Login needed")
+	logIn()
+	s.Type("/cho")
+	s.Press("enter")
+	s.wait("What to repeat")
+	s.Press("esc")
+	callEcho()
+	s.wait("403")
+	logIn()
+	callEcho()
+	s.wait(`"hello" <nil>`)
 }

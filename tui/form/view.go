@@ -74,13 +74,17 @@ func (m *Model) body(width, height int) (lines []paint.Line, from, to int) {
 		limit, style = maxRequestLines, themes.Style{}
 	} else if len(m.fields) == 0 {
 		limit = height
+	} else if height < 10 {
+		limit = 0 // the fields need every row
 	}
-	if intro := strings.TrimSpace(m.intro); intro != "" {
+	if intro := strings.TrimSpace(m.intro); intro != "" && limit > 0 {
 		lines = append(append(lines, indented(paint.Wrap(intro, style, width, limit))...), nil)
 	}
 	switch {
 	case m.link != nil:
 		lines = append(lines, indented(folded(nil, m.link.address, m.theme.Accent, width, maxRequestLines))...)
+	case len(m.fields) == 0 && m.pending != nil:
+		lines = append(lines, paint.Text("  Nothing to fill in.", m.theme.Muted))
 	case len(m.fields) == 0:
 		lines = append(lines, paint.Text("  Nothing to fill in. ", m.theme.Muted).Add("enter", m.theme.Accent).Add(" to "+m.verb, m.theme.Muted))
 	}
@@ -132,7 +136,7 @@ func (m *Model) fieldView(field *field, focused bool, width, height int) []paint
 		lines = append(lines, labelled("✗ ", field.problem, theme.Error, width, 3)...)
 	}
 	if focused {
-		lines = append(lines, m.completer.view(theme, width, min(max(height-7, 1), 6))...)
+		lines = append(lines, m.completer.view(theme, width, min(max(height/2, 1), 6))...)
 	}
 	if description = strings.TrimSpace(description); description != "" {
 		lines = append(lines, paint.Wrap(description, theme.Muted, width, descriptionRows)...)
