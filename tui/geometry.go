@@ -20,7 +20,7 @@ func (m *model) geometry() geometry {
 	right := g.body
 	narrow := m.width < screen.Narrow
 	if !narrow && !m.zoomed {
-		g.tree, right.Min.X = g.body, min(max(m.width*36/100, 30), 60)
+		g.tree, right.Min.X = g.body, min(max(m.width*36/100, 31), 60)
 		g.tree.Max.X = right.Min.X
 	}
 	lines := 5

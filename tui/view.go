@@ -89,7 +89,7 @@ func (m *model) badges(key catalog.Key) (badges tree.Badges) {
 func (m *model) rightSide() []paint.Line {
 	g := m.fitted
 	about := paint.Box{Title: "Details"}
-	for _, line := range m.detailLines(g.details.Dy() - 2) {
+	for _, line := range m.detailLines(g.details.Dx()-4, g.details.Dy()-2) {
 		about.Body = append(about.Body, append(paint.Line{{Text: " "}}, line...).Clip(g.details.Dx()-3))
 	}
 	box, standIn := m.standIn(max(g.preview.Dx()-2, 0), max(g.preview.Dy()-2, 0))
@@ -116,11 +116,11 @@ func (m *model) previewTitle() string {
 	return title
 }
 
-func (m *model) detailLines(height int) []paint.Line {
+func (m *model) detailLines(width, height int) []paint.Line {
 	s := &m.subject
 	switch inView := m.serverInView(); {
 	case s.item != nil:
-		return m.itemDetails().Lines(m.theme, height)
+		return m.itemDetails().Lines(m.theme, width, height)
 	case inView == nil:
 		return nil
 	case s.server == nil || s.key.Kind == catalog.Server:

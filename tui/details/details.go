@@ -30,7 +30,7 @@ type Item struct {
 }
 
 // Lines draws the item in at most height lines. Two is the least that it is laid out for.
-func (it Item) Lines(theme *themes.Theme, height int) []paint.Line {
+func (it Item) Lines(theme *themes.Theme, width, height int) []paint.Line {
 	listed := &it.Listed
 	name := cmp.Or(listed.Name, listed.Title, catalog.Readable(listed.URI))
 	heading := paint.Text(name, theme.Title)
@@ -40,7 +40,7 @@ func (it Item) Lines(theme *themes.Theme, height int) []paint.Line {
 	description, problem := paint.OneLine(listed.Description), it.problem(theme)
 	if height <= 2 {
 		return []paint.Line{
-			heading.Add("  "+cmp.Or(description, listed.URI), theme.Muted),
+			heading.Add("  "+cmp.Or(description, paint.KeepEnd(listed.URI, width-heading.Width()-2)), theme.Muted),
 			paint.Joined(theme, append([]paint.Span{it.State, problem}, it.facts()...)...),
 		}
 	}
@@ -50,7 +50,7 @@ func (it Item) Lines(theme *themes.Theme, height int) []paint.Line {
 		lines = append(lines, paint.Text(description, themes.Style{}))
 	}
 	if it.Key.Kind == catalog.Resource || it.Key.Kind == catalog.Template {
-		lines = append(lines, paint.Text(listed.URI, theme.Muted))
+		lines = append(lines, paint.Text(paint.KeepEnd(listed.URI, width), theme.Muted))
 	}
 	lines = append(lines, paint.Joined(theme, it.facts()...))
 	state := append([]paint.Span{it.State, problem}, it.history(theme)...)

@@ -18,7 +18,7 @@ func NewInput(value string) textinput.Model {
 // Input draws a one-line editor in at most width cells, scrolled so that its cursor shows.
 func Input(theme *themes.Theme, input *textinput.Model, width int) Line {
 	text, at := []rune(input.Value()+" "), input.Position()
-	from := max(0, at-width)
+	from := max(0, at-max(width, 0))
 	for from < at && cells(string(text[from:at+1])) > width-1 {
 		from++
 	}

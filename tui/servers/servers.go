@@ -186,7 +186,6 @@ func (m *Model) detail(entry Entry, width int) []paint.Line {
 	}
 	fields.Heading(entry.Name)
 	if defined := entry.Defined; defined != nil {
-		fields.Add("Defined by", defined.Client+", in "+defined.Source)
 		if defined.NeedsApproval {
 			fields.AddStyled("Not approved", "It came with this folder. Approving lets it do the following, as you, until the definition changes.", m.theme.Warning)
 		}

@@ -79,6 +79,9 @@ func (m *Model) View(badges func(catalog.Key) Badges) []paint.Line {
 			left = append(left, m.path(i, m.width-gutter-right.Width())...)
 		} else {
 			left = append(left, m.branch(i, shallowest)...)
+			if m.newest.Rows[i].Group == nil && left[:3].Width()+right.Width() >= m.width {
+				right = right[:len(right)-1] // the name matters more than the size
+			}
 		}
 		lines = append(lines, paint.Row(m.theme, left, right, at == m.cursor, m.width))
 	}
@@ -108,7 +111,12 @@ func (m *Model) shallowest(rows []int) int {
 }
 
 func (m *Model) indent(i, shallowest int) int {
-	return 2 * max(0, min(m.newest.Depth(i)-shallowest, m.width/4+1))
+	const roomy = 38
+	levels := max(0, min(m.newest.Depth(i)-shallowest, m.width/4+1))
+	if m.width < roomy {
+		return levels
+	}
+	return 2 * levels
 }
 
 func (m *Model) branch(i, shallowest int) paint.Line {
@@ -126,7 +134,7 @@ func (m *Model) branch(i, shallowest int) paint.Line {
 	label, note := m.newest.Label(i)
 	indent := m.indent(i, shallowest)
 	if row.Kind == catalog.Folder {
-		label = keepEnd(label, m.width-gutter-indent-4-len(m.figure(i)))
+		label = paint.KeepEnd(label, m.width-gutter-indent-4-len(m.figure(i)))
 	}
 	line := paint.Text(strings.Repeat(" ", indent)+arrow, m.theme.Muted).Add(label, style)
 	if note != "" {
@@ -137,28 +145,6 @@ func (m *Model) branch(i, shallowest int) paint.Line {
 
 // maxPath is as much of a path as can matter on any screen.
 const maxPath = 4096
-
-// keepEnd shortens a path from the front, since its end says the most.
-func keepEnd(path string, width int) string {
-	runes := []rune(path[max(0, len(path)-maxPath):])
-	if cut := overflow(runes, width); cut > 0 {
-		return "…" + string(runes[cut:])
-	}
-	return path
-}
-
-// overflow is how many runes must give way to an ellipsis for the rest to fit in width.
-func overflow(runes []rune, width int) int {
-	fits := func(from, width int) bool { return paint.Text(string(runes[from:]), themes.Style{}).Width() <= width }
-	if len(runes) <= 2*width && fits(0, width) {
-		return 0
-	}
-	cut := min(max(1, len(runes)-width+1), len(runes))
-	for cut < len(runes) && !fits(cut, width-1) {
-		cut++
-	}
-	return cut
-}
 
 // path draws a row of the flat list: folders muted, and the matched characters picked out.
 func (m *Model) path(i, width int) paint.Line {
@@ -175,7 +161,7 @@ func (m *Model) path(i, width int) paint.Line {
 			name = at + 1
 		}
 	}
-	from := min(overflow(runes, width-line.Width()), name)
+	from := min(paint.Overflow(runes, width-line.Width()), name)
 	if from > 0 {
 		line = line.Add("…", m.theme.Muted)
 	}
