@@ -42,7 +42,9 @@ func (f *embeddedFlags) register(flags *pflag.FlagSet) {
 
 // open starts the embedded server on one path. Only a live one watches what it lists.
 func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
-	providers, err := f.providers(live, path)
+	options := f.fileOptions(live)
+	options.Glimpse = live
+	providers, err := providersOf(options, path)
 	if err != nil {
 		return client.Target{}, err
 	}
@@ -66,8 +68,12 @@ func embeddedTarget(name string, providers []embeddedserver.Provider) client.Tar
 	return client.Target{Name: name, Transport: client.InProcess, Embedded: server.MCP(), Release: func() { _ = server.Close() }}
 }
 
-// providers sorts paths by kind, and returns a provider for each kind that occurs.
-func (f *embeddedFlags) providers(live bool, paths ...string) (providers []embeddedserver.Provider, err error) {
+func (f *embeddedFlags) fileOptions(live bool) files.Options {
+	return files.Options{All: f.all, Include: f.include, Exclude: f.exclude, MaxFile: f.maxFile, Live: live}
+}
+
+// providersOf sorts paths by kind, and returns a provider for each kind that occurs.
+func providersOf(options files.Options, paths ...string) (providers []embeddedserver.Provider, err error) {
 	var plain, databases, pipes []string
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -85,30 +91,30 @@ func (f *embeddedFlags) providers(live bool, paths ...string) (providers []embed
 		}
 	}
 	if plain != nil {
-		provider, err := files.New(files.Options{All: f.all, Include: f.include, Exclude: f.exclude, MaxFile: f.maxFile, Live: live}, plain...)
+		provider, err := files.New(options, plain...)
 		if err != nil {
 			return nil, err
 		}
 		providers = append(providers, provider)
 	}
 	if databases != nil {
-		provider, err := sqlite.New(live, databases...)
+		provider, err := sqlite.New(options.Live, databases...)
 		if err != nil {
 			return nil, err
 		}
 		providers = append(providers, provider)
 	}
 	if pipes != nil {
-		providers = append(providers, f.streams(live, pipes))
+		providers = append(providers, streamsOf(options, pipes))
 	}
 	return providers, nil
 }
 
-// streams starts to read the pipes. A command that reads once gets all of a pipe, or an error.
-func (f *embeddedFlags) streams(live bool, pipes []string) *stream.Provider {
+// streamsOf starts to read the pipes. A command that reads once gets all of a pipe, or an error.
+func streamsOf(options files.Options, pipes []string) *stream.Provider {
 	capacity := stream.DefaultCapacity
-	if !live || f.maxFile > 0 {
-		capacity = int(cmp.Or(f.maxFile, files.DefaultMaxFile))
+	if !options.Live || options.MaxFile > 0 {
+		capacity = int(cmp.Or(options.MaxFile, files.DefaultMaxFile))
 	}
 	streams := make([]*stream.Stream, len(pipes))
 	for i, path := range pipes {
@@ -120,6 +126,6 @@ func (f *embeddedFlags) streams(live bool, pipes []string) *stream.Provider {
 		go streams[i].Fill(open)
 	}
 	provider := stream.New(streams...)
-	provider.Whole = !live
+	provider.Whole = !options.Live
 	return provider
 }

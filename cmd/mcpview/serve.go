@@ -97,7 +97,7 @@ func (a *app) served(flags serveFlags, paths []string) ([]embeddedserver.Provide
 	if len(paths) == 0 && !flags.memory {
 		paths = []string{"."}
 	}
-	providers, err := a.embedded.providers(true, paths...)
+	providers, err := providersOf(a.embedded.fileOptions(true), paths...)
 	if flags.memory {
 		providers = append(providers, memory.Writable{Store: memory.New(0)})
 	}

@@ -134,6 +134,26 @@ func TestAnotherProcessContinuesAListing(t *testing.T) {
 	}
 }
 
+func TestAGlimpseOfAHugeFolderListsEachFileOnce(t *testing.T) {
+	var want []string
+	for i := range 5000 {
+		want = append(want, fmt.Sprintf("huge/%d%s", i, strings.Repeat("x", 240)))
+	}
+	p := newProject(t, want...)
+	if info, _ := os.Stat(p.path("huge")); info.Size() < 1<<20 {
+		t.Skip("a folder's size says little on this file system")
+	}
+	options := files.Options{Live: true, Glimpse: true}
+	got := p.serve(options).names()
+	if slices.Equal(got, want) || !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+		t.Errorf("listed %d of %d; some must come out of turn", len(got), len(want))
+	}
+	p.write("first/a", "")
+	if got := p.serve(options).names(); !slices.Equal(got, append([]string{"first/a"}, want...)) {
+		t.Error("with another file to show first, the order must be kept")
+	}
+}
+
 func TestEveryListedFileReadsBack(t *testing.T) {
 	contents := map[string]string{
 		"a b.md": "space", "a%20b.md": "percent", "h#1.txt": "hash", "a+b;c,d=e": "signs", "资源/说明.txt": "资源", "empty": "",

@@ -24,6 +24,7 @@ type root struct {
 	*policy
 	path, uri string
 	notifier  embeddedserver.Notifier
+	glimpses  bool
 	// degraded is set once some folder could not be watched.
 	degraded atomic.Bool
 
@@ -79,7 +80,7 @@ type folder struct {
 
 func newRoot(path string, policy *policy, options Options) *root {
 	return &root{
-		policy: policy, path: path, uri: strings.TrimSuffix(fileURI(path), "/"), live: options.Live,
+		policy: policy, path: path, uri: strings.TrimSuffix(fileURI(path), "/"), live: options.Live, glimpses: options.Glimpse,
 		top: &node{state: served}, links: map[string]string{},
 		watches: newWatches(options.WatchLimit), polls: map[*poll]struct{}{}, pollWake: make(chan struct{}, 1),
 	}

@@ -1,12 +1,14 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -20,48 +22,85 @@ const (
 	batchSize                    = 1000
 )
 
-// page lists the files that follow after. last is "" at the end.
-func (r *root) page(ctx context.Context, after string) (entries []embeddedserver.Entry, last string, err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	size, deadline := pageSize, time.Now().Add(pageTime)
-	if after == "" {
-		size, deadline = firstPageSize, time.Now().Add(firstPageTime)
+// bookmark is a place in a root's listing. The zero value is its start.
+type bookmark struct {
+	// after is the last file listed. It is never a withheld one, whose name must not leave the server.
+	after string
+	// early are the files that a glimpse listed ahead of their turn.
+	early []string
+}
+
+func parseBookmark(text string) bookmark {
+	rels := strings.Split(text, "\x00")
+	return bookmark{after: rels[0], early: rels[1:]}
+}
+
+func (b bookmark) String() string { return strings.Join(append([]string{b.after}, b.early...), "\x00") }
+
+func (b bookmark) isZero() bool { return b.after == "" && len(b.early) == 0 }
+
+// page lists the files that follow a bookmark. next is zero at the end.
+func (r *root) page(ctx context.Context, from bookmark) (entries []embeddedserver.Entry, next bookmark, err error) {
+	size, limit := pageSize, pageTime
+	if from.isZero() {
+		size, limit = firstPageSize, firstPageTime
+		r.mu.Lock()
 		r.expired = time.Now()
 		r.followTop()
+		entries, next = r.glimpse()
+		r.mu.Unlock()
+		if entries != nil {
+			return entries, next, nil
+		}
 	}
+	if from.after == "" && len(from.early) > 0 {
+		defer r.notifier.EntriesChanged() // what was glimpsed was not yet watched
+	}
+	next, deadline := from, time.Now().Add(limit)
+	for after := from.after; ; {
+		var step progress
+		if entries, step, err = r.extend(entries, size, after, from.early, deadline); err != nil || step.finished {
+			return entries, bookmark{}, err
+		}
+		after, next.after = step.visited, cmp.Or(step.listed, next.after)
+		if late := time.Now().After(deadline); len(entries) >= size || (late && len(entries) > 0) {
+			return entries, next, nil
+		} else if late && ctx.Err() != nil {
+			return nil, bookmark{}, ctx.Err()
+		} else if late {
+			deadline = time.Now().Add(limit)
+		}
+	}
+}
+
+// progress holds the rels of the last file that a batch came to, and of the last that it listed.
+type progress struct {
+	visited, listed string
+	finished        bool
+}
+
+// extend adds one batch to a page of the given size. Between batches, events and subscriptions get their turn.
+func (r *root) extend(entries []embeddedserver.Entry, size int, after string, early []string, deadline time.Time) (_ []embeddedserver.Entry, step progress, _ error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	top := r.openTop()
 	if top.err != nil {
-		return nil, "", fmt.Errorf("cannot list the folder: %w", top.err)
+		return entries, step, fmt.Errorf("cannot list the folder: %w", top.err)
 	}
 	batch := make([]candidate, 0, batchSize)
-	for {
-		batch = batch[:0]
-		finished := r.walk(top, "", after, func(c candidate) bool {
+	step.finished = r.walk(top, "", after, func(c candidate) bool {
+		if len(early) == 0 || !slices.Contains(early, c.rel()) {
 			batch = append(batch, c)
-			return len(batch) < batchSize && (c.state != unseen || time.Now().Before(deadline))
-		})
-		r.admitAll(batch)
-		if entries == nil && !finished {
-			entries = make([]embeddedserver.Entry, 0, size+batchSize)
 		}
-		var newest candidate
-		if entries, newest = r.appendEntries(entries, batch); finished {
-			return entries, "", nil
-		}
-		// The cursor names a listed file: a withheld one's name must not leave the server.
-		if newest.node != nil {
-			last = newest.rel()
-		}
-		if late := time.Now().After(deadline); len(entries) >= size || (late && last != "") {
-			return entries, last, nil
-		} else if late && ctx.Err() != nil {
-			return nil, "", ctx.Err()
-		} else if late {
-			deadline = time.Now().Add(firstPageTime)
-		}
-		after = batch[len(batch)-1].rel()
+		return len(batch) == 0 || (len(batch) < batchSize && (c.state != unseen || time.Now().Before(deadline)))
+	})
+	r.admitAll(batch)
+	if !step.finished {
+		step.visited = batch[len(batch)-1].rel()
+		entries = slices.Grow(entries, max(0, size-len(entries)))
 	}
+	entries, step.listed = r.appendEntries(entries, batch)
+	return entries, step, nil
 }
 
 // admitAll shares the system calls for a batch among the processors.
@@ -87,7 +126,8 @@ func (r *root) admitAll(batch []candidate) {
 	}
 }
 
-func (r *root) appendEntries(entries []embeddedserver.Entry, batch []candidate) (_ []embeddedserver.Entry, newest candidate) {
+func (r *root) appendEntries(entries []embeddedserver.Entry, batch []candidate) (_ []embeddedserver.Entry, last string) {
+	var newest candidate
 	folderURI := ""
 	for _, c := range batch {
 		if c.state != served {
@@ -102,7 +142,10 @@ func (r *root) appendEntries(entries []embeddedserver.Entry, batch []candidate) 
 			Size: c.size, Modified: time.Unix(0, c.modified),
 		})
 	}
-	return entries, newest
+	if newest.node != nil {
+		last = newest.rel()
+	}
+	return entries, last
 }
 
 // followTop notices a root that was removed or replaced, for which no event need come.

@@ -27,6 +27,8 @@ type Options struct {
 	MaxFile          int64
 	// Live watches whatever is listed. Otherwise watching starts with the first subscription.
 	Live bool
+	// Glimpse is for a screen: the first page may list files of a huge folder out of order, rather than wait for it.
+	Glimpse bool
 	// WatchLimit caps the watches of each root; beyond it, subscriptions are polled.
 	// Zero leaves it to the system, except where a watch costs a descriptor per file.
 	WatchLimit int
@@ -119,22 +121,22 @@ func (p *Provider) Roots() (uris []string) {
 }
 
 // List gives files in the order of a tree: folders first, names in natural order.
-// A cursor is a root's number and the last path listed in it.
+// A cursor is a root's number and a bookmark in it.
 func (p *Provider) List(ctx context.Context, cursor string) ([]embeddedserver.Entry, string, error) {
 	number, after, _ := strings.Cut(cursor, ":")
 	first, _ := strconv.Atoi(number)
 	var entries []embeddedserver.Entry
 	var errs []error
 	for i := max(first, 0); i < len(p.roots); i, after = i+1, "" {
-		page, last, err := p.roots[i].page(ctx, after)
+		page, next, err := p.roots[i].page(ctx, parseBookmark(after))
 		errs = append(errs, err)
 		if entries == nil {
 			entries = page
 		} else {
 			entries = append(entries, page...)
 		}
-		if last != "" {
-			return entries, fmt.Sprintf("%d:%s", i, last), errors.Join(errs...)
+		if !next.isZero() {
+			return entries, fmt.Sprintf("%d:%s", i, next), errors.Join(errs...)
 		}
 	}
 	return entries, "", errors.Join(errs...)
