@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -15,7 +14,7 @@ import (
 
 const (
 	// MaxRequest is the size of the largest HTTP request body.
-	MaxRequest = 32 << 20
+	MaxRequest = 4 << 20
 
 	heartbeat = 30 * time.Second
 	// sessionLife ends a legacy session whose client left without saying so. Heartbeats keep a listening one alive.
@@ -42,7 +41,7 @@ func (s *Server) ServeOnHTTP(ctx context.Context, listener net.Listener, guard G
 		server.WithSSEMaxRequestBodyBytes(MaxRequest), server.WithSSEDisableLocalhostProtection(true))
 
 	routes := http.NewServeMux()
-	routes.Handle("/mcp", s.repeatingDiverted(streamable))
+	routes.Handle("/mcp", &rerouter{next: streamable, hub: s.hub, streams: map[string]int{}})
 	routes.Handle("/sse", sse.SSEHandler())
 	routes.HandleFunc("/message", func(w http.ResponseWriter, r *http.Request) {
 		// Given this one, mcp-go demands the other headers of Streamable HTTP. The message names its revision too.
@@ -78,19 +77,6 @@ func (s *Server) ServeOnHTTP(ctx context.Context, listener net.Listener, guard G
 	_ = streamable.Shutdown(grace)
 	_ = web.Close() // whatever outlasted the grace
 	return err
-}
-
-// repeatingDiverted makes up for a habit of mcp-go: while a legacy session has a POST
-// open, its notifications may go into that reply, which the client may have abandoned.
-func (s *Server) repeatingDiverted(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		const inTransit = 100 * time.Millisecond
-		started := time.Now()
-		next.ServeHTTP(w, r)
-		if r.Method == http.MethodPost && strings.HasPrefix(w.Header().Get("Content-Type"), "text/event-stream") {
-			s.hub.repeat(r.Header.Get(server.HeaderKeySessionID), started.Add(-inTransit))
-		}
-	})
 }
 
 // response cuts off a client that stops reading, and withholds the permission that

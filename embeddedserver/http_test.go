@@ -130,6 +130,45 @@ func TestAListenStreamIsAcknowledgedFirstAndEndsOnShutdown(t *testing.T) {
 	}
 }
 
+// slow is a provider whose read lasts as long as a function.
+type slow struct {
+	broken
+	during *func()
+}
+
+func (s slow) Read(context.Context, string) (embeddedserver.Content, error) {
+	(*s.during)()
+	return embeddedserver.Content{}, nil
+}
+
+func TestNotificationsStayOutOfReplies(t *testing.T) {
+	const changes = 50
+	var during func()
+	n := newNotes(t, slow{during: &during})
+	during = func() {
+		for i := range changes {
+			n.set(fmt.Sprint(i), "")
+			time.Sleep(time.Millisecond) // lets mcp-go's two readers take turns
+		}
+	}
+	address := servertest.Listen(t, n.Server, embeddedserver.Guard{}) + "/mcp"
+	header, _, _ := send(t, "POST", address, initialize)
+	session := "Mcp-Session-Id: " + header.Get("Mcp-Session-Id")
+	_, _, stream := send(t, "GET", address, "", session)
+	send(t, "POST", address, `{"jsonrpc":"2.0","id":2,"method":"resources/subscribe","params":{"uri":"mcp://memory"}}`, session)
+	_, _, reply := send(t, "POST", address, `{"jsonrpc":"2.0","id":3,"method":"resources/read","params":{"uri":"broken:x"}}`, session)
+	if text, _ := io.ReadAll(reply); strings.Contains(string(text), "notifications/") || !strings.Contains(string(text), "contents") {
+		t.Fatalf("the reply is %s", text)
+	}
+	heard := 0
+	for lines := bufio.NewScanner(stream); heard < changes && lines.Scan(); {
+		heard += strings.Count(lines.Text(), "resources/updated")
+	}
+	if heard != changes {
+		t.Errorf("heard %d of %d", heard, changes)
+	}
+}
+
 func TestReplicasShareAListing(t *testing.T) {
 	const count = 2500
 	var replicas [2]*url.URL

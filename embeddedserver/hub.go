@@ -93,12 +93,12 @@ func (h *hub) endSession(id string) {
 	}
 }
 
-// repeat sends a legacy session's notifications since a time once more.
-func (h *hub) repeat(sessionID string, since time.Time) {
+// requeue takes back a notification that a legacy session never got.
+func (h *hub) requeue(sessionID, uri string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if l := h.sessions[sessionID]; l != nil {
-		l.repeat(since)
+		l.queue(uri, uri)
 	}
 }
 

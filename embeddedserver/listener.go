@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -15,8 +14,6 @@ const (
 	theList = ""
 	// maxPending bounds what a stalled client can pile up by subscribing to a folder.
 	maxPending = 250_000
-	// maxRecent is more than mcp-go's channels hold.
-	maxRecent = 256
 )
 
 // listener is one client's queue of notifications: a legacy session or a modern
@@ -33,12 +30,6 @@ type listener struct {
 	mu      sync.Mutex
 	order   []string
 	pending map[string]struct{}
-	recent  []delivery // oldest first
-}
-
-type delivery struct {
-	uri  string
-	time time.Time
 }
 
 func newListener(ctx context.Context, session server.ClientSession, streamID any) *listener {
@@ -74,20 +65,7 @@ func (l *listener) next() (uri string, ok bool) {
 	}
 	uri, l.order = l.order[0], l.order[1:]
 	delete(l.pending, uri)
-	l.recent = append(l.recent[max(0, len(l.recent)-maxRecent):], delivery{uri, time.Now()})
 	return uri, true
-}
-
-// repeat queues again what was sent since a time.
-func (l *listener) repeat(since time.Time) {
-	l.mu.Lock()
-	recent := l.recent
-	l.mu.Unlock()
-	for _, sent := range recent {
-		if !sent.time.Before(since) {
-			l.queue(sent.uri, sent.uri)
-		}
-	}
 }
 
 func (l *listener) deliver() {

@@ -162,9 +162,9 @@ func isPrivate(rel string, isFolder bool) bool {
 		".env", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".vault-token", ".credentials.json",
 		"id_rsa", "id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk":
 		return true
-	case "config.json", "gcloud", "hosts.yml", "credentials.toml", "tokens":
+	case "config.json", "gcloud", "hosts.yml", "credentials.toml", "logins":
 		switch path.Base(folder) + "/" + name {
-		case ".docker/config.json", ".config/gcloud", "gh/hosts.yml", ".cargo/credentials.toml", "mcpview/tokens":
+		case ".docker/config.json", ".config/gcloud", "gh/hosts.yml", ".cargo/credentials.toml", "mcpview/logins":
 			return true
 		}
 	}

@@ -30,7 +30,7 @@ type Options struct {
 	// Glimpse is for a screen: the first page may list files of a huge folder out of order, rather than wait for it.
 	Glimpse bool
 	// WatchLimit caps the watches of each root; beyond it, subscriptions are polled.
-	// Zero leaves it to the system, except where a watch costs a descriptor per file.
+	// Zero is the system's own limit on Linux, and 2,000 elsewhere.
 	WatchLimit int
 }
 

@@ -17,7 +17,8 @@ const (
 	settleTime = 8 * time.Millisecond
 	// returnTime is how long a file may be away: some editors move it aside before they write it.
 	returnTime = 40 * time.Millisecond
-	// descriptorLimit is the default WatchLimit where every watched file holds a descriptor.
+	// descriptorLimit is the default WatchLimit outside Linux: macOS holds a descriptor for
+	// every watched file, and Windows a handle and a buffer for every folder.
 	descriptorLimit = 2000
 )
 
@@ -40,7 +41,7 @@ type watches struct {
 
 func newWatches(limit int) watches {
 	kqueue := runtime.GOOS != "linux" && runtime.GOOS != "windows"
-	if kqueue && limit == 0 {
+	if runtime.GOOS != "linux" && limit == 0 {
 		limit = descriptorLimit
 	}
 	return watches{limit: limit, perFile: kqueue}

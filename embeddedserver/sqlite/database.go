@@ -31,8 +31,8 @@ type database struct {
 func (db *database) use(ctx context.Context, work func(*sqlite3.Conn) error) error {
 	conn, err := db.connect(ctx, lockWait)
 	if err == nil {
+		defer conn.Close()
 		err = work(conn)
-		conn.Close()
 	}
 	switch {
 	case errors.Is(err, sqlite3.BUSY), errors.Is(err, sqlite3.LOCKED):

@@ -69,7 +69,7 @@ func New(live bool, paths ...string) (*Provider, error) {
 		if other := p.find(db.name); other == nil {
 			p.databases = append(p.databases, db)
 		} else if other.path != db.path {
-			return nil, fmt.Errorf("%s and %s would both be %s: rename one, or link to it by another name", other.path, db.path, db.uri())
+			return nil, fmt.Errorf("%s and %s would both be %s: rename one, or serve them separately", other.path, db.path, db.uri())
 		}
 	}
 	p.ctx, p.stop = context.WithCancel(context.Background())

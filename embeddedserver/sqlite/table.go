@@ -120,7 +120,7 @@ func (c column) schema(inView bool) *jsonSchema {
 		return s
 	case declares("BLOB"):
 		s.Type, s.ContentEncoding = []string{"string"}, "base64"
-	case declares("REAL", "FLOA", "DOUB"):
+	case declares("REAL", "FLOA", "DOUB"): //nolint:misspell // SQLite looks for these letters
 		s.Type = []string{"number"}
 	default: // dates and decimals are stored either way
 		s.Type = []string{"number", "string"}

@@ -36,19 +36,21 @@ func TestAStreamGrowsAndSaysWhenItDropsItsStart(t *testing.T) {
 }
 
 func TestAWholeStreamIsAllOrAnError(t *testing.T) {
-	fill := func(name, text string) *stream.Stream {
+	fill := func(name, text string, err error) *stream.Stream {
 		s := stream.NewStream(name, "", 10)
-		go s.Fill(func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil })
+		go s.Fill(func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), err })
 		return s
 	}
-	fits, overflows := fill("fits", `{"a": 123}`), fill("overflows", strings.Repeat("x", 1<<20))
-	provider := stream.New(fits, overflows)
+	fits, overflows := fill("fits", `{"a": 123}`, nil), fill("overflows", strings.Repeat("x", 1<<20), nil)
+	failed := fill("failed", "", io.ErrClosedPipe)
+	provider := stream.New(fits, overflows, failed)
 	provider.Whole = true
 	f := servertest.Start(t, provider)
 	if part := f.Part(fits.URI()); part.Data != `{"a": 123}` || part.MIMEType != "application/json" {
 		t.Errorf("read %+v", part)
 	}
 	f.WantRefusal(overflows.URI(), "too-large")
+	f.WantRefusal(failed.URI(), "io")
 }
 
 // The bubble would fail if the ticker outlived its subscribers.
