@@ -152,8 +152,7 @@ func (m *model) hints() []keys.Hint {
 	}
 	if m.callOf(m.subject.key) != nil {
 		first = append(first, hint(keys.NextPane, "to the result"), hint(keys.Back, "dismiss"))
-	}
-	if m.tree.Filtered() {
+	} else if m.tree.Filtered() {
 		first = append(first, hint(keys.Back, "clear"), hint(keys.MarkAll, "mark all"))
 	}
 	context := hint(keys.ShowContext, "context")

@@ -68,6 +68,7 @@ func (m *model) describe() tea.Cmd {
 		return nil
 	}
 	document := preview.Document{Key: documentKey(s.key), URI: contextURI(s.key), Name: s.item.Name}
+	m.subject.stat = nil
 	if c := m.callOf(s.key); c != nil && c.result != nil {
 		document.Key, document.Reading = document.Key+c.uri(), c.result
 		return tea.Batch(m.show(document), m.measure(c.result))
@@ -148,7 +149,6 @@ func (m *model) run(s subject, work func(context.Context, func(client.Progress))
 			if c.outcome = done; c.key != m.subject.key {
 				return notice.Say("%s has finished", c.key.ID)
 			}
-			m.subject.stat = nil
 			return m.describe()
 		}),
 	)

@@ -71,8 +71,12 @@ func (it Item) firstPart() client.Part {
 func (it Item) facts() []paint.Span {
 	if it.Key.Kind != catalog.Resource {
 		facts := []paint.Span{{Text: it.Key.Kind.String()}, {Text: it.Listed.MIMEType}}
+		counted := " to define"
+		if it.Reading != nil {
+			counted = " in the result"
+		}
 		if it.Stat != nil {
-			facts = append(facts, paint.Span{Text: content.Count(it.Stat.Tokens, "token") + " to define"})
+			facts = append(facts, paint.Span{Text: content.Count(it.Stat.Tokens, "token") + counted})
 		}
 		return facts
 	}

@@ -133,7 +133,7 @@ func (m *Model) branch(i, shallowest int) paint.Line {
 	}
 	label, note := m.newest.Label(i)
 	indent := m.indent(i, shallowest)
-	if row.Kind == catalog.Folder {
+	if row.Kind == catalog.Folder || row.Kind == catalog.Template {
 		label = paint.KeepEnd(label, m.width-gutter-indent-4-len(m.figure(i)))
 	}
 	line := paint.Text(strings.Repeat(" ", indent)+arrow, m.theme.Muted).Add(label, style)
