@@ -1,6 +1,7 @@
 package themes
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"os"
@@ -48,8 +49,9 @@ func TestEveryBuiltinThemeIsCompleteAndLegible(t *testing.T) {
 			if *style == (Style{}) && role != "text" && name != "terminal" {
 				t.Errorf("%s leaves %s unset", name, role)
 			}
-			if _, ok := style.Foreground.(color.RGBA); ok && role != "border" && contrast(style.Foreground, background) < least {
-				t.Errorf("%s: %s has a contrast of %.1f", name, role, contrast(style.Foreground, background))
+			behind := cmp.Or(style.Background, background)
+			if _, ok := style.Foreground.(color.RGBA); ok && role != "border" && contrast(style.Foreground, behind) < least {
+				t.Errorf("%s: %s has a contrast of %.1f", name, role, contrast(style.Foreground, behind))
 			}
 		}
 		for _, style := range []Style{theme.Found, theme.Current, theme.Match, theme.Hidden, theme.AddedWord, theme.RemovedWord} {

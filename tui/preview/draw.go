@@ -72,6 +72,9 @@ func (d *drawer) row(s spot, width int) paint.Line {
 	if from > 0 {
 		line = line.Add(d.hang(text), d.theme.Border)
 	}
+	if to < len(text) && text[to-1] == ' ' {
+		to-- // the space at which the row was broken
+	}
 	line = d.text(line, text, from, to, func(canvas page.Canvas) {
 		d.page.Paint(s.row, canvas)
 		if d.link != nil && d.link.row == s.row {
@@ -103,8 +106,12 @@ func (d *drawer) gutter(s spot, current bool) paint.Line {
 		number = strconv.Itoa(d.page.Numbers(s.row))
 	}
 	sign, signStyle := d.sign(s)
+	edge := " "
+	if d.left > 0 {
+		edge = "…" // or a number that is cut on the left would read as a smaller one
+	}
 	line := append(make(paint.Line, 0, 16), paint.Span{Text: bar, Style: d.theme.Accent})
-	return line.Add(fmt.Sprintf("%*s", numberWidth(d.page), number), numberStyle).Add(sign+" ", signStyle)
+	return line.Add(fmt.Sprintf("%*s", numberWidth(d.page), number), numberStyle).Add(sign, signStyle).Add(edge, d.theme.Muted)
 }
 
 // sign shows what the last update did to a row, or to the rows folded into it.

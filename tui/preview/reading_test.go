@@ -44,7 +44,7 @@ func TestWrappingAndScrollingSideways(t *testing.T) {
 	p := newPane(t, 27, 5).open("a.txt", "  one two three four five six seven\n日本語のとても長い行がここにあります\n")
 	p.shows("1    one two three four\n        five six seven\n", "2  日本語のとても長い行\n")
 	p.press(keys.ToggleWrap).shows("one two three four…").lacks("seven")
-	p.press(keys.Right).shows("2   のとても").press(keys.Right, keys.Right, keys.Right, keys.Right).shows("six seven\n")
+	p.press(keys.Right).shows("2 … のとても").press(keys.Right, keys.Right, keys.Right, keys.Right).shows("six seven\n")
 }
 
 func TestOneHugeLineCanBeReadToItsEnd(t *testing.T) {

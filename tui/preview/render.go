@@ -101,6 +101,9 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 	if whole == nil {
 		return
 	}
+	if view.Name == views.Source.Name && views.For(in)[0].Name != view.Name {
+		whole.Title += " · source"
+	}
 	result.page, result.view = whole, view.Name
 	row := r.row
 	if r.viewStep > 0 && view.Name == views.Source.Name {

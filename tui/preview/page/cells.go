@@ -93,7 +93,7 @@ func Break(line string, start, limit, width int) int {
 }
 
 // Hang returns what to put before the later rows of a wrapped line, to align
-// them with its text: its indentation and, in prose, its bars and bullet.
+// them with its text: past its indentation, a dash or a diff's sign and, in prose, its bars and bullet.
 func Hang(line string, prose bool, width int) string {
 	line = line[:min(len(line), width*3)]
 	marks := " \t"
@@ -101,6 +101,9 @@ func Hang(line string, prose bool, width int) string {
 		marks = " \t│•◦☐☑"
 	}
 	rest := strings.TrimLeft(line, marks)
+	if strings.HasPrefix(rest, "- ") || strings.HasPrefix(rest, "+ ") {
+		rest = strings.TrimLeft(rest[1:], " \t")
+	}
 	if number := strings.TrimLeft(rest, "0123456789"); prose && number != rest && strings.HasPrefix(number, ". ") {
 		rest = number[2:]
 	}

@@ -50,7 +50,11 @@ func (l *listing) add(name string, info fs.FileInfo) {
 		size = content.Number(info.Size())
 		l.bytes += max(info.Size(), 0)
 	}
-	cells := []string{size, info.ModTime().UTC().Format("2006-01-02 15:04"), info.Mode().String(), name[:min(len(name), 4096)]}
+	modified := ""
+	if when := info.ModTime().UTC(); when.Year() >= 1980 { // anything earlier stands for no time
+		modified = when.Format("2006-01-02 15:04")
+	}
+	cells := []string{size, modified, info.Mode().String(), name[:min(len(name), 4096)]}
 	l.entries = append(l.entries, strings.Join(cells, "\t"))
 	l.admit(cells)
 }

@@ -135,8 +135,8 @@ func pdfOf(streams ...string) string {
 }
 
 func TestPDF(t *testing.T) {
-	text := "BT /F 12 Tf 72 700 Td [(Hello)-400(world)] TJ 0 -14 Td (again) Tj ET"
-	wantDrawn(t, open(t, "a", pdfOf(text, "", text+strings.Repeat(" ", MaxPDFPage-100), strings.Repeat(" ", 2*MaxPDFPage))), `
+	text := "BT /F 12 Tf 72 700 Td [(Hello)-400(world)] TJ ET q 2 0 0 2 72 686 cm BT /F 6 Tf (ag) Tj 6 0 Td (ain) Tj ET Q"
+	wantDrawn(t, open(t, "a", pdfOf(text, "", text+strings.Repeat(" ", MaxPDFPage-200), strings.Repeat(" ", 2*MaxPDFPage))), `
 ── Page 1 of 4 ──
 
 Hello world
@@ -159,4 +159,13 @@ This page cannot be read: it unpacks to more than 2.0 MB
 	if p := open(t, "a", "%PDF-1.4\nbroken"); p.Title != "Hex" || !strings.Contains(p.Warning, "Not shown as PDF") {
 		t.Errorf("got %q, %q", p.Title, p.Warning)
 	}
+}
+
+func FuzzPDFText(f *testing.F) {
+	f.Add(`q 1 0 0 -1 0 9 cm BT /F 1 Tf 9 0 0 9 0 0 Tm 2 TL (a) ' 1 2 (b) " [(c)9] TJ ET Q Q`)
+	f.Fuzz(func(t *testing.T, commands string) {
+		if p := open(t, "a", pdfOf(commands)); p.Warning == "" && p.Line(0) != "── Page 1 of 1 ──" {
+			t.Errorf("got %q", drawn(p))
+		}
+	})
 }

@@ -63,9 +63,9 @@ func (h hexDump) Paint(row int, canvas page.Canvas) {
 		case b == 0:
 			look = page.Muted
 		case b < ' ':
-			look = page.Keyword
-		case b > '~':
 			look = page.Number
+		case b > '~':
+			look = page.Plain
 		}
 		canvas.Fill(h.column(i), h.column(i)+2, look)
 		canvas.Fill(h.textColumn()+i, h.textColumn()+i+1, look)

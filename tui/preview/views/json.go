@@ -33,14 +33,14 @@ func looksLikeJSON(in *Input) bool {
 }
 
 func renderJSON(ctx context.Context, in *Input) (*page.Page, error) {
-	title := "JSON"
+	title, summary := "JSON", ""
 	if !in.Partial {
 		values, err := content.CheckJSON(ctx, in.Text)
 		if err != nil {
 			return nil, err
 		}
 		if values > 1 {
-			title = "JSON Lines"
+			title, summary = "JSON Lines", content.Count(values, "value")
 		}
 		in.report(1, 3)
 	}
@@ -50,6 +50,10 @@ func renderJSON(ctx context.Context, in *Input) (*page.Page, error) {
 	}
 	in.report(2, 3)
 	rendered, source := jsonPage(title, laidOut), in.Text
+	if summary == "" && rendered.Len() > 1 && rendered.Outline.Depth(0) == 0 {
+		_, summary = rendered.Outline.Close(0)
+	}
+	rendered.Summary = summary
 	rendered.Origin = func(first, last int) (int, int) {
 		return sameInkLines(source, laidOut, rendered.Text().Offset(first), rendered.Text().Offset(last+1))
 	}

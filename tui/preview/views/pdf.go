@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/ledongthuc/pdf"
@@ -75,7 +74,7 @@ func pdfText(document *pdf.Reader, number int) (text string, err error) {
 	if err := checkStreams(sheet.V.Key("Contents")); err != nil {
 		return "", err
 	}
-	return joinGlyphs(sheet.Content().Text), nil
+	return pageText(sheet), nil
 }
 
 func checkStreams(contents pdf.Value) error {
@@ -94,30 +93,4 @@ func checkStreams(contents pdf.Value) error {
 		}
 	}
 	return nil
-}
-
-var ligatures = strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl")
-
-// joinGlyphs finds words, lines and paragraphs from the gaps, since a PDF need hold no spaces.
-func joinGlyphs(glyphs []pdf.Text) string {
-	var out strings.Builder
-	var previous pdf.Text
-	for _, glyph := range glyphs {
-		if glyph.S == "\n" || glyph.S == "\ufffd" && glyph.W == 0 { // the library's mark for the end of a run
-			continue
-		}
-		size, drop := max(math.Abs(glyph.FontSize), 1), math.Abs(previous.Y-glyph.Y)
-		switch {
-		case out.Len() == 0:
-		case drop > 1.7*size:
-			out.WriteString("\n\n")
-		case drop > 0.6*size:
-			out.WriteString("\n")
-		case glyph.X-previous.X-previous.W > 0.15*size && glyph.S != " " && previous.S != " ":
-			out.WriteString(" ")
-		}
-		out.WriteString(glyph.S)
-		previous = glyph
-	}
-	return ligatures.Replace(out.String())
 }

@@ -17,7 +17,9 @@ type prose struct {
 	margins     []string
 	midRow, gap bool
 	gapDepth    int
-	fitted      bool
+	// underlined is the row after the latest heading's rule, which is gap enough.
+	underlined int
+	fitted     bool
 }
 
 const quoteBar = "│ "
@@ -33,7 +35,7 @@ func (p *prose) pop() {
 func (p *prose) separate() {
 	p.endRow()
 	if !p.gap {
-		p.gap, p.gapDepth = p.rows > 0, len(p.margins)
+		p.gap, p.gapDepth = p.rows > p.underlined, len(p.margins)
 	}
 }
 
@@ -96,6 +98,7 @@ func (p *prose) rule(stroke string, cells int) {
 func (p *prose) underline(level int) {
 	if level <= 2 {
 		p.rule([]string{"━", "─"}[level-1], 100)
+		p.underlined = p.rows
 	}
 }
 

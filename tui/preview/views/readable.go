@@ -93,6 +93,9 @@ func (r *readable) text(text string) {
 	switch {
 	case r.within(unreadElements...):
 	case r.cell == nil && r.within(atom.Pre):
+		if r.gap {
+			text = strings.TrimPrefix(text, "\n") // the one after <pre>
+		}
 		for line := range strings.Lines(text) {
 			if r.write(strings.TrimSuffix(line, "\n"), look); strings.HasSuffix(line, "\n") {
 				r.endRow()

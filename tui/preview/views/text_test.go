@@ -59,7 +59,6 @@ func TestMarkdown(t *testing.T) {
 
 Title
 ━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━
-
 One soft line & a link (b.md).
 
 • a
@@ -110,7 +109,6 @@ func TestHTML(t *testing.T) {
 	wantDrawn(t, readable, `
 Hi
 ──────────────────────────────
-
 One bold <
 two
 
