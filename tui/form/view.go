@@ -70,11 +70,12 @@ func (m *Model) body(width, height int) (lines []paint.Line, from, to int) {
 		lines = append(lines, nil)
 	}
 	limit, style := max(height/5, 1), m.theme.Muted
-	if m.isRequest {
+	switch {
+	case m.isRequest:
 		limit, style = maxRequestLines, themes.Style{}
-	} else if len(m.fields) == 0 {
+	case len(m.fields) == 0:
 		limit = height
-	} else if height < 10 {
+	case height < 10:
 		limit = 0 // the fields need every row
 	}
 	if intro := strings.TrimSpace(m.intro); intro != "" && limit > 0 {
