@@ -23,7 +23,8 @@ func TestDecodeBlobs(t *testing.T) {
 		{"a coloured log", "", "\x1b[31mred\x1b[0m", "\x1b[31mred\x1b[0m"},
 		{"binary", "text/plain", "\x00\xde\xad", ""},
 		{"binary without zeros", "", "\xde\xad\xbe\xef", ""},
-		{"binary only late", "", padding + "\x00", ""},
+		{"binary only late", "", padding + "\x00\xff", ""},
+		{"a stray zero", "", padding + "\x00", padding + "\x00"},
 		{"PDF", "", "%PDF-1.4\n", ""},
 	} {
 		text, isText := Decode(client.Part{MIMEType: c.mimeType, Data: c.data, Blob: true})
