@@ -3,6 +3,7 @@ package embeddedserver
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -44,7 +45,8 @@ type readErrorData struct {
 }
 
 func (e readError) JSONRPCError() mcp.JSONRPCError {
-	return mcp.NewJSONRPCError(mcp.NewRequestId(nil), e.code, e.Error(), e.data)
+	message := strings.TrimPrefix(e.Error(), ErrNotFound.Error()+": ") // clients say that themselves, from the code
+	return mcp.NewJSONRPCError(mcp.NewRequestId(nil), e.code, message, e.data)
 }
 
 // wireError gives err the code that the request's era expects.

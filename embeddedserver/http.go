@@ -73,7 +73,7 @@ func (s *Server) ServeOnHTTP(ctx context.Context, listener net.Listener, guard G
 	}
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
-	_ = sse.Shutdown(grace)
+	web.RegisterOnShutdown(sse.CloseSessions) // once no new connection is accepted
 	_ = streamable.Shutdown(grace)
 	_ = web.Close() // whatever outlasted the grace
 	return err

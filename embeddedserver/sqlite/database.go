@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,7 +69,7 @@ func (db *database) connectWith(ctx context.Context, wait time.Duration, paramet
 	}
 	conn.SetInterrupt(ctx)
 	// The file's views are someone else's SQL. Reading the version finds a lock or damage now.
-	if err := errors.Join(conn.BusyTimeout(wait), fts5.Register(conn), rtree.Register(conn),
+	if err := cmp.Or(conn.BusyTimeout(wait), fts5.Register(conn), rtree.Register(conn),
 		conn.Exec("PRAGMA trusted_schema = off; PRAGMA query_only = on; PRAGMA schema_version")); err != nil {
 		conn.Close()
 		return nil, err
