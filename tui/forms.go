@@ -9,6 +9,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
+	"github.com/mcpview/mcpview/tui/screen"
 )
 
 // openForm is a form on screen or waiting its turn.
@@ -39,6 +40,7 @@ func (m *model) closeFinishedForm() (cmd tea.Cmd) {
 	}
 	if !filled.Cancelled {
 		cmd = open.submit(filled)
+		m.focusPreview(m.previewFocused || m.width < screen.Narrow) // or the result would be out of sight
 	}
 	m.closeForm(open)
 	return cmd

@@ -14,12 +14,14 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 	_, pressed := msg.(tea.MouseClickMsg)
 	clicked := pressed && event.Button == tea.MouseLeft
 	rows := map[tea.MouseButton]int{tea.MouseWheelUp: -wheelRows, tea.MouseWheelDown: wheelRows}[event.Button]
-	if !clicked && rows == 0 || m.prompt != nil || len(m.forms) > 0 {
+	if !clicked && rows == 0 || m.prompt != nil {
 		return nil
 	}
 	m.steered = m.steered || m.snapshot.Items > 0
 	at, g := image.Pt(event.X, event.Y), m.fitted
 	switch {
+	case len(m.forms) > 0:
+		m.forms[0].Scroll(rows)
 	case m.screen != nil && clicked:
 		return m.screen.Click(at.X, at.Y-g.body.Min.Y)
 	case m.screen != nil:

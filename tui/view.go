@@ -5,7 +5,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/details"
@@ -114,70 +113,4 @@ func (m *model) previewTitle() string {
 		title += " · stale"
 	}
 	return title
-}
-
-func (m *model) detailLines(width, height int) []paint.Line {
-	s := &m.subject
-	switch inView := m.serverInView(); {
-	case s.item != nil:
-		return m.itemDetails().Lines(m.theme, width, height)
-	case inView == nil:
-		return nil
-	case s.server == nil || s.key.Kind == catalog.Server:
-		status := inView.status
-		return []paint.Line{
-			paint.Text(inView.Name(), m.theme.Title).Add("  "+status.ServerName+" "+status.ServerVersion, m.theme.Muted),
-			{details.Light(m.theme, status.State), {Text: " " + details.Link(status)}},
-			paint.Text(paint.OneLine(status.Instructions), m.theme.Muted),
-		}
-	}
-	label, _ := s.layout.Label(s.index)
-	totals := paint.Line{{Text: details.Totals(s.layout, s.index)}}
-	if s.key.Kind == catalog.Folder {
-		return []paint.Line{paint.Text(label, m.theme.Title), totals, paint.Text(s.key.ID, m.theme.Muted)}
-	}
-	if s.key.ID == "Tools" && s.server.tools.tokens > 0 {
-		totals = paint.Joined(m.theme, totals[0], paint.Span{Text: content.Count(s.server.tools.tokens, "token") + " at every turn"})
-	}
-	return []paint.Line{paint.Text(label, m.theme.Title), totals}
-}
-
-func (m *model) itemDetails() details.Item {
-	s := &m.subject
-	item := details.Item{Key: s.key, Listed: *s.item, Stat: s.stat}
-	f, c := m.followers[s.key], m.callOf(s.key)
-	switch {
-	case s.key.Kind == catalog.Resource:
-		_, item.State = m.liveState(f)
-	case c != nil && c.result != nil:
-		item.Reading, item.State = c.result, m.callState(c)
-	case s.key.Kind == catalog.Tool:
-		item.State = m.toolHint(s.layout.Tool(s.index))
-	}
-	if f != nil {
-		item.Reading, item.Changed, item.Watched = f.update.Reading, f.changed, f.kept
-		item.Versions = m.preview.Versions(documentKey(s.key))
-	}
-	return item
-}
-
-func (m *model) toolHint(tool client.Tool) paint.Span {
-	switch {
-	case tool.ReadOnly:
-		return paint.Span{Text: "read-only", Style: m.theme.Success}
-	case tool.Destructive:
-		return paint.Span{Text: "! may be destructive", Style: m.theme.Warning}
-	}
-	return paint.Span{Text: "makes changes"}
-}
-
-func (m *model) callState(c *call) paint.Span {
-	switch {
-	case c.result.IsError:
-		return paint.Span{Text: "✗ the tool reports an error", Style: m.theme.Error}
-	case len(c.violations) > 0:
-		first := c.violations[0]
-		return paint.Span{Text: "✗ breaks its output schema: " + first.Pointer + " " + first.Message, Style: m.theme.Error}
-	}
-	return paint.Span{Text: "✓ answered at " + c.result.At.Format("15:04:05"), Style: m.theme.Success}
 }
