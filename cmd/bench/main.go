@@ -1,0 +1,106 @@
+// Command bench times the real mcpview binary beside its rivals, through the
+// command line and through a terminal emulator, and prints Markdown tables.
+//
+//	go run ./cmd/bench                  # the main cases
+//	go run ./cmd/bench -runs 3 wide     # a group, a case, or the start of a name
+//	go run ./cmd/bench -shrink 100 all  # only to see that every case works
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// roles are the programs that bench starts itself as.
+var roles = map[string]func(args []string) error{"load-server": runLoadServer, "stock-client": runStockClient}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	var err error
+	if len(os.Args) > 1 && roles[os.Args[1]] != nil {
+		stop()
+		err = roles[os.Args[1]](os.Args[2:])
+	} else {
+		err = run(ctx, os.Args[1:], os.Stdout)
+		stop()
+	}
+	if err != nil && !errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, out io.Writer) error {
+	flags := flag.NewFlagSet("bench [CASE | main | wide | all]...", flag.ContinueOnError)
+	runs := flags.Int("runs", 5, "timed runs of each program, after one that warms up and measures memory")
+	shrink := flags.Int("shrink", 1, "divide the sizes of the inputs by this")
+	binary := flags.String("binary", "", "time this mcpview, instead of building one")
+	list := flags.Bool("list", false, "list the cases")
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	if *runs < 1 || *shrink < 1 {
+		return errors.New("-runs and -shrink must be at least 1")
+	}
+	if *list {
+		for _, c := range allCases() {
+			fmt.Fprintf(out, "%-5s %s\n", c.group, c.name)
+		}
+		return nil
+	}
+	cases, err := chooseCases(flags.Args())
+	if err != nil {
+		return err
+	}
+	l, err := newLab(ctx, *binary, *shrink)
+	if err != nil {
+		return err
+	}
+	defer l.close()
+
+	table := &report{out: out}
+	table.begin(*runs, *shrink)
+	var failures []error
+	for _, c := range cases {
+		row, err := l.measure(c, *runs)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		table.add(c, row)
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", c.name, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func allCases() []benchCase { return slices.Concat(mainCases(), wideCases()) }
+
+// chooseCases takes groups and names. A word that is neither is the start of names.
+func chooseCases(words []string) ([]benchCase, error) {
+	if len(words) == 0 {
+		return mainCases(), nil
+	}
+	all, chosen := allCases(), map[string]bool{}
+	for _, word := range words {
+		exact := func(c benchCase) bool { return word == "all" || word == c.group || word == c.name }
+		anyExact, found := slices.ContainsFunc(all, exact), false
+		for _, c := range all {
+			if exact(c) || !anyExact && strings.HasPrefix(c.name, word) {
+				chosen[c.name], found = true, true
+			}
+		}
+		if !found {
+			return nil, fmt.Errorf("there is no case %q; -list names them, and flags go first", word)
+		}
+	}
+	return slices.DeleteFunc(all, func(c benchCase) bool { return !chosen[c.name] }), nil
+}
