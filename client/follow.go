@@ -71,14 +71,16 @@ type tracker struct {
 	// refreshed, if set, is called when the user has asked for the round.
 	refreshed func()
 
-	state Update
-	last  fetched
-	tried bool
+	watcher *watcher
+	state   Update
+	last    fetched
+	tried   bool
 }
 
 func (t *tracker) run(ctx context.Context, wantsURIs bool) {
+	t.watcher = t.conn.watchers.add(topic{uri: t.uri}, wantsURIs)
 	(&follower{
-		conn: t.conn, watcher: t.conn.watchers.add(topic{uri: t.uri}, wantsURIs), pacer: newReadPacer(),
+		conn: t.conn, watcher: t.watcher, pacer: newReadPacer(),
 		fetch: t.fetch, interrupted: t.interrupted,
 		linger: func() time.Duration { return min(time.Until(t.last.expires), maxLinger) },
 	}).run(ctx)

@@ -188,7 +188,14 @@ func (w *watch) followResource(ctx context.Context, uri string, existence bool, 
 			w.emit(EventDeleted, uri, nil)
 		case u.Err == nil && missing && existence:
 			w.emit(EventCreated, uri, nil)
-		case !gone && (named || u.Reading != last && len(r.uris) == 0):
+		case !gone && named:
+			w.emit(EventUpdated, uri, nil)
+		case u.Reading != last && len(r.uris) == 0:
+			// The read may have overtaken the notification, which would be a second event.
+			if u.Live == Live && waitFor(ctx, t.watcher.wake, 2*settleTime) {
+				t.watcher.wake.ring()
+				return true
+			}
 			w.emit(EventUpdated, uri, nil)
 		}
 		last, missing = u.Reading, gone || missing && u.Err != nil
