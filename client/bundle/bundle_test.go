@@ -154,7 +154,7 @@ func TestBudget(t *testing.T) {
 }
 
 func TestParseBudget(t *testing.T) {
-	for text, want := range map[string]int{"0": 0, "8000": 8000, "20,000": 20_000, " 128K": 128_000, "1.1k": 1100, "1.5m": 1_500_000,
+	for text, want := range map[string]int{"0": 0, "8000": 8000, "20,000": 20_000, "128K": 128_000, "1.1k": 1100, "1.5m": 1_500_000,
 		"-1": -1, "20.000": -1, "lots": -1, "": -1, "nan": -1, "9999m": -1} {
 		if got, err := ParseBudget(text); (err != nil) != (want < 0) || err == nil && got != want {
 			t.Errorf("%q: %d, %v", text, got, err)

@@ -88,7 +88,7 @@ type statLine struct {
 	Parts      int                       `json:"parts"`
 	Hidden     int                       `json:"hidden"`
 	Violations []violationLine           `json:"violations"`
-	Entry      map[string]jsontext.Value `json:",embed"`
+	Entry      map[string]jsontext.Value `json:",embed"` //nolint:staticcheck // it knows the option by an older name
 }
 
 type violationLine struct {

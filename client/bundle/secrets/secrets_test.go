@@ -108,7 +108,7 @@ func TestOrdinaryCodeIsLeftAlone(t *testing.T) {
 			"password = user.Password", "Password: password,", "if password == \"letmein1\" {", "token := scanner.Next()", "token: token.IDENT,",
 			`const passwordField = "current-password"`, `PasswordEnv = "DB_PASSWORD"`, `fmt.Println("password: " + p + " ok")`, `url := "http://user:%s@host"`,
 			`const header = "-----BEGIN PRIVATE ` + `KEY-----"; bytes.HasPrefix(b, header)`, `nextPageToken = "` + random(mixed, 32) + `"`,
-			`sum = "` + random("abcdef"+digits, 64) + `"`, "sk-" + strings.Repeat("a", 40), `bypass = "something1"`, "secret = hkdf256Secret",
+			`sum = "` + random("abcdef"+digits, 64) + `"`, "sk-" + strings.Repeat("a", 40), `bypass = "something1"`, "secret = hkdf256Secret", `"?password="+pw2+"&a"`,
 		},
 		"a.py":   {"connect(password=password1)", "api_key = os.environ['API_KEY']", "password: Optional[str] = None", `token = "<your token>"`},
 		"a.yaml": {"password: ${DB_PASSWORD}", "password: '{{ vault.db }}'", "secret: tls-cert-2024", "password: *shared_anchor", "password_file: /run/secrets/db1"},

@@ -110,6 +110,8 @@ func isPlaceholder(text string) bool {
 	switch first, last := text[0], text[len(text)-1]; {
 	case first == '<' || first == '{' || first == '[' || first == '%' && (last == '%' || text[1] == '(' || len(text) < 4):
 		return true
+	case first == last && (first == '+' || first == '.'): // the code in "password="+p+"&"
+		return true
 	case first == '$' && !isDigit(text[1]) && all(text[1:], isDotted) && !looksRandom(text):
 		return true
 	}
