@@ -64,10 +64,8 @@ func (m *Model) step(at, direction int) (int, bool) {
 // walk returns up to limit rows beyond at, nearest first.
 func (m *Model) walk(at, direction, limit int) []int {
 	var rows []int
-	for ok := true; len(rows) < limit; rows = append(rows, at) {
-		if at, ok = m.step(at, direction); !ok {
-			break
-		}
+	for at, ok := m.step(at, direction); ok && len(rows) < limit; at, ok = m.step(at, direction) {
+		rows = append(rows, at)
 	}
 	return rows
 }
