@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
@@ -15,6 +16,9 @@ const (
 	// Sizes can wait: the changed content goes first, and a growing log costs one listing a second.
 	entriesDelay = 250 * time.Millisecond
 	entriesGap   = time.Second
+	// Where that costs more, the gap grows with the entries that clients fetched the last time.
+	gapPerEntry   = time.Second / 20_000
+	maxEntriesGap = 30 * time.Second
 )
 
 // hub knows who subscribed to what. It is the providers' Notifier.
@@ -29,6 +33,8 @@ type hub struct {
 
 	listTimer         *time.Timer // set while a list_changed is due
 	listDue, listSent time.Time
+	// fetched counts the entries listed since the last list_changed, and fetchedBefore those before it.
+	fetched, fetchedBefore atomic.Int64
 }
 
 type subscription struct {
@@ -155,8 +161,12 @@ func (h *hub) Updated(uris ...string) {
 	}
 }
 
-func (h *hub) ListChanged()    { h.announceList(0, listGap) }
-func (h *hub) EntriesChanged() { h.announceList(entriesDelay, entriesGap) }
+func (h *hub) ListChanged() { h.announceList(0, listGap) }
+
+func (h *hub) EntriesChanged() {
+	gap := time.Duration(max(h.fetched.Load(), h.fetchedBefore.Load())) * gapPerEntry
+	h.announceList(entriesDelay, min(max(gap, entriesGap), maxEntriesGap))
+}
 
 // announceList sends list_changed after delay, and at least gap after the one before.
 func (h *hub) announceList(delay, gap time.Duration) {
@@ -172,6 +182,7 @@ func (h *hub) announceList(delay, gap time.Duration) {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.listTimer, h.listSent = nil, time.Now()
+		h.fetchedBefore.Store(h.fetched.Swap(0))
 		for l := range h.listeners {
 			if l.hearsList.Load() {
 				l.queue(theList, theList)

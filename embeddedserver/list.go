@@ -67,6 +67,7 @@ func (s *Server) handleListing(hooks *server.Hooks) {
 	hooks.AddAfterListResources(func(ctx context.Context, _ any, request *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
 		at, _ := decodePosition(request.Params.Cursor, len(s.providers))
 		entries, next, problems := s.page(ctx, at)
+		s.hub.fetched.Add(int64(len(entries)))
 		result.Resources, result.NextCursor = resourcesOf(entries), next
 		if len(problems) > 0 {
 			result.EnsureResultMeta().SetMetaField("mcpview/problems", problems)

@@ -155,6 +155,12 @@ func TestListChangesAreRationed(t *testing.T) {
 		if got := count(func(i int) { n.set("a", fmt.Sprint(i)) }); got != 4 {
 			t.Errorf("%d for three seconds of writes", got)
 		}
+		for range 40 {
+			n.URIs()
+		}
+		if got := count(func(i int) { n.set("a", fmt.Sprint(i)) }); got != 2 {
+			t.Errorf("%d for the same writes, once listings have become costly", got)
+		}
 	})
 }
 
