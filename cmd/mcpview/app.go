@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 
@@ -151,8 +152,8 @@ func (a *app) read(ctx context.Context, conns []*client.Conn, uri string) (*clie
 		if err == nil {
 			return conn, reading, nil
 		}
-		if _, notPath := os.Stat(uri); notPath == nil && conn.Target().Embedded != nil {
-			err = fmt.Errorf("%w\n%s is a path, not a URI: try mcp://file/%[2]s, or see 'mcpview ls'", err, uri)
+		if _, notPath := os.Stat(uri); notPath == nil && filepath.IsLocal(uri) && conn.Target().Embedded != nil {
+			err = fmt.Errorf("%w\n%s is a path, not a URI: try mcp://file/%s, or see 'mcpview ls'", err, uri, filepath.ToSlash(filepath.Clean(uri)))
 		}
 		failures = append(failures, err)
 	}

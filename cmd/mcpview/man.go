@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 func init() { register(newManCommand) }
@@ -25,6 +26,11 @@ func manPage(root *cobra.Command) string {
 	escape := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "\n\n", "\n.PP\n\\&", "\n", "\n\\&").Replace
 	var page strings.Builder
 	fmt.Fprintf(&page, ".TH MCPVIEW 1 \"\" \"mcpview %s\"\n.SH NAME\nmcpview \\- %s\n", root.Version, escape(root.Short))
+	writeFlags := func(set *pflag.FlagSet) {
+		for _, flag := range describeFlags(set) {
+			fmt.Fprintf(&page, ".TP\n.B %s\n\\&%s\n", escape(flag.spelling), escape(flag.usage))
+		}
+	}
 	for cmd := range documented(root) {
 		if cmd == root {
 			fmt.Fprintf(&page, ".SH SYNOPSIS\n.B %s\n.SH DESCRIPTION\n", escape(cmd.UseLine()))
@@ -32,13 +38,13 @@ func manPage(root *cobra.Command) string {
 			fmt.Fprintf(&page, ".SS %s\n", escape(cmd.UseLine()))
 		}
 		fmt.Fprintf(&page, "\\&%s\n", escape(description(cmd)))
-		for _, flag := range describeFlags(cmd.LocalFlags()) {
-			fmt.Fprintf(&page, ".TP\n.B %s\n\\&%s\n", escape(flag.spelling), escape(flag.usage))
-		}
+		writeFlags(cmd.LocalNonPersistentFlags())
 		if cmd.Example != "" {
 			fmt.Fprintf(&page, ".PP\n.nf\n%s\n.fi\n", escape(cmd.Example))
 		}
 		if cmd == root {
+			fmt.Fprintf(&page, ".SH %s\n", strings.ToUpper(sharedFlagsTitle))
+			writeFlags(root.PersistentFlags())
 			page.WriteString(".SH COMMANDS\n")
 		}
 	}

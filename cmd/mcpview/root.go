@@ -30,7 +30,7 @@ Commands take servers as -s SERVER or -- COMMAND. The default is the current fol
 Data goes to standard output, and everything else to standard error. The exit
 code is 0 when the work is done and complete, 1 when it failed or is
 incomplete, and 2 for wrong usage. When a signal or a closed pipe cuts the work
-short, it is 128 plus the signal's number. The flags here work with every command.`,
+short, it is 128 plus the signal's number.`,
 		Example: `  mcpview                                  # browse the current folder
   mcpview demo                             # browse live sample data
   mcpview https://example.com/mcp          # attach to a remote server

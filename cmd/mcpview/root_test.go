@@ -32,6 +32,11 @@ func TestWrongUsageExitsWith2(t *testing.T) {
 	}
 }
 
+func TestAMistypedCommandIsSuggested(t *testing.T) {
+	t.Parallel()
+	newWorld(t).run("wacth").exits(1).says("did you mean 'mcpview watch'?")
+}
+
 func TestHelpVersionAndManPage(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

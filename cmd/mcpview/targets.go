@@ -102,7 +102,7 @@ func (a *app) unknownServer(spec string, defined *config.Config) error {
 		return fmt.Errorf("%s://… is not a server: a server's URL starts with http:// or https://, and 'mcpview cat' reads a resource's URI", scheme)
 	} else if host, _, _ := strings.Cut(spec, "/"); strings.Contains(host, ":") {
 		advice = "a URL starts with http:// or https://"
-	} else if near := a.root.SuggestionsFor(spec); len(near) > 0 && len(a.servers) == 0 {
+	} else if near := a.root.SuggestionsFor(spec); len(near) > 0 && !a.root.PersistentFlags().Changed("server") {
 		advice = fmt.Sprintf("did you mean 'mcpview %s'?", near[0])
 	}
 	unknown := fmt.Errorf("%s: no such folder, file or server name; %s", spec, advice)

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -10,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
+
+const sharedFlagsTitle = "Flags of every command"
 
 // printUsage is the part of --help after the description. Unlike cobra's, it wraps to the terminal.
 func printUsage(cmd *cobra.Command) error {
@@ -28,12 +31,15 @@ func printUsage(cmd *cobra.Command) error {
 	var children []helpRow
 	for _, child := range cmd.Commands() {
 		if child.IsAvailableCommand() {
-			children = append(children, helpRow{child.Name(), child.Short})
+			children = append(children, helpRow{spelling: child.Name(), usage: child.Short})
 		}
 	}
 	writeSection(&page, "Commands", children, width)
-	writeSection(&page, "Flags", describeFlags(cmd.LocalFlags()), width)
-	writeSection(&page, "Flags of every command", describeFlags(cmd.InheritedFlags()), width)
+	writeSection(&page, "Flags", describeFlags(cmd.LocalNonPersistentFlags()), width)
+	writeSection(&page, sharedFlagsTitle, slices.DeleteFunc(describeFlags(cmd.Root().PersistentFlags()), func(shared helpRow) bool {
+		// A command may give a shared flag's name a meaning of its own.
+		return cmd.LocalNonPersistentFlags().Lookup(shared.name) != nil
+	}), width)
 	_, err := fmt.Fprint(cmd.OutOrStderr(), page.String())
 	return err
 }
@@ -52,7 +58,7 @@ func writeSection(page *strings.Builder, title string, rows []helpRow, width int
 	}
 }
 
-type helpRow struct{ spelling, usage string }
+type helpRow struct{ name, spelling, usage string }
 
 // describeFlags words flags for help, the man page and the reference.
 func describeFlags(set *pflag.FlagSet) []helpRow {
@@ -71,7 +77,7 @@ func describeFlags(set *pflag.FlagSet) []helpRow {
 		default:
 			usage += " (default " + flag.DefValue + ")"
 		}
-		flags = append(flags, helpRow{spelling, usage})
+		flags = append(flags, helpRow{flag.Name, spelling, usage})
 	})
 	return flags
 }

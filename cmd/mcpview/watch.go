@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -65,7 +66,7 @@ func (a *app) watch(ctx context.Context, conns []*client.Conn, uris []string, di
 	for conn, uris := range a.shareOut(ctx, conns, uris) {
 		watching.Go(func() {
 			if a.reachable(ctx, conn) {
-				followEvents(ctx, conn, uris, diff, lines)
+				a.followEvents(ctx, conn, uris, diff, lines)
 			}
 		})
 	}
@@ -98,10 +99,13 @@ func (a *app) shareOut(ctx context.Context, conns []*client.Conn, uris []string)
 	return shares
 }
 
-func followEvents(ctx context.Context, conn *client.Conn, uris []string, diff bool, lines chan<- eventLine) {
+func (a *app) followEvents(ctx context.Context, conn *client.Conn, uris []string, diff bool, lines chan<- eventLine) {
 	known := newVersions(conn, uris)
 	for event := range conn.Watch(ctx, uris...) {
 		line, err := eventLine{Event: event.Kind, URI: event.URI, Server: conn.Name(), Time: event.Time}, event.Err
+		if event.Kind == client.EventWatching {
+			a.noteMissing(ctx, conn, uris)
+		}
 		if diff && err == nil {
 			line.Diff, err = known.advance(ctx, event)
 		}
@@ -112,6 +116,15 @@ func followEvents(ctx context.Context, conn *client.Conn, uris []string, diff bo
 		case lines <- line:
 		case <-ctx.Done():
 			return
+		}
+	}
+}
+
+// noteMissing keeps a mistyped URI from being watched in silence. The watch has just read them, so most are cached.
+func (a *app) noteMissing(ctx context.Context, conn *client.Conn, uris []string) {
+	for result := range a.readInOrder(ctx, []*client.Conn{conn}, uris) {
+		if errors.Is(result.err, client.ErrNotFound) {
+			a.note(result.err.Error() + "\nwatching it anyway")
 		}
 	}
 }

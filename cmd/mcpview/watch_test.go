@@ -56,6 +56,16 @@ func TestWatchSendsEachURIToItsServer(t *testing.T) {
 	watch.line("updated", strings.Split(second.Target().URL, "/")[2], "a://2")
 }
 
+func TestWatchSaysThatAURIIsMissingAndAwaitsIt(t *testing.T) {
+	t.Parallel()
+	server := serverWith(t)
+	watch := newWorld(t).start(append([]string{"watch", "a://later"}, server.Args()...)...)
+	watch.line("watching")
+	server.Put("a://later", "here")
+	watch.line("created", "a://later")
+	watch.stop(os.Interrupt).says("a://later", "not found")
+}
+
 func TestWatchOfADeadServerFails(t *testing.T) {
 	t.Parallel()
 	server := serverWith(t)
