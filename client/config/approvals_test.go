@@ -103,3 +103,10 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 		t.Errorf("servers = %+v", servers)
 	}
 }
+
+func TestTheAdviceToApproveQuotesTheName(t *testing.T) {
+	m := newMachine(t)
+	m.write(".mcp.json", `{"mcpServers": {"it's $(x)": {"command": "x"}}}`)
+	_, err := m.find("it's $(x)").Target()
+	m.mentions(err, `approve 'it'\''s $(x)@claude-code-project'`)
+}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -172,12 +171,10 @@ func maskValue(value string) string {
 	return out.String()
 }
 
+// quote keeps a word one word, and inert if it is pasted into a shell.
 func quote(word string) string {
-	if word == "" || strings.ContainsAny(word, " \t\n\"'`;|&<>()") {
-		if strings.ContainsAny(word, "'\n") {
-			return strconv.Quote(word)
-		}
-		return "'" + word + "'"
+	if word == "" || strings.ContainsAny(word, " \t\n\"'`$;|&<>()!") {
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 	}
 	return word
 }
