@@ -49,14 +49,11 @@ func renderJSON(ctx context.Context, in *Input) (*page.Page, error) {
 		return nil, err
 	}
 	in.report(2, 3)
-	rendered, source := jsonPage(title, laidOut), in.Text
+	rendered := jsonPage(title, laidOut)
 	if summary == "" && rendered.Len() > 1 && rendered.Outline.Depth(0) == 0 {
 		_, summary = rendered.Outline.Close(0)
 	}
-	rendered.Summary = summary
-	rendered.Origin = func(first, last int) (int, int) {
-		return sameInkLines(source, laidOut, rendered.Text().Offset(first), rendered.Text().Offset(last+1))
-	}
+	rendered.Summary, rendered.Origin = summary, sameInkOrigin(in.Text, rendered.Text())
 	return rendered, nil
 }
 
@@ -111,8 +108,14 @@ func jsonLook(first byte) page.Look {
 	return page.Number
 }
 
-// sameInkLines returns the lines of source that hold laidOut[from:to], given
-// that the two texts differ only in white space.
+// sameInkOrigin is the Origin of a layout that differs from its source only in white space.
+func sameInkOrigin(source string, laidOut *page.Text) func(first, last int) (int, int) {
+	return func(first, last int) (int, int) {
+		return sameInkLines(source, laidOut.String(), laidOut.Offset(first), laidOut.Offset(last+1))
+	}
+}
+
+// sameInkLines returns the lines of source that hold laidOut[from:to].
 func sameInkLines(source, laidOut string, from, to int) (first, last int) {
 	ink := func(text string) (count int) {
 		for i := range len(text) {

@@ -15,13 +15,16 @@ import (
 	"github.com/mcpview/mcpview/client/content"
 )
 
-// A syntax tree takes many times the memory of its text, so a long document is
-// parsed in sections of about sectionSize. MaxMarkdownBlock is how long one may
-// get for want of a place to end it.
-const sectionSize, MaxMarkdownBlock = 128 << 10, 1 << 20
+// A syntax tree takes many times the memory of its text, so a document longer than
+// parsedWhole is parsed in sections of about sectionSize. MaxMarkdownBlock is
+// how long one may get for want of a place to end it.
+const parsedWhole, sectionSize, MaxMarkdownBlock = 256 << 10, 32 << 10, 1 << 20
 
 // nextSection returns the start of source, up to an unindented line that follows an empty one outside fenced code.
 func nextSection(source string) (string, error) {
+	if len(source) <= parsedWhole {
+		return source, nil
+	}
 	end, fence, afterEmpty := 0, "", false
 	for line := range strings.Lines(source) {
 		if end > sectionSize && fence == "" && afterEmpty && line[0] > ' ' {

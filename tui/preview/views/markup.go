@@ -14,7 +14,6 @@ import (
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/preview/page"
-	"github.com/mcpview/mcpview/tui/preview/syntax"
 )
 
 var (
@@ -41,6 +40,7 @@ type indenter struct {
 	// inline is set while nothing but text, if any, has followed a start tag.
 	inline bool
 	text   string
+	asides []aside
 }
 
 func newIndenter(source string) *indenter {
@@ -51,10 +51,9 @@ func newIndenter(source string) *indenter {
 
 // lines writes a piece of source at the current depth, keeping its own indentation after the first line.
 func (w *indenter) lines(piece string) {
-	margin := ""
+	margin := "" // that of the first indented line
 	for line := range strings.Lines(piece) {
-		trimmed := strings.TrimSpace(line)
-		if trimmed == "" {
+		if skipSpace(line) == "" {
 			continue
 		}
 		if margin == "" {
@@ -74,9 +73,21 @@ func (w *indenter) lines(piece string) {
 }
 
 func (w *indenter) leaf(piece string) {
-	w.lines(w.text)
-	w.text, w.inline = "", false
-	w.lines(piece)
+	w.writeText(w.lines)
+	w.inline = false
+	from := w.out.Len()
+	if w.lines(piece); strings.HasPrefix(piece, "<!") || strings.HasPrefix(piece, "<?") {
+		w.asides = append(w.asides, aside{uint32(from), uint32(w.out.Len()), page.Comment})
+	}
+}
+
+// writeText writes the text that has been waiting.
+func (w *indenter) writeText(write func(string)) {
+	from := w.out.Len()
+	if write(w.text); strings.Contains(w.text, "<") {
+		w.asides = append(w.asides, aside{uint32(from), uint32(w.out.Len()), page.Plain})
+	}
+	w.text = ""
 }
 
 func (w *indenter) start(name, tag string) {
@@ -94,9 +105,9 @@ func (w *indenter) characters(text string) {
 // end closes the elements from depth inwards.
 func (w *indenter) end(depth int, tag string) {
 	if w.inline && depth == len(w.open)-1 && !strings.Contains(w.text, "\n") {
-		w.out.WriteString(w.text)
+		w.writeText(func(text string) { w.out.WriteString(text) })
 		w.out.WriteString(tag)
-		w.text, tag = "", ""
+		tag = ""
 	}
 	w.leaf("")
 	w.open = w.open[:depth]
@@ -113,14 +124,12 @@ func (w *indenter) err() error {
 	return nil
 }
 
-func (w *indenter) page(language, source string) *page.Page {
+func (w *indenter) page(title, source string) *page.Page {
 	w.leaf("")
 	laidOut := w.out.String()
-	rendered := codePage(syntax.Named(language), laidOut)
-	rendered.Origin = func(first, last int) (int, int) {
-		return sameInkLines(source, laidOut, rendered.Text().Offset(first), rendered.Text().Offset(last+1))
-	}
-	return rendered
+	text := page.NewText(laidOut)
+	text.Painter = markupPainter(laidOut, w.asides)
+	return (&page.Page{Title: title, Body: text, Origin: sameInkOrigin(source, text)}).Numbered()
 }
 
 func renderXML(ctx context.Context, in *Input) (*page.Page, error) {
@@ -137,7 +146,7 @@ func renderXML(ctx context.Context, in *Input) (*page.Page, error) {
 		switch {
 		case err == nil:
 		case in.Partial || errors.Is(err, io.EOF) && len(w.open) == 0:
-			return w.page("xml", in.Text), nil
+			return w.page("XML", in.Text), nil
 		case errors.Is(err, io.EOF):
 			return nil, content.SyntaxErrorAt(in.Text, start, fmt.Sprintf("<%s> is not closed", w.open[len(w.open)-1]))
 		default:
@@ -182,9 +191,7 @@ func renderHTML(ctx context.Context, in *Input) (*page.Page, error) {
 		switch element := atom.Lookup(name); {
 		case kind == html.ErrorToken:
 			w.leaf(piece)
-			rendered := w.page("html", in.Text)
-			rendered.Title = "HTML · indented"
-			return rendered, ctx.Err()
+			return w.page("HTML · indented", in.Text), ctx.Err()
 		case kind == html.TextToken:
 			w.characters(piece)
 		case kind == html.StartTagToken && !slices.Contains(voidElements, element):

@@ -16,15 +16,11 @@ func renderSource(_ context.Context, in *Input) (*page.Page, error) {
 	if !language.Known() && looksLikeJSON(in) {
 		language = syntax.Named("json")
 	}
-	source := codePage(language, in.Text)
+	body, lazy := syntax.Body(language, in.Text)
+	source := (&page.Page{Title: language.Name(), Body: body, Lazy: lazy}).Numbered()
 	source.Origin = func(first, last int) (int, int) { return first + 1, last + 1 }
 	if in.Charset != "utf-8" {
 		source.Title += " · " + strings.ToUpper(in.Charset)
 	}
 	return source, nil
-}
-
-func codePage(language syntax.Language, text string) *page.Page {
-	body, lazy := syntax.Body(language, text)
-	return (&page.Page{Title: language.Name(), Body: body, Lazy: lazy}).Numbered()
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
 func TestTablesAsSpreadsheetsSaveThem(t *testing.T) {
@@ -83,7 +85,7 @@ One soft line & a link (b.md).
 }
 
 func TestLongMarkdownIsNotCutInsideCode(t *testing.T) {
-	code := strings.Repeat("\n# not a heading\n", sectionSize/8)
+	code := strings.Repeat("\n# not a heading\n", parsedWhole/8)
 	if p := open(t, "a.md", "```\n"+code+"```\n\n*end*"); strings.Contains(drawn(p), "━") || p.Line(p.Len()-1) != "end" {
 		t.Error("the code was read as Markdown")
 	}
@@ -101,6 +103,23 @@ func TestXMLKeepsItsSpelling(t *testing.T) {
   <d><![CDATA[<]]></d>
 </n:a>
 `)
+}
+
+func TestMarkupIsPaintedFromAnyRow(t *testing.T) {
+	p := open(t, "a.xml", "<a x='>'\ny='1'>it's<!-- <b>\n<c> --><d><![CDATA[<e>]]></d></a>")
+	letters := map[page.Look]byte{page.Plain: '.', page.Punctuation: 'p', page.Key: 'k', page.Type: 't', page.String: 's', page.Comment: 'c'}
+	var got []byte
+	for row := range p.Len() {
+		canvas := page.NewCanvas(0, len(p.Line(row)))
+		p.Paint(row, canvas)
+		for _, look := range canvas.Looks {
+			got = append(got, letters[look])
+		}
+		got = append(got, ' ')
+	}
+	if want := "pkktpsss tpsssp ...... cccccccccc ccccccccc ..pkp...............ppkp ppkp "; string(got) != want {
+		t.Errorf("%sis painted %q", drawn(p), got)
+	}
 }
 
 func TestHTML(t *testing.T) {
