@@ -173,7 +173,7 @@ func settledHunks(old, new string, window int) []Hunk {
 // splitHunks returns what follows each "@@ " that starts a line.
 func splitHunks(unified string) []string {
 	pieces := strings.SplitAfter(unified, "\n@@ ")[1:]
-	for i := 0; i < len(pieces)-1; i++ {
+	for i := range len(pieces) - 1 {
 		pieces[i] = strings.TrimSuffix(pieces[i], "@@ ")
 	}
 	return pieces

@@ -50,7 +50,7 @@ func (m *Model) do(action keys.Action) tea.Cmd {
 func (m *Model) whenReady(whole bool, do func(*layer) tea.Cmd) tea.Cmd {
 	const maxDeferred = 16
 	switch l := m.active(); {
-	case l.ready() && !(whole && l.partial):
+	case l.ready() && (!whole || !l.partial):
 		m.deferred = nil
 		if !l.empty() {
 			return do(l)

@@ -121,7 +121,7 @@ func (m *Model) update(l *layer) tea.Cmd {
 // refit renders a page again if it was made for another size.
 func (m *Model) refit(l *layer) tea.Cmd {
 	width, height := m.roomForPage()
-	if l.ready() && l.page.Fitted && (l.rendering.width != width || l.page.Image != nil && l.rendering.height != height) {
+	if l.ready() && l.page.Fitted && (l.width != width || l.page.Image != nil && l.height != height) {
 		return m.update(l)
 	}
 	return nil
@@ -161,7 +161,7 @@ func (m *Model) place(l *layer, result rendering) {
 			place = position{top: spot{row: result.sourceLine - 1}, cursor: spot{row: result.sourceLine - 1}}
 		case l.destination != nil:
 			place = *l.destination
-		case result.reading == l.reading && result.width != l.rendering.width && !l.partial && l.page.Len() > 0:
+		case result.reading == l.reading && result.width != l.width && !l.partial && l.page.Len() > 0:
 			place = place.scaled(result.page.Len(), l.page.Len())
 		}
 		l.open(result.page, place)

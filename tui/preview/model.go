@@ -88,18 +88,18 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 		return nil
 	}
 	m.width, m.height = max(width, 0), max(height, 0)
-	return tea.Batch(m.refit(&m.live), m.refit(m.active()), m.settle())
+	cmd := m.refit(&m.live)
+	if m.past != nil {
+		cmd = tea.Batch(cmd, m.refit(&m.past.layer))
+	}
+	return tea.Batch(cmd, m.settle())
 }
 
 // SetFocused shows or hides the cursor.
 func (m *Model) SetFocused(focused bool) { m.focused = focused }
 
-// Close stops all background work.
-func (m *Model) Close() {
-	m.live.stop()
-	m.leavePast()
-	m.search.clear()
-}
+// Close stops all background work and empties the pane, as showing a Document without a Reading does.
+func (m *Model) Close() { m.Show(Document{}) }
 
 // Show displays a document. What is on the screen stays until the new page is ready.
 func (m *Model) Show(doc Document) tea.Cmd {
@@ -145,7 +145,9 @@ func (m *Model) leaveDocument() {
 		record.choice, record.position = m.choice, *cmp.Or(m.live.destination, &m.live.position)
 		record.position.folds.outline = nil // it would keep the whole page in memory
 	}
-	m.Close()
+	m.live.stop()
+	m.leavePast()
+	m.search.clear()
 	m.anchor, m.link, m.prompt, m.deferred = nil, nil, nil, nil
 }
 

@@ -100,12 +100,11 @@ func (p *pane) shows(texts ...string) *pane {
 	return p
 }
 
-func (p *pane) lacks(text string) *pane {
+func (p *pane) lacks(text string) {
 	p.t.Helper()
 	if strings.Contains(p.screen(), text) {
 		p.t.Fatalf("%q is on the screen:\n%s", text, p.screen())
 	}
-	return p
 }
 
 // styled returns the text on the screen that has a style, its spans joined by bars.

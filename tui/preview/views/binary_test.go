@@ -12,6 +12,7 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -126,12 +127,36 @@ func pdfOf(streams ...string) string {
 			fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(stream), stream))
 	}
 	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(streams), kids)
-	body, table := "%PDF-1.4\n", fmt.Sprintf("xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
+	body, table := []byte("%PDF-1.4\n"), fmt.Appendf(nil, "xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
 	for i, object := range objects {
-		table += fmt.Sprintf("%010d 00000 n \n", len(body))
-		body += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, object)
+		table = fmt.Appendf(table, "%010d 00000 n \n", len(body))
+		body = fmt.Appendf(body, "%d 0 obj\n%s\nendobj\n", i+1, object)
 	}
-	return body + table + fmt.Sprintf("trailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", len(objects)+1, len(body))
+	return fmt.Sprintf("%s%strailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", body, table, len(objects)+1, len(body))
+}
+
+func TestPDFPagesAreLimited(t *testing.T) {
+	wantWarning(t, open(t, "a", pdfOf(make([]string, MaxPDFPages)...)), "")
+	wantWarning(t, open(t, "a", pdfOf(make([]string, 2*MaxPDFPages)...)), "first 5,000 pages")
+	if endless := strings.Replace(pdfOf(""), "Kids[3 0 R", "Kids[2 0 R", 1); open(t, "a", endless).Len() != 0 {
+		t.Error("a tree that holds only itself has pages")
+	}
+}
+
+func BenchmarkPDF(b *testing.B) {
+	sheet := "BT /F 12 Tf " + strings.Repeat("0 -14 Td (A line of text on a page, of about the usual length.) Tj\n", 150) + "ET"
+	for _, pages := range []int{1, 1000} {
+		in := input("a", "", pdfOf(slices.Repeat([]string{sheet}, pages)...))
+		for name, in := range map[string]*Input{"first": in.Head(), "whole": in} {
+			b.Run(fmt.Sprintf("%dkB/%s", 10*pages, name), func(b *testing.B) {
+				for b.Loop() {
+					if _, err := renderPDF(b.Context(), in); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
 }
 
 func TestPDF(t *testing.T) {

@@ -176,6 +176,10 @@ func (m *markdown) block(node ast.Node) {
 			node.Lines().Append(node.ClosureLine)
 		}
 		m.code(node.Lines(), "html", "")
+	case *ast.LinkReferenceDefinition: // these too can hold a comment
+		m.begin()
+		m.write(strings.TrimSpace(oneLine(string(node.Lines().Value(m.source)))), page.Comment)
+		m.noteLines(node.Lines())
 	case *east.Table:
 		m.grid(node)
 	}
@@ -278,6 +282,9 @@ func (m *markdown) inlines(parent ast.Node, look page.Look, write func(string, p
 		case *ast.Link:
 			m.inlines(node, look.As(page.Link), write)
 			writeTarget(string(node.Destination), write)
+			if len(node.Title) > 0 {
+				write(" “"+oneLine(string(node.Title))+"”", page.Comment)
+			}
 		case *ast.Image:
 			write("[image: ", page.Muted)
 			m.inlines(node, look|page.Italic, write)

@@ -37,17 +37,17 @@ func renderPDF(ctx context.Context, in *Input) (*page.Page, error) {
 	}
 	const screenful = 60
 	var out page.Builder
-	pages, number := document.NumPage(), 1
-	for ; number <= min(pages, MaxPDFPages) && out.Len() < MaxInflated && ctx.Err() == nil; number++ {
-		if in.Partial && strings.Count(out.String(), "\n") > screenful {
-			number = pages + 1
-			break
+	pages, number, more, fonts := document.NumPage(), 0, false, map[string]*pdfFont{}
+	walkPages(document.Trailer().Key("Root").Key("Pages"), 0, func(sheet pdf.Page) bool {
+		if more = number == MaxPDFPages || out.Len() > MaxInflated; more || in.Partial && strings.Count(out.String(), "\n") > screenful {
+			return false
 		}
+		number++
 		in.report(number, pages)
 		out.Add("── ", page.Border)
 		out.Add(fmt.Sprintf("Page %d of %d", number, pages), page.Heading)
 		out.Add(" ──\n\n", page.Border)
-		switch text, err := pdfText(document, number); {
+		switch text, err := pdfText(sheet, fonts); {
 		case err != nil:
 			out.Add("This page cannot be read: "+err.Error(), page.Warning)
 		case strings.TrimSpace(text) == "":
@@ -56,25 +56,38 @@ func renderPDF(ctx context.Context, in *Input) (*page.Page, error) {
 			out.Add(text, page.Plain)
 		}
 		out.Add("\n\n", page.Plain)
-	}
+		return ctx.Err() == nil
+	})
 	rendered := &page.Page{Title: "PDF", Body: out.Text(), Summary: content.Count(pages, "page") + " · " + content.Size(len(in.Part.Data))}
-	if number <= pages {
-		rendered.Warning = "Only the first " + content.Count(number-1, "page") + " are shown"
+	if more {
+		rendered.Warning = "Only the first " + content.Count(number, "page") + " are shown"
 	}
 	return rendered, nil
 }
 
-func pdfText(document *pdf.Reader, number int) (text string, err error) {
+// walkPages visits pages in order while visit returns true. Asking the library for each by its number takes quadratic time.
+func walkPages(node pdf.Value, depth int, visit func(pdf.Page) bool) bool {
+	if node.Key("Type").Name() == "Page" {
+		return visit(pdf.Page{V: node})
+	}
+	for kids, i := node.Key("Kids"), 0; i < kids.Len(); i++ {
+		if depth == content.MaxDepth || !walkPages(kids.Index(i), depth+1, visit) {
+			return false
+		}
+	}
+	return true
+}
+
+func pdfText(sheet pdf.Page, fonts map[string]*pdfFont) (text string, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // it is how the library reports a damaged page
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
-	sheet := document.Page(number)
 	if err := checkStreams(sheet.V.Key("Contents")); err != nil {
 		return "", err
 	}
-	return pageText(sheet), nil
+	return pageText(sheet, fonts), nil
 }
 
 func checkStreams(contents pdf.Value) error {

@@ -53,7 +53,8 @@ func readFont(font pdf.Font) *pdfFont {
 type pdfWriter struct {
 	out   strings.Builder
 	sheet pdf.Page
-	fonts map[string]*pdfFont
+	// fonts has the page's by their names, and known the document's by their definitions.
+	fonts, known map[string]*pdfFont
 
 	font                               *pdfFont
 	size, leading, letterGap, wordGap  float64
@@ -72,8 +73,8 @@ func (w *pdfWriter) place() (x, y float64) {
 	return w.x*w.frame.scaleX + w.frame.x, w.lineY*w.frame.scaleY + w.frame.y
 }
 
-func pageText(sheet pdf.Page) string {
-	w := &pdfWriter{sheet: sheet, fonts: map[string]*pdfFont{}, scale: 1, upward: 1, frame: pdfFrame{scaleX: 1, scaleY: 1}}
+func pageText(sheet pdf.Page, known map[string]*pdfFont) string {
+	w := &pdfWriter{sheet: sheet, fonts: map[string]*pdfFont{}, known: known, scale: 1, upward: 1, frame: pdfFrame{scaleX: 1, scaleY: 1}}
 	if contents := sheet.V.Key("Contents"); !contents.IsNull() {
 		pdf.Interpret(contents, w.command)
 	}
@@ -117,11 +118,7 @@ func (w *pdfWriter) command(stack *pdf.Stack, operator string) {
 	case "Tw":
 		w.wordGap = number(0)
 	case "Tf":
-		name := operands[0].Name()
-		if w.fonts[name] == nil {
-			w.fonts[name] = readFont(w.sheet.Font(name))
-		}
-		w.font, w.size = w.fonts[name], number(1)
+		w.font, w.size = w.fontNamed(operands[0].Name()), number(1)
 	case "'", `"`:
 		w.startLine(0, -w.leading)
 		w.show(operands[0].RawString() + operands[2].RawString())
@@ -134,6 +131,18 @@ func (w *pdfWriter) command(stack *pdf.Stack, operator string) {
 			w.show(piece.RawString())
 		}
 	}
+}
+
+func (w *pdfWriter) fontNamed(name string) *pdfFont {
+	if w.fonts[name] == nil {
+		font := w.sheet.Font(name)
+		definition := font.V.String()
+		if w.known[definition] == nil {
+			w.known[definition] = readFont(font)
+		}
+		w.fonts[name] = w.known[definition]
+	}
+	return w.fonts[name]
 }
 
 func (w *pdfWriter) startLine(right, up float64) {

@@ -55,7 +55,7 @@ null │ "null" │ ""
 
 func TestMarkdown(t *testing.T) {
 	source := "---\nname: x\n---\n# Title\n\nOne *soft*\nline &amp; [a link](b.md).\n\n- a\n  1. b\n- [x] done\n\n> quote\n>\n> more\n\n" +
-		"```go\nvar x\n```\n\n<!-- unseen -->\n\n| k | value |\n|--:|---|\n| 10 | words that are too many for one row |\n"
+		"```go\nvar x\n```\n\n<!-- unseen -->\n\n[//]: # (also)\n\n| k | value |\n|--:|---|\n| 10 | words that are too many for one row |\n"
 	want := `
 │ name: x
 
@@ -74,6 +74,8 @@ One soft line & a link (b.md).
   var x
 
 <!-- unseen -->
+
+[//]: # (also)
 
  k │ value
 ───┼──────────────────────────
