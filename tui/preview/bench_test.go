@@ -89,7 +89,7 @@ func heapBytes() float64 {
 }
 
 // BenchmarkViews reports, for each view and size, the time to the first screen and to the whole
-// page, the slowest key with its frame, and the peak memory as a multiple of the document.
+// page, the slowest key with its frame, and the memory that the process has grown by, the document included.
 func BenchmarkViews(b *testing.B) {
 	for _, size := range []int{10_000, 10_000_000, 100_000_000} {
 		for _, sample := range samples {
@@ -120,7 +120,7 @@ func BenchmarkViews(b *testing.B) {
 				b.ReportMetric(first.Seconds()*1000/float64(b.N), "first-ms")
 				b.ReportMetric(whole.Seconds()*1000/float64(b.N), "whole-ms")
 				b.ReportMetric(worst.Seconds()*1000, "key-ms")
-				b.ReportMetric(peak/float64(size), "x-memory")
+				b.ReportMetric(peak/1e6, "MB")
 				runtime.KeepAlive(data)
 			})
 		}

@@ -56,6 +56,7 @@ func (p *painted) extend(to int, look page.Look) {
 type Highlighter struct {
 	text    string
 	lexer   chroma.Lexer
+	window  int
 	painted *painted
 	stopped atomic.Bool
 
@@ -73,7 +74,7 @@ type Highlighter struct {
 // New returns a highlighter that has done no work yet.
 func New(language Language, text string) *Highlighter {
 	text = text[:min(len(text), MaxText)]
-	h := &Highlighter{text: text, lexer: language.lexer, painted: &painted{chunks: make([]*[chunkSize]page.Look, len(text)/chunkSize+1)}}
+	h := &Highlighter{text: text, lexer: language.lexer, window: window, painted: &painted{chunks: make([]*[chunkSize]page.Look, len(text)/chunkSize+1)}}
 	h.stopped.Store(!language.Known())
 	return h
 }
@@ -142,14 +143,14 @@ func (h *Highlighter) openWindow(start int) {
 			h.painted.extend(start+len(line), page.Plain)
 			return
 		}
-		if len(line) > MaxLine || end-start >= window {
+		if len(line) > MaxLine || end-start >= h.window {
 			break
 		}
 		end += len(line)
 	}
 	h.windowEnd, h.restartAt = end, end
-	if end-start >= window && end < len(h.text) {
-		h.restartAt = start + window/2
+	if end-start >= h.window && end < len(h.text) {
+		h.restartAt = start + h.window/2
 	}
 	var err error
 	h.tokens, err = h.lexer.Tokenise(nil, h.text[start:end])

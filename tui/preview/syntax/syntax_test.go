@@ -26,9 +26,10 @@ func TestEveryLanguageCoversItsText(t *testing.T) {
 }
 
 func TestCommentsAcrossWindows(t *testing.T) {
-	comment := "/*\n" + strings.Repeat("var inside\n", window/30) + "*/\nvar x\n"
-	text := strings.Repeat(comment, 7)
+	comment := "/*\n" + strings.Repeat("var inside\n", 30) + "*/\nvar x\n"
+	text := strings.Repeat(comment, 20)
 	h := New(Named("go"), text)
+	h.window = 2*len(comment) + 10
 	h.Advance(t.Context(), len(text))
 	for end := len(comment); end <= len(text); end += len(comment) {
 		if inside, after := lookAt(h, end-len("var inside\n*/\nvar x\n")), lookAt(h, end-len("var x\n")); inside != page.Comment || after != page.Keyword {

@@ -289,7 +289,9 @@ func (m *markdown) inlines(parent ast.Node, look page.Look, write func(string, p
 			write("[image: ", page.Muted)
 			m.inlines(node, look|page.Italic, write)
 			write("]", page.Muted)
-			writeTarget(string(node.Destination), write)
+			if _, isBadge := parent.(*ast.Link); !isBadge { // for a badge, where the link leads says enough
+				writeTarget(string(node.Destination), write)
+			}
 		case *ast.RawHTML:
 			write(oneLine(string(node.Segments.Value(m.source))), page.Comment)
 		}
