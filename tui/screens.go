@@ -137,10 +137,6 @@ func (c contextScreen) Hints() []keys.Hint {
 	if c.picking {
 		hints = append([]keys.Hint{{Action: keys.Open, Label: "print and quit"}}, hints...)
 	}
-	if c.Scope() == keys.Context {
-		hints = append(hints,
-			keys.Hint{Action: keys.RemoveItem, Label: "remove"}, keys.Hint{Action: keys.NextFormat, Label: "format"},
-			keys.Hint{Action: keys.SetBudget, Label: "budget"}, keys.Hint{Action: keys.MoveItemDown, Label: "move down"})
-	}
+	hints = append(hints, c.Model.Hints()...)
 	return append(hints, keys.Hint{Action: keys.NextPane, Label: "pane"}, keys.Hint{Action: keys.Help, Label: "help"}, keys.Hint{Action: keys.Back, Label: "back"})
 }

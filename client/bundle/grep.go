@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/mcpview/mcpview/client/internal/ordered"
+	"github.com/mcpview/mcpview/client/ordered"
 )
 
 // Hit is a line that matches.

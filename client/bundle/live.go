@@ -11,7 +11,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/internal/ordered"
+	"github.com/mcpview/mcpview/client/ordered"
 )
 
 // MaxLiveBytes is the most content that a Live holds.

@@ -16,7 +16,7 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/bundle/secrets"
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/internal/ordered"
+	"github.com/mcpview/mcpview/client/ordered"
 )
 
 const (

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/ordered"
 )
 
 func init() { register(newCatCommand) }
@@ -72,24 +74,10 @@ type readResult struct {
 
 // readInOrder overlaps reads, so that a server's latency is not paid for each.
 func (a *app) readInOrder(ctx context.Context, conns []*client.Conn, uris []string) iter.Seq[readResult] {
-	return func(yield func(readResult) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		var started []chan readResult
-		for i := 0; i < len(uris) && ctx.Err() == nil; i++ {
-			for _, uri := range uris[len(started):min(i+1+readAhead, len(uris))] {
-				result := make(chan readResult, 1)
-				started = append(started, result)
-				go func() {
-					conn, reading, err := a.read(ctx, conns, uri)
-					result <- readResult{uri, conn, reading, err}
-				}()
-			}
-			if !yield(<-started[i]) {
-				return
-			}
-		}
-	}
+	return ordered.Map(ctx, readAhead, slices.Values(uris), func(ctx context.Context, uri string) readResult {
+		conn, reading, err := a.read(ctx, conns, uri)
+		return readResult{uri, conn, reading, err}
+	})
 }
 
 // partLine is a line of cat --json.
