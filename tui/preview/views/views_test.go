@@ -103,7 +103,7 @@ func TestAFailingViewCostsOnlyItself(t *testing.T) {
 		defer close(stuck)
 		for want, render := range map[string]func(context.Context, *Input) (*page.Page, error){
 			"its reader failed: bug": func(context.Context, *Input) (*page.Page, error) { panic("bug") },
-			"it took more than 30s":  func(context.Context, *Input) (*page.Page, error) { <-stuck; return &page.Page{}, nil },
+			"it took more than 30s":  func(ctx context.Context, in *Input) (*page.Page, error) { <-stuck; return renderSource(ctx, in) },
 		} {
 			p, _ := Choose(t.Context(), input("a", "", "text"), []View{{Name: "broken", Render: render}})
 			if wantWarning(t, p, want); drawn(p) != "text\n" {
