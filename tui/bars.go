@@ -139,10 +139,10 @@ func (m *model) hints() []keys.Hint {
 	case m.tree.Typing():
 		return []keys.Hint{{Key: "enter", Label: "keep"}, {Key: "↑↓", Label: "move"}, {Key: "size>10k age<2h mime:json", Label: "also work"}, {Key: "esc", Label: "cancel"}}
 	case m.previewFocused:
-		return []keys.Hint{
-			hint(keys.Back, "back"), hint(keys.FindText, "search"), hint(keys.NextView, "view"), hint(keys.SelectLines, "select"), hint(keys.Copy, "copy"),
-			hint(keys.MarkLines, "mark"), hint(keys.ShowDiff, "diff"), hint(keys.ToggleWrap, "wrap"), hint(keys.Zoom, "zoom"), help,
-		}
+		return m.offered(
+			hint(keys.Back, "back"), hint(keys.NextPart, "next part"), hint(keys.FindNext, "next match"), hint(keys.FindText, "search"),
+			hint(keys.NextView, "view"), hint(keys.ShowDiff, "diff"), hint(keys.SelectLines, "select"), hint(keys.Copy, "copy"),
+			hint(keys.MarkLines, "mark"), hint(keys.FoldJSON, "fold"), hint(keys.CopyPath, "path"), hint(keys.Zoom, "zoom"), help)
 	case m.snapshot.Items == 0:
 		return []keys.Hint{hint(keys.ShowServers, "servers"), hint(keys.ShowLog, "log"), hint(keys.Quit, "quit"), help}
 	}
@@ -159,6 +159,12 @@ func (m *model) hints() []keys.Hint {
 	if m.options.Picking {
 		context.Label = "review and print"
 	}
-	return append(first, hint(keys.Filter, "filter"), hint(keys.MarkRow, "mark"), context, hint(keys.ShowDiff, "diff"), hint(keys.Copy, "copy"),
-		hint(keys.SearchAll, "search"), hint(keys.ShowServers, "servers"), hint(keys.Quit, "quit"), help)
+	return m.offered(append(first,
+		hint(keys.NextPart, "next part"), hint(keys.Filter, "filter"), hint(keys.MarkRow, "mark"), context, hint(keys.ShowDiff, "diff"),
+		hint(keys.Copy, "copy"), hint(keys.SearchAll, "search"), hint(keys.ShowServers, "servers"), hint(keys.Quit, "quit"), help)...)
+}
+
+// offered leaves out the preview's actions that would do nothing now.
+func (m *model) offered(hints ...keys.Hint) []keys.Hint {
+	return slices.DeleteFunc(hints, func(hint keys.Hint) bool { return !m.preview.Offers(hint.Action) })
 }

@@ -206,3 +206,11 @@ func BenchmarkKeyToFrame(b *testing.B) {
 		})
 	}
 }
+
+func TestAHitInALaterPartOpensThere(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.Put("demo://a", "")
+	server.Handle("resources/read", mcptest.Reply(`{"contents":[{"text":"one\ntwo\n"},{"text":"three\nneedle\nfive\n"}]}`))
+	d := drive(t, server).wait("part 1/2", "> next part")
+	d.press("ctrl+f", "n", "e", "e", "enter").wait("a:4").press("enter").wait("part 2/2", "five")
+}

@@ -37,16 +37,24 @@ func (m *model) openURI(server, uri string) tea.Cmd {
 	if _, listed := m.snapshot.Find(key); !listed {
 		m.catalog.Open(server, client.Resource{URI: uri, Size: client.UnknownSize})
 	}
-	return m.jump(key, 0)
+	return m.jump(destination{key: key})
 }
 
-func (m *model) openHit(item bundle.Item, line int) tea.Cmd {
+func (m *model) openHit(item bundle.Item, part, line int) tea.Cmd {
 	m.focusPreview(true)
-	return tea.Batch(m.closeScreen(), m.jump(catalog.Key{Server: item.Conn.Name(), Kind: catalog.Resource, ID: item.Resource.URI}, line))
+	key := catalog.Key{Server: item.Conn.Name(), Kind: catalog.Resource, ID: item.Resource.URI}
+	return tea.Batch(m.closeScreen(), m.jump(destination{key, part, line}))
 }
 
-func (m *model) jump(key catalog.Key, line int) tea.Cmd {
-	m.steered, m.showing.lineOf, m.showing.line = true, key, line
+// destination is a resource that the user asked for by name, and the line to open it at, if any.
+type destination struct {
+	key        catalog.Key
+	part, line int
+}
+
+func (m *model) jump(to destination) tea.Cmd {
+	key := to.key
+	m.steered, m.showing.asked = true, to
 	if key == m.subject.key {
 		if f := m.followers[key]; f != nil {
 			return m.showUpdate(f)

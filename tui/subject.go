@@ -40,9 +40,7 @@ type showing struct {
 	// overdue is set when the subject's content is so late that the old one would mislead.
 	overdue bool
 	grace   feed.Job
-	// line is where to open lineOf.
-	lineOf catalog.Key
-	line   int
+	asked   destination
 }
 
 const (
@@ -84,6 +82,9 @@ func (m *model) followCursor() tea.Cmd {
 	}
 	s.since = time.Now()
 	s.ctx, s.leave = context.WithCancel(s.server.ctx)
+	if s.item == nil {
+		m.emptyPreview()
+	}
 	if s.key.Kind != catalog.Resource {
 		m.catalog.Keep("", nil)
 		return tea.Batch(m.startGrace(), m.describe())
@@ -96,7 +97,8 @@ func (m *model) followCursor() tea.Cmd {
 	switch f := m.followers[s.key]; {
 	case f != nil:
 		return tea.Batch(m.startGrace(), m.showUpdate(f))
-	case m.options.Manual && m.showing.lineOf != s.key || s.item.IsDirectory():
+	case m.options.Manual && m.showing.asked.key != s.key || s.item.IsDirectory():
+		m.emptyPreview()
 		return nil
 	case rested > rest && !m.tree.Typing():
 		return tea.Batch(m.startGrace(), m.read())
@@ -119,13 +121,21 @@ func (m *model) leaveSubject() {
 }
 
 func (m *model) startGrace() tea.Cmd {
-	if m.showing.grace.Running() {
+	if m.showing.grace.Running() || m.subject.item == nil {
 		return nil
 	}
 	return feed.After(m.showing.grace.Restart(m.ctx), gracePeriod, func() tea.Cmd {
+		m.preview.Close()
 		m.showing.overdue = true
 		return nil
 	})
+}
+
+// emptyPreview stops the work on content that is no longer on screen.
+func (m *model) emptyPreview() {
+	m.preview.Close()
+	m.showing.grace.Stop()
+	m.showing = showing{asked: m.showing.asked}
 }
 
 // previewIsCurrent reports whether the preview pane holds the subject's content.
@@ -146,8 +156,8 @@ func (m *model) whenShown(action keys.Action) tea.Cmd {
 // show puts the subject's content in the preview.
 func (m *model) show(document preview.Document) tea.Cmd {
 	s := &m.subject
-	if m.showing.lineOf == s.key {
-		document.Line = m.showing.line
+	if asked := m.showing.asked; asked.key == s.key {
+		document.Part, document.Line = asked.part, asked.line
 	}
 	m.showing.grace.Stop()
 	m.showing = showing{key: s.key, document: document}

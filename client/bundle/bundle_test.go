@@ -104,9 +104,6 @@ func TestRangesRunThroughParts(t *testing.T) {
 			t.Errorf("%s: got %q", item.Range(), got)
 		}
 	}
-	if got := LinesBefore(item.Fixed, 2); got != 3 {
-		t.Errorf("%d lines before the last part", got)
-	}
 	item.From = 6
 	if err := assemble(t, Options{}, item).Err; err == nil || !strings.Contains(err.Error(), "only 5 lines") {
 		t.Errorf("past the end: %v", err)

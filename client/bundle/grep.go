@@ -13,6 +13,8 @@ import (
 type Hit struct {
 	// Line is counted from 1 through all text parts.
 	Line int
+	// Part is the index of the part that has it, and PartLine its number there.
+	Part, PartLine int
 	// Text is the line without its line break, and Text[Start:End] its first match.
 	Text       string
 	Start, End int
@@ -35,8 +37,11 @@ func Grep(ctx context.Context, pattern *regexp.Regexp, items iter.Seq[Item]) ite
 			return Searched{Item: item, Err: err}
 		}
 		searched := Searched{Item: item}
-		for _, part := range decode(reading) {
-			searched.Hits = append(searched.Hits, search(ctx, pattern, needle, part)...)
+		for i, part := range decode(reading) {
+			for _, hit := range search(ctx, pattern, needle, part) {
+				hit.Part, hit.PartLine = i, hit.Line-part.firstLine+1
+				searched.Hits = append(searched.Hits, hit)
+			}
 		}
 		return searched
 	})

@@ -123,9 +123,6 @@ func countLines(text string) int {
 	return lines
 }
 
-// LinesBefore is what to add to a line of one part to number it as Item and Hit do.
-func LinesBefore(reading *client.Reading, part int) int { return decode(reading)[part].firstLine - 1 }
-
 // offsetOf is where a line starts in the part's text, or the nearer end if the line is in another part.
 func (d decoded) offsetOf(line int) int {
 	offset := 0

@@ -93,14 +93,11 @@ func (m *Model) doInPage(l *layer, action keys.Action) tea.Cmd {
 	return nil
 }
 
-// Offers reports whether an action would do something now, for choosing hints.
+// Offers is false for those of the pane's actions that the content gives no use, for choosing hints.
 func (m *Model) Offers(action keys.Action) bool {
-	if m.doc.Reading == nil {
-		return false
-	}
 	switch l := m.front(); action {
 	case keys.NextPart, keys.PreviousPart:
-		return partCount(m.doc.Reading) > 1
+		return m.doc.Reading != nil && partCount(m.doc.Reading) > 1
 	case keys.ShowDiff, keys.OlderVersion, keys.NewerVersion:
 		return m.Versions(m.doc.Key) > 1
 	case keys.FindNext, keys.FindPrevious:

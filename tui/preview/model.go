@@ -22,8 +22,8 @@ type Document struct {
 	URI, Name, MIMEType string
 	Reading             *client.Reading
 	Deleted             bool
-	// Line, if above 0, is the source line to open at.
-	Line int
+	// Line, if above 0, is the source line of Part to open at.
+	Part, Line int
 	// Source starts in the source view.
 	Source bool
 }
@@ -124,9 +124,9 @@ func (m *Model) Show(doc Document) tea.Cmd {
 		}
 	}
 	m.part = min(m.part, partCount(m.doc.Reading)-1)
-	if doc.Line > 0 && (!sameDocument || doc.Line != before.Line) {
+	if doc.Line > 0 && (!sameDocument || doc.Line != before.Line || doc.Part != before.Part) {
 		m.leavePast()
-		m.choice = choice{view: views.Source.Name}
+		m.choice = choice{part: min(doc.Part, partCount(m.doc.Reading)-1), view: views.Source.Name}
 		m.live.destination, sameDocument = &position{cursor: spot{row: doc.Line - 1}, centre: true}, false
 	}
 	switch {

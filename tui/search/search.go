@@ -27,7 +27,7 @@ const MaxHits = 10_000
 type Browser struct {
 	// Resources returns what there is to search, and how many. The sequence is used in the background.
 	Resources func() (iter.Seq[bundle.Item], int)
-	Open      func(item bundle.Item, line int) tea.Cmd
+	Open      func(item bundle.Item, part, line int) tea.Cmd
 	Toggle    func(items ...bundle.Item) tea.Cmd
 	Marked    func(bundle.Item) bool
 }
@@ -56,7 +56,8 @@ type progress struct {
 
 type hit struct {
 	item *bundle.Item
-	line int
+	// line counts through all parts, and partLine through one.
+	line, part, partLine int
 	// text is the line around the match, in three parts.
 	before, match, after string
 }
@@ -163,7 +164,7 @@ func excerpt(item *bundle.Item, h bundle.Hit) hit {
 	if len(before) > lead {
 		before = "…" + before[len(before)-lead:]
 	}
-	return hit{item, h.Line, cut(before), cut(h.Text[h.Start:h.End]), cut(h.Text[h.End:])}
+	return hit{item, h.Line, h.Part, h.PartLine, cut(before), cut(h.Text[h.Start:h.End]), cut(h.Text[h.End:])}
 }
 
 func (m *Model) Do(action keys.Action) tea.Cmd {
@@ -174,7 +175,8 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 		m.Edit()
 	case len(m.hits) == 0:
 	case action == keys.Open:
-		return m.browser.Open(*m.hits[m.list.Cursor].item, m.hits[m.list.Cursor].line)
+		h := m.hits[m.list.Cursor]
+		return m.browser.Open(*h.item, h.part, h.partLine)
 	case action == keys.MarkRow:
 		item := m.hits[m.list.Cursor].item
 		for m.list.Cursor < len(m.hits)-1 && m.hits[m.list.Cursor].item == item {
