@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/mcpview/mcpview/client/internal/lenient"
 )
@@ -40,10 +41,12 @@ func (c *Conn) call(ctx context.Context, tool Tool, arguments jsontext.Value, pr
 	if c.options.Input != nil {
 		s.transport.pushes(ctx) // the tool's questions may come on the GET stream
 	}
-	r, _, err := s.converse(ctx, request{
-		method: methodCall, params: params{Name: tool.Name, Arguments: arguments}, progress: progress,
-		header: argumentHeaders(lenient.Value(tool.InputSchema), lenient.Value(arguments)),
-	})
+	token := c.lastID.Add(1)
+	run := mcp.CallToolRequest{Params: mcp.CallToolParams{Name: tool.Name, Arguments: arguments, Meta: &mcp.Meta{ProgressToken: token}}}
+	if s.mirrorsArguments(&tool) {
+		run.Header = argumentHeaders(&tool, arguments)
+	}
+	r, err := s.ask(ctx, typed(s.client().CallTool, run), request{progress: progress, progressToken: token})
 	if !tool.ReadOnly {
 		c.cache.clear()
 	}
@@ -75,7 +78,11 @@ func (c *Conn) GetPrompt(ctx context.Context, name string, arguments map[string]
 		if !s.identity.Load().offers.Prompts {
 			return fmt.Errorf("%w: the server offers no prompts", ErrNotFound)
 		}
-		r, _, err = s.converse(ctx, request{method: "prompts/get", params: params{Name: name, Arguments: encode(arguments)}})
+		var adjust request
+		if len(arguments) == 0 {
+			adjust.params = members{{"arguments", "{}"}} // some servers refuse a request without them
+		}
+		r, err = s.ask(ctx, typed(s.client().GetPrompt, mcp.GetPromptRequest{Params: mcp.GetPromptParams{Name: name, Arguments: arguments}}), adjust)
 		return err
 	})
 	reading := newReading(r)
@@ -109,36 +116,26 @@ type Completion struct {
 	Context map[string]string
 }
 
-type completionRef struct {
-	Type string `json:"type"`
-	URI  string `json:"uri,omitzero"`
-	Name string `json:"name,omitzero"`
-}
-
-type completionArgument struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-}
-
-type completionContext struct {
-	Arguments map[string]string `json:"arguments"`
-}
-
 // Complete returns the server's suggestions, or none if it makes none.
 func (c *Conn) Complete(ctx context.Context, completion Completion) (values []string, err error) {
-	p := params{Ref: &completionRef{Type: "ref/resource", URI: completion.Template}, Argument: &completionArgument{completion.Argument, completion.Value}}
-	if completion.Prompt != "" {
-		p.Ref = &completionRef{Type: "ref/prompt", Name: completion.Prompt}
+	p := mcp.CompleteParams{
+		Ref:      mcp.ResourceReference{Type: "ref/resource", URI: completion.Template},
+		Argument: mcp.CompleteArgument{Name: completion.Argument, Value: completion.Value},
+		Context:  mcp.CompleteContext{Arguments: completion.Context},
 	}
-	if len(completion.Context) > 0 {
-		p.Context = &completionContext{completion.Context}
+	if completion.Prompt != "" {
+		p.Ref = mcp.PromptReference{Type: "ref/prompt", Name: completion.Prompt}
+	}
+	var adjust request
+	if len(completion.Context) == 0 {
+		adjust.params = members{{name: "context"}} // the first revisions have none
 	}
 	err = c.retry(ctx, func(s *session) error {
 		id := s.identity.Load()
 		if !id.offers.Completions {
 			return nil
 		}
-		r, err := s.ask(ctx, request{method: "completion/complete", params: p})
+		r, err := s.ask(ctx, typed(s.client().Complete, mcp.CompleteRequest{Params: p}), adjust)
 		if isUnknownMethod(err) {
 			if id.protocol != Protocols[0] {
 				c.deviate(refusedCapability, completion.Template, "completion/complete", "is refused, although its capability is declared")

@@ -93,7 +93,7 @@ func (c *Conn) dialChannel(ctx context.Context, open func() (*session, error)) (
 		s.close()
 		return nil, err
 	}
-	s.begin(ctx, id)
+	s.identity.Store(id)
 	return s, nil
 }
 
@@ -109,7 +109,7 @@ func (c *Conn) dialURL(ctx context.Context) (*session, error) {
 					s.close()
 					return nil, err
 				}
-				s.begin(ctx, id)
+				s.identity.Store(id)
 				return s, nil
 			})
 		}

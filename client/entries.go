@@ -12,7 +12,7 @@ import (
 )
 
 // fields notes the wrong fields of one entry, to be reported once it is known which entry it is.
-type fields struct{ wrong []member }
+type fields struct{ wrong members }
 
 func (f *fields) reject(name string, value lenient.Value) {
 	f.wrong = append(f.wrong, member{name, value})
@@ -229,8 +229,8 @@ func decodeTool(from *session, s *lenient.Scanner) (t Tool, ok bool) {
 	t.Title = cmp.Or(t.Title, hints.Get("title").String())
 	t.ReadOnly = hints.Get("readOnlyHint") == "true"
 	t.Destructive = !t.ReadOnly && hints.Get("destructiveHint") != "false"
-	if from.kind == StreamableHTTP && from.modern() {
-		if _, err := mirroredArguments(input); err != nil {
+	if from.mirrorsArguments(&t) {
+		if err := checkHeaderAnnotations(&t); err != nil {
 			from.conn.deviate(invalidHeaderName, t.Name, t.Name, "is left out:", err.Error())
 			return t, false
 		}

@@ -29,13 +29,6 @@ var (
 	errRedialing      = errors.New("the connection was restarted")
 )
 
-// Error codes that MCP adds to JSON-RPC's.
-const (
-	codeMissingCapability  = -32021
-	codeUnsupportedVersion = -32022
-	codeVisitRequired      = -32042
-)
-
 // RPCError is an error that a server answered with.
 type RPCError struct {
 	Code    int
@@ -46,7 +39,7 @@ type RPCError struct {
 func (e *RPCError) Error() string {
 	text := fmt.Sprintf("%s (error %d)", clip(e.Message, maxQuote), e.Code)
 	data := lenient.Value(e.Data)
-	if e.Code == codeVisitRequired {
+	if e.Code == mcp.URL_ELICITATION_REQUIRED {
 		for visit := range data.Get("elicitations").Elements() {
 			text += "; open " + visit.Get("url").String() + " and try again"
 		}
@@ -58,7 +51,7 @@ func (e *RPCError) Error() string {
 
 // Is makes a server's demand for a form that cannot be shown an ErrNeedsInput.
 func (e *RPCError) Is(target error) bool {
-	return target == ErrNeedsInput && e.Code == codeMissingCapability && strings.Contains(string(e.Data), "elicitation")
+	return target == ErrNeedsInput && e.Code == mcp.MISSING_REQUIRED_CLIENT_CAPABILITY && strings.Contains(string(e.Data), "elicitation")
 }
 
 func parseRPCError(value lenient.Value) *RPCError {

@@ -2,15 +2,10 @@ package client
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/mcpview/mcpview/client/internal/lenient"
 )
 
 // topic is something whose changes a server can announce: a list or a resource.
@@ -191,126 +186,4 @@ func (s *session) runFeed(f *feed, topics []topic, before []*feed) {
 	s.feeds.live.Add(-resources)
 	close(f.done)
 	s.conn.countsChanged()
-}
-
-// subscribe runs a legacy feed until it ends.
-func (s *session) subscribe(f *feed, t topic, offered bool, accept func(map[topic]Liveness)) {
-	pushes, gap := s.transport.pushes(f.ctx)
-	accepted := map[topic]Liveness{}
-	switch {
-	case !offered || !pushes:
-	case t.list != "":
-		accepted[t] = Live
-	default:
-		r, err := s.askSubscription("resources/subscribe", t.uri)
-		if err == nil || errors.Is(err, ErrTimeout) {
-			defer func() { _, _ = s.askSubscription("resources/unsubscribe", t.uri) }() // a server need not have it
-		}
-		switch {
-		case isUnknownMethod(err):
-			s.conn.deviate(refusedCapability, t.uri, "resources/subscribe", "is refused, although its capability is declared")
-		case isPassing(err):
-			return
-		case err == nil && isPolled(r.get("_meta")):
-			accepted[t] = Polling
-		case err == nil:
-			accepted[t] = Live
-		}
-	}
-	accept(accepted)
-	select {
-	case <-f.ctx.Done():
-	case <-gap:
-		f.stop()
-	}
-}
-
-// isPassing reports a failure that says nothing about what the server would answer.
-func isPassing(err error) bool { return isLost(err) || isBusy(err) || errors.Is(err, errInterrupted) }
-
-// askSubscription is not cancelled with its feed: half done, it would leave the server's state unknown.
-func (s *session) askSubscription(method, uri string) (reply, error) {
-	s.feeds.slots <- struct{}{}
-	defer func() { <-s.feeds.slots }()
-	return s.ask(s.ctx, request{method: method, params: params{URI: &uri}, timeout: s.conn.options.Timeout})
-}
-
-// listen runs a modern feed until it ends.
-func (s *session) listen(f *feed, topics []topic, accept func(map[topic]Liveness)) {
-	s.feeds.listens.Add(1)
-	filter := map[string]jsontext.Value{}
-	var uris []string
-	for _, t := range topics {
-		if t.list != "" {
-			filter[t.list+"ListChanged"] = jsontext.Value("true")
-		} else {
-			uris = append(uris, t.uri)
-		}
-	}
-	if uris != nil {
-		filter[filterURIs] = encode(uris)
-	}
-	_, err := s.ask(f.ctx, request{method: methodListen, params: params{Notifications: filter}, timeout: s.conn.options.Timeout, acknowledged: func(granted lenient.Value) {
-		accept(grantedTopics(topics, granted))
-	}})
-	s.feeds.listens.Add(-1)
-	if f.ctx.Err() != nil && s.kind != StreamableHTTP {
-		sleep(s.ctx, cancelSettling)
-	}
-	if isUnknownMethod(err) {
-		s.conn.deviate(refusedCapability, topics[0].uri, methodListen, "is refused, although notifications are declared")
-	}
-	if acknowledged := isClosed(f.ready); acknowledged && len(f.accepted) > 0 || !acknowledged && isPassing(err) {
-		return // its followers will listen again
-	}
-	accept(nil)
-	<-f.ctx.Done()
-}
-
-func (f *feeds) noteWithdrawn(c *call) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if c.params.Notifications[filterURIs] != nil {
-		f.withdrawn = append(f.withdrawn[max(0, len(f.withdrawn)-maxListens):], c.id)
-	}
-}
-
-// lateReply looks out for an answer to a cancelled listen. The servers that
-// send one, those on the official Go SDK, also forget at that moment which
-// lists the channel's other listens asked for, so these are opened again.
-func (f *feeds) lateReply(id lenient.Value) {
-	number, _ := id.Number()
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if !slices.Contains(f.withdrawn, int64(number)) {
-		return
-	}
-	for _, list := range []topic{resourcesTopic, toolsTopic, promptsTopic} {
-		if h := f.held[list]; h != nil {
-			h.feed.stop()
-		}
-	}
-}
-
-func grantedTopics(asked []topic, granted lenient.Value) map[topic]Liveness {
-	keys := map[string]bool{}
-	for uri := range granted.Get(filterURIs).Elements() {
-		keys[watchKey(uri.String())] = true
-	}
-	accepted := map[topic]Liveness{}
-	for _, t := range asked {
-		if granted.Absent() || t.list == "" && keys[watchKey(t.uri)] || t.list != "" && granted.Get(t.list+"ListChanged").True() {
-			accepted[t] = Live
-		}
-	}
-	return accepted
-}
-
-func sameFilter(granted lenient.Value, asked map[string]jsontext.Value) bool {
-	for name, value := range asked {
-		if !granted.Absent() && !slices.Equal(words(granted.Get(name)), words(lenient.Value(value))) || granted.IsObject() && granted.Get(name) == "" {
-			return false
-		}
-	}
-	return true
 }

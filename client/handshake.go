@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/mcpview/mcpview/client/internal/lenient"
 )
@@ -24,127 +24,87 @@ var Protocols = []string{"2024-11-05", "2025-03-26", "2025-06-18", newestLegacy,
 
 var errNoCommonProtocol = errors.New("no protocol revision in common")
 
-// identity is what a server said about itself.
-type identity struct {
-	protocol, name, version, instructions string
-	capabilities                          jsontext.Value
-	offers                                Offers
-	logs                                  bool
-	// announces has the lists whose changes the server tells of.
-	announces map[topic]bool
-	// roots are URIs whose subscriptions cover all that is beneath them.
-	roots []string
-}
-
-func (c *Conn) clientInfo() *implementation {
-	return &implementation{Name: "mcpview", Version: c.options.Version}
-}
-
-func (c *Conn) clientCapabilities() jsontext.Value {
-	if c.options.Input == nil {
-		return jsontext.Value(`{}`)
-	}
-	return jsontext.Value(`{"elicitation":{"form":{},"url":{}}}`)
-}
-
-func (c *Conn) parseIdentity(protocol string, r reply) *identity {
-	info := cmp.Or(r.get("serverInfo"), r.get("_meta").Get(metaPrefix+"serverInfo"))
-	declared := r.get("capabilities")
-	id := &identity{
-		protocol: protocol, name: info.Get("name").Word(), version: info.Get("version").Word(),
-		instructions: r.get("instructions").String(), capabilities: declared.JSON(), announces: map[topic]bool{},
-	}
-	if !declared.IsObject() {
-		c.deviate(invalidField, "", "capabilities", "is not an object")
-		declared = `{"resources":{},"tools":{},"prompts":{}}` // asking is the only way left to know
-	}
-	has := func(path ...string) bool {
-		value := declared.Get(path...)
-		return !value.Absent() && value != "false"
-	}
-	id.logs = has("logging")
-	id.offers = Offers{
-		Resources: has("resources"), Subscribe: has("resources", "subscribe"), Tools: has("tools"), Prompts: has("prompts"),
-		// The first revision had completion, but no way to declare it.
-		Completions: has("completions") || protocol == Protocols[0],
-		Directories: declared.Get("extensions", metaPrefix+"skills", "directoryRead").True(),
-	}
-	for _, list := range []topic{resourcesTopic, toolsTopic, promptsTopic} {
-		if has(list.list, "listChanged") {
-			id.announces[list] = true
-		}
-	}
-	for root := range declared.Get("experimental", "mcpview/roots", "uris").Elements() {
-		id.roots = append(id.roots, root.String())
-	}
-	return id
-}
-
 // greeting is one way to open a session.
 type greeting func(context.Context, *session) (*identity, error)
 
+func (c *Conn) capabilities() (declared mcp.ClientCapabilities) {
+	if c.options.Input != nil {
+		declared.Elicitation = &mcp.ElicitationCapability{Form: &struct{}{}, URL: &struct{}{}}
+	}
+	return declared
+}
+
+func (b *bridge) propose(ctx context.Context, protocol string, adjust request) (reply, error) {
+	hello := mcp.InitializeParams{ProtocolVersion: protocol, ClientInfo: mcp.Implementation{Name: "mcpview", Version: b.session.conn.options.Version}}
+	return b.session.ask(ctx, typed(b.client.Initialize, mcp.InitializeRequest{Params: hello}), adjust)
+}
+
 func discover(ctx context.Context, s *session) (*identity, error) {
-	r, err := s.ask(ctx, request{method: methodDiscover})
-	if hasCode(err, codeUnsupportedVersion) && slices.Contains(words(supportedIn(err)), ModernProtocol) {
-		// A refusal is retried with a revision that it lists, even the same one.
-		r, err = s.ask(ctx, request{method: methodDiscover})
+	r, err := s.stateless.propose(ctx, ModernProtocol, request{})
+	offered := words(r.get("supportedVersions"))
+	if hasCode(err, mcp.UNSUPPORTED_PROTOCOL_VERSION) {
+		offered = supportedIn(err)
 	}
-	versions := r.get("supportedVersions")
-	if hasCode(err, codeUnsupportedVersion) {
-		versions = supportedIn(err)
-	}
-	switch offered := words(versions); {
-	case err == nil && slices.Contains(offered, ModernProtocol):
-		return s.conn.parseIdentity(ModernProtocol, r), nil
+	switch {
+	case err == nil:
 	case len(offered) > 0 && !slices.Contains(offered, ModernProtocol):
 		return nil, fmt.Errorf("%w: the server speaks %s", errNoCommonProtocol, strings.Join(offered, ", "))
+	case r.raw != "":
+		return nil, errors.New("the reply to server/discover names no protocol revision")
+	default:
+		return nil, err
 	}
-	return nil, cmp.Or(err, errors.New("the reply to server/discover names no protocol revision"))
+	id := s.conn.parseIdentity(ModernProtocol, r)
+	if id.logs && s.conn.options.Log != nil {
+		err = s.stateless.client.SetLevel(ctx, mcp.SetLevelRequest{Params: mcp.SetLevelParams{Level: mcp.LoggingLevelInfo}})
+	}
+	return id, err
 }
 
 func initialize(ctx context.Context, s *session) (*identity, error) {
-	c, pinned := s.conn, s.conn.target.Protocol
-	propose := func(version string) (reply, error) {
-		return s.ask(ctx, request{method: methodInitialize, params: params{ProtocolVersion: version, Capabilities: c.clientCapabilities(), ClientInfo: c.clientInfo()}})
-	}
-	asked := cmp.Or(pinned, newestLegacy)
-	r, err := propose(asked)
+	pinned := s.conn.target.Protocol
+	declare := request{params: members{{"capabilities", marshalled(s.conn.capabilities())}}} // not all that has a handler
+	r, err := s.legacy.propose(ctx, cmp.Or(pinned, newestLegacy), declare)
 	// A server should counter with its own revision, but some just refuse ours.
 	for _, older := range slices.Backward(Protocols[:slices.Index(Protocols, newestLegacy)]) {
-		if offered := words(supportedIn(err)); pinned == "" && (slices.Contains(offered, older) || len(offered) == 0 && refusesVersion(err)) {
-			asked = older
-			r, err = propose(asked)
+		if offered := supportedIn(err); pinned == "" && (slices.Contains(offered, older) || len(offered) == 0 && refusesVersion(err)) {
+			r, err = s.legacy.propose(ctx, older, declare)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	version := r.get("protocolVersion").Word()
+	return s.conn.parseIdentity(s.legacy.protocol, r), nil
+}
+
+// agreedProtocol is the revision to speak after a reply to initialize.
+func (c *Conn) agreedProtocol(asked string, r reply) (string, error) {
+	version, pinned := r.get("protocolVersion").Word(), c.target.Protocol
 	switch {
 	case version == "" && r.get("capabilities") == "" && r.get("serverInfo") == "":
-		return nil, errors.New("the reply to initialize is not an MCP server's")
+		return "", errors.New("the reply to initialize is not an MCP server's")
 	case pinned != "" && version != pinned:
-		return nil, fmt.Errorf("%w: the server speaks %s, not %s; leave out --protocol", errNoCommonProtocol, version, pinned)
+		return "", fmt.Errorf("%w: the server speaks %s, not %s; leave out --protocol", errNoCommonProtocol, version, pinned)
 	case !slices.Contains(Protocols, version) || version == ModernProtocol:
 		c.deviate(unknownProtocol, "", "initialize was answered with revision", cmp.Or(version, "(none)"))
 		if _, err := time.Parse(time.DateOnly, version); err != nil || version == ModernProtocol {
-			version = asked
+			return asked, nil
 		}
 	}
-	return c.parseIdentity(version, r), nil
+	return version, nil
 }
 
 func refusesVersion(err error) bool {
 	refusal, ok := errors.AsType[*RPCError](err)
-	return ok && refusal.Code != codeUnsupportedVersion && strings.Contains(strings.ToLower(refusal.Message), "version") &&
+	return ok && refusal.Code != mcp.UNSUPPORTED_PROTOCOL_VERSION && strings.Contains(strings.ToLower(refusal.Message), "version") &&
 		!strings.Contains(refusal.Message, ModernProtocol)
 }
 
-func supportedIn(err error) lenient.Value {
+func supportedIn(err error) []string {
 	if refusal, ok := errors.AsType[*RPCError](err); ok {
-		return lenient.Value(refusal.Data).Get("supported")
+		return words(lenient.Value(refusal.Data).Get("supported"))
 	}
-	return ""
+	return nil
 }
 
 func words(array lenient.Value) (list []string) {
@@ -152,17 +112,4 @@ func words(array lenient.Value) (list []string) {
 		list = append(list, element.Word())
 	}
 	return list
-}
-
-// begin completes the handshake that gave id.
-func (s *session) begin(ctx context.Context, id *identity) {
-	s.identity.Store(id)
-	if id.protocol == ModernProtocol {
-		return
-	}
-	// It must arrive before any request, but a server that refuses it, or
-	// answers it like a request and never ends, still works.
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	_ = s.notify(ctx, "notifications/initialized", nil)
 }

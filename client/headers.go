@@ -1,13 +1,12 @@
 package client
 
 import (
-	"encoding/base64"
 	"errors"
-	"fmt"
 	"net/http"
-	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/mcpview/mcpview/client/internal/lenient"
 )
@@ -17,80 +16,44 @@ const (
 	maxSchemaDepth   = 64
 )
 
-// headerValue spells any text so that it stays one header's value.
-func headerValue(text string) string {
-	const opening, closing = "=?base64?", "?="
-	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) || strings.TrimSpace(text) != text ||
-		strings.HasPrefix(text, opening) && strings.HasSuffix(text, closing) {
-		return opening + base64.StdEncoding.EncodeToString([]byte(text)) + closing
-	}
-	return text
+// mirrorsArguments reports whether a tool's schema has some of its arguments repeated in headers.
+func (s *session) mirrorsArguments(tool *Tool) bool {
+	return s.kind == StreamableHTTP && s.modern() && strings.Contains(string(tool.InputSchema), headerAnnotation)
 }
 
-// mirroredArguments maps each header that a tool's schema asks for to the path of its argument.
-func mirroredArguments(schema lenient.Value) (map[string][]string, error) {
-	if !strings.Contains(string(schema), headerAnnotation) {
-		return nil, nil
-	}
-	paths := map[string][]string{}
-	return paths, findMirrored(paths, schema, nil, true, 0)
+func argumentHeaders(tool *Tool, arguments jsontext.Value) http.Header {
+	params := members{{"arguments", lenient.Value(arguments)}}
+	return headerOf(mcp.GenerateParamHeaders(&mcp.Tool{RawInputSchema: []byte(tool.InputSchema)}, params.appendTo(nil)))
 }
 
-// findMirrored walks a schema; direct says that only properties led to it.
-func findMirrored(paths map[string][]string, schema lenient.Value, path []string, direct bool, depth int) error {
-	if depth > maxSchemaDepth {
-		return errors.New("its schema is nested too deeply")
+func checkHeaderAnnotations(tool *Tool) error {
+	if hasStrayAnnotation(lenient.Value(tool.InputSchema), true, 0) {
+		return errors.New(headerAnnotation + " is not on a property, or is nested too deeply")
 	}
-	var problems []error
+	// mcp-go would refuse an argument that may be null, which just has no header then.
+	schema := strings.NewReplacer(`,"null"]`, `]`, `["null",`, `[`).Replace(string(tool.InputSchema))
+	return mcp.ValidateParamHeaderAnnotations(&mcp.Tool{RawInputSchema: []byte(schema)})
+}
+
+// hasStrayAnnotation looks where mcp-go does not: off the chains of properties, on which direct is true.
+func hasStrayAnnotation(schema lenient.Value, direct bool, depth int) bool {
+	stray := depth > maxSchemaDepth
+	visit := func(inner lenient.Value, direct bool) { stray = stray || hasStrayAnnotation(inner, direct, depth+1) }
 	for element := range schema.Elements() {
-		problems = append(problems, findMirrored(paths, element, nil, false, depth+1))
+		visit(element, false)
 	}
 	for keyword, value := range schema.Members() {
 		switch keyword {
-		case "properties":
-			for name, property := range value.Members() {
-				problems = append(problems, findMirrored(paths, property, append(slices.Clip(path), name), direct, depth+1))
-			}
 		case headerAnnotation:
-			name := http.CanonicalHeaderKey("Mcp-Param-" + value.String())
-			if !direct || path == nil || !isToken(value.String()) || paths[name] != nil || !isPrimitive(schema.Get("type")) {
-				return fmt.Errorf("%s %s is not allowed there", headerAnnotation, describe(value))
+			stray = stray || !direct || depth == 0
+		case "properties":
+			for _, property := range value.Members() {
+				visit(property, direct)
 			}
-			paths[name] = path
 		case "default", "const", "enum", "examples": // data, not schemas
 		default:
-			problems = append(problems, findMirrored(paths, value, nil, false, depth+1))
+			visit(value, false)
 		}
 	}
-	return errors.Join(problems...)
-}
-
-func isToken(name string) bool {
-	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
-		return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r)
-	})
-}
-
-func isPrimitive(kind lenient.Value) bool {
-	kinds := words(kind)
-	if !kind.IsArray() {
-		kinds = []string{kind.String()}
-	}
-	return !slices.ContainsFunc(kinds, func(kind string) bool {
-		return kind != "string" && kind != "integer" && kind != "boolean" && kind != "null"
-	})
-}
-
-func argumentHeaders(schema, arguments lenient.Value) http.Header {
-	header := http.Header{}
-	paths, _ := mirroredArguments(schema) // where headers matter, such a tool is not listed
-	for name, path := range paths {
-		value := arguments.Get(path...)
-		if number, ok := value.Number(); ok && !value.IsString() {
-			header.Set(name, strconv.FormatFloat(number, 'f', -1, 64))
-		} else if !value.Absent() {
-			header.Set(name, headerValue(value.Word()))
-		}
-	}
-	return header
+	return stray
 }

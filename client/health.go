@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
 )
 
 // keepAlive returns when the session ends, and ends it if the server stops
@@ -51,13 +53,15 @@ func (s *session) isExcused() bool {
 }
 
 func (s *session) checkPulse() error {
+	library := s.client()
+	ping, list := library.Ping, typed(library.ListResourcesByPage, mcp.ListResourcesRequest{}) //nolint:staticcheck // for the legacy era
 	switch {
 	case s.modern():
-		return s.pulse(methodDiscover)
+		return s.pulse(typed(library.Discover, mcp.DiscoverRequest{}))
 	case s.ignoresPings:
-		return s.pulse(resourceList.method)
+		return s.pulse(list)
 	}
-	err := s.pulse("ping")
+	err := s.pulse(ping)
 	if !errors.Is(err, errSilent) || !s.identity.Load().offers.Resources {
 		return err
 	}
@@ -65,7 +69,7 @@ func (s *session) checkPulse() error {
 	if web := s.conn.web; web != nil {
 		web.pool.CloseIdleConnections()
 	}
-	if s.pulse(resourceList.method) != nil || s.pulse("ping") == nil {
+	if s.pulse(list) != nil || s.pulse(ping) == nil {
 		return err
 	}
 	s.ignoresPings = true
@@ -73,9 +77,9 @@ func (s *session) checkPulse() error {
 }
 
 // pulse takes any sign of life for an answer, a refusal too.
-func (s *session) pulse(method string) error {
+func (s *session) pulse(invoke invocation) error {
 	began := time.Now()
-	_, err := s.ask(s.ctx, request{method: method, timeout: min(s.conn.timing.pulse, s.conn.options.Timeout)})
+	_, err := s.ask(s.ctx, invoke, request{timeout: min(s.conn.timing.pulse, s.conn.options.Timeout)})
 	status, refused := errors.AsType[*statusError](err)
 	switch {
 	case errors.Is(err, ErrNeedsLogin):

@@ -14,16 +14,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
+
 	"github.com/mcpview/mcpview/client/internal/frame"
 	"github.com/mcpview/mcpview/client/internal/lenient"
 )
 
 const (
-	headerSession = "Mcp-Session-Id"
-	headerVersion = "Mcp-Protocol-Version"
-	typeJSON      = "application/json"
-	typeEvents    = "text/event-stream"
-	maxRedirects  = 10
+	typeJSON     = "application/json"
+	typeEvents   = "text/event-stream"
+	maxRedirects = 10
 )
 
 // web is the HTTP side of a connection. Credentials are added as a request
@@ -64,19 +64,21 @@ func (w *web) RoundTrip(req *http.Request) (*http.Response, error) {
 	if !sameOrigin(w.address, req.URL) {
 		return w.pool.RoundTrip(req)
 	}
-	req = req.Clone(req.Context())
-	for name, values := range w.header {
-		req.Header[http.CanonicalHeaderKey(name)] = values
+	if len(w.header) > 0 {
+		req = req.Clone(req.Context())
+		for name, values := range w.header {
+			req.Header[http.CanonicalHeaderKey(name)] = values
+		}
+		req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
 	}
-	req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
 	return w.authorized.RoundTrip(req)
 }
 
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
 // sameOrigin also allows the step up from http to https on one host.
 func sameOrigin(from, to *url.URL) bool {
-	port := func(u *url.URL) string {
-		return u.Scheme + ":" + cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
-	}
+	port := func(u *url.URL) string { return u.Scheme + ":" + cmp.Or(u.Port(), defaultPorts[u.Scheme]) }
 	return strings.EqualFold(from.Hostname(), to.Hostname()) && (port(from) == port(to) || port(from) == "http:80" && port(to) == "https:443")
 }
 
@@ -87,7 +89,7 @@ func followRedirect(req *http.Request, via []*http.Request) (err error) {
 	}
 	req.Header.Del("Referer") // it would repeat a key in the query
 	if !sameOrigin(first.URL, req.URL) {
-		req.Header.Del(headerSession)
+		req.Header.Del(mcp.HeaderSessionID)
 		req.Header.Del("Authorization")
 	}
 	if first.Method == http.MethodPost && req.Method != http.MethodPost && req.Response.StatusCode != http.StatusSeeOther {

@@ -84,27 +84,22 @@ func typedReply(result any) (reply, bool) {
 	default:
 		return reply{}, false
 	}
-	s := lenient.Scan(string(embeddedJSON(result)))
+	s := lenient.Scan(string(marshalled(result)))
 	r := scanReply(&s)
 	r.typed = bulk
 	return r, true
-}
-
-func embeddedJSON(value any) lenient.Value {
-	data, _ := stdjson.Marshal(value) // a value that cannot be encoded is absent
-	return lenient.Value(data)
 }
 
 // Elicit implements server.ElicitationHandler.
 func (t *inProcessTransport) Elicit(ctx context.Context, request mcp.ElicitationRequest) (*mcp.ElicitationResult, error) {
 	ctx, done := t.session.beginQuestion(ctx, fmt.Sprintf("%p", &request))
 	defer done()
-	answer, err := t.session.conn.elicit(ctx, embeddedJSON(request.Params))
+	answer, err := t.session.conn.elicit(ctx, elicitation("", marshalled(request.Params)))
 	if err != nil {
 		return nil, err
 	}
-	result := &mcp.ElicitationResult{}
-	return result, stdjson.Unmarshal(answer, result)
+	result := &mcp.ElicitationResult{} // with plain values, as a server gets from any other transport
+	return result, stdjson.Unmarshal([]byte(marshalled(answer)), result)
 }
 
 func (t *inProcessTransport) close() {
@@ -126,7 +121,7 @@ func embeddedResource(entry *mcp.Resource) Resource {
 		}
 	}
 	if entry.Meta != nil || entry.Icons != nil {
-		r.Raw = string(embeddedJSON(entry))
+		r.Raw = string(marshalled(entry))
 	}
 	return r
 }
@@ -140,13 +135,13 @@ func (c *Conn) embeddedParts(uri string, contents []mcp.ResourceContents) ([]Par
 		} else if blob, ok := mcp.AsBlobResourceContents(content); ok {
 			parts[i], meta = Part{URI: blob.URI, MIMEType: blob.MIMEType, Data: blob.Blob, Blob: true}, blob.Meta
 		} else {
-			return c.decodeContents(uri, embeddedJSON(contents))
+			return c.decodeContents(uri, marshalled(contents))
 		}
 		if int64(len(parts[i].Data)) > c.options.MaxMessage {
 			return nil, c.tooLarge()
 		}
 		if len(meta) > 0 {
-			parts[i].Meta = embeddedJSON(meta).JSON()
+			parts[i].Meta = marshalled(meta).JSON()
 		}
 		if err := c.finishPart(uri, &parts[i]); err != nil {
 			return nil, err

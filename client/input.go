@@ -2,12 +2,11 @@ package client
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	mcptransport "github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/mcpview/mcpview/client/internal/lenient"
@@ -32,77 +31,99 @@ const (
 	maxQuestions   = 64
 )
 
-// converse is ask for the methods that may be answered with input_required.
-func (s *session) converse(ctx context.Context, req request) (r reply, asked bool, err error) {
-	for round := range MaxInputRounds + 1 {
-		r, err = s.ask(ctx, req)
-		if err != nil || r.get("resultType") != `"input_required"` {
-			return r, round > 0, err
-		}
-		if round == MaxInputRounds {
-			break
-		}
-		req.params.InputResponses, req.params.RequestState = nil, r.get("requestState").JSON()
-		for key, question := range r.get("inputRequests").Members() {
-			answer, err := s.conn.answer(ctx, question.Get("method").String(), question.Get("params"))
-			if err != nil {
-				return reply{}, true, err
-			}
-			if req.params.InputResponses == nil {
-				req.params.InputResponses = map[string]jsontext.Value{}
-			}
-			req.params.InputResponses[key] = answer
-		}
-		if req.params.InputResponses == nil { // the server is only asking for time
-			sleep(ctx, time.Duration(round)*firstPause)
+// turn orders the questions of one round, which the Client asks all at once.
+type turn struct{ begun, answered chan struct{} }
+
+// questions restates an input_required result in a form that the Client cannot stumble over.
+func (k *sink) questions() ([]byte, error) {
+	requests := mcp.InputRequests{}
+	k.turns = map[string]turn{}
+	previous := make(chan struct{})
+	close(previous)
+	for key, question := range k.reply.get("inputRequests").Members() {
+		switch method := question.Get("method").String(); {
+		case requests[key].Method != "":
+		case method == methodElicit:
+			k.turns[key] = turn{previous, make(chan struct{})}
+			requests[key], previous = mcp.NewElicitationInputRequest(elicitation(key, question.Get("params"))), k.turns[key].answered
+		case method == string(mcp.MethodListRoots):
+			requests[key] = mcp.NewRootsInputRequest()
+		default:
+			return nil, fmt.Errorf("%w (%s), which mcpview cannot give", ErrNeedsInput, clip(method, 100))
 		}
 	}
-	return reply{}, true, fmt.Errorf("%w again and again; gave up after %d rounds", ErrNeedsInput, MaxInputRounds)
+	return []byte(marshalled(mcp.NewInputRequiredResult(requests, ""))), nil
 }
 
-var errUnanswerable = errors.New("which mcpview cannot give")
-
-func (c *Conn) answer(ctx context.Context, method string, p lenient.Value) (jsontext.Value, error) {
-	switch method {
-	case "ping":
-		return jsontext.Value(`{}`), nil
-	case "roots/list":
-		return jsontext.Value(`{"roots":[]}`), nil
-	case methodElicit:
-		return c.elicit(ctx, p)
+// nextRound amends the Client's retry. The state goes back as it came, even if
+// it is empty or no string, and a server that only asked for time gets some.
+func (k *sink) nextRound(ctx context.Context, params members) members {
+	params = params.with("requestState", lenient.Value(k.reply.get("requestState").JSON()))
+	for range k.reply.get("inputRequests").Members() {
+		return params
 	}
-	return nil, fmt.Errorf("%w (%s), %w", ErrNeedsInput, clip(method, 100), errUnanswerable)
+	sleep(ctx, time.Duration(k.rounds-1)*firstPause)
+	return params.without("inputResponses")
 }
 
-func (c *Conn) elicit(ctx context.Context, p lenient.Value) (jsontext.Value, error) {
-	schema := p.Get("requestedSchema")
-	question := InputRequest{Server: c.Name(), Message: p.Get("message").String(), URL: p.Get("url").String(), Schema: schema.JSON()}
+// elicitation carries the schema through the Client as a string: decoded, it would lose its order and its big integers.
+func elicitation(key string, p lenient.Value) mcp.ElicitationParams {
+	return mcp.ElicitationParams{ElicitationID: key, Message: p.Get("message").String(), URL: p.Get("url").String(), RequestedSchema: string(p.Get("requestedSchema").JSON())}
+}
+
+// respondent has the Client's handlers.
+type respondent struct{ conn *Conn }
+
+// ListRoots serves the servers that ask although no roots are declared.
+func (respondent) ListRoots(context.Context, mcp.ListRootsRequest) (*mcp.ListRootsResult, error) {
+	return &mcp.ListRootsResult{}, nil
+}
+
+func (r respondent) Elicit(ctx context.Context, request mcp.ElicitationRequest) (*mcp.ElicitationResult, error) {
+	k, inRound := ctx.Value(sinkKey{}).(*sink)
+	if !inRound {
+		return r.conn.elicit(ctx, request.Params)
+	}
+	turn := k.turns[request.Params.ElicitationID]
+	select {
+	case <-turn.begun:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	result, err := r.conn.elicit(ctx, request.Params)
+	if k.err = err; err == nil {
+		close(turn.answered)
+	}
+	return result, err
+}
+
+func (c *Conn) elicit(ctx context.Context, p mcp.ElicitationParams) (*mcp.ElicitationResult, error) {
 	if c.options.Input == nil {
-		return nil, fmt.Errorf("%w (%q), and there is no terminal to ask on; use the browser, `mcpview SERVER`", ErrNeedsInput, clip(question.Message, maxQuote))
+		return nil, fmt.Errorf("%w (%q), and there is no terminal to ask on; use the browser, `mcpview SERVER`", ErrNeedsInput, clip(p.Message, maxQuote))
 	}
-	response, err := c.options.Input(ctx, question)
+	schema := lenient.Value(p.RequestedSchema.(string))
+	response, err := c.options.Input(ctx, InputRequest{Server: c.Name(), Message: p.Message, URL: p.URL, Schema: schema.JSON()})
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNeedsInput, err)
 	}
-	result := struct {
-		Action  string                    `json:"action"`
-		Content map[string]jsontext.Value `json:"content,omitzero"`
-	}{Action: response.Action}
-	if response.Action == "accept" && question.URL == "" {
-		result.Content = map[string]jsontext.Value{}
+	result := &mcp.ElicitationResult{}
+	result.Action = mcp.ElicitationResponseAction(response.Action)
+	if result.Action == mcp.ElicitationResponseActionAccept && p.URL == "" {
+		content := map[string]jsontext.Value{}
 		for name, property := range schema.Get("properties").Members() {
 			if value := property.Get("default"); !value.Absent() {
-				result.Content[name] = value.JSON()
+				content[name] = value.JSON()
 			}
 		}
 		for name, value := range lenient.Value(response.Content).Members() {
-			result.Content[name] = jsontext.Value(value)
+			content[name] = jsontext.Value(value)
 		}
+		result.Content = content
 	}
-	return json.Marshal(result, json.Deterministic(true))
+	return result, nil
 }
 
-// questioned answers a request of a legacy server.
+// questioned has the Client answer a request of a legacy server.
 func (s *session) questioned(m incoming) {
 	s.conn.log(LogEntry{Kind: LogNotification, Method: m.method, Text: string(m.params), Size: m.reply.size})
 	if s.unanswered.Add(1) > maxQuestions {
@@ -110,6 +131,7 @@ func (s *session) questioned(m incoming) {
 		return
 	}
 	ctx, done := s.ctx, func() {}
+	question := mcptransport.JSONRPCRequest{Method: m.method}
 	var asker *call
 	if m.method == methodElicit {
 		// A question does not say which call it belongs to, but usually only one is running.
@@ -117,22 +139,21 @@ func (s *session) questioned(m incoming) {
 			asker, ctx = calls[0], calls[0].ctx
 		}
 		ctx, done = s.beginQuestion(ctx, m.id.Word())
+		question.Params = elicitation("", m.params)
 	}
 	go func() {
 		defer s.unanswered.Add(-1)
 		defer done()
-		result, err := s.conn.answer(ctx, m.method, m.params)
-		switch {
+		outcome := member{"result", `{"action":"cancel"}`}
+		switch response, err := s.answer(ctx, question); {
+		case err == nil && response.Error != nil:
+			outcome = member{"error", `{"code":-32601,"message":"Method not found"}`} // the only refusal left to it
 		case err == nil:
-			s.respond(m.id, result, nil)
-		case errors.Is(err, errUnanswerable):
-			s.respond(m.id, nil, &refusal{mcp.METHOD_NOT_FOUND, "Method not found"})
-		default:
-			if asker != nil && ctx.Err() == nil {
-				asker.settle(reply{}, err)
-			}
-			s.respond(m.id, jsontext.Value(`{"action":"cancel"}`), nil)
+			outcome.value = lenient.Value(response.Result)
+		case asker != nil && ctx.Err() == nil:
+			asker.settle(reply{}, err)
 		}
+		s.post(s.ctx, outgoing{body: members{{"jsonrpc", `"2.0"`}, {"id", lenient.Value(m.id.JSON())}, outcome}.appendTo(nil), protocol: s.version()})
 	}()
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/mark3labs/mcp-go/mcp"
+
 	"github.com/mcpview/mcpview/client/internal/lenient"
 )
 
@@ -79,4 +81,26 @@ func (k *listKind[T]) all(ctx context.Context, c *Conn, uri *string) iter.Seq2[[
 			yield(nil, err)
 		}
 	}
+}
+
+// askPage asks for one page of a listing; uri is a directory's.
+func (s *session) askPage(ctx context.Context, method string, uri *string, cursor lenient.Value) (reply, error) {
+	var adjust request
+	var page mcp.PaginatedRequest
+	if text := cursor.String(); uri == nil && text != "" {
+		page.Params.Cursor = mcp.Cursor(text)
+	} else if cursor != "" { // the Client can send only a string with something in it
+		adjust.params = members{{"cursor", lenient.Value(cursor.JSON())}}
+	}
+	switch library := s.client(); mcp.MCPMethod(method) {
+	case mcp.MethodResourcesList:
+		return s.ask(ctx, typed(library.ListResourcesByPage, mcp.ListResourcesRequest{PaginatedRequest: page}), adjust)
+	case mcp.MethodResourcesTemplatesList:
+		return s.ask(ctx, typed(library.ListResourceTemplatesByPage, mcp.ListResourceTemplatesRequest{PaginatedRequest: page}), adjust)
+	case mcp.MethodToolsList:
+		return s.ask(ctx, typed(library.ListToolsByPage, mcp.ListToolsRequest{PaginatedRequest: page}), adjust)
+	case mcp.MethodPromptsList:
+		return s.ask(ctx, typed(library.ListPromptsByPage, mcp.ListPromptsRequest{PaginatedRequest: page}), adjust)
+	}
+	return s.askRaw(ctx, request{method: method, params: adjust.params.with("uri", lenient.Value(encode(uri)))})
 }

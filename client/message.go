@@ -1,96 +1,14 @@
 package client
 
 import (
-	"net/http"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/internal/frame"
 	"github.com/mcpview/mcpview/client/internal/lenient"
 )
 
-const (
-	methodInitialize = "initialize"
-	methodDiscover   = "server/discover"
-	methodListen     = "subscriptions/listen"
-	methodRead       = "resources/read"
-	methodCall       = "tools/call"
-	methodElicit     = "elicitation/create"
-	methodCancelled  = "notifications/cancelled"
-	metaPrefix       = "io.modelcontextprotocol/"
-)
-
-// request is something to ask of a server, on whichever session is current.
-type request struct {
-	method   string
-	params   params
-	progress func(Progress)
-	// header is sent only in the modern era.
-	header http.Header
-	// timeout replaces the connection's, if set.
-	timeout time.Duration
-	// acknowledged makes it a listen, which has no deadline once that is called.
-	acknowledged func(filter lenient.Value)
-}
-
-// params has the parameters of every method; those not set are not sent.
-type params struct {
-	ProtocolVersion string                    `json:"protocolVersion,omitzero"`
-	Capabilities    jsontext.Value            `json:"capabilities,omitzero"`
-	ClientInfo      *implementation           `json:"clientInfo,omitzero"`
-	URI             *string                   `json:"uri,omitzero"`
-	Name            string                    `json:"name,omitzero"`
-	Cursor          jsontext.Value            `json:"cursor,omitzero"`
-	Arguments       jsontext.Value            `json:"arguments,omitzero"`
-	Ref             *completionRef            `json:"ref,omitzero"`
-	Argument        *completionArgument       `json:"argument,omitzero"`
-	Context         *completionContext        `json:"context,omitzero"`
-	Notifications   map[string]jsontext.Value `json:"notifications,omitzero"`
-	RequestID       int64                     `json:"requestId,omitzero"`
-	InputResponses  map[string]jsontext.Value `json:"inputResponses,omitzero"`
-	RequestState    jsontext.Value            `json:"requestState,omitzero"`
-	Meta            meta                      `json:"_meta,omitzero"`
-}
-
-type meta struct {
-	ProgressToken   int64           `json:"progressToken,omitzero"`
-	ProtocolVersion string          `json:"io.modelcontextprotocol/protocolVersion,omitzero"`
-	ClientInfo      *implementation `json:"io.modelcontextprotocol/clientInfo,omitzero"`
-	Capabilities    jsontext.Value  `json:"io.modelcontextprotocol/clientCapabilities,omitzero"`
-	LogLevel        string          `json:"io.modelcontextprotocol/logLevel,omitzero"`
-}
-
-type implementation struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-}
-
-// envelope is any message that we send.
-type envelope struct {
-	JSONRPC string         `json:"jsonrpc"`
-	ID      jsontext.Value `json:"id,omitzero"`
-	Method  string         `json:"method,omitzero"`
-	Params  *params        `json:"params,omitzero"`
-	Result  jsontext.Value `json:"result,omitzero"`
-	Error   *refusal       `json:"error,omitzero"`
-}
-
-type refusal struct {
-	Code    int    `json:"code"`
-	Message string `json:"message"`
-}
-
-// outgoing is a message on its way to a transport.
-type outgoing struct {
-	body   []byte
-	method string
-	// version is the protocol revision that it is written in, once there is one.
-	version string
-	// call is nil unless a reply is expected.
-	call *call
-}
+const metaPrefix = "io.modelcontextprotocol/"
 
 // incoming is a message from a server.
 type incoming struct {
@@ -104,26 +22,16 @@ type incoming struct {
 
 // reply is the result of a request.
 type reply struct {
-	raw     lenient.Value
-	members []member
+	raw lenient.Value
+	members
 	// typed replaces the JSON for an in-process listing or read.
 	typed any
 	size  int
+	// asked is set when it took more than one round, or the user's input.
+	asked bool
 }
 
-type member struct {
-	name  string
-	value lenient.Value
-}
-
-func (r *reply) get(name string) lenient.Value {
-	for _, m := range r.members {
-		if m.name == name {
-			return m.value
-		}
-	}
-	return ""
-}
+func (r *reply) needsInput() bool { return r.get("resultType") == `"input_required"` }
 
 // ttl is how long the server lets the result be kept, and whether it said so.
 func (r *reply) ttl() (time.Duration, bool) {

@@ -58,22 +58,38 @@ type page struct {
 	err     error
 }
 
-func (p *pager[T]) fetch(ctx context.Context, cursor lenient.Value) <-chan page {
-	result := make(chan page, 1)
+// fetcher asks for pages in the background, one at a time, until stop. One
+// goroutine does it all, since growing a new stack for each page is costly.
+func (p *pager[T]) fetcher(ctx context.Context) (fetch func(cursor lenient.Value) <-chan page, stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	cursors, pages := make(chan lenient.Value, 1), make(chan page, 1)
 	go func() {
-		pg := page{cursor: cursor}
-		pg.err = p.conn.retry(ctx, func(s *session) (err error) {
-			if pg.session = s; p.kind.offered(s.identity.Load().offers) {
-				pg.reply, err = s.ask(ctx, request{method: p.kind.method, params: params{URI: p.uri, Cursor: cursor.JSON()}})
-			}
-			if cursor != "" && errors.Is(err, errSessionExpired) {
-				p.conn.deviate(lostSession, "", "the session expired between two pages of a listing")
-			}
-			return err
-		})
-		result <- pg
+		for cursor := range cursors {
+			pages <- p.fetch(ctx, cursor)
+		}
 	}()
-	return result
+	fetch = func(cursor lenient.Value) <-chan page {
+		cursors <- cursor
+		return pages
+	}
+	return fetch, func() {
+		cancel()
+		close(cursors)
+	}
+}
+
+func (p *pager[T]) fetch(ctx context.Context, cursor lenient.Value) page {
+	pg := page{cursor: cursor}
+	pg.err = p.conn.retry(ctx, func(s *session) (err error) {
+		if pg.session = s; p.kind.offered(s.identity.Load().offers) {
+			pg.reply, err = s.askPage(ctx, p.kind.method, p.uri, cursor)
+		}
+		if cursor != "" && errors.Is(err, errSessionExpired) {
+			p.conn.deviate(lostSession, "", "the session expired between two pages of a listing")
+		}
+		return err
+	})
+	return pg
 }
 
 func (p *pager[T]) run(ctx context.Context, emit func([]T) bool) error {
@@ -91,11 +107,11 @@ func (p *pager[T]) run(ctx context.Context, emit func([]T) bool) error {
 }
 
 func (p *pager[T]) follow(ctx context.Context, emit func([]T) bool) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	fetch, stop := p.fetcher(ctx)
+	defer stop()
 	p.cursors, p.chunk = map[uint64]struct{}{}, firstChunk
 	var issuer *session
-	for coming := p.fetch(ctx, ""); ; {
+	for coming := fetch(""); ; {
 		pg := <-coming
 		if pg.err != nil {
 			_, refused := errors.AsType[*RPCError](pg.err)
@@ -103,7 +119,7 @@ func (p *pager[T]) follow(ctx context.Context, emit func([]T) bool) error {
 				// The cursor died with its session. What was already handed over is skipped.
 				p.restarted, p.barren = true, -p.pages
 				clear(p.cursors)
-				coming = p.fetch(ctx, "")
+				coming = fetch("")
 				continue
 			}
 			return p.failed(pg, refused)
@@ -117,7 +133,7 @@ func (p *pager[T]) follow(ctx context.Context, emit func([]T) bool) error {
 		p.cursors[hash(string(next))] = struct{}{}
 		// The server works on the next page while this one is decoded.
 		if next != "" && !repeated && !mayMeanEnd(pg.cursor) {
-			coming = p.fetch(ctx, next)
+			coming = fetch(next)
 		}
 		entries, fresh, err := p.take(pg, repeated, emit)
 		if err != nil {
@@ -127,7 +143,7 @@ func (p *pager[T]) follow(ctx context.Context, emit func([]T) bool) error {
 			return err
 		}
 		if coming == nil {
-			coming = p.fetch(ctx, next)
+			coming = fetch(next)
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
 )
 
 const probeLimit = 2 * time.Second
@@ -29,7 +31,7 @@ func (c *Conn) Probe(ctx context.Context, uri string) error {
 		if uri == "" {
 			missing = "mcpview://no-such-resource"
 		}
-		_, err := s.ask(ctx, request{method: methodRead, params: params{URI: &missing}, timeout: probeLimit})
+		_, err := s.ask(ctx, s.readResource(missing), request{timeout: probeLimit})
 		if refusal, ok := errors.AsType[*RPCError](err); ok && !isUnknownMethod(err) {
 			s.checkNotFoundCode(missing, refusal)
 		}
@@ -39,7 +41,7 @@ func (c *Conn) Probe(ctx context.Context, uri string) error {
 	}
 	// Clients that prefer the modern era open with this one.
 	const what = methodDiscover + ", like any unknown method,"
-	_, err = s.ask(ctx, request{method: methodDiscover, timeout: probeLimit})
+	_, err = s.ask(ctx, typed(s.client().Discover, mcp.DiscoverRequest{}), request{timeout: probeLimit})
 	_, refused := errors.AsType[*RPCError](err)
 	switch {
 	case ctx.Err() != nil:

@@ -56,13 +56,13 @@ func (s *session) read(ctx context.Context, uri string) (fetched, error) {
 		return fetched{}, fmt.Errorf("%w: the server offers no resources", ErrNotFound)
 	}
 	epoch, got := c.cache.now(), fetched{feed: s.feeds.announcing(topic{uri: uri})}
-	r, asked, err := s.converse(ctx, request{method: methodRead, params: params{URI: &uri}})
-	if got.asked = asked; err != nil {
+	r, err := s.ask(ctx, s.readResource(uri), request{})
+	if got.asked = r.asked; err != nil {
 		return got, s.readError(uri, err)
 	}
 	reading := newReading(r)
 	if typed, ok := r.typed.(mcp.ReadResourceResult); ok {
-		reading.Wire = func() string { return string(embeddedJSON(typed)) }
+		reading.Wire = func() string { return string(marshalled(typed)) }
 		reading.Parts, err = c.embeddedParts(uri, typed.Contents)
 	} else if contents := r.get("contents"); contents == "" && r.get("content") != "" {
 		c.deviate(invalidList, uri, "contents", "is spelt content")
@@ -81,6 +81,10 @@ func (s *session) read(ctx context.Context, uri string) (fetched, error) {
 		c.countsChanged()
 	}
 	return got, nil
+}
+
+func (s *session) readResource(uri string) invocation {
+	return typed(s.client().ReadResource, mcp.ReadResourceRequest{Params: mcp.ReadResourceParams{URI: uri}})
 }
 
 func isPolled(meta lenient.Value) bool { return meta.Get("mcpview/polling").True() }

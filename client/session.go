@@ -1,17 +1,13 @@
 package client
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	mcpclient "github.com/mark3labs/mcp-go/client"
+	mcptransport "github.com/mark3labs/mcp-go/client/transport"
 )
 
 // transport carries the messages of one session. What arrives goes to the session's inbox.
@@ -39,6 +35,11 @@ type session struct {
 	ctx context.Context
 	end context.CancelCauseFunc
 
+	// Each era has its own Client, so that their handshakes can run side by side.
+	legacy, stateless *bridge
+	// answer is the Client's handler of the server's requests.
+	answer mcptransport.RequestHandler
+
 	// identity is nil until the handshake is done.
 	identity atomic.Pointer[identity]
 	heardAt  atomic.Int64
@@ -56,30 +57,11 @@ type session struct {
 	answered  time.Time
 }
 
-// call is a request that awaits its reply.
-type call struct {
-	request
-	id      int64
-	ctx     context.Context
-	updates chan Progress
-	filter  chan lenient.Value
-
-	settled sync.Once
-	done    chan struct{}
-	reply   reply
-	err     error
-}
-
-func (c *call) settle(r reply, err error) {
-	c.settled.Do(func() {
-		c.reply, c.err = r, err
-		close(c.done)
-	})
-}
-
 func (c *Conn) newSession(kind Transport) *session {
 	s := &session{conn: c, kind: kind, doubt: newBell(), calls: map[int64]*call{}, questions: map[string]context.CancelFunc{}}
 	s.ctx, s.end = context.WithCancelCause(c.ctx)
+	s.stateless = s.newBridge(ModernProtocol, mcpclient.WithProtocolVersion(ModernProtocol))
+	s.legacy = s.newBridge("", mcpclient.WithProtocolVersion(newestLegacy))
 	return s
 }
 
@@ -100,201 +82,24 @@ func (s *session) version() string {
 
 func (s *session) modern() bool { return s.version() == ModernProtocol }
 
-// ask sends one request and waits for its reply.
-func (s *session) ask(ctx context.Context, req request) (reply, error) {
-	if err := ctx.Err(); err != nil {
-		return reply{}, err
+// bridge is that of the era in use.
+func (s *session) bridge() *bridge {
+	if s.modern() {
+		return s.stateless
 	}
-	if s.ctx.Err() != nil {
-		return reply{}, s.lost()
-	}
-	c := &call{request: req, id: s.conn.lastID.Add(1), done: make(chan struct{})}
-	var cancel context.CancelFunc
-	c.ctx, cancel = context.WithCancel(s.ctx)
-	defer cancel()
-	out := s.prepare(c)
-
-	s.mu.Lock()
-	s.calls[c.id] = c
-	s.mu.Unlock()
-	started, sent := time.Now(), make(chan struct{})
-	go func() {
-		defer close(sent)
-		if err := s.transport.send(c.ctx, out); err != nil && c.ctx.Err() == nil {
-			c.settle(reply{}, err)
-		}
-	}()
-	abandoned := s.await(ctx, c)
-	s.mu.Lock()
-	delete(s.calls, c.id)
-	s.mu.Unlock()
-
-	if abandoned {
-		s.withdraw(c, sent)
-	}
-	entry := LogEntry{Kind: LogReply, Method: c.method, Text: string(c.reply.raw), Duration: time.Since(started), Size: c.reply.size}
-	if c.err != nil {
-		entry.Text, entry.Failed = c.err.Error(), ctx.Err() == nil
-	}
-	s.conn.log(entry)
-	return c.reply, c.err
+	return s.legacy
 }
 
-func (s *session) prepare(c *call) outgoing {
-	p := c.params
-	if c.method == methodCall {
-		p.Meta.ProgressToken, c.updates = c.id, make(chan Progress, 64)
-	}
-	if c.acknowledged != nil {
-		c.filter = make(chan lenient.Value, 1)
-	}
-	if s.conn.options.Log != nil {
-		shown := p
-		shown.InputResponses, shown.RequestState = nil, nil // what the user typed may be secret
-		s.conn.log(LogEntry{Kind: LogRequest, Method: c.method, Text: string(encode(shown))})
-	}
-	version := s.version()
-	if version == ModernProtocol || version == "" && c.method == methodDiscover {
-		version = ModernProtocol
-		p.Meta.ProtocolVersion, p.Meta.ClientInfo, p.Meta.Capabilities = version, s.conn.clientInfo(), s.conn.clientCapabilities()
-		if id := s.identity.Load(); id != nil && id.logs && s.conn.options.Log != nil {
-			p.Meta.LogLevel = "info"
-		}
-	}
-	body := encode(envelope{JSONRPC: "2.0", ID: strconv.AppendInt(nil, c.id, 10), Method: c.method, Params: &p})
-	return outgoing{body: body, method: c.method, version: version, call: c}
-}
+func (s *session) client() *mcpclient.Client { return s.bridge().client }
 
-// await settles a call, and reports whether the server may still be working on it.
-func (s *session) await(ctx context.Context, c *call) (abandoned bool) {
-	limit := cmp.Or(c.timeout, s.conn.options.Timeout)
-	timer := time.NewTimer(limit)
-	defer timer.Stop()
-	for {
-		select {
-		case <-c.done:
-			for len(c.updates) > 0 {
-				c.report(<-c.updates)
-			}
-			return false
-		case update := <-c.updates:
-			timer.Reset(limit)
-			c.report(update)
-		case filter := <-c.filter:
-			timer.Stop()
-			c.acknowledged(filter)
-		case <-timer.C:
-			if s.waitsForUser(limit) {
-				timer.Reset(limit)
-				continue
-			}
-			if c.timeout == 0 {
-				s.doubt.ring()
-			}
-			c.settle(reply{}, fmt.Errorf("%w to %s in %v; if the server is only slow, raise --timeout", ErrTimeout, c.method, limit))
-			return true
-		case <-ctx.Done():
-			c.settle(reply{}, ctx.Err())
-			return true
-		case <-s.ctx.Done():
-			c.settle(reply{}, s.lost())
-			return false
-		}
-	}
-}
-
-func (c *call) report(update Progress) {
-	if c.progress != nil {
-		c.progress(update)
-	}
-}
-
-// waitsForUser reports whether the server has lately been held up by a question of its own.
-func (s *session) waitsForUser(lately time.Duration) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return len(s.questions) > 0 || time.Since(s.answered) < lately
-}
-
-// withdraw tells the server to stop working on a call.
-func (s *session) withdraw(c *call, sent <-chan struct{}) {
-	// The handshake may not be cancelled, and in these cases the end of the call's context says it.
-	if s.version() == "" || s.kind == InProcess || s.kind == StreamableHTTP && s.modern() {
-		return
-	}
-	s.feeds.noteWithdrawn(c)
-	s.conn.farewells.start(func() {
-		<-sent
-		_ = s.notify(s.ctx, methodCancelled, &params{RequestID: c.id})
-	})
-}
-
-func (s *session) notify(ctx context.Context, method string, p *params) error {
+func (s *session) notify(ctx context.Context, protocol, method string, params members) {
 	s.conn.log(LogEntry{Kind: LogRequest, Method: method})
-	return s.post(ctx, envelope{Method: method, Params: p})
-}
-
-func (s *session) respond(id lenient.Value, result jsontext.Value, failure *refusal) {
-	_ = s.post(s.ctx, envelope{ID: id.JSON(), Result: result, Error: failure}) // a lost session is noticed elsewhere
+	s.post(ctx, outgoing{body: message(0, method, params), method: method, protocol: protocol})
 }
 
 // post sends a message that has no reply.
-func (s *session) post(ctx context.Context, message envelope) error {
+func (s *session) post(ctx context.Context, out outgoing) {
 	ctx, cancel := context.WithTimeout(ctx, s.conn.options.Timeout)
 	defer cancel()
-	message.JSONRPC = "2.0"
-	return s.transport.send(ctx, outgoing{body: encode(message), method: message.Method, version: s.version()})
-}
-
-// pending finds the call that an id or a progress token names, however it is spelt.
-func (s *session) pending(id lenient.Value) *call {
-	number, _ := id.Number()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.calls[int64(number)]
-}
-
-// running lists the calls in progress that match.
-func (s *session) running(match func(*call) bool) (calls []*call) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, c := range s.calls {
-		if match(c) {
-			calls = append(calls, c)
-		}
-	}
-	return calls
-}
-
-func isToolCall(c *call) bool { return c.method == methodCall }
-func isListen(c *call) bool   { return c.method == methodListen }
-
-// farewells counts the cancellations being sent, so that Close can let them out.
-type farewells struct {
-	mu      sync.Mutex
-	running int
-	none    beacon
-}
-
-func (f *farewells) start(send func()) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.running++
-	go func() {
-		send()
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		if f.running--; f.running == 0 {
-			f.none.flash()
-		}
-	}()
-}
-
-func (f *farewells) wait(limit time.Duration) {
-	f.mu.Lock()
-	running, none := f.running, f.none.wait()
-	f.mu.Unlock()
-	if running > 0 {
-		waitFor(context.Background(), none, limit)
-	}
+	_ = s.transport.send(ctx, out) // a lost session is noticed elsewhere
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/mark3labs/mcp-go/mcp"
+
 	"github.com/mcpview/mcpview/client/internal/lenient"
 )
 
@@ -112,8 +114,8 @@ func hasStatus(err error, status int) bool {
 
 func (t *sseTransport) post(ctx context.Context, endpoint *url.URL, out outgoing) error {
 	header := http.Header{}
-	if out.version != "" {
-		header.Set(headerVersion, out.version)
+	if out.protocol != "" {
+		header.Set(mcp.HeaderProtocolVersion, out.protocol)
 	}
 	response, err := t.web.do(ctx, http.MethodPost, endpoint, header, out.body)
 	if err != nil {

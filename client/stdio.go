@@ -117,28 +117,18 @@ func (t *stdioTransport) quote() string {
 	return text.String()
 }
 
-// send returns with ctx even if the server has stopped reading. The message is
-// still written whole, or the next one would be joined to its half.
+// send writes the whole message even after the end of ctx, or the next one would be joined to its half.
 func (t *stdioTransport) send(ctx context.Context, out outgoing) error {
 	select {
 	case t.turn <- struct{}{}:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	written := make(chan struct{})
-	go func() {
-		if _, err := t.process.Stdin.Write(append(out.body, '\n')); err != nil {
-			t.process.Stop() // mourn has more to tell than a broken pipe
-		}
-		<-t.turn
-		close(written)
-	}()
-	select {
-	case <-written:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+	defer func() { <-t.turn }()
+	if _, err := t.process.Stdin.Write(append(out.body, '\n')); err != nil {
+		t.process.Stop() // mourn has more to tell than a broken pipe
 	}
+	return nil
 }
 
 func (t *stdioTransport) close() { t.process.Close() }

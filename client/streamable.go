@@ -5,19 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
 )
 
 const (
 	defaultRetry = 250 * time.Millisecond
-	// lingerLimit lets a response end by itself, so that its connection is used again.
-	lingerLimit = 100 * time.Millisecond
-	deleteLimit = 300 * time.Millisecond
+	deleteLimit  = 300 * time.Millisecond
 )
 
 // streamableTransport is Streamable HTTP, in either era.
@@ -43,10 +42,10 @@ func (t *streamableTransport) do(ctx context.Context, method string, header http
 	address, id := t.address, t.id
 	t.mu.Unlock()
 	if id != "" {
-		header.Set(headerSession, id)
+		header.Set(mcp.HeaderSessionID, id)
 	}
-	if out.version != "" {
-		header.Set(headerVersion, out.version)
+	if out.protocol != "" {
+		header.Set(mcp.HeaderProtocolVersion, out.protocol)
 	}
 	response, err := t.web.do(ctx, method, address, header, out.body)
 	if err != nil {
@@ -68,38 +67,23 @@ func (t *streamableTransport) do(ctx context.Context, method string, header http
 
 func (t *streamableTransport) send(ctx context.Context, out outgoing) error {
 	header, c := http.Header{}, out.call
-	if out.version == ModernProtocol && c != nil {
-		header.Set("Mcp-Method", out.method)
-		if c.params.URI != nil {
-			header.Set("Mcp-Name", headerValue(*c.params.URI))
-		} else if c.params.Name != "" {
-			header.Set("Mcp-Name", headerValue(c.params.Name))
-		}
-		maps.Copy(header, c.header)
+	if c != nil && c.header != nil {
+		header = c.header
 	}
-	exchange, cancel := context.WithCancel(t.session.ctx)
-	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		if c != nil && isClosed(c.done) && c.err == nil {
-			sleep(exchange, lingerLimit)
-		}
-		cancel()
-	})()
-
-	response, err := t.do(exchange, http.MethodPost, header, out)
+	response, err := t.do(ctx, http.MethodPost, header, out)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
 	if out.method == methodInitialize {
 		t.mu.Lock()
-		t.address, t.id = response.Request.URL, response.Header.Get(headerSession)
+		t.address, t.id = response.Request.URL, response.Header.Get(mcp.HeaderSessionID)
 		t.mu.Unlock()
 	}
 	if c == nil {
 		return nil
 	}
-	return t.receive(exchange, c, response)
+	return t.receive(ctx, c, response)
 }
 
 var errOldTransport = errors.New("the server speaks HTTP+SSE; use --transport sse")
@@ -149,9 +133,9 @@ func (t *streamableTransport) resume(ctx context.Context, c *call, b *body) erro
 func (t *streamableTransport) get(ctx context.Context, b *body) (*http.Response, error) {
 	header := http.Header{}
 	if b.events.LastID != "" {
-		header.Set("Last-Event-ID", b.events.LastID)
+		header.Set(mcp.HeaderLastEventID, b.events.LastID)
 	}
-	response, err := t.do(ctx, http.MethodGet, header, outgoing{version: t.session.version()})
+	response, err := t.do(ctx, http.MethodGet, header, outgoing{protocol: t.session.version()})
 	if err == nil && mediaType(response) != typeEvents {
 		_ = response.Body.Close()
 		return nil, notMCP(response)
@@ -168,7 +152,7 @@ func (t *streamableTransport) close() {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), deleteLimit)
 	defer cancel()
-	if response, err := t.do(ctx, http.MethodDelete, http.Header{}, outgoing{version: t.session.version()}); err == nil {
+	if response, err := t.do(ctx, http.MethodDelete, http.Header{}, outgoing{protocol: t.session.version()}); err == nil {
 		_ = response.Body.Close()
 	}
 }
