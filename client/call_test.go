@@ -3,6 +3,7 @@ package client_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -194,4 +195,73 @@ func TestModernHTTPMirrorsArgumentsInHeaders(t *testing.T) {
 	wantDeviations(t, conn, "invalid-tool-header")
 	reading := ok(conn.Call(t.Context(), tools[0], jsontext.Value(`{"n":4.0,"in":{"text":"line1\nline2"}}`), nil))(t)
 	wantEqual(t, textOf(reading), "=?base64?5YyX5Lqs?=||4|=?base64?bGluZTEKbGluZTI=?=")
+}
+
+func TestFormsComeInOrderAndStayExact(t *testing.T) {
+	t.Parallel()
+	const schema = `{"properties":{"z":{"type":"integer","default":12345678901234567891},"a":{"type":"integer"}}}`
+	server := mcptest.New(t, mcptest.ModernStdio)
+	server.Handle("tools/call", func(r *mcptest.Request) (any, error) {
+		if r.Params.InputResponses != nil {
+			return mcptest.Object{"content": []any{}, "structuredContent": r.RawParams}, nil
+		}
+		form := func(name string) string {
+			return `"` + name + `":{"method":"elicitation/create","params":{"mode":7,"message":"` + name + `","requestedSchema":` + schema + `}},`
+		}
+		return mcptest.Raw(`{"resultType":"input_required","requestState":"","inputRequests":{` + form("c") + form("a") + form("b") + `"r":{"method":"roots/list"}}}`), nil
+	})
+	var asked []string
+	conn := server.Connect(client.Options{Input: func(_ context.Context, q client.InputRequest) (client.InputResponse, error) {
+		asked = append(asked, q.Message+string(q.Schema))
+		return client.InputResponse{Action: "accept", Content: jsontext.Value(`{"a":9007199254740993}`)}, nil
+	}})
+	sent := string(ok(conn.Call(t.Context(), work, nil, nil))(t).Structured)
+	wantEqual(t, asked, []string{"c" + schema, "a" + schema, "b" + schema})
+	for part, count := range map[string]int{`{"a":9007199254740993,"z":12345678901234567891}`: 3, `"requestState":""`: 1, `"r":{"roots":[]}`: 1, `"roots":{`: 0} {
+		if strings.Count(sent, part) != count {
+			t.Errorf("%s should have %s %d times", sent, part, count)
+		}
+	}
+}
+
+func TestServerThatAsksForTimeIsGivenIt(t *testing.T) {
+	t.Parallel()
+	server := mcptest.New(t, mcptest.ModernHTTP)
+	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
+		round := server.Count("resources/read")
+		if round > 1 && !strings.Contains(string(r.RawParams), fmt.Sprintf(`"requestState":"%d"`, round-1)) {
+			t.Errorf("round %d was asked with %s", round, r.RawParams)
+		}
+		if round < 6 {
+			return mcptest.Raw(fmt.Sprintf(`{"resultType":"input_required","requestState":"%d"}`, round)), nil
+		}
+		return mcptest.Raw(`{"contents":[{"uri":"a","text":"ready"}]}`), nil
+	})
+	wantText(t, server.Connect(client.Options{}), hello, "ready")
+}
+
+func TestOnlyWhatCanBeAnsweredIsDeclared(t *testing.T) {
+	t.Parallel()
+	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
+		for _, method := range []string{"initialize", "server/discover", "resources/list"} {
+			server.Handle(method, func(r *mcptest.Request) (any, error) {
+				if sent := string(r.RawParams); strings.Contains(sent, "roots") || strings.Contains(sent, "elicitation") {
+					t.Errorf("%s was sent %s", method, sent)
+				}
+				return r.Default()
+			})
+		}
+		wantListing(t, server.Connect(client.Options{}))
+	})
+}
+
+func TestArgumentThatMayBeNullIsMirroredToo(t *testing.T) {
+	t.Parallel()
+	server := mcptest.New(t, mcptest.ModernHTTP)
+	server.PutTool(mcptest.Tool{Name: "work", InputSchema: jsontext.Value(`{"properties":{"a":{"type":["string", "null"],"x-mcp-header":"A"}}}`),
+		Run: func(r *mcptest.Request) (any, error) { return r.Header.Get("Mcp-Param-A"), nil }})
+	conn := server.Connect(client.Options{})
+	tools := ok(gather(conn.Tools(t.Context())))(t)
+	wantEqual(t, len(tools), 1)
+	wantEqual(t, textOf(ok(conn.Call(t.Context(), tools[0], jsontext.Value(`{"a":"x&y"}`), nil))(t)), "x&y")
 }

@@ -42,6 +42,8 @@ type Conn struct {
 	web     *web // set and used by run alone
 	// patient is set, by run, once a server that seemed dead may only have been busy.
 	patient bool
+	// seemsLegacy spares the next attempt on a channel its probe.
+	seemsLegacy atomic.Bool
 
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -248,41 +250,4 @@ func (c *Conn) serve(s *session) error {
 		c.web.pool.CloseIdleConnections() // they may be half open too
 	}
 	return cause
-}
-
-const (
-	maxRetries    = 3
-	maxRetryAfter = 10 * time.Second
-)
-
-// retry runs do on the current session, and again after a failure that a new
-// session or a short wait may cure.
-func (c *Conn) retry(ctx context.Context, do func(*session) error) error {
-	for failures, broken := 0, false; ; failures++ {
-		s, err := c.current(ctx)
-		if err != nil {
-			return err
-		}
-		err = do(s)
-		status, _ := errors.AsType[*statusError](err)
-		switch {
-		case failures == maxRetries:
-			return err
-		case errors.Is(err, errSessionExpired), errors.Is(err, errRedialing):
-		case isLost(err) || errors.Is(err, errInterrupted):
-			if broken { // the request itself may be what kills the server
-				return err
-			}
-			broken = true
-		case isBusy(err) && status.retryAfter <= maxRetryAfter:
-			sleep(ctx, max(status.retryAfter, defaultRetry<<failures))
-		default:
-			return err
-		}
-	}
-}
-
-func isBusy(err error) bool {
-	status, ok := errors.AsType[*statusError](err)
-	return ok && status.busy()
 }

@@ -147,7 +147,7 @@ func (s *session) waitsForUser(lately time.Duration) bool {
 // withdraw tells the server to stop working on a call.
 func (s *session) withdraw(c *call, sent <-chan struct{}) {
 	// The handshake may not be cancelled, and in these cases the end of the call's context says it.
-	if s.version() == "" || s.kind == InProcess || s.kind == StreamableHTTP && s.modern() {
+	if c.method == methodInitialize || c.method == methodDiscover || s.kind == InProcess || s.kind == StreamableHTTP && s.modern() {
 		return
 	}
 	s.feeds.noteWithdrawn(c)

@@ -56,7 +56,7 @@ func discover(ctx context.Context, s *session) (*identity, error) {
 	}
 	id := s.conn.parseIdentity(ModernProtocol, r)
 	if id.logs && s.conn.options.Log != nil {
-		err = s.stateless.client.SetLevel(ctx, mcp.SetLevelRequest{Params: mcp.SetLevelParams{Level: mcp.LoggingLevelInfo}})
+		err = s.stateless.client.SetLevel(ctx, mcp.SetLevelRequest{Params: mcp.SetLevelParams{Level: mcp.LoggingLevelInfo}}) //nolint:staticcheck // servers still log
 	}
 	return id, err
 }

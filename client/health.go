@@ -52,16 +52,19 @@ func (s *session) isExcused() bool {
 	return len(s.running(isToolCall)) > 0 || (s.conn.patient || s.kind == Stdio) && s.isWorking()
 }
 
+func (s *session) ping() invocation {
+	return s.client().Ping //nolint:staticcheck // deprecated only in the modern era
+}
+
 func (s *session) checkPulse() error {
-	library := s.client()
-	ping, list := library.Ping, typed(library.ListResourcesByPage, mcp.ListResourcesRequest{}) //nolint:staticcheck // for the legacy era
+	limit, list := s.conn.timing.pulse, typed(s.client().ListResourcesByPage, mcp.ListResourcesRequest{})
 	switch {
 	case s.modern():
-		return s.pulse(typed(library.Discover, mcp.DiscoverRequest{}))
+		return s.pulse(typed(s.client().Discover, mcp.DiscoverRequest{}), limit)
 	case s.ignoresPings:
-		return s.pulse(list)
+		return s.pulse(list, limit)
 	}
-	err := s.pulse(ping)
+	err := s.pulse(s.ping(), limit)
 	if !errors.Is(err, errSilent) || !s.identity.Load().offers.Resources {
 		return err
 	}
@@ -69,7 +72,7 @@ func (s *session) checkPulse() error {
 	if web := s.conn.web; web != nil {
 		web.pool.CloseIdleConnections()
 	}
-	if s.pulse(list) != nil || s.pulse(ping) == nil {
+	if s.pulse(list, limit) != nil || s.pulse(s.ping(), limit) == nil {
 		return err
 	}
 	s.ignoresPings = true
@@ -77,14 +80,18 @@ func (s *session) checkPulse() error {
 }
 
 // pulse takes any sign of life for an answer, a refusal too.
-func (s *session) pulse(invoke invocation) error {
+func (s *session) pulse(invoke invocation, limit time.Duration) error {
 	began := time.Now()
-	_, err := s.ask(s.ctx, invoke, request{timeout: min(s.conn.timing.pulse, s.conn.options.Timeout)})
+	_, err := s.ask(s.ctx, invoke, request{timeout: min(limit, s.conn.options.Timeout)})
+	waited := time.Since(began)
+	if errors.Is(err, ErrTimeout) {
+		waited /= 2 // what came at the start may have been the last thing before a stall
+	}
 	status, refused := errors.AsType[*statusError](err)
 	switch {
 	case errors.Is(err, ErrNeedsLogin):
 		return err
-	case err == nil || refused && !status.busy() || hasStatus(err, http.StatusTooManyRequests) || s.silentFor() < time.Since(began):
+	case err == nil || refused && !status.busy() || hasStatus(err, http.StatusTooManyRequests) || s.silentFor() < waited:
 		return nil
 	case errors.Is(err, ErrTimeout):
 		return errSilent

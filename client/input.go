@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
-	mcptransport "github.com/mark3labs/mcp-go/client/transport"
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/mcpview/mcpview/client/internal/lenient"
@@ -25,11 +24,8 @@ type InputResponse struct {
 	Content jsontext.Value
 }
 
-const (
-	// MaxInputRounds is how often a server may answer one request with a demand for input.
-	MaxInputRounds = 20
-	maxQuestions   = 64
-)
+// MaxInputRounds is how often a server may answer one request with a demand for input.
+const MaxInputRounds = 20
 
 // turn orders the questions of one round, which the Client asks all at once.
 type turn struct{ begun, answered chan struct{} }
@@ -121,53 +117,4 @@ func (c *Conn) elicit(ctx context.Context, p mcp.ElicitationParams) (*mcp.Elicit
 		result.Content = content
 	}
 	return result, nil
-}
-
-// questioned has the Client answer a request of a legacy server.
-func (s *session) questioned(m incoming) {
-	s.conn.log(LogEntry{Kind: LogNotification, Method: m.method, Text: string(m.params), Size: m.reply.size})
-	if s.unanswered.Add(1) > maxQuestions {
-		s.unanswered.Add(-1)
-		return
-	}
-	ctx, done := s.ctx, func() {}
-	question := mcptransport.JSONRPCRequest{Method: m.method}
-	var asker *call
-	if m.method == methodElicit {
-		// A question does not say which call it belongs to, but usually only one is running.
-		if calls := s.running(isToolCall); len(calls) == 1 {
-			asker, ctx = calls[0], calls[0].ctx
-		}
-		ctx, done = s.beginQuestion(ctx, m.id.Word())
-		question.Params = elicitation("", m.params)
-	}
-	go func() {
-		defer s.unanswered.Add(-1)
-		defer done()
-		outcome := member{"result", `{"action":"cancel"}`}
-		switch response, err := s.answer(ctx, question); {
-		case err == nil && response.Error != nil:
-			outcome = member{"error", `{"code":-32601,"message":"Method not found"}`} // the only refusal left to it
-		case err == nil:
-			outcome.value = lenient.Value(response.Result)
-		case asker != nil && ctx.Err() == nil:
-			asker.settle(reply{}, err)
-		}
-		s.post(s.ctx, outgoing{body: members{{"jsonrpc", `"2.0"`}, {"id", lenient.Value(m.id.JSON())}, outcome}.appendTo(nil), protocol: s.version()})
-	}()
-}
-
-// beginQuestion stops the clock of the session's calls until done, and lets the server cancel the question.
-func (s *session) beginQuestion(ctx context.Context, id string) (_ context.Context, done func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.questions[id] = cancel
-	return ctx, func() {
-		cancel()
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		delete(s.questions, id)
-		s.answered = time.Now()
-	}
 }

@@ -74,3 +74,15 @@ func TestDescendantsEndWithTheConnection(t *testing.T) {
 		mcptest.Eventually(t, "the end of: "+script, func() bool { return !isRunning(pid) })
 	}
 }
+
+func TestProcessThatHasNotReadItsInputIsNotProbed(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
+		t.Skip("this system does not tell what is left in a pipe")
+	}
+	server := mcptest.New(t, mcptest.Stdio)
+	target := server.Target()
+	target.Command = append([]string{"sh", "-c", `sleep 2; exec "$@"`, "sh"}, target.Command...)
+	wantListing(t, dial(t, target, client.Options{}))
+	wantEqual(t, server.Count("server/discover"), 0)
+}

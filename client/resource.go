@@ -80,3 +80,6 @@ type PromptArgument struct {
 	Name, Description string
 	Required          bool
 }
+
+// IsDirectory reports whether the resource has children that Conn.Directory may list.
+func (r *Resource) IsDirectory() bool { return r.MIMEType == "inode/directory" }

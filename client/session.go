@@ -20,11 +20,6 @@ type transport interface {
 	close()
 }
 
-// sharedChannel is the part of a transport whose one channel carries everything.
-type sharedChannel struct{}
-
-func (sharedChannel) pushes(context.Context) (bool, <-chan struct{}) { return true, nil }
-
 // session is one life of a connection: a process, an HTTP session, or a
 // stretch of contact with a stateless server.
 type session struct {

@@ -85,7 +85,7 @@ func (t *sseTransport) send(ctx context.Context, out outgoing) error {
 	}
 	endpoint := t.endpoint.Load()
 	err := t.post(ctx, endpoint, out)
-	if out.method == methodInitialize {
+	if out.call != nil && t.session.version() == "" {
 		// A server behind a proxy may not know the prefix under which it is mounted.
 		for prefix := path.Dir(path.Clean(t.stream.Path)); len(prefix) > 1 && hasStatus(err, http.StatusNotFound); prefix = path.Dir(prefix) {
 			mounted := *endpoint
@@ -107,15 +107,13 @@ func (t *sseTransport) send(ctx context.Context, out outgoing) error {
 	return err
 }
 
-func hasStatus(err error, status int) bool {
-	failure, ok := errors.AsType[*statusError](err)
-	return ok && failure.status == status
-}
-
 func (t *sseTransport) post(ctx context.Context, endpoint *url.URL, out outgoing) error {
 	header := http.Header{}
 	if out.protocol != "" {
 		header.Set(mcp.HeaderProtocolVersion, out.protocol)
+	}
+	if out.method == methodDiscover && t.session.version() == "" {
+		header.Set("Connection", "close") // a server that hangs at it, after its 202, would never read the next request
 	}
 	response, err := t.web.do(ctx, http.MethodPost, endpoint, header, out.body)
 	if err != nil {
@@ -129,5 +127,7 @@ func (t *sseTransport) post(ctx context.Context, endpoint *url.URL, out outgoing
 	_ = (&body{inbox: inbox{session: t.session}}).read(response)
 	return nil
 }
+
+func (t *sseTransport) starting() bool { return !isClosed(t.ready) }
 
 func (t *sseTransport) close() {}

@@ -131,4 +131,6 @@ func (t *stdioTransport) send(ctx context.Context, out outgoing) error {
 	return nil
 }
 
+func (t *stdioTransport) starting() bool { return t.process.HasUnreadInput() }
+
 func (t *stdioTransport) close() { t.process.Close() }

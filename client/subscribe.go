@@ -17,7 +17,7 @@ func (s *session) subscribe(f *feed, t topic, offered bool, accept func(map[topi
 		accepted[t] = Live
 	default:
 		r, err := s.askSubscription(func(ctx context.Context) error {
-			return s.client().Subscribe(ctx, mcp.SubscribeRequest{Params: mcp.SubscribeParams{URI: t.uri}})
+			return s.client().Subscribe(ctx, mcp.SubscribeRequest{Params: mcp.SubscribeParams{URI: t.uri}}) //nolint:staticcheck // for the legacy era
 		})
 		if err == nil || errors.Is(err, ErrTimeout) {
 			defer s.unsubscribe(t.uri)
@@ -43,7 +43,7 @@ func (s *session) subscribe(f *feed, t topic, offered bool, accept func(map[topi
 
 func (s *session) unsubscribe(uri string) {
 	_, _ = s.askSubscription(func(ctx context.Context) error { // a server need not have it
-		return s.client().Unsubscribe(ctx, mcp.UnsubscribeRequest{Params: mcp.UnsubscribeParams{URI: uri}})
+		return s.client().Unsubscribe(ctx, mcp.UnsubscribeRequest{Params: mcp.UnsubscribeParams{URI: uri}}) //nolint:staticcheck // for the legacy era
 	})
 }
 

@@ -59,6 +59,9 @@ func Start(command, env []string, dir string) (*Process, error) {
 // Status says how the command ended, once Exited is closed.
 func (p *Process) Status() string { return p.cmd.ProcessState.String() }
 
+// HasUnreadInput reports whether the command has yet to read what it was sent. Where that cannot be told, it has not.
+func (p *Process) HasUnreadInput() bool { return unread(p.Stdin) > 0 }
+
 // Wait reports whether the command ends within limit.
 func (p *Process) Wait(limit time.Duration) bool {
 	select {

@@ -22,6 +22,13 @@ func widen(pipe *os.File) {
 	}
 }
 
+func unread(pipe *os.File) (size uint32) {
+	if conn, err := pipe.SyscallConn(); err == nil {
+		_ = conn.Control(func(fd uintptr) { size, _ = unix.IoctlGetUint32(int(fd), unix.TIOCINQ) })
+	}
+	return size
+}
+
 // strays are the descendants of parent that are outside group.
 func strays(parent, group int) (found []*os.Process) {
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", parent))

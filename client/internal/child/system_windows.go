@@ -14,6 +14,8 @@ func attributes() *syscall.SysProcAttr {
 
 func widen(*os.File) {}
 
+func unread(*os.File) int { return 0 }
+
 // family is a job object, whose processes end when its handle is closed.
 type family struct {
 	leader *os.Process
