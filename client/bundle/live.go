@@ -161,7 +161,7 @@ func (l *Live) build(lifetime context.Context) *Snapshot {
 		}
 	}
 	l.built = current
-	for b := range ordered.Map(ctx, runtime.GOMAXPROCS(0), slices.Values(stale), func(ctx context.Context, b built) built {
+	for b := range ordered.Map(ctx, runtime.NumCPU(), slices.Values(stale), func(ctx context.Context, b built) built {
 		return built{Render(ctx, b.Item, b.reading, b.options), b.reading, b.options}
 	}) {
 		current[b.Key()] = b

@@ -73,7 +73,7 @@ func (b *layer) server(source Source) {
 	b.tree, b.unlisted = source.Tree, unlisted
 	top := b.tree.top
 	b.contents(top)
-	if len(top.children) == 1 && len(top.leaves) == 0 && top.children[0].self.resource == nil {
+	if len(top.children) == 1 && len(top.leaves) == 0 && top.children[0].self == nil {
 		b.shared[b.source] = len(b.endOfChain(top.children[0]).prefix)
 	}
 	branch(b, "Templates", Template, source.Templates, func(t client.Template) client.Resource {
@@ -104,8 +104,8 @@ func (b *layer) contents(f *folder) {
 	b.tree.sort(f)
 	for _, child := range f.children {
 		row, last := Row{Kind: Folder}, b.endOfChain(child)
-		if last.self.resource != nil {
-			row = b.resourceRow(last.parent, last.self)
+		if last.self != nil {
+			row = b.resourceRow(last.parent, last.self, last.parent.label(last.self))
 		}
 		label := last.prefix[len(f.prefix):]
 		if trimmed := strings.TrimSuffix(label, "/"); trimmed != "" && !strings.HasSuffix(trimmed, "/") {
@@ -113,29 +113,33 @@ func (b *layer) contents(f *folder) {
 		}
 		b.group(row, last.prefix, Readable(label), func() { b.contents(last) })
 	}
-	for i, l := range f.leaves {
-		row := b.resourceRow(f, l)
-		if i > 0 && f.leaves[i-1].label == l.label || i+1 < len(f.leaves) && f.leaves[i+1].label == l.label {
+	before := ""
+	for _, leaf := range f.leaves {
+		label := f.label(leaf)
+		row := b.resourceRow(f, leaf, label)
+		if label == before {
 			row.flags |= twin
+			b.Rows[len(b.Rows)-1].flags |= twin
 		}
+		before = label
 		b.append(row)
 	}
 }
 
 // endOfChain follows folders that hold nothing but one folder.
 func (b *layer) endOfChain(f *folder) *folder {
-	for b.tree.sort(f); len(f.children) == 1 && len(f.leaves) == 0 && f.self.resource == nil; b.tree.sort(f) {
+	for b.tree.sort(f); len(f.children) == 1 && len(f.leaves) == 0 && f.self == nil; b.tree.sort(f) {
 		f = f.children[0]
 	}
 	return f
 }
 
-func (b *layer) resourceRow(home *folder, l leaf) Row {
-	row := Row{Kind: Resource, Item: l.resource, at: int32(len(home.prefix))}
-	if segment := l.resource.URI[row.at:]; l.label != segment && l.label != Readable(segment) {
+func (b *layer) resourceRow(home *folder, leaf *client.Resource, label string) Row {
+	row := Row{Kind: Resource, Item: leaf, at: int32(len(home.prefix))}
+	if segment := leaf.URI[row.at:]; label != segment && label != Readable(segment) {
 		row.flags |= renamed
 	}
-	if b.unlisted[l.resource] {
+	if b.unlisted[leaf] {
 		row.flags |= unlisted
 	} else {
 		b.Resources++

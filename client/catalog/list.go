@@ -49,7 +49,7 @@ func (l *Layout) Select(ctx context.Context, query Query, order Order) iter.Seq[
 		defer cancel()
 		search := &search{list: List{Layout: l, Query: query}, order: order}
 		var workers sync.WaitGroup
-		for range min(runtime.GOMAXPROCS(0), len(l.Rows)/chunkRows+1) {
+		for range min(runtime.NumCPU(), len(l.Rows)/chunkRows+1) {
 			workers.Go(func() { search.scan(ctx) })
 		}
 		done := make(chan struct{})

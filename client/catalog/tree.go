@@ -18,21 +18,24 @@ type Tree struct {
 	folders map[string]*folder
 	recent  *folder // listings mostly come a folder at a time
 	count   int
+	sorting []labelled // reused from folder to folder
 }
 
 type folder struct {
 	prefix   string
 	parent   *folder
 	children []*folder
-	leaves   []leaf
+	leaves   []*client.Resource
 	// self is the resource whose URI names this folder.
-	self     leaf
+	self     *client.Resource
 	unsorted bool
 }
 
-type leaf struct {
-	resource *client.Resource
-	label    string
+func (f *folder) label(leaf *client.Resource) string { return labelOf(leaf, leaf.URI[len(f.prefix):]) }
+
+type labelled struct {
+	leaf  *client.Resource
+	label string
 }
 
 // NewTree returns an empty tree.
@@ -53,7 +56,7 @@ func (t *Tree) add(resource *client.Resource) {
 		t.recent = t.folder(prefix)
 	}
 	home := t.recent
-	home.leaves = append(home.leaves, leaf{resource, labelOf(resource, resource.URI[len(home.prefix):])})
+	home.leaves = append(home.leaves, resource)
 	home.unsorted = true
 	t.count++
 }
@@ -92,23 +95,26 @@ func (t *Tree) sort(f *folder) {
 	slices.SortFunc(f.children, func(a, b *folder) int {
 		return natural.Compare(strings.TrimSuffix(a.prefix, "/"), strings.TrimSuffix(b.prefix, "/"))
 	})
-	slices.SortFunc(f.leaves, func(a, b leaf) int {
+	t.sorting = slices.Grow(t.sorting[:0], len(f.leaves))
+	for _, leaf := range f.leaves {
+		t.sorting = append(t.sorting, labelled{leaf, f.label(leaf)})
+	}
+	slices.SortFunc(t.sorting, func(a, b labelled) int {
 		if order := natural.Compare(a.label, b.label); order != 0 {
 			return order
 		}
-		return natural.Compare(a.resource.URI, b.resource.URI)
+		return natural.Compare(a.leaf.URI, b.leaf.URI)
 	})
-	f.leaves = slices.CompactFunc(f.leaves, func(a, b leaf) bool { return a.resource.URI == b.resource.URI })
-	f.leaves = slices.DeleteFunc(f.leaves, func(l leaf) bool {
-		named := t.namedBy(f, l.resource.URI)
-		if named == nil {
-			return false
+	f.leaves = f.leaves[:0]
+	for i, l := range t.sorting {
+		switch named := t.namedBy(f, l.leaf.URI); {
+		case i > 0 && l.leaf.URI == t.sorting[i-1].leaf.URI:
+		case named != nil && (named.self == nil || named.self.URI == l.leaf.URI):
+			named.self = l.leaf
+		default:
+			f.leaves = append(f.leaves, l.leaf)
 		}
-		if named.self.resource == nil {
-			named.self = l
-		}
-		return named.self.resource.URI == l.resource.URI
-	})
+	}
 }
 
 // borrow adds those of guests that the listing lacks, until giveBack is called.
@@ -119,12 +125,12 @@ func (t *Tree) borrow(guests []*client.Resource) (unlisted map[*client.Resource]
 		homes[t.folder(folderOf(guest.URI))] = true
 	}
 	for home := range homes {
-		for _, l := range home.leaves {
-			delete(wanted, l.resource.URI)
+		for _, leaf := range home.leaves {
+			delete(wanted, leaf.URI)
 		}
 		for _, child := range home.children {
-			if child.self.resource != nil {
-				delete(wanted, child.self.resource.URI)
+			if child.self != nil {
+				delete(wanted, child.self.URI)
 			}
 		}
 	}
@@ -136,10 +142,10 @@ func (t *Tree) borrow(guests []*client.Resource) (unlisted map[*client.Resource]
 	return unlisted, func() {
 		t.count -= len(unlisted)
 		for home := range homes {
-			home.leaves = slices.DeleteFunc(home.leaves, func(l leaf) bool { return unlisted[l.resource] })
+			home.leaves = slices.DeleteFunc(home.leaves, func(leaf *client.Resource) bool { return unlisted[leaf] })
 			for _, child := range home.children {
-				if unlisted[child.self.resource] {
-					child.self = leaf{}
+				if unlisted[child.self] {
+					child.self = nil
 				}
 			}
 		}
@@ -155,7 +161,7 @@ func (t *Tree) prune(f *folder) {
 	for ; f.parent != nil && t.folders[f.prefix] == f && len(f.leaves)+len(f.children) == 0; f = f.parent {
 		delete(t.folders, f.prefix)
 		f.parent.children = slices.DeleteFunc(f.parent.children, func(child *folder) bool { return child == f })
-		if f.self.resource != nil {
+		if f.self != nil {
 			f.parent.leaves, f.parent.unsorted = append(f.parent.leaves, f.self), true
 		}
 	}

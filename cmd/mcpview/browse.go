@@ -16,6 +16,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/cmd/internal/tuning"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -52,6 +53,7 @@ func (b *browser) runAs(cmd *cobra.Command) {
 }
 
 func (b *browser) run(cmd *cobra.Command, args []string) error {
+	tuning.ForBrowsing()
 	options, err := b.preferences()
 	if err != nil {
 		return err

@@ -109,7 +109,7 @@ func (r *root) admitAll(batch []candidate) {
 		return
 	}
 	var workers sync.WaitGroup
-	for share := range slices.Chunk(batch, max(64, len(batch)/runtime.GOMAXPROCS(0)+1)) {
+	for share := range slices.Chunk(batch, max(64, len(batch)/runtime.NumCPU()+1)) {
 		workers.Go(func() {
 			for _, c := range share {
 				if c.kind == fileKind {
