@@ -127,11 +127,7 @@ func (m *model) hints() []keys.Hint {
 	help := hint(keys.Help, "help")
 	switch {
 	case len(m.forms) > 0:
-		var hints []keys.Hint
-		for _, pair := range m.forms[0].Hints() {
-			hints = append(hints, keys.Hint{Key: pair[0], Label: pair[1]})
-		}
-		return hints
+		return m.forms[0].Hints()
 	case m.screen != nil:
 		return m.screen.Hints()
 	case m.preview.Typing():

@@ -83,9 +83,12 @@ func (m *model) ask(asked question) tea.Cmd {
 		submit: func(filled form.Outcome) tea.Cmd { answer(filled.Input); return nil },
 		close:  func() { answer(client.InputResponse{Action: "cancel"}) },
 	}
-	withdrawn := feed.Do(m.ctx, func() (struct{}, error) { return <-asked.asker.Done(), nil }, func(struct{}, error) tea.Cmd {
-		m.closeForm(open)
-		return nil
-	})
+	withdrawn := func() tea.Msg {
+		<-asked.asker.Done()
+		return feed.Msg(func() tea.Cmd {
+			m.closeForm(open)
+			return nil
+		})
+	}
 	return tea.Batch(m.openForm(open), withdrawn)
 }

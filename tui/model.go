@@ -143,11 +143,9 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 	case preview.CopyMsg:
 		return desktop.Copy(msg.What, func() (string, error) { return msg.Text, nil })
 	default:
-		cmds := []tea.Cmd{m.preview.Update(msg), m.context.Update(msg)}
-		for _, open := range m.forms {
-			cmds = append(cmds, open.Update(msg))
-		}
-		return tea.Batch(cmds...)
+		// A text input reads the clipboard with a message of its own.
+		cmd, _ := m.typed(msg)
+		return cmd
 	}
 	return nil
 }

@@ -29,8 +29,9 @@ func (m *model) confirm(question string, yes func() tea.Cmd) tea.Cmd {
 
 func (m *model) answerPrompt(msg tea.Msg) (cmd tea.Cmd) {
 	p := m.prompt
-	key, _ := msg.(tea.KeyPressMsg)
+	key, isKey := msg.(tea.KeyPressMsg)
 	switch answer := strings.TrimSpace(p.input.Value()); {
+	case p.confirm != nil && !isKey:
 	case p.confirm != nil:
 		if m.prompt = nil; strings.EqualFold(key.Text, "y") {
 			return p.confirm()

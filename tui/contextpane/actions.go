@@ -209,13 +209,10 @@ func (m *Model) askBudget() {
 // Typing reports whether an input is open, so that keys and pastes must go to Update.
 func (m *Model) Typing() bool { return m.budget != nil || m.focus == outputPane && m.output.Typing() }
 
-// Update takes every message that is not a key, and keys too while Typing.
+// Update takes keys and pastes while Typing.
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
-	switch msg.(type) {
-	case tea.KeyPressMsg, tea.PasteMsg:
-		if m.budget != nil {
-			return m.typeBudget(msg)
-		}
+	if m.budget != nil {
+		return m.typeBudget(msg)
 	}
 	return m.output.Update(msg)
 }

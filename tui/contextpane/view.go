@@ -11,14 +11,11 @@ import (
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/paint"
+	"github.com/mcpview/mcpview/tui/screen"
 )
 
-const (
-	// narrow is the width under which one pane shows at a time.
-	narrow = 70
-	// short is the height under which the gauge loses its border.
-	short = 14
-)
+// short is the height under which the gauge loses its border.
+const short = 14
 
 type rectangle struct{ x, y, width, height int }
 
@@ -33,7 +30,7 @@ func (m *Model) gaugeHeight() int {
 func (m *Model) layout() (boxes [3]rectangle) {
 	top := m.gaugeHeight()
 	height := m.height - top
-	if m.width < narrow || m.height < short {
+	if m.width < screen.Narrow || m.height < short {
 		boxes[m.focus] = rectangle{0, top, m.width, height}
 		return boxes
 	}

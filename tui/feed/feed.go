@@ -19,11 +19,18 @@ type Msg func() tea.Cmd
 func Do[T any](ctx context.Context, work func() (T, error), apply func(T, error) tea.Cmd) tea.Cmd {
 	return func() tea.Msg {
 		result, err := work()
+		return Then(ctx, func() tea.Cmd { return apply(result, err) })()
+	}
+}
+
+// Then has Update call apply, unless ctx has ended by then.
+func Then(ctx context.Context, apply func() tea.Cmd) tea.Cmd {
+	return func() tea.Msg {
 		return Msg(func() tea.Cmd {
 			if ctx.Err() != nil {
 				return nil
 			}
-			return apply(result, err)
+			return apply()
 		})
 	}
 }
@@ -35,7 +42,7 @@ func After(ctx context.Context, delay time.Duration, apply func() tea.Cmd) tea.C
 		case <-ctx.Done():
 			return nil
 		case <-time.After(delay):
-			return Do(ctx, func() (none struct{}, _ error) { return }, func(struct{}, error) tea.Cmd { return apply() })()
+			return Then(ctx, apply)()
 		}
 	}
 }

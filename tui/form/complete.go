@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
@@ -23,19 +24,14 @@ type completer struct {
 	about client.Completion
 
 	// asked is the question whose answer is wanted.
-	asked  *client.Completion
-	cancel context.CancelFunc
+	asked *client.Completion
+	job   feed.Job
 
 	values []string
 	// stale is set while values answer an earlier question. They stay, so that the list does not flicker.
 	stale bool
 	// current is the highlighted value, counted from 1; 0 is none.
 	current int
-}
-
-type completedMsg struct {
-	asked  *client.Completion
-	values []string
 }
 
 // complete asks for completions if the focus or its text has changed.
@@ -52,34 +48,26 @@ func (m *Model) complete() tea.Cmd {
 	case c.asked.Value == question.Value:
 		return nil
 	}
-	c.stop()
-	ctx, cancel := context.WithCancel(c.ctx)
-	c.asked, c.cancel, c.current, c.stale = &question, cancel, 0, true
-	return func() tea.Msg {
-		select {
-		case <-time.After(typingPause):
-		case <-ctx.Done():
-			return nil
-		}
-		values, _ := c.conn.Complete(ctx, question) // they are a help only, and the log has the failure
-		return completedMsg{&question, values}
-	}
+	c.asked, c.current, c.stale = &question, 0, true
+	ctx := c.job.Restart(c.ctx)
+	return feed.After(ctx, typingPause, func() tea.Cmd {
+		return feed.Do(ctx, func() ([]string, error) { return c.conn.Complete(ctx, question) }, c.receive)
+	})
 }
 
 func (c *completer) stop() {
-	if c != nil && c.cancel != nil {
-		c.cancel()
+	if c != nil {
+		c.job.Stop()
 	}
 }
 
-func (c *completer) receive(msg completedMsg) {
-	if c == nil || msg.asked != c.asked {
-		return
-	}
-	c.values, c.current, c.stale = msg.values, 0, false
+// receive ignores a failure: completions are a help only, and the log has it.
+func (c *completer) receive(values []string, _ error) tea.Cmd {
+	c.values, c.current, c.stale = values, 0, false
 	if slices.Equal(c.values, []string{c.asked.Value}) {
 		c.values = nil
 	}
+	return nil
 }
 
 func (c *completer) showing() bool { return c != nil && len(c.values) > 0 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
 )
 
@@ -57,10 +58,11 @@ func TestEnterKeepsWhatWasTypedAndFailedCompletionsAreNoObstacle(t *testing.T) {
 func TestLateCompletionsAreDropped(t *testing.T) {
 	server, conn := atlas(t)
 	u := user{t, form.ForTemplate(t.Context(), theme, conn, weather)}
-	late := u.form.Init()()
+	ask := u.form.Init()().(feed.Msg)()
+	late := ask().(feed.Msg)
 	superseded := u.form.Update(tea.PasteMsg{Content: "P"})
 	u.do("e").await(superseded)
-	u.form.Update(late)
+	u.await(late())
 	if screen := u.sees("Peru").screen(); strings.Contains(screen, "Nepal") || server.Count("completion/complete") != 2 {
 		t.Errorf("after %d requests:\n%s", server.Count("completion/complete"), screen)
 	}

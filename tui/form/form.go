@@ -11,6 +11,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
@@ -100,7 +101,7 @@ func (m *Model) Outcome() (Outcome, bool) {
 	return *m.outcome, true
 }
 
-// Update takes keys, pastes and the results of the form's own commands.
+// Update takes keys and pastes.
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	if m.outcome != nil {
 		return nil
@@ -113,10 +114,6 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 			editor.paste(msg.Content)
 			return m.edited()
 		}
-	case completedMsg:
-		m.completer.receive(msg)
-	case openedMsg:
-		m.opened(msg)
 	}
 	return nil
 }
@@ -264,28 +261,28 @@ func (m *Model) end(outcome Outcome) {
 	m.outcome = &outcome
 }
 
-// Hints are the keys that matter now, the most useful first, as key and label.
-func (m *Model) Hints() [][2]string {
+// Hints are the keys that matter now, the most useful first.
+func (m *Model) Hints() []keys.Hint {
 	if m.pending != nil {
-		return [][2]string{{"enter", "yes, " + m.verb}, {"esc", "no"}}
+		return []keys.Hint{{Key: "enter", Label: "yes, " + m.verb}, {Key: "esc", Label: "no"}}
 	}
 	last := m.focus >= len(m.fields)-1
-	hints := [][2]string{{"enter", "next"}}
+	hints := []keys.Hint{{Key: "enter", Label: "next"}}
 	if last {
-		hints[0][1] = m.verb
+		hints[0].Label = m.verb
 	}
 	if editor := m.editor(); editor != nil && editor.isOpen() {
-		hints[0][1], last = "new line", false
+		hints[0].Label, last = "new line", false
 	}
 	if m.link != nil {
 		hints = m.link.hints()
 	}
 	if m.isRequest {
-		hints = append(hints, [2]string{"ctrl+x", "decline"})
+		hints = append(hints, keys.Hint{Key: "ctrl+x", Label: "decline"})
 	}
-	hints = append(hints, [2]string{"esc", "cancel"})
+	hints = append(hints, keys.Hint{Key: "esc", Label: "cancel"})
 	if m.completer.showing() {
-		hints = append(hints, [2]string{"↑↓", "choose"}, [2]string{"tab", "complete"})
+		hints = append(hints, keys.Hint{Key: "↑↓", Label: "choose"}, keys.Hint{Key: "tab", Label: "complete"})
 	}
 	if len(m.fields) > 0 {
 		if picker, ok := m.fields[m.focus].control.(*picker); ok {
@@ -293,10 +290,10 @@ func (m *Model) Hints() [][2]string {
 		}
 	}
 	if !last {
-		hints = append(hints, [2]string{"ctrl+s", m.verb})
+		hints = append(hints, keys.Hint{Key: "ctrl+s", Label: m.verb})
 	}
 	if m.offersJSON {
-		hints = append(hints, [2]string{"ctrl+r", "edit as JSON"})
+		hints = append(hints, keys.Hint{Key: "ctrl+r", Label: "edit as JSON"})
 	}
 	return hints
 }

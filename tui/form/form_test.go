@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
 )
 
@@ -34,7 +35,11 @@ func openTool(t *testing.T, readOnly bool, inputSchema string) user {
 
 func (u user) await(cmd tea.Cmd) {
 	for cmd != nil {
-		cmd = u.form.Update(cmd())
+		result, arrived := cmd().(feed.Msg)
+		if !arrived {
+			return
+		}
+		cmd = result()
 	}
 }
 

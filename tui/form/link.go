@@ -1,10 +1,14 @@
 package form
 
 import (
+	"context"
+
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/auth"
+	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/paint"
 )
@@ -16,11 +20,6 @@ type link struct {
 	// invalid is why the address will not be opened, and unopened why it could not be.
 	invalid, unopened error
 	opening           bool
-}
-
-type openedMsg struct {
-	link *link
-	err  error
 }
 
 func newLink(address string) *link {
@@ -39,28 +38,26 @@ func (m *Model) pressLink(key string) tea.Cmd {
 		m.end(accepted)
 	default:
 		link.opening = true
-		return func() tea.Msg { return openedMsg{link, auth.OpenBrowser(link.address)} }
+		return feed.Do(context.Background(), func() (string, error) { return link.address, auth.OpenBrowser(link.address) }, m.opened)
 	}
 	return nil
 }
 
-func (m *Model) opened(msg openedMsg) {
-	if msg.link != m.link {
-		return
-	}
-	if m.link.opening, m.link.unopened = false, msg.err; msg.err == nil {
+func (m *Model) opened(_ string, err error) tea.Cmd {
+	if m.link.opening, m.link.unopened = false, err; err == nil && m.outcome == nil {
 		m.end(accepted)
 	}
+	return nil
 }
 
-func (l *link) hints() [][2]string {
+func (l *link) hints() []keys.Hint {
 	switch {
 	case l.invalid != nil:
 		return nil
 	case l.unopened != nil:
-		return [][2]string{{"enter", "accept"}, {"y", "copy"}}
+		return []keys.Hint{{Key: "enter", Label: "accept"}, {Key: "y", Label: "copy"}}
 	}
-	return [][2]string{{"enter", "open"}, {"y", "copy"}}
+	return []keys.Hint{{Key: "enter", Label: "open"}, {Key: "y", Label: "copy"}}
 }
 
 // linkStatus stays in view however long the server's message and address are.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
@@ -105,11 +106,11 @@ func (p *picker) moveTo(i int) {
 	}
 }
 
-func (p *picker) hints() [][2]string {
+func (p *picker) hints() []keys.Hint {
 	if p.many {
-		return [][2]string{{"←→", "move"}, {"space", "tick"}}
+		return []keys.Hint{{Key: "←→", Label: "move"}, {Key: "space", Label: "tick"}}
 	}
-	return [][2]string{{"←→", "choose"}, {"bksp", "none"}}
+	return []keys.Hint{{Key: "←→", Label: "choose"}, {Key: "bksp", Label: "none"}}
 }
 
 // view flows the options into rows, and shows those around the cursor.

@@ -8,7 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/tui/preview/page"
+	"github.com/mcpview/mcpview/tui/feed"
 )
 
 // layer is a page on the screen, the place in it, and the job that makes its successor.
@@ -33,18 +33,12 @@ func (l *layer) stop() {
 
 // job renders one request in the background.
 type job struct {
+	ctx      context.Context
 	cancel   context.CancelFunc
 	progress atomic.Int32
 	results  chan rendering
 	// outdated is set when a newer version arrived meanwhile, and delivered once the whole page has.
 	outdated, delivered bool
-}
-
-// jobMsg has a job's next result, or says that it has ended, or else that it is still at work.
-type jobMsg struct {
-	job    *job
-	result *rendering
-	ended  bool
 }
 
 const (
@@ -57,15 +51,25 @@ const (
 	toTheEnd    = 1 << 30
 )
 
-func (j *job) wait() tea.Msg {
-	select {
-	case result, ok := <-j.results:
-		if !ok {
-			return jobMsg{job: j, ended: true}
+// wait brings a job's next result to its layer, or else has its progress shown.
+func (m *Model) wait(l *layer) tea.Cmd {
+	j := l.job
+	return func() tea.Msg {
+		select {
+		case result, more := <-j.results:
+			return feed.Then(j.ctx, func() tea.Cmd {
+				if !more {
+					l.stop()
+					return nil
+				}
+				return m.receive(l, result)
+			})()
+		case <-time.After(patience):
+			return feed.Then(j.ctx, func() tea.Cmd {
+				l.slow = !j.delivered
+				return m.wait(l)
+			})()
 		}
-		return jobMsg{job: j, result: &result}
-	case <-time.After(patience):
-		return jobMsg{job: j}
 	}
 }
 
@@ -97,14 +101,15 @@ func (m *Model) load(l *layer) tea.Cmd {
 	}
 
 	ctx, cancel := context.WithCancel(context.Background())
-	j := &job{cancel: cancel, results: make(chan rendering, 3)}
+	j := &job{ctx: ctx, cancel: cancel, results: make(chan rendering, 3)}
 	l.job = j
+	wait := m.wait(l)
 	return func() tea.Msg {
 		go func() {
 			defer close(j.results)
 			r.render(ctx, &j.progress, func(result rendering) { j.results <- result })
 		}()
-		return j.wait()
+		return wait()
 	}
 }
 
@@ -127,21 +132,13 @@ func (m *Model) refit(l *layer) tea.Cmd {
 	return nil
 }
 
-func (m *Model) receive(l *layer, msg jobMsg) tea.Cmd {
-	switch {
-	case msg.ended:
-		l.stop()
-		return nil
-	case msg.result == nil:
-		l.slow = !l.job.delivered
-		return l.job.wait
-	}
-	m.place(l, *msg.result)
+func (m *Model) receive(l *layer, result rendering) tea.Cmd {
+	m.place(l, result)
 	var next tea.Cmd
 	if l.job.delivered = !l.partial; l.job.delivered && l.job.outdated {
 		next = m.load(l)
 	} else if next = m.refit(l); next == nil {
-		next = l.job.wait
+		next = m.wait(l)
 	}
 	m.arrange()
 	cmds, deferred := []tea.Cmd{next}, m.deferred
@@ -173,8 +170,6 @@ func (m *Model) place(l *layer, result rendering) {
 	l.rendering, l.destination, l.slow = result, nil, l.slow && result.partial
 }
 
-type colouredMsg struct{ lazy page.Lazy }
-
 // colour highlights a slice more, if the rows in sight need it.
 func (m *Model) colour() tea.Cmd {
 	l := m.front()
@@ -191,6 +186,12 @@ func (m *Model) colour() tea.Cmd {
 		ctx, cancel := context.WithTimeout(context.Background(), colourSlice)
 		defer cancel()
 		lazy.Advance(ctx, target)
-		return colouredMsg{lazy}
+		return feed.Msg(func() tea.Cmd {
+			if lazy != m.colouring {
+				return nil
+			}
+			m.colouring = nil
+			return m.settle()
+		})
 	}
 }

@@ -166,32 +166,6 @@ func (m *Model) Versions(key string) int {
 	return 0
 }
 
-// Update takes the results of background work, and keys and pastes while Typing.
-func (m *Model) Update(msg tea.Msg) tea.Cmd {
-	switch msg := msg.(type) {
-	case jobMsg:
-		for _, l := range []*layer{&m.live, m.active()} {
-			if l.job == msg.job {
-				return m.receive(l, msg)
-			}
-		}
-	case colouredMsg:
-		if msg.lazy == m.colouring {
-			m.colouring = nil
-			return m.settle()
-		}
-	case foundMsg:
-		if msg.run == m.search.run {
-			return m.found(msg)
-		}
-	default:
-		if m.prompt != nil {
-			return m.typed(msg)
-		}
-	}
-	return nil
-}
-
 // Back leaves an input, a selection, a search, a diff or an old version, and reports whether there was one.
 func (m *Model) Back() bool {
 	switch {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
 )
@@ -39,8 +40,8 @@ func (p *pane) step(queue []tea.Cmd) []tea.Cmd {
 		queue = append(queue, msg...)
 	case notice.Msg, OpenMsg, MarkMsg, CopyMsg:
 		p.sent = append(p.sent, msg)
-	default:
-		queue = append(queue, p.Update(msg))
+	case feed.Msg:
+		queue = append(queue, msg())
 	}
 	return queue[1:]
 }

@@ -49,8 +49,12 @@ func (m *Model) cancelPrompt() {
 	m.prompt = nil
 }
 
-func (m *Model) typed(msg tea.Msg) tea.Cmd {
+// Update takes keys and pastes while Typing.
+func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	p := m.prompt
+	if p == nil {
+		return nil
+	}
 	if key, ok := msg.(tea.KeyPressMsg); ok {
 		switch name := key.String(); {
 		case name == "esc" || name == "backspace" && p.input.Value() == "":

@@ -2,14 +2,12 @@ package preview
 
 import (
 	"context"
-	"regexp"
-	"slices"
 	"sort"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
@@ -28,6 +26,7 @@ type search struct {
 	// jump is set until the cursor has gone to the first hit after from.
 	jump bool
 	run  *searchRun
+	job  feed.Job
 	// hits are in order, and belong to searched.
 	hits     []hit
 	searched *page.Page
@@ -36,15 +35,8 @@ type search struct {
 }
 
 type searchRun struct {
-	cancel context.CancelFunc
-	page   *page.Page
-	done   bool
-}
-
-type foundMsg struct {
-	run      *searchRun
-	hits     []hit
-	byRegexp bool
+	page *page.Page
+	done bool
 }
 
 func (s *search) clear() {
@@ -54,9 +46,7 @@ func (s *search) clear() {
 
 // ask changes the query. The old hits stay on the screen until there are new ones.
 func (s *search) ask(query string) {
-	if s.run != nil {
-		s.run.cancel()
-	}
+	s.job.Stop()
 	if s.query, s.jump, s.run = query, true, nil; query == "" {
 		s.hits = nil
 	}
@@ -79,19 +69,17 @@ func (m *Model) keepSearching() tea.Cmd {
 	if !s.jump {
 		s.from = l.top
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	run, query, row := &searchRun{cancel: cancel, page: l.page}, s.query, min(s.from.row, l.page.Len())
-	s.run = run
+	ctx, searched, query, row := s.job.Restart(context.Background()), l.page, s.query, min(s.from.row, l.page.Len())
+	s.run = &searchRun{page: searched}
 	return func() tea.Msg {
-		defer cancel()
-		hits, byRegexp := find(ctx, run.page, query, row)
-		return foundMsg{run, hits, byRegexp}
+		hits, byRegexp := find(ctx, searched, query, row)
+		return feed.Then(ctx, func() tea.Cmd { return m.found(hits, byRegexp) })()
 	}
 }
 
-func (m *Model) found(msg foundMsg) tea.Cmd {
+func (m *Model) found(hits []hit, byRegexp bool) tea.Cmd {
 	l, s := m.active(), &m.search
-	s.run.done, s.hits, s.searched, s.byRegexp = true, msg.hits, msg.run.page, msg.byRegexp
+	s.run.done, s.hits, s.searched, s.byRegexp = true, hits, s.run.page, byRegexp
 	s.current = max(min(s.current, len(s.hits)-1), 0)
 	if s.jump && len(s.hits) > 0 && l.ready() {
 		m.showHit(l, s.firstFrom(s.from))
@@ -154,73 +142,4 @@ func (s *search) summary() string {
 		return "regex · " + summary
 	}
 	return summary
-}
-
-// find looks for the query as it is written and, if that is nowhere, as a
-// regular expression. Case matters only if the query has a capital.
-func find(ctx context.Context, p *page.Page, query string, fromRow int) (hits []hit, byRegexp bool) {
-	hits = scan(ctx, p, fromRow, literalMatcher(query))
-	if len(hits) > 0 || regexp.QuoteMeta(query) == query {
-		return hits, false
-	}
-	if letters := regexp.MustCompile(`\\[pP]\{\w*\}|\\.`).ReplaceAllString(query, ""); letters == strings.ToLower(letters) {
-		query = "(?i)" + query
-	}
-	pattern, err := regexp.Compile(query)
-	if err != nil {
-		return nil, false
-	}
-	return scan(ctx, p, fromRow, pattern.FindAllStringIndex), true
-}
-
-// matcher returns the starts and ends of up to limit matches.
-type matcher func(line string, limit int) [][]int
-
-// literalMatcher is many times faster than a regular expression that ignores case.
-func literalMatcher(query string) matcher {
-	ignoreCase := query == strings.ToLower(query)
-	slowly := regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.ToValidUTF8(query, "")))
-	return func(line string, limit int) (matches [][]int) {
-		folded := line
-		if ignoreCase {
-			folded = strings.ToLower(line)
-		}
-		if len(folded) != len(line) && strings.Contains(folded, query) {
-			return slowly.FindAllStringIndex(line, limit) // offsets in folded are not those of line
-		}
-		for at := 0; len(matches) < limit; {
-			next := strings.Index(folded[at:], query)
-			if next < 0 {
-				break
-			}
-			at += next + len(query)
-			matches = append(matches, []int{at - len(query), at})
-		}
-		return matches
-	}
-}
-
-// scan goes from a row to the end and then from the start, so that the hits that are kept are the next ones.
-func scan(ctx context.Context, p *page.Page, fromRow int, match matcher) []hit {
-	var after, before []hit
-	collect := func(hits *[]hit, first, end int) {
-		for row, line := range p.Rows(first, end) {
-			room := maxHits - len(after) - len(before)
-			if room == 0 || ctx.Err() != nil {
-				return
-			}
-			matches := slices.DeleteFunc(match(line, room), func(m []int) bool { return m[0] == m[1] })
-			if len(matches) > 0 && p.Unabridged != nil {
-				if matches = match(p.Line(row), room); len(matches) == 0 {
-					matches = [][]int{{0, 0}}
-				}
-			}
-			for _, m := range matches {
-				*hits = append(*hits, hit{int32(row), int32(m[0]), int32(m[1])})
-			}
-		}
-	}
-	collect(&after, fromRow, p.Len())
-	collect(&before, 0, fromRow)
-	return append(before, after...)
 }
