@@ -107,7 +107,7 @@ func (f *inlineForm) View() tea.View {
 	body := f.form.View(f.width-2, f.height-4)
 	var hints paint.Line
 	for _, hint := range f.form.Hints() {
-		hints = hints.Add(" "+hint[0], f.theme.Accent).Add(" "+hint[1]+" ", f.theme.Muted)
+		hints = hints.Add(" "+hint.Key, f.theme.Accent).Add(" "+hint.Label+" ", f.theme.Muted)
 	}
 	box := paint.Box{Title: f.form.Title(), Focused: true, Body: body}.Draw(f.theme, f.width, len(body)+2)
 	return tea.NewView(paint.Render(append(box, hints.Clip(f.width)), f.theme.Text))

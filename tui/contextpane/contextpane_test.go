@@ -61,6 +61,8 @@ func (u *user) deliver(msg tea.Msg) {
 		u.run(msg())
 	case notice.Msg:
 		u.notice = msg.Text
+	default:
+		u.run(u.Update(msg))
 	}
 }
 
