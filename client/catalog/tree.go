@@ -47,11 +47,12 @@ func NewTree() *Tree {
 // Add puts a page of resources in the tree, which keeps the slice.
 func (t *Tree) Add(page []client.Resource) {
 	for i := range page {
-		t.add(&page[i])
+		t.Put(&page[i])
 	}
 }
 
-func (t *Tree) add(resource *client.Resource) {
+// Put is Add for one resource.
+func (t *Tree) Put(resource *client.Resource) {
 	if prefix := folderOf(resource.URI); prefix != t.recent.prefix {
 		t.recent = t.folder(prefix)
 	}
@@ -137,7 +138,7 @@ func (t *Tree) borrow(guests []*client.Resource) (unlisted map[*client.Resource]
 	unlisted = map[*client.Resource]bool{}
 	for _, guest := range wanted {
 		unlisted[guest] = true
-		t.add(guest)
+		t.Put(guest)
 	}
 	return unlisted, func() {
 		t.count -= len(unlisted)

@@ -12,17 +12,19 @@ import (
 )
 
 func (a *app) printTree(conns []*client.Conn, pages iter.Seq2[[]listed, error]) error {
-	items, failures := gather(pages)
-	defer a.warn(errors.Join(failures...))
-	chosen := map[*client.Conn][]client.Resource{}
-	for _, item := range items {
-		chosen[item.Conn] = append(chosen[item.Conn], *item.Resource)
-	}
-	sources := make([]catalog.Source, len(conns))
+	sources, trees := make([]catalog.Source, len(conns)), map[*client.Conn]*catalog.Tree{}
 	for i, conn := range conns {
-		sources[i] = catalog.Source{Name: conn.Name(), Tree: catalog.NewTree()}
-		sources[i].Tree.Add(chosen[conn])
+		trees[conn] = catalog.NewTree()
+		sources[i] = catalog.Source{Name: conn.Name(), Tree: trees[conn]}
 	}
+	var failure error
+	for page, err := range pages {
+		for _, item := range page {
+			trees[item.Conn].Put(item.Resource)
+		}
+		failure = errors.Join(failure, err)
+	}
+	defer a.warn(failure)
 	layout := catalog.Lay(sources...)
 
 	out := bufio.NewWriterSize(a.stdout, 64<<10)
