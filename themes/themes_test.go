@@ -124,3 +124,20 @@ func FuzzParseStyle(f *testing.F) {
 		}
 	})
 }
+
+func TestIn256ColoursBackgroundsStayQuietAndApart(t *testing.T) {
+	for _, name := range Names("") {
+		theme := mustLoad(t, name, "")
+		theme.ReduceTo256()
+		if cursor := theme.Cursor.Background; cursor != nil && cursor == theme.Text.Background {
+			t.Errorf("%s: the cursor's row has the screen's background", name)
+		}
+		if slices.Contains([]string{"dark", "light", "nord", "dracula", "tokyo-night"}, name) {
+			for _, background := range []color.Color{theme.Text.Background, theme.Cursor.Background} {
+				if index, _ := background.(ansi.IndexedColor); background != nil && index < 232 {
+					t.Errorf("%s: colour %v is not a grey", name, background)
+				}
+			}
+		}
+	}
+}

@@ -28,6 +28,9 @@ var (
 // MaxEntries is how many of an archive's entries are listed.
 const MaxEntries = 100_000
 
+// maxName is the width past which an entry's name is shortened.
+const maxName = 200
+
 // listing is the table of an archive's entries.
 type listing struct {
 	table
@@ -37,10 +40,11 @@ type listing struct {
 
 func newListing() *listing {
 	l := &listing{}
-	for _, name := range []string{"Size", "Modified", "Mode", "Name"} {
+	for _, name := range []string{"Size", "Name", "Modified", "Mode"} {
 		l.addColumn(name)
 	}
-	l.cells = func(row int) []string { return strings.SplitN(l.entries[row], "\t", len(l.columns)) }
+	l.columns[1].most = maxName
+	l.cells = func(row int) []string { return strings.Split(l.entries[row], "\t") }
 	return l
 }
 
@@ -54,7 +58,7 @@ func (l *listing) add(name string, info fs.FileInfo) {
 	if when := info.ModTime().UTC(); when.Year() >= 1980 { // anything earlier stands for no time
 		modified = when.Format("2006-01-02 15:04")
 	}
-	cells := []string{size, modified, info.Mode().String(), name[:min(len(name), 4096)]}
+	cells := []string{size, oneLine(name[:min(len(name), 4096)]), modified, info.Mode().String()}
 	l.entries = append(l.entries, strings.Join(cells, "\t"))
 	l.admit(cells)
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
+	"image/draw"
 	"image/gif"
 	"image/jpeg"
 	"image/png"
@@ -65,9 +66,9 @@ func zipped(t testing.TB, files int) string {
 func TestArchivesAreListed(t *testing.T) {
 	for _, data := range []string{zipped(t, 1), tarred(t, 1, 12), gzipped(t, tarred(t, 1, 12))} {
 		wantDrawn(t, open(t, "a", data), `
-Size │ Modified         │ Mode       │ Name
-─────┼──────────────────┼────────────┼──────
-  12 │ 2026-03-04 12:00 │ -rw-r--r-- │ dir/0
+Size │ Name  │ Modified         │ Mode
+─────┼───────┼──────────────────┼───────────
+  12 │ dir/0 │ 2026-03-04 12:00 │ -rw-r--r--
 `)
 	}
 	wantWarning(t, open(t, "a", tarred(t, 3, 12)[:1200]), "stops early")
@@ -103,6 +104,48 @@ func TestImages(t *testing.T) {
 			t.Errorf("%s: got %q, %q", summary, p.Summary, p.Warning)
 		}
 	}
+}
+
+func TestAWrongChecksumMattersOnlyInThePixels(t *testing.T) {
+	data := written(t, func(w io.Writer) error { return png.Encode(w, image.NewRGBA(image.Rect(0, 0, 3, 2))) })
+	const afterHeader = 33
+	if p := open(t, "a.png", data[:afterHeader]+"\x00\x00\x00\x01iCCPxbad!"+data[afterHeader:]); p.Image == nil {
+		t.Errorf("not drawn: %s", p.Warning)
+	}
+	wantWarning(t, open(t, "a.png", data[:afterHeader-4]+"bad!"+data[afterHeader:]), "checksum")
+}
+
+// photo is a JPEG file, 32 by 16 as stored, that is white in its top left quarter.
+func photo(t testing.TB, orientation byte) string {
+	picture := image.NewGray(image.Rect(0, 0, 32, 16))
+	draw.Draw(picture, image.Rect(0, 0, 16, 8), image.White, image.Point{}, draw.Src)
+	data := written(t, func(w io.Writer) error { return jpeg.Encode(w, picture, nil) })
+	exif := "Exif\x00\x00II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00" + string([]byte{orientation, 0, 0, 0})
+	return data[:2] + string([]byte{0xff, 0xe1, 0, byte(len(exif) + 2)}) + exif + data[2:]
+}
+
+func TestPhotosAreTurnedUpright(t *testing.T) {
+	white := map[byte]image.Point{1: {0, 0}, 2: {31, 0}, 3: {31, 15}, 4: {0, 15}, 5: {0, 0}, 6: {15, 0}, 7: {15, 31}, 8: {0, 31}}
+	for orientation, corner := range white {
+		p, size := open(t, "a.jpg", photo(t, orientation)), "32 × 16"
+		if orientation >= 5 {
+			size = "16 × 32"
+		}
+		if red, _, _, _ := p.Image.At(corner.X, corner.Y).RGBA(); red < 0xf000 || !strings.Contains(p.Summary, size) {
+			t.Errorf("orientation %d: %s, with %#x at %v", orientation, p.Summary, red, corner)
+		}
+	}
+}
+
+func FuzzImageFraming(f *testing.F) {
+	f.Add(photo(f, 6))
+	f.Add("\x89PNG\r\n\x1a\n\x00\x00\x00\x01iCCPxbad!")
+	f.Fuzz(func(t *testing.T, data string) {
+		orientationOf(data)
+		if once := essentialPNG(data); len(once) > len(data) || essentialPNG(once) != once {
+			t.Errorf("%q became %q", data, once)
+		}
+	})
 }
 
 func TestImageDimensionsAreLimited(t *testing.T) {

@@ -2,6 +2,7 @@ package views
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"image"
 	_ "image/gif" // each registers its format
@@ -31,23 +32,52 @@ const (
 )
 
 func renderImage(ctx context.Context, in *Input) (*page.Page, error) {
-	config, format, err := image.DecodeConfig(strings.NewReader(in.Part.Data))
+	data := essentialPNG(in.Part.Data)
+	config, format, err := image.DecodeConfig(strings.NewReader(data))
 	if err != nil {
 		return nil, err
+	}
+	turn := orientationOf(data)
+	if turn.transposes() {
+		config.Width, config.Height = config.Height, config.Width
 	}
 	dimensions := fmt.Sprintf("%d × %d", config.Width, config.Height)
 	if pixels := int64(config.Width) * int64(config.Height); pixels > MaxPixels || pixels == 0 {
 		return nil, fmt.Errorf("it is %s, and the limit is %d megapixels", dimensions, MaxPixels/1_000_000)
 	}
-	picture, _, err := image.Decode(in.reader(ctx, in.Part.Data))
+	picture, _, err := image.Decode(in.reader(ctx, data))
 	if err != nil {
 		return nil, err
 	}
+	width, height := min(in.Width*cellWidth, maxSide), min(in.Height*cellHeight, maxSide)
+	if turn.transposes() {
+		width, height = height, width
+	}
 	return &page.Page{
 		Title: "Image", Body: page.NewText(""), Fitted: true,
-		Image:   shrink(picture, min(in.Width*cellWidth, maxSide), min(in.Height*cellHeight, maxSide)),
+		Image:   turn.apply(shrink(picture, width, height)),
 		Summary: strings.ToUpper(format) + " · " + dimensions + " · " + content.Size(len(in.Part.Data)),
 	}, nil
+}
+
+// essentialPNG leaves out the chunks of a PNG file that do not affect its pixels. Go's
+// decoder refuses a file for a wrong checksum in one of those, where browsers draw it.
+func essentialPNG(data string) string {
+	const signature, framing = "\x89PNG\r\n\x1a\n", 12
+	rest, isPNG := strings.CutPrefix(data, signature)
+	if !isPNG {
+		return data
+	}
+	var kept strings.Builder
+	kept.WriteString(signature)
+	for len(rest) >= framing {
+		size := min(int64(binary.BigEndian.Uint32([]byte(rest[:4])))+framing, int64(len(rest)))
+		if kind := rest[4:8]; kind[0] < 'a' || kind == "tRNS" {
+			kept.WriteString(rest[:size])
+		}
+		rest = rest[size:]
+	}
+	return kept.String()
 }
 
 // shrink fits a picture into a box. Going by way of twice the size averages

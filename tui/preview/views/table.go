@@ -20,8 +20,8 @@ const (
 var errWideTable = fmt.Errorf("a row has more than %d columns or %d KiB", MaxColumns, MaxRecord>>10)
 
 type column struct {
-	name  string
-	width int
+	name        string
+	width, most int
 	// textual is set once a cell is not a number. Numbers are aligned to the right.
 	textual bool
 }
@@ -42,7 +42,7 @@ type laidRow struct {
 
 func (t *table) addColumn(name string) {
 	_, width := page.Measure(oneLine(name), maxCell)
-	t.columns = append(t.columns, column{name: name, width: width})
+	t.columns = append(t.columns, column{name: name, width: width, most: maxCell})
 }
 
 // admit makes room for one more row.
@@ -54,8 +54,8 @@ func (t *table) admit(cells []string) {
 		}
 		c := &t.columns[i]
 		c.textual = c.textual || cell != "" && cell != "null" && !isNumber(cell)
-		if c.width < maxCell && (len(cell) > c.width || strings.ContainsFunc(cell, func(r rune) bool { return r < ' ' || r > '~' })) {
-			_, width := page.Measure(oneLine(cell), maxCell)
+		if c.width < c.most && (len(cell) > c.width || strings.ContainsFunc(cell, func(r rune) bool { return r < ' ' || r > '~' })) {
+			_, width := page.Measure(oneLine(cell), c.most)
 			c.width = max(c.width, width)
 		}
 	}
