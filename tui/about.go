@@ -15,7 +15,7 @@ func (m *model) detailLines(width, height int) []paint.Line {
 	switch inView := m.serverInView(); {
 	case s.item != nil:
 		return m.itemDetails().Lines(m.theme, width, height)
-	case inView == nil:
+	case inView == nil, s.server == nil && m.snapshot.Items > 0:
 		return nil
 	case s.server == nil || s.key.Kind == catalog.Server:
 		status := inView.status

@@ -25,9 +25,13 @@ type server struct {
 	stop   context.CancelFunc
 	status client.Status
 	tools  toolCost
+	// explained is set once the user has been told why its listing is incomplete.
+	explained bool
 }
 
 func (s *server) embedded() bool { return s.Target().Embedded != nil }
+
+func (s *server) connected() bool { return s.status.State == client.Connected }
 
 func (m *model) server(name string) *server {
 	if at := slices.IndexFunc(m.servers, func(s *server) bool { return s.Name() == name }); at >= 0 {
@@ -135,7 +139,7 @@ func (m *model) addServer() tea.Cmd {
 }
 
 func (m *model) connect(resolve func() (client.Target, error), then func(*client.Conn) tea.Cmd) tea.Cmd {
-	return feed.Do(m.ctx, resolve, func(target client.Target, err error) tea.Cmd {
+	return m.await(feed.Do(m.ctx, resolve, func(target client.Target, err error) tea.Cmd {
 		if err != nil {
 			return notice.Fail(err)
 		}
@@ -148,7 +152,7 @@ func (m *model) connect(resolve func() (client.Target, error), then func(*client
 			return tea.Batch(cmd, then(conn))
 		}
 		return cmd
-	})
+	}))
 }
 
 func (m *model) goToServer(name string) tea.Cmd {
@@ -162,7 +166,7 @@ func (m *model) goToServer(name string) tea.Cmd {
 // retryServer does what a server that is not connected needs: a login, or another try.
 func (m *model) retryServer(s *server) tea.Cmd {
 	switch {
-	case s == nil || s.status.State == client.Connected:
+	case s == nil || s.connected():
 		return nil
 	case errors.Is(s.status.Err, client.ErrNeedsLogin):
 		return m.login(s)
@@ -173,7 +177,7 @@ func (m *model) retryServer(s *server) tea.Cmd {
 
 func (m *model) listAgain() tea.Cmd {
 	for _, s := range m.servers {
-		if s.status.State != client.Connected {
+		if !s.connected() {
 			s.Reconnect()
 		}
 		s.Relist()
@@ -183,8 +187,19 @@ func (m *model) listAgain() tea.Cmd {
 
 // trouble is why a server's tree cannot be trusted, or nil.
 func (m *model) trouble(s *server) error {
-	if s.status.State == client.Connected {
+	if s.connected() {
 		return m.snapshot.Listings[s.Name()].Err
 	}
 	return cmp.Or(s.status.Err, m.snapshot.Listings[s.Name()].Err)
+}
+
+// explainIncomplete says once why a listing stopped short. The header goes on saying that it did.
+func (m *model) explainIncomplete() (cmd tea.Cmd) {
+	for _, s := range m.servers {
+		listing := m.snapshot.Listings[s.Name()]
+		if errors.Is(listing.Err, client.ErrIncomplete) && !s.explained {
+			s.explained, cmd = true, notice.Fail(listing.Err)
+		}
+	}
+	return cmd
 }

@@ -9,12 +9,9 @@ import (
 )
 
 func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
-	if key.String() == "ctrl+c" {
-		return tea.Quit
-	}
 	m.notice, m.steered, m.whenBuilt = notice.Msg{}, m.steered || m.snapshot.Items > 0, nil
-	if cmd, taken := m.typed(key); taken {
-		return cmd
+	if m.typing() {
+		return m.typed(key)
 	}
 	m.tree.Settle()
 	action, bound := m.options.Keys.Lookup(m.scope(), key.String())
@@ -36,26 +33,32 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	return m.doInTree(action)
 }
 
-// typed gives a key or a paste to the text input that is open, if one is.
-func (m *model) typed(msg tea.Msg) (cmd tea.Cmd, taken bool) {
-	key, _ := msg.(tea.KeyPressMsg)
+// input is what takes the keys and pastes of the text input that is open, or nil.
+func (m *model) input() func(tea.Msg) tea.Cmd {
 	switch {
 	case m.prompt != nil:
-		return m.answerPrompt(msg), true
+		return m.answerPrompt
 	case len(m.forms) > 0:
-		return m.forms[0].Update(msg), true
-	case m.screen == m.search && key.String() == "esc":
-		return nil, false
+		return m.forms[0].Update
 	case m.screen != nil && m.screen.Typing():
-		return m.screen.Update(msg), true
+		return m.screen.Update
 	case m.screen != nil:
-		return nil, false
+		return nil
 	case m.preview.Typing():
-		return m.preview.Update(msg), true
+		return m.preview.Update
 	case m.tree.Typing():
-		return m.tree.Type(msg), true
+		return m.tree.Type
 	}
-	return nil, false
+	return nil
+}
+
+func (m *model) typing() bool { return m.input() != nil }
+
+func (m *model) typed(msg tea.Msg) tea.Cmd {
+	if input := m.input(); input != nil {
+		return input(msg)
+	}
+	return nil
 }
 
 func (m *model) scope() keys.Scope {
@@ -135,18 +138,20 @@ func (m *model) doInTree(action keys.Action) tea.Cmd {
 	case keys.PreviewUp:
 		return m.preview.Scroll(-wheelRows)
 	}
-	if m.options.Keys.In(keys.Resource).Key(action) != "" {
+	if action.OfPreview() {
 		return m.doInPreview(action)
 	}
 	return m.tree.Do(action)
 }
 
 func (m *model) doInPreview(action keys.Action) tea.Cmd {
-	if action == keys.Open && m.subject.key.Kind > catalog.Resource && m.callOf(m.subject.key) == nil {
+	switch c := m.callOf(m.subject.key); {
+	case action == keys.Open && m.followers[m.subject.key] == nil && (c == nil || c.err != nil):
 		return m.open()
-	}
-	if !m.previewIsCurrent() {
-		return m.whenShown(action)
+	case !m.previewIsCurrent():
+		return nil
+	case action == keys.Open || action == keys.MarkLines || action == keys.CopyPath:
+		return m.await(m.preview.Do(action)) // these answer with a message
 	}
 	return m.preview.Do(action)
 }

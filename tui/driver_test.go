@@ -2,7 +2,9 @@ package tui
 
 import (
 	"context"
+	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -44,23 +46,36 @@ func drive(t testing.TB, servers ...*mcptest.Server) *driver {
 }
 
 func (d *driver) start(cmd tea.Cmd) {
-	if cmd == nil {
-		return
+	if cmd != nil {
+		go d.run(cmd)
 	}
-	go func() {
-		switch msg := cmd().(type) {
-		case nil:
-		case tea.BatchMsg:
-			for _, cmd := range msg {
-				d.start(cmd)
-			}
-		default:
-			select {
-			case d.results <- msg:
-			case <-d.ctx.Done():
+}
+
+// run returns once all of a command's messages have been taken.
+func (d *driver) run(cmd tea.Cmd) {
+	switch msg := cmd().(type) {
+	case nil:
+	case tea.BatchMsg:
+		var all sync.WaitGroup
+		for _, cmd := range msg {
+			if cmd != nil {
+				all.Go(func() { d.run(cmd) })
 			}
 		}
-	}()
+		all.Wait()
+	default:
+		// The type of tea.Sequence's message is not exported.
+		if value := reflect.ValueOf(msg); value.CanConvert(reflect.TypeFor[[]tea.Cmd]()) {
+			for _, cmd := range value.Convert(reflect.TypeFor[[]tea.Cmd]()).Interface().([]tea.Cmd) {
+				d.run(cmd)
+			}
+			return
+		}
+		select {
+		case d.results <- msg:
+		case <-d.ctx.Done():
+		}
+	}
 }
 
 func (d *driver) send(msg tea.Msg) string {

@@ -28,17 +28,25 @@ func (m *model) withShownPart(use func(client.Part) tea.Cmd) tea.Cmd {
 func (m *model) copyContent() tea.Cmd {
 	return m.withShownPart(func(part client.Part) tea.Cmd {
 		if selection := m.preview.Selection(); selection != nil {
-			return desktop.Copy("the selection", func() (string, error) { return selection(), nil })
+			return m.copySelection(selection)
 		}
 		saveKey := m.options.Keys.Key(keys.Save)
-		return desktop.Copy("the content", func() (string, error) {
+		return m.await(desktop.Copy("the content", func() (string, error) {
 			text, isText := content.Decode(part)
 			if !isText {
 				return "", errors.New("the clipboard takes only text: " + saveKey + " saves these bytes")
 			}
 			return text, nil
-		})
+		}))
 	})
+}
+
+func (m *model) copySelection(lines func() string) tea.Cmd {
+	return m.await(desktop.Copy("the selection", func() (string, error) { return lines(), nil }))
+}
+
+func (m *model) copyText(what, text string) tea.Cmd {
+	return m.await(desktop.Copy(what, func() (string, error) { return text, nil }))
 }
 
 func (m *model) copyURI() tea.Cmd {
@@ -46,7 +54,7 @@ func (m *model) copyURI() tea.Cmd {
 	if id == "" {
 		return notice.Say("This row has no URI")
 	}
-	return desktop.Copy("the URI", func() (string, error) { return id, nil })
+	return m.copyText("the URI", id)
 }
 
 func (m *model) savePart(part client.Part) tea.Cmd { return m.save(desktop.FileName(part), part.Data) }
@@ -56,7 +64,7 @@ func (m *model) save(suggestion, data string) tea.Cmd {
 }
 
 func (m *model) write(path, data string, overwrite bool) tea.Cmd {
-	return feed.Do(m.ctx, func() (string, error) { return desktop.Save(path, data, overwrite) }, func(saved string, err error) tea.Cmd {
+	return m.await(feed.Do(m.ctx, func() (string, error) { return desktop.Save(path, data, overwrite) }, func(saved string, err error) tea.Cmd {
 		switch {
 		case errors.Is(err, fs.ErrExist) && !overwrite:
 			return m.confirm(path+" exists. Overwrite it?", func() tea.Cmd { return m.write(path, data, true) })
@@ -64,42 +72,5 @@ func (m *model) write(path, data string, overwrite bool) tea.Cmd {
 			return notice.Fail(err)
 		}
 		return notice.Say("Saved %s to %s", content.Size(len(data)), saved)
-	})
-}
-
-func (m *model) doInContext(action keys.Action) tea.Cmd {
-	switch {
-	case action == keys.NextPane:
-		m.context.NextPane()
-	case action == keys.SaveList:
-		return m.save("selection.txt", m.context.Selection())
-	case action == keys.Copy:
-		m.whenBuilt = func(output string) tea.Cmd {
-			return desktop.Copy("the context", func() (string, error) { return output, nil })
-		}
-	case action == keys.Save:
-		m.whenBuilt = func(output string) tea.Cmd { return m.save("context"+m.context.Extension(), output) }
-	case action == keys.Open && m.options.Picking:
-		m.whenBuilt = func(output string) tea.Cmd {
-			m.picked = output
-			return tea.Quit
-		}
-	default:
-		return m.context.Do(action)
-	}
-	return nil
-}
-
-// useBuiltContext finishes a copy, save or print that was asked for while the context was still being built.
-func (m *model) useBuiltContext() tea.Cmd {
-	use := m.whenBuilt
-	if use == nil || m.context.Summary().Counting {
-		return nil
-	}
-	m.whenBuilt = nil
-	output, err := m.context.Output()
-	if err != nil {
-		return notice.Fail(err)
-	}
-	return use(output)
+	}))
 }

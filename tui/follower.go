@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -98,7 +99,7 @@ func (m *model) readAgain() tea.Cmd {
 	if s.key.Kind != catalog.Resource {
 		return m.listAgain()
 	}
-	if s.server.status.State != client.Connected {
+	if !s.server.connected() {
 		s.server.Reconnect()
 	}
 	s.server.Refresh(s.key.ID)
@@ -135,7 +136,7 @@ func (m *model) liveState(f *follower) (symbol, phrase paint.Span) {
 	case f.update.Reading == nil:
 		text = "◌ reading"
 	case f.update.Err != nil:
-		text, style = "! stale: "+paint.OneLine(f.update.Err.Error()), m.theme.Warning
+		text, style = "! stale: "+paint.OneLine(cause(f)), m.theme.Warning
 	case f.update.Stale:
 		text, style = "! stale", m.theme.Warning
 	case f.unseen:
@@ -146,4 +147,9 @@ func (m *model) liveState(f *follower) (symbol, phrase paint.Span) {
 		text, style = "◐ polling", m.theme.Success
 	}
 	return paint.Span{Text: string([]rune(text)[0]), Style: style}, paint.Span{Text: text, Style: style}
+}
+
+// cause is a follower's error without the server and URI, which are on screen already.
+func cause(f *follower) string {
+	return strings.TrimPrefix(strings.TrimPrefix(f.update.Err.Error(), f.key.Server+": "), f.key.ID+": ")
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/auth"
 	"github.com/mcpview/mcpview/themes"
-	"github.com/mcpview/mcpview/tui/desktop"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
@@ -74,8 +73,7 @@ func (l *loginScreen) Update(msg tea.Msg) (cmd tea.Cmd) {
 	case "esc":
 		return l.m.closeScreen()
 	case "ctrl+y":
-		address := l.address
-		return desktop.Copy("the address", func() (string, error) { return address, nil })
+		return l.m.copyText("the address", l.address)
 	case "enter":
 		if l.input.Value() != "" && len(l.pasted) == 0 {
 			l.pasted <- l.input.Value()

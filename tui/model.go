@@ -5,6 +5,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
@@ -23,9 +24,12 @@ import (
 )
 
 type model struct {
-	ctx           context.Context
-	options       Options
-	theme         *themes.Theme
+	ctx     context.Context
+	options Options
+	theme   *themes.Theme
+	// original is the theme before it was fitted to the terminal's colours.
+	original      *themes.Theme
+	colours       colorprofile.Profile
 	themeChosen   bool
 	width, height int
 	// fitted is the geometry that the panes were last given.
@@ -59,6 +63,7 @@ type model struct {
 	// forms take the preview's place, the first one at a time.
 	forms  []*openForm
 	prompt *prompt
+	ahead  typeAhead
 
 	notice    notice.Msg
 	noticeJob feed.Job
@@ -70,18 +75,29 @@ type model struct {
 
 func newModel(ctx context.Context, options Options) *model {
 	m := &model{
-		ctx: ctx, options: options, theme: options.Theme, themeChosen: options.Theme != nil, defined: &config.Config{},
+		ctx: ctx, options: options, theme: &themes.Theme{}, themeChosen: options.Theme != nil, defined: &config.Config{},
 		catalog: catalog.NewLive(), snapshot: &catalog.Snapshot{Layout: catalog.Lay()}, followers: map[catalog.Key]*follower{},
 	}
-	if !m.themeChosen {
-		m.theme = themes.Default(true)
+	if m.themeChosen {
+		m.setTheme(options.Theme)
+	} else {
+		m.setTheme(themes.Default(true))
 	}
 	m.tree = tree.New(ctx, m.theme)
 	m.preview = preview.New(m.theme)
+	m.preview.IsResource = m.isResource
 	m.context = contextpane.New(ctx, m.theme, options.Context)
 	m.serversPane = servers.New(m.theme, m.openServer)
-	m.search = search.New(ctx, m.theme, search.Browser{Resources: m.allResources, Open: m.openHit, Toggle: m.toggleMarks, Marked: m.marked})
+	m.search = search.New(ctx, m.theme, search.Browser{Resources: m.allResources, Open: m.openHit, Toggle: m.toggleMarks, Marked: m.marked, Close: m.closeScreen})
 	return m
+}
+
+// setTheme overwrites the theme that all panes share.
+func (m *model) setTheme(theme *themes.Theme) {
+	m.original, *m.theme = theme, *theme
+	if m.colours == colorprofile.ANSI256 {
+		m.theme.ReduceTo256()
+	}
 }
 
 func (m *model) close() {
@@ -110,9 +126,12 @@ func (m *model) Init() tea.Cmd {
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmd := m.receive(msg)
-	// Whatever happened, the rest follows from the state that it left.
-	return m, tea.Batch(cmd, m.closeFinishedForm(), m.followCursor(), m.fit(), m.useBuiltContext())
+	return m, tea.Batch(m.receive(msg), m.settle(), m.release())
+}
+
+// settle follows every change: whatever happened, the rest follows from the state that it left.
+func (m *model) settle() tea.Cmd {
+	return tea.Batch(m.closeFinishedForm(), m.followCursor(), m.fit(), m.useBuiltContext())
 }
 
 func (m *model) receive(msg tea.Msg) tea.Cmd {
@@ -120,18 +139,23 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 	case feed.Msg:
 		return msg()
 	case tea.KeyPressMsg:
-		return m.press(msg)
+		if msg.String() == "ctrl+c" {
+			return tea.Quit
+		}
+		m.hold(msg)
 	case tea.PasteMsg:
-		cmd, _ := m.typed(msg)
-		return cmd
+		m.hold(msg)
 	case tea.MouseMsg:
 		return m.mouse(msg)
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
 		if !m.themeChosen && msg.IsDark() != m.theme.Dark {
-			*m.theme = *themes.Default(msg.IsDark())
+			m.setTheme(themes.Default(msg.IsDark()))
 		}
+	case tea.ColorProfileMsg:
+		m.colours = msg.Profile
+		m.setTheme(m.original)
 	case notice.Msg:
 		return m.say(msg)
 	case preview.OpenMsg:
@@ -141,11 +165,10 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 	case preview.MarkMsg:
 		return m.markShown(msg)
 	case preview.CopyMsg:
-		return desktop.Copy(msg.What, func() (string, error) { return msg.Text, nil })
+		return m.copyText(msg.What, msg.Text)
 	default:
 		// A text input reads the clipboard with a message of its own.
-		cmd, _ := m.typed(msg)
-		return cmd
+		return m.typed(msg)
 	}
 	return nil
 }
@@ -168,13 +191,16 @@ func (m *model) showSnapshot(snapshot *catalog.Snapshot) tea.Cmd {
 	if !m.steered {
 		m.seekFirstResource()
 	}
-	return tea.Batch(cmd, m.countTools())
+	return tea.Batch(cmd, m.countTools(), m.explainIncomplete())
 }
 
 // seekFirstResource keeps the cursor on the first resource while that can still change
 // for free. An external server's first page settles it, since each move costs a read.
 func (m *model) seekFirstResource() {
 	m.tree.GoToFirstItem()
+	if len(m.servers) > 0 && m.options.Start != "" {
+		m.tree.MoveTo(catalog.Key{Server: m.servers[0].Name(), Kind: catalog.Resource, ID: m.options.Start})
+	}
 	if i, ok := m.tree.Current(); ok {
 		key := m.tree.Layout().Key(i)
 		from := m.server(key.Server)

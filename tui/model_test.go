@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -13,6 +14,8 @@ import (
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/mcptest"
 )
+
+var seeds = flag.Uint64("seeds", 4, "how many runs of random input to try")
 
 var oddTexts = []string{
 	"", "plain\n", `{"a":[1,{"b":"宽字符"}],"c":"demo://x/1"}`, "# Title\n\n| a | b |\n|---|---|\n| 👩‍👩‍👧 | 2 |\n", "a,b\n1,2\n",
@@ -47,11 +50,11 @@ func TestRandomInputNeverOverflowsTheTerminal(t *testing.T) {
 	// All keys but those that reach outside the program, or end it.
 	names := strings.Fields("j j j k k h l g G enter enter enter esc esc esc tab space space backspace ctrl+d ctrl+u ctrl+f ctrl+a " +
 		"/ : n N - = ` o J K z i r R w v W f d [ ] < > V u b s @ T ? X B F m 1 e 资")
-	for seed := range uint64(4) {
+	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(seed, 7))
-			first, change := oddServer(t, mcptest.Ways[seed+1], random)
+			first, change := oddServer(t, mcptest.Ways[1+int(seed)%(len(mcptest.Ways)-1)], random)
 			servers := []*mcptest.Server{first}
 			if seed%2 == 1 {
 				second, _ := oddServer(t, mcptest.HTTP, random)
@@ -87,6 +90,9 @@ func TestRandomInputNeverOverflowsTheTerminal(t *testing.T) {
 				case n < 23:
 					change()
 				default:
+					if n < 60 {
+						d.m.stopWaiting() // or most keys would still be held at the end
+					}
 					check(keyNamed(names[random.IntN(len(names))]))
 				}
 				for more := true; more; {
@@ -213,4 +219,43 @@ func TestAHitInALaterPartOpensThere(t *testing.T) {
 	server.Handle("resources/read", mcptest.Reply(`{"contents":[{"text":"one\ntwo\n"},{"text":"three\nneedle\nfive\n"}]}`))
 	d := drive(t, server).wait("part 1/2", "> next part")
 	d.press("ctrl+f", "n", "e", "e", "enter").wait("a:4").press("enter").wait("part 2/2", "five")
+}
+
+func TestTheHeaderCountsTheContextsSubscriptions(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	for _, name := range []string{"a", "b", "c"} {
+		server.Put("demo://"+name, "content of "+name)
+	}
+	drive(t, server).wait("content of a", "1 live").press("space", "space").wait("content of c", "3 live")
+}
+
+func TestAListedURIWithoutSlashesIsALink(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.Put("app:a", "note:this and see:app:info.")
+	server.Put("app:info", "the information")
+	drive(t, server).wait("note:this").press("enter", "enter").wait("the information")
+}
+
+func TestAnIncompleteListingSaysWhy(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.Handle("resources/list", mcptest.Reply(`{"resources":[{"uri":"demo://a","name":"a"}],"nextCursor":"again"}`))
+	drive(t, server).wait("the listing is incomplete").press("k").wait("1 resource · incomplete", "? help")
+}
+
+func TestAFailedCallIsNotCopiedAndCanBeTriedAgain(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.PutPrompt(mcptest.Prompt{Name: "ask", Text: "about {topic}", Arguments: []mcptest.Argument{{Name: "topic"}}})
+	server.Handle("prompts/get", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "broken"}))
+	d := drive(t, server).wait("enter get").press("tab", "enter", "x", "enter").wait("ask failed")
+	d.press("y").wait("no content on screen").press("enter").wait("Prompt · ask")
+}
+
+func TestMovingOnReleasesKeysThatWaitForASlowRead(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.PutDocument(mcptest.Document{URI: "demo://a", Name: "a"})
+	server.PutDocument(mcptest.Document{URI: "demo://b", Name: "b", Description: "the second one"})
+	server.Handle("resources/read", mcptest.Fail(mcptest.ErrNoReply))
+	if screen := drive(t, server).wait("Reading…").press("v", "j").screen(); !strings.Contains(screen, "the second one") {
+		t.Errorf("the cursor waits for the read:\n%s", screen)
+	}
 }

@@ -104,3 +104,9 @@ func (m *model) listDirectory() tea.Cmd {
 		return nil
 	})
 }
+
+// isResource reports whether the subject's server lists a URI.
+func (m *model) isResource(uri string) bool {
+	_, listed := m.snapshot.Find(catalog.Key{Server: m.subject.key.Server, Kind: catalog.Resource, ID: uri})
+	return listed
+}

@@ -7,8 +7,6 @@ import (
 
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/themes"
-	"github.com/mcpview/mcpview/tui/contextpane"
-	"github.com/mcpview/mcpview/tui/desktop"
 	"github.com/mcpview/mcpview/tui/details"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/logpane"
@@ -31,7 +29,7 @@ func (m *model) openScreen(action keys.Action) (cmd tea.Cmd, opened bool) {
 			return contextScreen{m.context, m.options.Picking}, nil
 		}
 	case keys.ShowServers:
-		open = func(context.Context) (screen.Screen, tea.Cmd) { return m.serversPane, m.readConfig() }
+		open = func(context.Context) (screen.Screen, tea.Cmd) { return m.serversPane, m.await(m.readConfig()) }
 	case keys.ShowLog:
 		open = func(ctx context.Context) (screen.Screen, tea.Cmd) { return logpane.New(ctx, m.theme, m.options.Log) }
 	case keys.ShowThemes:
@@ -49,7 +47,7 @@ func (m *model) showScreen(opener keys.Action, open opening) (cmd tea.Cmd) {
 	m.dropScreen()
 	m.opener = opener
 	m.screen, cmd = open(m.screenJob.Restart(m.ctx))
-	return tea.Batch(cmd, m.screen.SetSize(m.fitted.body.Dx(), m.fitted.body.Dy()))
+	return tea.Batch(cmd, m.await(m.screen.SetSize(m.fitted.body.Dx(), m.fitted.body.Dy())))
 }
 
 func (m *model) dropScreen() {
@@ -82,8 +80,8 @@ func (m *model) doOnScreen(action keys.Action) tea.Cmd {
 	case contextScreen:
 		return m.doInContext(action)
 	case *logpane.Model:
-		if text := s.Text(); action == keys.Copy {
-			return desktop.Copy("the entry", func() (string, error) { return text, nil })
+		if action == keys.Copy {
+			return m.copyText("the entry", s.Text())
 		}
 	}
 	switch inView := m.serverInView(); {
@@ -124,19 +122,4 @@ func (m *model) showInfo() tea.Cmd {
 		details.Server(&fields, inView.Status())
 		return fields.Lines
 	}))
-}
-
-// contextScreen adds to the context pane the keys that the browser handles for it.
-type contextScreen struct {
-	*contextpane.Model
-	picking bool
-}
-
-func (c contextScreen) Hints() []keys.Hint {
-	hints := []keys.Hint{{Action: keys.Copy, Label: "copy"}, {Action: keys.Save, Label: "save"}}
-	if c.picking {
-		hints = append([]keys.Hint{{Action: keys.Open, Label: "print and quit"}}, hints...)
-	}
-	hints = append(hints, c.Model.Hints()...)
-	return append(hints, keys.Hint{Action: keys.NextPane, Label: "pane"}, keys.Hint{Action: keys.Help, Label: "help"}, keys.Hint{Action: keys.Back, Label: "back"})
 }

@@ -57,13 +57,13 @@ func (m *model) serverState() state {
 		return state{}
 	case inView == nil:
 		return state{"No server", m.theme.Title, m.pressTo(keys.ShowServers, "connect to one")}
-	case m.trouble(inView) != nil && inView.status.State != client.Connected:
+	case m.trouble(inView) != nil && !inView.connected():
 		return m.failure("Cannot reach "+inView.Name(), m.trouble(inView), keys.ListAgain)
 	case m.trouble(inView) != nil:
 		return m.failure("The listing is incomplete", m.trouble(inView), keys.ListAgain)
 	case s.server != nil && s.layout.Rows[s.index].Group.Count > 0:
 		return state{}
-	case inView.status.State != client.Connected:
+	case !inView.connected():
 		return state{"Connecting to " + inView.Name() + "…", m.theme.Muted, ""}
 	case !m.snapshot.Listings[inView.Name()].Done:
 		return state{"Listing…", m.theme.Muted, ""}
@@ -71,13 +71,11 @@ func (m *model) serverState() state {
 	return state{inView.Name() + " has no resources", m.theme.Title, "Any that it adds will appear here. " + m.pressTo(keys.GoToURI, "open a URI that it does not list")}
 }
 
-// itemState is what to say while the subject has no content to show.
-func (m *model) itemState() state {
+// obstacle is why the subject has no content and will get none by itself, if that is so.
+func (m *model) obstacle() state {
 	s := &m.subject
 	f, c := m.followers[s.key], m.callOf(s.key)
 	switch {
-	case c != nil && c.job.Running():
-		return state{"Running " + c.key.ID + "…", m.theme.Title, progressText(c.progress) + m.pressTo(keys.Back, "cancel")}
 	case c != nil && c.err != nil:
 		return m.failure(c.key.ID+" failed", c.err, keys.Open)
 	case f != nil && f.update.Reading == nil && f.update.Err != nil:
@@ -86,8 +84,17 @@ func (m *model) itemState() state {
 		return state{"A folder", m.theme.Title, m.pressTo(keys.Open, "list it")}
 	case s.key.Kind == catalog.Resource && f == nil && m.options.Manual:
 		return state{"Not read", m.theme.Title, m.pressTo(keys.Open, "read it")}
-	case m.previewIsCurrent():
-		return state{}
+	}
+	return state{}
+}
+
+// itemState is what to say while the subject has no content to show.
+func (m *model) itemState() state {
+	switch c := m.callOf(m.subject.key); {
+	case c != nil && c.job.Running():
+		return state{"Running " + c.key.ID + "…", m.theme.Title, progressText(c.progress) + m.pressTo(keys.Back, "cancel")}
+	case !m.contentIsComing():
+		return m.obstacle()
 	case m.showing.overdue:
 		return state{"Reading…", m.theme.Muted, ""}
 	case m.showing.document.Reading == nil:

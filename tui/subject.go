@@ -10,7 +10,6 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/tui/feed"
-	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/preview"
 )
 
@@ -29,8 +28,8 @@ type subject struct {
 	stat     *bundle.Stat
 	statJob  feed.Job
 	clockJob feed.Job
-	// queued are the preview's keys that came before its content.
-	queued []keys.Action
+	// late is set once a key has waited for it in vain, and none waits again until it has content.
+	late bool
 }
 
 // showing is what the preview pane holds, which lags behind the subject.
@@ -140,17 +139,14 @@ func (m *model) emptyPreview() {
 
 // previewIsCurrent reports whether the preview pane holds the subject's content.
 func (m *model) previewIsCurrent() bool {
+	c := m.callOf(m.subject.key)
 	return m.subject.item != nil && m.showing.key == m.subject.key && !m.showing.grace.Running() &&
-		(m.subject.key.Kind != catalog.Resource || m.followers[m.subject.key] != nil)
+		(m.subject.key.Kind != catalog.Resource || m.followers[m.subject.key] != nil) && (c == nil || c.result != nil)
 }
 
-// whenShown keeps a key for the content that is on its way.
-func (m *model) whenShown(action keys.Action) tea.Cmd {
-	const mostQueued = 8
-	if s := &m.subject; s.item != nil && !m.showing.overdue && len(s.queued) < mostQueued {
-		s.queued = append(s.queued, action)
-	}
-	return nil
+// contentIsComing reports whether the subject will have content without another key.
+func (m *model) contentIsComing() bool {
+	return m.subject.item != nil && !m.previewIsCurrent() && m.obstacle().headline == ""
 }
 
 // show puts the subject's content in the preview.
@@ -161,12 +157,8 @@ func (m *model) show(document preview.Document) tea.Cmd {
 	}
 	m.showing.grace.Stop()
 	m.showing = showing{key: s.key, document: document}
-	cmds := []tea.Cmd{m.preview.Show(document)}
-	for _, action := range s.queued {
-		cmds = append(cmds, m.preview.Do(action))
-	}
-	s.queued = nil
-	return tea.Batch(cmds...)
+	s.late = false
+	return m.preview.Show(document)
 }
 
 func documentKey(key catalog.Key) string {

@@ -19,23 +19,23 @@ type themePicker struct {
 	screen.Base
 	ctx      context.Context
 	m        *model
-	original themes.Theme
+	original *themes.Theme
 	names    []string
 	list     paint.List
 	loading  feed.Job
 }
 
 func (m *model) pickTheme(ctx context.Context) (screen.Screen, tea.Cmd) {
-	p := &themePicker{ctx: ctx, m: m, original: *m.theme}
-	return p, feed.Do(ctx, func() ([]string, error) { return themes.Names(m.options.ThemeDir), nil }, func(names []string, _ error) tea.Cmd {
+	p := &themePicker{ctx: ctx, m: m, original: m.original}
+	return p, m.await(feed.Do(ctx, func() ([]string, error) { return themes.Names(m.options.ThemeDir), nil }, func(names []string, _ error) tea.Cmd {
 		p.names, p.list.Cursor = names, max(slices.Index(names, p.original.Name), 0)
 		return nil
-	})
+	}))
 }
 
 // Back restores the theme from before.
 func (p *themePicker) Back() bool {
-	*p.m.theme = p.original
+	p.m.setTheme(p.original)
 	return false
 }
 
@@ -44,10 +44,10 @@ func (p *themePicker) Do(action keys.Action) tea.Cmd {
 		rows, _ := action.Distance(p.Height - 2)
 		return p.Scroll(0, rows)
 	}
-	return p.try(func() tea.Cmd {
-		p.original, p.m.themeChosen = *p.m.theme, true
+	return p.m.await(p.try(func() tea.Cmd {
+		p.original, p.m.themeChosen = p.m.original, true
 		return tea.Batch(p.m.closeScreen(), notice.Say("To keep it, put theme = %q in config.toml", p.names[p.list.Cursor]))
-	})
+	}))
 }
 
 func (p *themePicker) Scroll(_, rows int) tea.Cmd {
@@ -70,7 +70,7 @@ func (p *themePicker) try(then func() tea.Cmd) tea.Cmd {
 		if err != nil {
 			return notice.Fail(err)
 		}
-		*p.m.theme = *theme
+		p.m.setTheme(theme)
 		return then()
 	})
 }

@@ -32,6 +32,8 @@ type Options struct {
 	// Config reads the config files afresh.
 	Config func() *config.Config
 
+	// Start is the URI to open on, if the first server lists it.
+	Start string
 	// Manual reads only when asked to.
 	Manual  bool
 	Context bundle.Options

@@ -72,6 +72,9 @@ func (b *browser) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 
+	if len(b.servers) > 0 && b.servers[0] == standardInput {
+		options.Start = "mcp://stream/stdin"
+	}
 	options.Questions = make(tui.Questions)
 	b.input = options.Questions.Ask
 	shared, err := b.clientOptions()

@@ -336,3 +336,58 @@ func TestWithoutATerminalTheBrowserPointsToTheCommands(t *testing.T) {
 	w.run().exits(1).prints("").says("mcpview ls", "mcpview cat")
 	w.run("./missing").exits(1).says("missing")
 }
+
+func TestKeysWithNoPauseDoWhatTheyWouldOneByOne(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ keys, copied string }{
+		"move":            {"jjy", "document 2.\n"},
+		"filter":          {"/17.txt\ry", "document 17.\n"},
+		"clear a filter":  {"/17.txt\r\x1bjy", "document 18.\n"},
+		"go to a URI":     {":other://hidden\ry", "not listed"},
+		"search, select":  {"/poem\r\r/two\rVjy", "two\nthree"},
+		"follow a link":   {"/poem\r\rG\ry", "document 5.\n"},
+		"search all":      {"\x06three\r\rVy", "three"},
+		"mark lines":      {"/poem\r\r:2\rV by", "<document_content>two"},
+		"select in xml":   {" b\tVy", "<documents>"},
+		"result of a run": {"/ask\r\rcats\ry", "about cats"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server := numbered(mcptest.New(t, mcptest.HTTP), 20)
+			server.Put("demo://poem.txt", "one\ntwo\nthree\nsee demo://docs/5.txt")
+			server.PutDocument(mcptest.Document{URI: "other://hidden", Text: "not listed", Unlisted: true})
+			server.PutPrompt(mcptest.Prompt{Name: "ask", Text: "about {topic}", Arguments: []mcptest.Argument{{Name: "topic"}}})
+			s := newWorld(t).open(server.Args()...).wait("document 0.", "Prompts")
+			s.Type(c.keys + "q")
+			s.exits(0).waitClipboard(c.copied)
+			if name == "select in xml" && strings.Contains(s.Clipboard(), "</documents>") {
+				t.Errorf("more than the selection was copied: %s", s.Clipboard())
+			}
+		})
+	}
+}
+
+func TestPipedInputIsWhatTheBrowserOpensOn(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	reader, writer, err := os.Pipe()
+	w.must(err)
+	t.Cleanup(func() { _, _ = reader.Close(), writer.Close() })
+	command := w.command("-")
+	command.Stdin = reader
+	fmt.Fprintln(writer, "the first line")
+	s := w.openCommand(command, terminal.Options{}).wait("the first line").press("f").wait("following")
+	fmt.Fprintln(writer, strings.Repeat("filler\n", 200)+"the last line")
+	s.wait("the last line")
+}
+
+func TestAThemesBackgroundFillsTheScreen(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("a.txt", "some text")
+	s := w.openCommand(w.command("--theme", "nord"), terminal.Options{Width: 100, Height: 20}).wait("some text")
+	w.eventually("the corners have it", func() bool {
+		background := s.Style(0, 0).Bg
+		return background != nil && s.Style(99, 0).Bg == background && s.Style(99, 19).Bg == background
+	})
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
 	"github.com/mcpview/mcpview/tui/paint"
 )
@@ -94,6 +95,9 @@ func (f *inlineForm) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		f.width, f.height = min(size.Width, 90), size.Height
 	}
 	cmd := f.form.Update(msg)
+	if arrived, ok := msg.(feed.Msg); ok {
+		cmd = arrived()
+	}
 	if _, done := f.form.Outcome(); done {
 		return f, tea.Quit
 	}

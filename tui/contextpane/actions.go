@@ -206,6 +206,14 @@ func (m *Model) askBudget() {
 	m.budget = &input
 }
 
+// Behind reports whether an action needs findings or output that are still on their way.
+func (m *Model) Behind(action keys.Action) bool {
+	if m.focus == outputPane && action != keys.Back && action != keys.Quit {
+		return m.counting() || m.output.Behind()
+	}
+	return action == keys.KeepFinding && m.counting()
+}
+
 // Typing reports whether an input is open, so that keys and pastes must go to Update.
 func (m *Model) Typing() bool { return m.budget != nil || m.focus == outputPane && m.output.Typing() }
 

@@ -224,6 +224,14 @@ func (m *Model) Output() (string, error) {
 // Selection is the list that `pack --from` reads.
 func (m *Model) Selection() string { return bundle.Selection(m.without(bundle.Item.LeftOut)) }
 
+// SelectedLines gives the lines that are selected in the focused output. It is nil if there are none.
+func (m *Model) SelectedLines() func() string {
+	if m.focus != outputPane {
+		return nil
+	}
+	return m.output.Selection()
+}
+
 // Extension is that of a file in the current format.
 func (m *Model) Extension() string { return m.options.Format.Extension() }
 

@@ -39,8 +39,11 @@ func (it Item) Lines(theme *themes.Theme, width, height int) []paint.Line {
 	}
 	description, problem := paint.OneLine(listed.Description), it.problem(theme)
 	if height <= 2 {
+		if description == "" && name != listed.URI {
+			description = paint.KeepEnd(listed.URI, width-heading.Width()-2)
+		}
 		return []paint.Line{
-			heading.Add("  "+cmp.Or(description, paint.KeepEnd(listed.URI, width-heading.Width()-2)), theme.Muted),
+			heading.Add("  "+description, theme.Muted),
 			paint.Joined(theme, append([]paint.Span{it.State, problem}, it.facts()...)...),
 		}
 	}

@@ -71,6 +71,11 @@ func (m Map) Key(action Action) string {
 	return ""
 }
 
+// Has reports whether an action is one of a scope's.
+func (m Map) Has(scope Scope, action Action) bool {
+	return slices.ContainsFunc(m, func(binding Binding) bool { return binding.Scope == scope && binding.Action == action })
+}
+
 // In returns the bindings of one scope.
 func (m Map) In(scope Scope) Map {
 	return slices.DeleteFunc(slices.Clone(m), func(binding Binding) bool { return binding.Scope != scope })

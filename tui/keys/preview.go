@@ -42,3 +42,8 @@ var previewBindings = []Binding{
 	{Preview, FoldJSON, []string{"-"}, "fold all JSON"},
 	{Preview, UnfoldJSON, []string{"="}, "unfold all JSON"},
 }
+
+// OfPreview reports whether the preview pane carries out the action.
+func (a Action) OfPreview() bool {
+	return Map(previewBindings).Has(Resource, a) || Map(previewBindings).Has(Preview, a)
+}

@@ -161,8 +161,9 @@ func (m *Model) row(i int, current bool) paint.Line {
 	case entry.Kind == client.LogNotification:
 		kind[0].Style = m.theme.Accent
 	}
+	column := min(16, m.Width/8)
 	left := paint.Text(entry.Time.Format("15:04:05.000 "), m.theme.Muted)
-	left = append(left, paint.Text(entry.Server, m.theme.Folder).Fit(min(14, m.Width/10))...).Add(" ", m.theme.Muted)
+	left = append(left, paint.Text(paint.KeepEnd(entry.Server, column), m.theme.Folder).Fit(column)...).Add(" ", m.theme.Muted)
 	left = append(left, kind.Fit(13)...).Add(entry.Method, themes.Style{})
 	if entry.Method != "" {
 		left = left.Add(" ", m.theme.Muted)

@@ -131,7 +131,7 @@ func (m *Model) Click(x, y int) tea.Cmd {
 	}
 	again, chosen := l.cursor == spots[row], m.link
 	m.leaveEnd(-1)
-	l.cursor, m.link = spots[row], l.linkAt(spots[row], x-gutterWidth(l.page))
+	l.cursor, m.link = spots[row], m.linkAt(l, spots[row], x-gutterWidth(l.page))
 	var opened tea.Cmd
 	if again && m.link == nil && l.folds.foldable(l.cursor.row) {
 		l.folds.toggle(l.cursor.row)

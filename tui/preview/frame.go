@@ -163,7 +163,13 @@ func (m *Model) caption(l *layer) string {
 		summary = l.page.Summary
 	}
 	if partCount(l.reading) > 1 {
-		part = cmp.Or(l.content.URI, l.content.MIMEType)
+		part = l.content.MIMEType
+		if l.content.URI != m.doc.URI {
+			part = cmp.Or(l.content.URI, part)
+		}
+		if next := l.part + 1; next < len(l.reading.Parts) && !isPrompt(l.reading) {
+			part = strings.TrimPrefix(part+" · next: "+cmp.Or(l.reading.Parts[next].MIMEType, "text"), " · ")
+		}
 	}
 	return cmp.Or(detail, summary, part)
 }

@@ -22,11 +22,11 @@ type link struct{ row, from, to int }
 const maxLink = 2048
 
 var uriPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("[a-zA-Z][a-zA-Z0-9+.-]*://[^\\s\"'<>`\\\\│]+")
+	return regexp.MustCompile("[a-zA-Z][a-zA-Z0-9+.-]*:[^\\s\"'<>`\\\\│]+")
 })
 
 // links returns those that show on a row of the screen: URIs, and the targets that a view has pointed out.
-func (v *viewport) links(s spot) []link {
+func (m *Model) links(v *layer, s spot) []link {
 	line, from, to := v.piece(s)
 	if !v.wraps {
 		from, _ = page.Measure(line, v.left)
@@ -44,11 +44,21 @@ func (v *viewport) links(s spot) []link {
 			links = append(links, link{s.row, at, at + 1})
 		}
 	}
-	if near := line[canvas.From:canvas.To()]; strings.Contains(near, "://") {
-		for _, match := range uriPattern().FindAllStringIndex(near, -1) {
-			if start := canvas.From + match[0]; canvas.Looks[match[0]] != page.Target {
-				links = append(links, link{s.row, start, start + len(trimURI(near[match[0]:match[1]]))})
-			}
+	near := line[canvas.From:canvas.To()]
+	for at := 0; strings.Contains(near[at:], ":"); {
+		match := uriPattern().FindStringIndex(near[at:])
+		if match == nil {
+			break
+		}
+		from := at + match[0]
+		uri := trimURI(near[from : at+match[1]])
+		scheme, rest, _ := strings.Cut(uri, ":")
+		if !strings.HasPrefix(rest, "//") && (m.IsResource == nil || !m.IsResource(uri)) {
+			at = from + max(len(scheme), 1) // a URI may follow, as in "see:demo://a"
+			continue
+		}
+		if at = from + len(uri); canvas.Looks[from] != page.Target && rest != "//" {
+			links = append(links, link{s.row, canvas.From + from, canvas.From + at})
 		}
 	}
 	slices.SortFunc(links, func(a, b link) int { return cmp.Compare(a.from, b.from) })
@@ -69,13 +79,13 @@ func trimURI(uri string) string {
 }
 
 // linkAt returns the link in a column of a row of the screen, or nil.
-func (v *viewport) linkAt(s spot, column int) *link {
+func (m *Model) linkAt(v *layer, s spot, column int) *link {
 	line, from, _ := v.piece(s)
 	if from > 0 {
 		column -= utf8.RuneCountInString(v.hang(line))
 	}
 	bytes, _ := page.Measure(line[from:], v.left+column)
-	for _, l := range v.links(s) {
+	for _, l := range m.links(v, s) {
 		if column >= 0 && l.from <= from+bytes && from+bytes < l.to {
 			return &l
 		}
@@ -88,7 +98,7 @@ func (m *Model) currentLink(l *layer) *link {
 	if m.link != nil || l.empty() {
 		return m.link
 	}
-	if links := l.links(l.cursor); len(links) > 0 {
+	if links := m.links(l, l.cursor); len(links) > 0 {
 		return &links[0]
 	}
 	return nil
@@ -97,7 +107,7 @@ func (m *Model) currentLink(l *layer) *link {
 func (m *Model) nextLink(l *layer) tea.Cmd {
 	var links []link
 	for _, s := range l.inSight() {
-		links = append(links, l.links(s)...)
+		links = append(links, m.links(l, s)...)
 	}
 	if len(links) == 0 {
 		return notice.Say("There is no URI on the screen")

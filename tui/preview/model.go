@@ -42,6 +42,9 @@ type CopyMsg struct{ Text, What string }
 
 // Model is the pane.
 type Model struct {
+	// IsResource, if set, tells URIs without "://" from other words with a colon.
+	IsResource func(uri string) bool
+
 	theme         *themes.Theme
 	width, height int
 	focused, wrap bool
@@ -164,6 +167,11 @@ func (m *Model) Versions(key string) int {
 		return len(record.versions)
 	}
 	return 0
+}
+
+// Behind reports whether earlier keys have yet to take effect.
+func (m *Model) Behind() bool {
+	return len(m.deferred) > 0 || m.search.jump && m.search.busy()
 }
 
 // Back leaves an input, a selection, a search, a diff or an old version, and reports whether there was one.

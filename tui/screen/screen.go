@@ -20,6 +20,8 @@ type Screen interface {
 	// Scope selects the bindings whose actions reach Do.
 	Scope() keys.Scope
 	Do(keys.Action) tea.Cmd
+	// Behind reports whether an action needs something that is still on its way.
+	Behind(keys.Action) bool
 	// Back reports whether the screen had a step of its own to undo. If not, it is closed.
 	Back() bool
 	// Typing reports whether keys and pastes go to Update rather than through the bindings.
@@ -39,6 +41,7 @@ func (b *Base) SetSize(width, height int) tea.Cmd {
 }
 
 func (*Base) Scope() keys.Scope       { return keys.Moving }
+func (*Base) Behind(keys.Action) bool { return false }
 func (*Base) Back() bool              { return false }
 func (*Base) Typing() bool            { return false }
 func (*Base) Update(tea.Msg) tea.Cmd  { return nil }

@@ -30,6 +30,7 @@ type Browser struct {
 	Open      func(item bundle.Item, part, line int) tea.Cmd
 	Toggle    func(items ...bundle.Item) tea.Cmd
 	Marked    func(bundle.Item) bool
+	Close     func() tea.Cmd
 }
 
 // Model is the screen. It keeps its hits while it is closed.
@@ -80,12 +81,20 @@ func (m *Model) Update(msg tea.Msg) (cmd tea.Cmd) {
 	switch key, _ := msg.(tea.KeyPressMsg); key.String() {
 	case "enter":
 		return m.start()
+	case "esc":
+		m.job.Stop()
+		return m.browser.Close()
 	case "down", "tab":
 		m.input.Blur()
 	default:
 		m.input, cmd = m.input.Update(msg)
 	}
 	return cmd
+}
+
+// Behind reports whether an action needs hits that the search has yet to find.
+func (m *Model) Behind(action keys.Action) bool {
+	return m.job.Running() && (action == keys.MarkAll || len(m.hits) == 0 && (action == keys.Open || action == keys.MarkRow))
 }
 
 // Back stops a search that is running.

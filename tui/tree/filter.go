@@ -13,8 +13,13 @@ func (m *Model) Typing() bool { return m.typing }
 // Filtered reports whether a filter hides rows.
 func (m *Model) Filtered() bool { return !m.query.Empty() }
 
-// Searching reports whether the rows on screen are about to be replaced by a filter's result.
-func (m *Model) Searching() bool { return m.search.Running() && m.onBest }
+// steps are the keys that move among the matches while the filter is typed.
+var steps = map[string]int{"down": 1, "ctrl+n": 1, "ctrl+j": 1, "up": -1, "ctrl+p": -1, "ctrl+k": -1}
+
+// Behind reports whether a key would act on rows that are about to be replaced.
+func (m *Model) Behind(key tea.KeyPressMsg) bool {
+	return (m.outdated || m.wanted != nil) && (!m.typing || steps[key.String()] != 0)
+}
 
 // Type takes a key or a paste while Typing.
 func (m *Model) Type(msg tea.Msg) tea.Cmd {
@@ -27,13 +32,11 @@ func (m *Model) Type(msg tea.Msg) tea.Cmd {
 		case "esc":
 			m.typing = false
 			cmd := m.setFilter("")
-			m.moveTo(m.origin)
+			m.MoveTo(m.origin)
 			return cmd
-		case "down", "ctrl+n", "ctrl+j":
-			m.Move(1)
-			return nil
-		case "up", "ctrl+p", "ctrl+k":
-			m.Move(-1)
+		}
+		if step := steps[key.String()]; step != 0 {
+			m.Move(step)
 			return nil
 		}
 	}
@@ -73,7 +76,7 @@ func (m *Model) wantsList() bool { return m.flat || m.order != catalog.ByName ||
 // selectRows brings the rows in line with the query, the order and the newest
 // layout. Partial results answer a key quickly, but would make a refresh flicker.
 func (m *Model) selectRows(showPartial bool) tea.Cmd {
-	if !m.wantsList() {
+	if m.outdated = showPartial && m.wantsList(); !m.wantsList() {
 		m.search.Stop()
 		offset := m.offset
 		m.replace(func() { m.list = nil })
@@ -92,6 +95,7 @@ func (m *Model) selectRows(showPartial bool) tea.Cmd {
 		if list.Partial {
 			return nil
 		}
+		m.outdated = false
 		m.search.Stop()
 		if list.Layout != m.newest {
 			return m.selectRows(false)

@@ -38,6 +38,8 @@ type Model struct {
 	query    catalog.Query
 	queryErr error
 	search   feed.Job
+	// outdated is set while the rows answer an earlier query or order.
+	outdated bool
 	// onBest keeps the cursor on the best match until the user moves it.
 	onBest bool
 	// origin is where the cursor was before the filter, for when that is abandoned.
@@ -99,7 +101,7 @@ func (m *Model) replace(change func()) {
 	change()
 	m.cursor = max(0, min(m.cursor, m.count()-1))
 	for i, key := range candidates {
-		if m.moveTo(key) {
+		if m.MoveTo(key) {
 			if i == 0 {
 				m.wanted = nil
 			}
@@ -111,7 +113,8 @@ func (m *Model) replace(change func()) {
 	}
 }
 
-func (m *Model) moveTo(key catalog.Key) bool {
+// MoveTo puts the cursor on a row, and reports whether there is one.
+func (m *Model) MoveTo(key catalog.Key) bool {
 	at, found := m.Layout().Find(key)
 	if found && m.list != nil {
 		at, found = m.list.Place(at)
@@ -126,7 +129,7 @@ func (m *Model) moveTo(key catalog.Key) bool {
 // Go puts the cursor on a row, now or when it appears. A filter that hides it is cleared.
 func (m *Model) Go(key catalog.Key) tea.Cmd {
 	m.onBest, m.offset = false, m.height/2
-	if m.moveTo(key) {
+	if m.MoveTo(key) {
 		return nil
 	}
 	m.wanted = &key
