@@ -1,9 +1,6 @@
 package secrets
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Bounds on what is looked at around one separator.
 const (
@@ -17,9 +14,12 @@ func (s *scanner) afterSeparator(i int) Match {
 		return s.urlPassword(i + 3)
 	}
 	name := s.nameBefore(i)
+	if strings.EqualFold(name, "value") {
+		name = s.nameOfPair(i)
+	}
 	kind := kindOfName(name)
 	if kind == "" {
-		return Match{}
+		return s.afterPlainName(name, i)
 	}
 	start := i + 1
 	switch s.text[i : i+2] {
@@ -29,18 +29,72 @@ func (s *scanner) afterSeparator(i int) Match {
 		start++
 	}
 	start = s.span(start, longestName, isBlank)
-	value := s.valueAt(start)
+	value := s.valueAt(s.pastOpening(start))
+	value.opensLine = i == len(name) || i > len(name) && s.text[i-len(name)-1] == '\n'
 	value.tight = start == i+1 && s.text[i] == '=' && isWord(s.text[i-1])
 	if kind == authorization {
 		return s.credentials(value.start)
 	}
-	if token := s.vendorToken(value.start); token.Kind != "" && token.End >= value.start+len(value.text) {
+	if token := s.vendorToken(value.start); token.Kind != "" && token.End >= value.end() {
 		return token
 	}
 	if !value.isSecret(name, kind, s.syntax) {
 		return Match{}
 	}
-	return Match{value.start, value.start + len(value.text), kind}
+	return Match{value.start, value.end(), kind}
+}
+
+// afterPlainName finds the secrets whose name alone would not give them away.
+func (s *scanner) afterPlainName(name string, i int) Match {
+	before := s.text[:max(i-len(name), 0)]
+	switch {
+	case s.text[i] == '=' && isCredentialParameter(before, name):
+		end := s.span(i+1, longestValue, func(b byte) bool { return isOpaque(b) || b == '%' })
+		if end-i > 20 && looksRandom(s.text[i+1:end]) {
+			return Match{i + 1, end, token}
+		}
+	case s.text[i] == ':' && strings.HasPrefix(s.text[i+1:], "AA") && len(name) >= 8 && isDigit(s.text[i-1]):
+		if end := s.span(i+1, longestName, isWord); end-i-1 == 35 {
+			return Match{i + 1, end, "Telegram token"}
+		}
+	case name == "Private-Lines":
+		return s.keyBody(s.span(i+1, longestName, func(b byte) bool { return isBlank(b) || isDigit(b) }))
+	case s.text[i] == ':' && s.text[i+1] > ' ' && s.followsUserFlag(i):
+		return s.commandPassword(i + 1)
+	}
+	return Match{}
+}
+
+// isCredentialParameter holds for a query's key or signature, and for a session's cookie.
+func isCredentialParameter(before, name string) bool {
+	switch name {
+	case "key", "sig", "Signature", "X-Amz-Signature", "X-Goog-Signature":
+		return strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&")
+	case "session", "sessionid", "JSESSIONID", "PHPSESSID":
+		return true
+	}
+	return false
+}
+
+// pastOpening skips what may stand between a separator and its value: Markdown's
+// emphasis, the start of a YAML block, or a bracket and a line break before a string.
+func (s *scanner) pastOpening(i int) int {
+	if strings.HasPrefix(s.text[i:], "** ") {
+		return i + 3
+	}
+	marked := s.span(i, 2, func(b byte) bool { return strings.IndexByte("|>-(", b) >= 0 })
+	next := s.span(marked, 2*longestName, isSpace)
+	if !strings.Contains(s.text[marked:next], "\n") || next == len(s.text) {
+		return i
+	}
+	if marked > i && s.text[i] != '(' && s.syntax == settings {
+		return next
+	}
+	// A string with a colon after it is the next name.
+	if below := s.valueAt(next); below.quoted && !strings.HasPrefix(s.text[below.end()+1:], ":") {
+		return next
+	}
+	return i
 }
 
 // element finds the secret in <name>value</name>, given the first '>'.
@@ -55,133 +109,6 @@ func (s *scanner) element(i int) Match {
 		return Match{}
 	}
 	return Match{i + 1, end, kind}
-}
-
-// nameBefore returns the name in `name =`, `"name":` or `["name"] =`.
-func (s *scanner) nameBefore(separator int) string {
-	end, limit := separator, max(separator-2*longestName, 0)
-	for end > limit && isBlank(s.text[end-1]) {
-		end--
-	}
-	for end > limit && (isQuote(s.text[end-1]) || s.text[end-1] == ']' || s.text[end-1] == '\\') {
-		end--
-	}
-	start := end
-	for start > limit && isWord(s.text[start-1]) {
-		start--
-	}
-	if name := s.text[start:end]; start > 1 && (name == "str" || name == "string" || name == "String") {
-		return s.nameBeforeType(start)
-	}
-	return s.text[start:end]
-}
-
-// nameBeforeType returns the name in `name: string =` or `name string =`.
-func (s *scanner) nameBeforeType(typeStart int) string {
-	before := strings.TrimRight(s.text[max(typeStart-longestName, 0):typeStart], " :&")
-	start := len(before)
-	for start > 0 && isWord(before[start-1]) {
-		start--
-	}
-	return before[start:]
-}
-
-// The kinds of secret that a name can announce.
-const (
-	password      = "password"
-	secret        = "secret"
-	token         = "token"
-	authorization = "authorization"
-)
-
-// kindOfName judges a name by its last words, since tokenCount and password_file hold no secret.
-func kindOfName(name string) string {
-	name, last := cutLastWord(name)
-	is := func(word string, choices ...string) bool {
-		return slices.ContainsFunc(choices, func(choice string) bool {
-			return len(word) >= len(choice) && strings.EqualFold(word[len(word)-len(choice):], choice)
-		})
-	}
-	if len(last) < 3 {
-		return ""
-	}
-	_, before := cutLastWord(name)
-	switch {
-	case is(last, "password", "passwd", "passphrase"), before != "" && len(last) <= 4 && is(last, "pass", "pwd"), last == "Pwd":
-		return password
-	case is(last, "secret", "apikey", "secretkey", "accesskey"),
-		is(last, "key") && is(before, "api", "secret", "access", "private", "auth", "account", "signing", "encryption", "master", "license", "app"),
-		is(last, "base") && is(before, "key"):
-		return secret
-	case is(last, "token") && !is(before, "page", "next", "continuation", "sync", "progress", "request", "key"),
-		is(last, "credential", "credentials"), len(last) == 4 && is(last, "auth"):
-		return token
-	case is(last, authorization):
-		return authorization
-	}
-	return ""
-}
-
-// cutLastWord splits a snake_case, kebab-case or camelCase name, less any number at its end.
-func cutLastWord(name string) (rest, word string) {
-	end := len(name)
-	for end > 0 && !isLetter(name[end-1]) {
-		end--
-	}
-	start := end
-	for start > 0 && isLower(name[start-1]) {
-		start--
-	}
-	for capitals := start == end; start > 0 && isUpper(name[start-1]); {
-		if start--; !capitals {
-			break
-		}
-	}
-	return name[:start], name[start:end]
-}
-
-// valueAt reads a quoted string, or else a bare word.
-func (s *scanner) valueAt(i int) value {
-	opening := s.span(i, 2, func(b byte) bool { return b == '\\' }) // JSON inside a string
-	if opening < len(s.text) && isQuote(s.text[opening]) {
-		quote, start := s.text[i:opening+1], opening+1
-		for end := start; end < min(start+longestValue, len(s.text)) && s.text[end] != '\n'; end++ {
-			if strings.HasPrefix(s.text[end:], quote) {
-				return value{start: start, text: s.text[start:end], quoted: true}
-			}
-			if s.text[end] == '\\' {
-				end++
-			}
-		}
-		return value{start: start}
-	}
-	if i < s.valueFrom {
-		return value{start: i}
-	}
-	end := i
-	for limit := min(i+longestValue, len(s.text)); end < limit && !s.endsBareValue(end); {
-		end++
-	}
-	if end-i > longRun {
-		s.valueFrom = end
-	}
-	next := s.span(end, longestName, isBlank)
-	return value{start: i, text: s.text[i:end], endsLine: next == len(s.text) || strings.IndexByte("\r\n#", s.text[next]) >= 0}
-}
-
-// endsBareValue holds at a blank or a quote and, outside a settings file, at what parts one field from the next.
-func (s *scanner) endsBareValue(i int) bool {
-	switch b := s.text[i]; {
-	case b <= ' ' || isQuote(b):
-		return true
-	case s.syntax == settings:
-		return false
-	case b == '&' || b == ';':
-		next := s.span(i+1, longestName, isDotted)
-		return next == i+1 || next < len(s.text) && strings.IndexByte("=; ", s.text[next]) >= 0 && isLetter(s.text[i+1])
-	default:
-		return b == '\\'
-	}
 }
 
 // credentials finds what follows the scheme in an Authorization header.
@@ -206,7 +133,10 @@ func (s *scanner) urlPassword(i int) Match {
 	if at < 0 {
 		return Match{}
 	}
-	user, word, _ := strings.Cut(authority[:at], ":")
+	user, word, hasPassword := strings.Cut(authority[:at], ":")
+	if !hasPassword && len(user) >= 20 && all(user, isWord) && looksRandom(user) {
+		return Match{i, i + at, token}
+	}
 	// In host:8080?to=a@b, what looks like a password is a port and a query.
 	afterPort := strings.TrimLeft(word, "0123456789")
 	isPort := afterPort != word && (strings.HasPrefix(afterPort, "?") || strings.HasPrefix(afterPort, "#"))

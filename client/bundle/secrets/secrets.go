@@ -6,8 +6,10 @@ package secrets
 
 import (
 	"iter"
+	"math"
 	"path"
 	"strings"
+	"sync"
 )
 
 // Match is the place of one secret's value.
@@ -25,8 +27,11 @@ func (m Match) Mask() string { return "[masked " + m.Kind + "]" }
 func Find(name, text string) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
 		s := scanner{text: text, syntax: syntaxOf(name)}
-		starts := vendorStarts()
+		starts := openings()
 		for i := 0; i+1 < len(text); i++ {
+			if !starts.has(text[i], text[i+1]) {
+				continue
+			}
 			var match Match
 			switch b := text[i]; {
 			case b == '=' || b == ':':
@@ -35,10 +40,15 @@ func Find(name, text string) iter.Seq[Match] {
 				match = s.element(i)
 			case b == '-' && text[i+1] == '-':
 				match = s.privateKey(i)
-			case starts.has(b, text[i+1]) && s.startsWord(i):
-				match = s.vendorToken(i)
-			default:
-				continue
+			case b == '-' && text[i+1] == 'p' && i > 0 && text[i-1] == ' ':
+				match = s.mysqlPassword(i)
+			case isLetter(b):
+				if s.startsWord(i) {
+					match = s.vendorToken(i)
+				}
+				if match.Kind == "" {
+					match = s.afterKeyword(i)
+				}
 			}
 			if match.Kind != "" {
 				if !yield(match) {
@@ -49,6 +59,32 @@ func Find(name, text string) iter.Seq[Match] {
 		}
 	}
 }
+
+// pairSet is a set of two-byte strings.
+type pairSet [256][4]uint64
+
+func (p *pairSet) has(first, second byte) bool { return p[first][second/64]>>(second%64)&1 != 0 }
+
+// add takes the first two bytes of each text.
+func (p *pairSet) add(texts ...string) {
+	for _, text := range texts {
+		p[text[0]][text[1]/64] |= 1 << (text[1] % 64)
+	}
+}
+
+// openings holds the first two bytes of all that Find looks into, which rules out nearly every position.
+var openings = sync.OnceValue(func() *pairSet {
+	starts := new(pairSet)
+	for _, separator := range "=:>" {
+		starts[separator] = [4]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+	}
+	starts.add("--", "-p")
+	starts.add(keywordPairs...)
+	for _, vendor := range vendors {
+		starts.add(vendor.prefixes...)
+	}
+	return starts
+})
 
 // Masked returns text with each of its secrets masked.
 func Masked(text string) string {
@@ -119,6 +155,7 @@ func isWord(b byte) bool         { return isAlphanumeric(b) || b == '_' || b == 
 func isDotted(b byte) bool       { return isWord(b) || b == '.' }
 func isBase64(b byte) bool       { return isAlphanumeric(b) || b == '+' || b == '/' || b == '=' }
 func isBlank(b byte) bool        { return b == ' ' || b == '\t' }
+func isSpace(b byte) bool        { return isBlank(b) || b == '\r' || b == '\n' }
 func isQuote(b byte) bool        { return b == '"' || b == '\'' || b == '`' }
 
 func some(text string, accept func(byte) bool) bool {

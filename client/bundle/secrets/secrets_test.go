@@ -77,6 +77,36 @@ func TestSecretsAreFoundByTheirPlace(t *testing.T) {
 		{"a.md", "https://x.test/?access_token=%&page=2", key},
 		{"a.xml", `<add password="%"/>`, word},
 		{"a.xml", `<password>%</password>`, word},
+		{"a.xml", `<add key="ApiKey" value="%"/>`, key},
+		{"a.yaml", "- name: DB_PASSWORD\n  value: %\n", word},
+		{"a.json", `{"name": "DB_PASSWORD", "value": "%"}`, word},
+		{"a.yaml", "secret: >-\n  %\n", key},
+		{"a.yaml", "client-key-data: %\n", key},
+		{"a.json", "{\"password\":\n  \"%\"}", word},
+		{"a.py", "API_KEY = (\n    '%'\n)", key},
+		{"a.py", `password = b"%"`, word},
+		{"a.py", `password = """%"""`, word},
+		{"a.py", `token: Optional[str] = "%"`, key},
+		{"a.py", `os.getenv("API_KEY", "%")`, key},
+		{"a.c", `#define API_KEY "%"`, key},
+		{"a.java", `db.setPassword("%");`, key},
+		{"a.sql", "CREATE USER a IDENTIFIED BY '%';", key},
+		{"a.sh", "OPENAI_KEY=%\n", key},
+		{"a.sh", "password=%\n", "letters" + "only"},
+		{"a.sh", `DB_PASS="%"`, word + " &3"},
+		{"a.sh", "deploy --token % now", key},
+		{"a.sh", "curl -s \\\n -u a.b@c.test:% x", word},
+		{"a.sh", "mysql -uroot -p% app", word},
+		{"a.sh", "git clone https://%@git.test/a", key},
+		{"Dockerfile", "ENV API_KEY %\n", key},
+		{"a.md", "**Password:** %\n", word},
+		{"a.md", "| token | % |", key},
+		{"a.md", "https://x.test/a?sv=1&sig=%&b=2", key + "%3D"},
+		{"a.log", "Cookie: session=%; a=b", key},
+		{"a.go", `h.Set("Authorization", "Bearer %")`, key},
+		{"a.txt", "bot123456789:%", "AA" + random(mixed, 33)},
+		{"a.txt", "Private-Lines: 1\n%\nPrivate-MAC: 0", key},
+		{"a.txt", "---- BEGIN SSH2 ENCRYPTED PRIVATE " + "KEY ----\n%\n---- END", key},
 	} {
 		text := strings.Replace(c.text, "%", c.secret, 1)
 		if got := found(c.name, text); len(got) != 1 || got[0] != c.secret {
@@ -108,12 +138,16 @@ func TestOrdinaryCodeIsLeftAlone(t *testing.T) {
 			"password = user.Password", "Password: password,", "if password == \"letmein1\" {", "token := scanner.Next()", "token: token.IDENT,",
 			`const passwordField = "current-password"`, `PasswordEnv = "DB_PASSWORD"`, `fmt.Println("password: " + p + " ok")`, `url := "http://user:%s@host"`,
 			`const header = "-----BEGIN PRIVATE ` + `KEY-----"; bytes.HasPrefix(b, header)`, `nextPageToken = "` + random(mixed, 32) + `"`,
-			`sum = "` + random("abcdef"+digits, 64) + `"`, "sk-" + strings.Repeat("a", 40), `bypass = "something1"`, "secret = hkdf256Secret", `"?password="+pw2+"&a"`,
+			`sum = "` + random("abcdef"+digits, 64) + `"`, "sk-" + strings.Repeat("a", 40), `bypass = "something1"`, "secret = hkdf256Secret",
+			`{"go/token", "\x04r\x86\x01>\x02\x03"},`, `"?password="+pw2+"&a"`,
 		},
 		"a.py":   {"connect(password=password1)", "api_key = os.environ['API_KEY']", "password: Optional[str] = None", `token = "<your token>"`},
 		"a.yaml": {"password: ${DB_PASSWORD}", "password: '{{ vault.db }}'", "secret: tls-cert-2024", "password: *shared_anchor", "password_file: /run/secrets/db1"},
 		"a.json": {`"password": "Enter your password"`, `"reset-password": "^11.2.3"`, `"password": {"type": "string"}`, `"max_tokens": "100000000"`},
 		"a.md":   {"Password: required for login", "export API_KEY=your-api-key-1", "export PASSWORD=$PASSWORD", "http://localhost:8080?to=a@b.test", "https://user:password@host", "git@host:a/b"},
+		"b.json": {`"password": "Contraseña"`, `"password": "Use at least 8 letters"`, "\"password\":\n  \"confirm1\": 2", `["password", "username1"]`},
+		"b.py":   {`render_pass = "shadow"`, `get_secret("prod-db-1a2b3c4d5e6f")`, `PUBLIC_KEY = "` + random(mixed, 32) + `"`, "if password:\n    \"Check it.\""},
+		"b.sh":   {"docker run -u builder:builders x", "mysql -p database", "docker run mysql -p3306:3306", "find . -printf x", "the token sha256WithRSA", "tool --password $PASSWORD1"},
 		"a.xml":  {"<password>${env.PASSWORD}</password>", "List<Password> passwords1;"},
 	} {
 		for _, line := range lines {
@@ -125,7 +159,7 @@ func TestOrdinaryCodeIsLeftAlone(t *testing.T) {
 }
 
 func FuzzFind(f *testing.F) {
-	for _, seed := range []string{"password='a\\'bcdef1'", "x://a:bcde1@h", "-----BEGIN PRIVATE " + "KEY-----\n", "token=\\\"", "Authorization: Basic ", "<secret>a</"} {
+	for _, seed := range []string{"password='a\\'bcdef1'", "x://a:bcde1@h", "-----BEGIN PRIVATE " + "KEY-----\n", "token=\\\"", "Authorization: Basic ", "<secret>a</", "curl -u a:b", "mysql -p", "key ('", "secret: |\n '", "value="} {
 		f.Add("a.env", seed)
 	}
 	f.Fuzz(func(t *testing.T, name, text string) {
@@ -145,7 +179,7 @@ func BenchmarkFind(b *testing.B) {
 		b.Fatal(err)
 	}
 	for _, c := range []struct{ name, unit string }{
-		{"code", string(source)}, {"prefixes", "eyJ-"}, {"names", "token="}, {"addresses", "a://"}, {"markers", "-----BEGIN PRIVATE " + "KEY----- a: "},
+		{"code", string(source)}, {"prefixes", "eyJ-"}, {"names", "token="}, {"addresses", "a://"}, {"keywords", "token -p a:b "}, {"markers", "-----BEGIN PRIVATE " + "KEY----- a: "},
 	} {
 		text := strings.Repeat(c.unit, 1<<20/len(c.unit))
 		b.Run(c.name, func(b *testing.B) {

@@ -10,8 +10,62 @@ type value struct {
 	start            int
 	text             string
 	quoted, endsLine bool
+	// opensLine is set if nothing comes before the name.
+	opensLine bool
 	// tight is set for name=value, as in a shell, a query or a connection string.
 	tight bool
+}
+
+func (v value) end() int { return v.start + len(v.text) }
+
+// valueAt reads a quoted string, or else a bare word.
+func (s *scanner) valueAt(i int) value {
+	if rest := s.text[i:]; len(rest) > 1 && isQuote(rest[1]) && strings.IndexByte("bruL@", rest[0]) >= 0 {
+		i++ // b"...", r'...'
+	}
+	if rest := s.text[i:]; strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''") {
+		i += 2
+	}
+	opening := s.span(i, 2, func(b byte) bool { return b == '\\' }) // JSON inside a string
+	if opening < len(s.text) && isQuote(s.text[opening]) {
+		quote, start := s.text[i:opening+1], opening+1
+		for end := start; end < min(start+longestValue, len(s.text)) && s.text[end] != '\n'; end++ {
+			if strings.HasPrefix(s.text[end:], quote) {
+				return value{start: start, text: s.text[start:end], quoted: true}
+			}
+			if s.text[end] == '\\' {
+				end++
+			}
+		}
+		return value{start: start}
+	}
+	if i < s.valueFrom {
+		return value{start: i}
+	}
+	end := i
+	for limit := min(i+longestValue, len(s.text)); end < limit && !s.endsBareValue(end); {
+		end++
+	}
+	if end-i > longRun {
+		s.valueFrom = end
+	}
+	next := s.span(end, longestName, isBlank)
+	return value{start: i, text: s.text[i:end], endsLine: next == len(s.text) || strings.IndexByte("\r\n#", s.text[next]) >= 0}
+}
+
+// endsBareValue holds at a blank or a quote and, outside a settings file, at what parts one field from the next.
+func (s *scanner) endsBareValue(i int) bool {
+	switch b := s.text[i]; {
+	case b <= ' ' || isQuote(b):
+		return true
+	case s.syntax == settings:
+		return false
+	case b == '&' || b == ';':
+		next := s.span(i+1, longestName, isDotted)
+		return next == i+1 || next < len(s.text) && strings.IndexByte("=; ", s.text[next]) >= 0 && isLetter(s.text[i+1])
+	default:
+		return b == '\\'
+	}
 }
 
 func (v value) isSecret(name, kind string, syntax syntax) bool {
@@ -23,12 +77,12 @@ func (v value) isSecret(name, kind string, syntax syntax) bool {
 	}
 	if strings.ContainsAny(v.text, " \t") {
 		// A pass phrase has spaces, but so have a label and the code between two string literals.
-		return kind == password && strings.Count(v.text, " ") >= 3 && !namesSecret(v.text) &&
-			all(v.text, func(b byte) bool { return isLower(b) || isDigit(b) || b == ' ' }) && isLower(v.text[0])
+		isPhrase := strings.Count(v.text, " ") >= 3 && all(v.text, func(b byte) bool { return isLower(b) || isDigit(b) || b == ' ' })
+		return kind == password && !namesSecret(v.text) && (isPhrase && isLower(v.text[0]) || isLetter(v.text[0]) && hasDigitInWord(v.text))
 	}
 	switch kind {
 	case password:
-		return some(v.text, isAlphanumeric) && (some(v.text, isDigit) || !namesSecret(v.text))
+		return some(v.text, isAlphanumeric) && (some(v.text, isDigit) || !namesSecret(v.text) && !slices.Contains(translations, strings.ToLower(v.text)))
 	case secret:
 		return len(v.text) >= 8 && (looksRandom(v.text) || some(v.text, isDigit) && some(v.text, isLetter) && !isIdentifier(v.text))
 	}
@@ -46,12 +100,25 @@ func (v value) isLiteral(name string, syntax syntax) bool {
 	if strings.Contains(v.text, ".") && all(v.text, isDotted) && !looksRandom(v.text) {
 		return false
 	}
-	if v.tight && !some(name, isLower) {
+	if v.tight && (!some(name, isLower) || syntax == prose && v.opensLine && v.endsLine) {
 		return true
 	}
 	unlikeName := some(v.text, isDigit) || strings.ContainsAny(v.text, "@#$%^") || looksRandom(v.text)
 	return unlikeName && (v.tight || syntax == prose && (v.endsLine || looksRandom(v.text)))
 }
+
+// hasDigitInWord holds for "w0rd", and not for "at least 8 letters".
+func hasDigitInWord(text string) bool {
+	for i := 1; i+1 < len(text); i++ {
+		if isLetter(text[i-1]) && isDigit(text[i]) && isLetter(text[i+1]) {
+			return true
+		}
+	}
+	return false
+}
+
+// translations are what a file of translated labels gives for "password".
+var translations = []string{"contraseña", "kennwort", "wachtwoord", "lösenord", "adgangskode", "passord", "salasana", "hasło", "jelszó", "şifre", "parola", "palavra-passe"}
 
 // isIdentifier holds for the name of a key rather than a key: "tls-cert-2024", "signingKey256".
 func isIdentifier(text string) bool {

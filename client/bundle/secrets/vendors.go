@@ -72,22 +72,6 @@ var vendors = []vendor{
 func isHex(b byte) bool    { return isDigit(b) || 'a' <= b|0x20 && b|0x20 <= 'f' }
 func isOpaque(b byte) bool { return isDotted(b) || isBase64(b) || b == '~' }
 
-// pairSet is a set of two-byte strings.
-type pairSet [256][4]uint64
-
-func (p *pairSet) has(first, second byte) bool { return p[first][second/64]>>(second%64)&1 != 0 }
-
-// vendorStarts holds how prefixes begin, which rules out nearly every position.
-var vendorStarts = sync.OnceValue(func() *pairSet {
-	starts := new(pairSet)
-	for _, vendor := range vendors {
-		for _, prefix := range vendor.prefixes {
-			starts[prefix[0]][prefix[1]/64] |= 1 << (prefix[1] % 64)
-		}
-	}
-	return starts
-})
-
 // longRun is the length from which a run that is no secret is not searched again.
 const longRun = 256
 
@@ -132,19 +116,22 @@ var privateKeyBody = sync.OnceValue(func() *regexp.Regexp {
 	const gap, digit = "(?:[\\s\"'`+,#*>]|//|\\\\+[nr]?)", `[A-Za-z0-9+/=]`
 	return regexp.MustCompile(`^` + gap + `*(?:[A-Za-z-]+: [\w ,.:/()@"+-]{0,100}(?:\r?\n|\\+[nr])` + gap + `*){0,8}` +
 		`(` + digit + `{16,}(?:(?:\\/|` + gap + `+` + digit + `{16})` + digit + `*)*)` +
-		`(?:((?:` + gap + `+` + digit + `+){1,2})` + gap + `*-----END)?`)
+		`(?:((?:` + gap + `+` + digit + `+){1,2})` + gap + `*----[- ]END)?`)
 })
 
 func (s *scanner) privateKey(i int) Match {
-	const opening, dashes = "-----BEGIN ", "-----"
-	if !strings.HasPrefix(s.text[i:], opening) {
+	const opening, spaced, dashes = "-----BEGIN ", "---- BEGIN ", "----"
+	if !strings.HasPrefix(s.text[i:], opening) && !strings.HasPrefix(s.text[i:], spaced) {
 		return Match{}
 	}
 	labelEnd := s.span(i+len(opening), 40, func(b byte) bool { return isUpperOrDigit(b) || b == ' ' })
 	if !strings.Contains(s.text[i:labelEnd], "PRIVATE KEY") || !strings.HasPrefix(s.text[labelEnd:], dashes) {
 		return Match{}
 	}
-	body := labelEnd + len(dashes)
+	return s.keyBody(s.span(labelEnd, len(dashes)+1, func(b byte) bool { return b == '-' }))
+}
+
+func (s *scanner) keyBody(body int) Match {
 	at := privateKeyBody().FindStringSubmatchIndex(s.text[body:])
 	if at == nil {
 		return Match{}

@@ -1,0 +1,66 @@
+package secrets
+
+import "strings"
+
+// keywordPairs are the rarest letters of password, secret, token, key, Bearer and IDENTIFIED BY.
+var keywordPairs = []string{"sw", "SW", "cr", "CR", "ok", "OK", "ey", "EY", "Be", "BY"}
+
+// afterKeyword finds a secret that follows its name as an argument does: --token X, #define API_KEY "X",
+// getenv("API_KEY", "X"). So does the next word of any sentence, so the value must look random.
+func (s *scanner) afterKeyword(inName int) Match {
+	i := s.span(s.span(inName, len("Bearer"), isLetter), 1, isQuote)
+	if i == len(s.text) || s.text[i] != ' ' && s.text[i] != ',' && s.text[i] != '(' {
+		return Match{}
+	}
+	name := s.nameBefore(i)
+	kind := kindOfName(name)
+	switch {
+	case name == "Bearer":
+		kind = token
+	case strings.HasSuffix(s.behind(i), "IDENTIFIED BY"):
+		kind = password
+	case kind == "" || kind == authorization:
+		return Match{}
+	}
+	start := s.span(i+1, longestName, func(b byte) bool { return isBlank(b) || b == '|' })
+	value := s.valueAt(start)
+	if strings.Contains(value.text, `\`) || !value.quoted && (s.text[i] != ' ' || s.syntax == code && name != "Bearer" || !all(value.text, isOpaque)) {
+		return Match{}
+	}
+	if token := s.vendorToken(value.start); token.Kind != "" {
+		return token
+	}
+	if kind != password && len(value.text) < 16 || !looksRandom(value.text) || isIdentifier(value.text) || !value.isSecret(name, kind, prose) {
+		return Match{}
+	}
+	return Match{value.start, value.end(), kind}
+}
+
+// runs reports whether a program is named before i, on the same line or one that it continues.
+func (s *scanner) runs(program string, i int) bool {
+	before := strings.ReplaceAll(s.behind(i), "\\\n", "")
+	return strings.Contains(before[strings.LastIndexByte(before, '\n')+1:], program)
+}
+
+// followsUserFlag holds at the colon of curl -u user:password.
+func (s *scanner) followsUserFlag(colon int) bool {
+	before := s.behind(colon)
+	flag := before[:max(strings.LastIndexByte(before, ' '), 0)]
+	return (strings.HasSuffix(flag, " -u") || strings.HasSuffix(flag, " --user")) && s.runs("curl ", colon)
+}
+
+// mysqlPassword finds what is joined to the -p at i.
+func (s *scanner) mysqlPassword(i int) Match {
+	if i+2 == len(s.text) || !s.runs("mysql", i) {
+		return Match{}
+	}
+	return s.commandPassword(i + 2)
+}
+
+func (s *scanner) commandPassword(i int) Match {
+	value := s.valueAt(i)
+	if len(value.text) < 6 || isPlaceholder(value.text) || !some(value.text, isLetter) {
+		return Match{}
+	}
+	return Match{value.start, value.end(), password}
+}

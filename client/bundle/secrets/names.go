@@ -1,0 +1,105 @@
+package secrets
+
+import (
+	"slices"
+	"strings"
+)
+
+// nameBefore returns the name in `name =`, `"name":` or `["name"] =`.
+func (s *scanner) nameBefore(separator int) string {
+	end, limit := separator, max(separator-2*longestName, 0)
+	for end > limit && isBlank(s.text[end-1]) {
+		end--
+	}
+	for end > limit && (isQuote(s.text[end-1]) || s.text[end-1] == ']' || s.text[end-1] == '\\') {
+		end--
+	}
+	start := end
+	for start > limit && isWord(s.text[start-1]) {
+		start--
+	}
+	if name := s.text[start:end]; start > 1 && (name == "str" || name == "string" || name == "String") {
+		return s.nameBeforeType(start)
+	}
+	return s.text[start:end]
+}
+
+// nameBeforeType returns the name in `name: string =` or `name string =`.
+func (s *scanner) nameBeforeType(typeStart int) string {
+	return lastName(strings.TrimRight(strings.TrimSuffix(s.behind(typeStart), "Optional["), " :&"))
+}
+
+// nameOfPair returns the NAME in `name: NAME, value:` or `key="NAME" value=`, given the last separator.
+func (s *scanner) nameOfPair(separator int) string {
+	before := strings.TrimRight(s.behind(separator), " \t\"'\\")
+	before = strings.TrimRight(strings.TrimSuffix(before, lastName(before)), " \t\r\n\"'\\,")
+	return lastName(before)
+}
+
+// behind is the text just before i.
+func (s *scanner) behind(i int) string { return s.text[max(i-2*longestName, 0):i] }
+
+func lastName(text string) string {
+	start := len(text)
+	for start > 0 && isWord(text[start-1]) {
+		start--
+	}
+	return text[start:]
+}
+
+// The kinds of secret that a name can announce.
+const (
+	password      = "password"
+	secret        = "secret"
+	token         = "token"
+	authorization = "authorization"
+)
+
+// kindOfName judges a name by its last words, since tokenCount and password_file hold no secret.
+func kindOfName(name string) string {
+	name, last := cutLastWord(name)
+	is := func(word string, choices ...string) bool {
+		return slices.ContainsFunc(choices, func(choice string) bool {
+			return len(word) >= len(choice) && strings.EqualFold(word[len(word)-len(choice):], choice)
+		})
+	}
+	if len(last) < 3 {
+		return ""
+	}
+	_, before := cutLastWord(name)
+	switch {
+	case is(last, "password", "passwd", "passphrase"), last == "Pwd",
+		before != "" && len(last) <= 4 && is(last, "pass", "pwd") && !is(before, "render", "first", "second", "last", "next", "single", "multi", "low", "high"):
+		return password
+	case is(last, "secret", "apikey", "secretkey", "accesskey"),
+		is(last, "key") && is(before, "api", "secret", "access", "private", "auth", "account", "signing", "encryption", "master", "license", "app"),
+		is(last, "base") && is(before, "key"):
+		return secret
+	case is(last, "token") && !is(before, "page", "next", "continuation", "sync", "progress", "request", "key"),
+		is(last, "credential", "credentials"), len(last) == 4 && is(last, "auth"),
+		last == "KEY" && before != "" && !is(before, "public", "pub", "publishable", "site", "cache", "gpg", "host", "partition", "idempotency"),
+		is(last, "data") && is(before, "key") && strings.HasPrefix(name, "client"):
+		return token
+	case is(last, authorization):
+		return authorization
+	}
+	return ""
+}
+
+// cutLastWord splits a snake_case, kebab-case or camelCase name, less any number at its end.
+func cutLastWord(name string) (rest, word string) {
+	end := len(name)
+	for end > 0 && !isLetter(name[end-1]) {
+		end--
+	}
+	start := end
+	for start > 0 && isLower(name[start-1]) {
+		start--
+	}
+	for capitals := start == end; start > 0 && isUpper(name[start-1]); {
+		if start--; !capitals {
+			break
+		}
+	}
+	return name[:start], name[start:end]
+}
