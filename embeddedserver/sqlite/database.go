@@ -77,7 +77,7 @@ func (db *database) connectWith(ctx context.Context, wait time.Duration, paramet
 	return conn, nil
 }
 
-// query calls row for each result. Arguments are strings, int64s, byte slices or nil.
+// query calls row for each result. Arguments are strings, int64s, float64s, byte slices or nil.
 func query(conn *sqlite3.Conn, sql string, arguments []any, row func(*sqlite3.Stmt) error) error {
 	statement, _, err := conn.Prepare(sql)
 	if err != nil {
@@ -90,6 +90,8 @@ func query(conn *sqlite3.Conn, sql string, arguments []any, row func(*sqlite3.St
 			err = statement.BindText(i+1, value)
 		case int64:
 			err = statement.BindInt64(i+1, value)
+		case float64:
+			err = statement.BindFloat(i+1, value)
 		case []byte:
 			err = statement.BindBlob(i+1, value)
 		}

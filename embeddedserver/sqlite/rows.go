@@ -66,11 +66,13 @@ func (t *table) readRow(conn *sqlite3.Conn, id string) (data []byte, err error) 
 	return append(data, '\n'), err
 }
 
-// meanings are a key's text as text, as an integer and as a blob: a column may hold any of them.
+// meanings are a key's text as text, as a number and as a blob: a column may hold any of them.
 func meanings(text string) []any {
 	values := []any{text, nil, nil}
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(n, 10) == text {
 		values[1] = n
+	} else if number, err := strconv.ParseFloat(text, 64); err == nil && string(jsontext.AppendFloat(nil, number, 64)) == text {
+		values[1] = number
 	}
 	if blob, err := base64.StdEncoding.DecodeString(text); err == nil {
 		values[2] = blob

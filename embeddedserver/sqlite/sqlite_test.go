@@ -209,3 +209,11 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestKeysOfUnusualShapes(t *testing.T) {
+	s := serve(t, `CREATE TABLE untyped(k PRIMARY KEY); INSERT INTO untyped VALUES (1.5);
+		CREATE TABLE taken(_rowid_ TEXT); INSERT INTO taken VALUES ('z'), ('a');`)
+	s.want("untyped/1.5", `{"k":1.5}`)
+	s.want("taken/2", `{"_rowid_":"a"}`)
+	s.want("taken", `[{"_rowid_":"z"},{"_rowid_":"a"}]`)
+}

@@ -68,8 +68,11 @@ func (t *table) loadColumns(conn *sqlite3.Conn) error {
 			t.columns[i].notNull = true
 		}
 	}
-	if t.key == nil && !t.isView {
-		t.key = []string{"_rowid_"}
+	for _, rowid := range []string{"_rowid_", "rowid", "oid"} { // a column may have taken any of these names
+		taken := slices.ContainsFunc(t.columns, func(c column) bool { return strings.EqualFold(c.name, rowid) })
+		if t.key == nil && !t.isView && !taken {
+			t.key = []string{rowid}
+		}
 	}
 	return err
 }
