@@ -19,6 +19,9 @@ var (
 	ErrTooLarge   = errors.New("too large")
 )
 
+// ErrPartial marks the error of a listing that did its work, apart from what the error names.
+var ErrPartial = errors.New("some of it cannot be read")
+
 // The codes that MCP does not define lie outside the range that JSON-RPC reserves.
 var failures = []struct {
 	kind   error

@@ -18,14 +18,14 @@ import (
 
 // position is all that a cursor holds, so that any replica can continue a listing.
 type position struct {
-	// provider is an index, or allFailed.
+	// provider is an index, or failed.
 	provider int
 	cursor   string
 }
 
-// allFailed marks the cursor of a listing that no provider could answer. The hook
+// failed marks the cursor of a listing that ends in an error. The hook
 // that fills a page cannot return an error, so the request for the next page does.
-const allFailed = -1
+const failed = -1
 
 // mcp-go refuses a cursor that is not standard base64.
 func (p position) encode() mcp.Cursor {
@@ -39,7 +39,7 @@ func decodePosition(cursor mcp.Cursor, providers int) (position, bool) {
 	plain, err := base64.StdEncoding.DecodeString(string(cursor))
 	number, rest, found := strings.Cut(string(plain), ":")
 	provider, numberErr := strconv.Atoi(number)
-	return position{provider, rest}, err == nil && numberErr == nil && found && provider >= allFailed && provider < providers
+	return position{provider, rest}, err == nil && numberErr == nil && found && provider >= failed && provider < providers
 }
 
 // handleListing fills pages in a hook: mcp-go's own listing sorts every resource for every page.
@@ -52,7 +52,7 @@ func (s *Server) handleListing(hooks *server.Hooks) {
 			} `json:"params"`
 		}
 		if bytes.Contains(raw, []byte(`"cursor"`)) && json.Unmarshal(raw, &request) == nil {
-			if at, ok := decodePosition(request.Params.Cursor, len(s.providers)); ok && at.provider == allFailed {
+			if at, ok := decodePosition(request.Params.Cursor, len(s.providers)); ok && at.provider == failed {
 				return errors.New(at.cursor)
 			}
 		}
@@ -77,14 +77,19 @@ func (s *Server) handleListing(hooks *server.Hooks) {
 
 // page joins the providers' pages until one of them has more to give.
 func (s *Server) page(ctx context.Context, at position) (entries []Entry, next mcp.Cursor, problems []string) {
-	for ; at.provider < len(s.providers); at = (position{provider: at.provider + 1}) {
+	failures := 0
+	for ; next == "" && at.provider < len(s.providers); at = (position{provider: at.provider + 1}) {
 		found, cursor, err := listSafely(ctx, s.providers[at.provider], at.cursor)
 		if err != nil && ctx.Err() != nil {
 			return entries, at.encode(), nil
 		}
 		if err != nil {
-			s.warn(err)
-			problems = append(problems, err.Error())
+			if _, known := s.warned.LoadOrStore(err.Error(), true); !known {
+				s.warn(err)
+			}
+			if problems = append(problems, err.Error()); !errors.Is(err, ErrPartial) {
+				failures++
+			}
 		}
 		if entries == nil {
 			entries = found
@@ -92,14 +97,17 @@ func (s *Server) page(ctx context.Context, at position) (entries []Entry, next m
 			entries = append(entries, found...)
 		}
 		if cursor != "" {
-			return entries, position{at.provider, cursor}.encode(), problems
+			next = position{at.provider, cursor}.encode()
 		}
 	}
-	if len(entries) == 0 && len(problems) > 0 && len(problems) == len(s.providers) {
-		return nil, position{allFailed, strings.Join(problems, "; ")}.encode(), problems
+	allFailed := len(entries) == 0 && failures == len(s.providers)
+	if len(problems) > 0 && (allFailed || s.options.Strict) {
+		return entries, position{failed, strings.Join(problems, "; ")}.encode(), problems
 	}
-	s.listed.Store(true)
-	return entries, "", problems
+	if next == "" {
+		s.listed.Store(true)
+	}
+	return entries, next, problems
 }
 
 func listSafely(ctx context.Context, provider Provider, cursor string) (entries []Entry, next string, err error) {
@@ -116,7 +124,7 @@ func listSafely(ctx context.Context, provider Provider, cursor string) (entries 
 func (s *Server) listEverything() {
 	for at := (position{}); !s.listed.Load() && s.ctx.Err() == nil; {
 		_, next, _ := s.page(s.ctx, at)
-		if at, _ = decodePosition(next, len(s.providers)); at.provider == allFailed {
+		if at, _ = decodePosition(next, len(s.providers)); at.provider == failed {
 			return
 		}
 	}

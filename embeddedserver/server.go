@@ -19,6 +19,9 @@ type Options struct {
 	Version, Instructions string
 	// Warn hears of problems that no request reports.
 	Warn func(error)
+	// Strict ends a listing with an error after the first page that lacks something.
+	// Otherwise only Warn and the page's _meta tell of it, since many clients drop a listing that fails.
+	Strict bool
 	// AccessLog gets one record for each request.
 	AccessLog *slog.Logger
 }
@@ -36,6 +39,7 @@ type Server struct {
 	stop    context.CancelFunc
 	listed  atomic.Bool // a listing has reached its end, so the providers watch everything
 	warming sync.Once
+	warned  sync.Map // the problems of listings, which recur with each
 }
 
 type route struct {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -200,5 +201,19 @@ func BenchmarkPack(b *testing.B) {
 	b.SetBytes(int64(len(items) * len(source)))
 	for b.Loop() {
 		Assemble(b.Context(), slices.Collect(Load(b.Context(), slices.Values(items), Options{})), Options{})
+	}
+}
+
+func TestAPartOfAWholeIsReported(t *testing.T) {
+	for meta, want := range map[string]string{`{"mcpview/next":"db://t?offset=2"}`: "the next is db://t?offset=2", `{"mcpview/dropped":2000}`: "first 2.0 kB"} {
+		item := Item{Fixed: &client.Reading{Parts: []client.Part{{Data: "[]", Meta: []byte(meta)}}}}
+		if found := Render(t.Context(), item, item.Fixed, Options{}).Findings; len(found) != 1 || found[0].Kind != Partial || !strings.Contains(found[0].Detail, want) {
+			t.Errorf("%s: got %+v", meta, found)
+		}
+		for searched := range Grep(t.Context(), regexp.MustCompile("x"), slices.Values([]Item{item})) {
+			if !strings.Contains(searched.Missing, want) {
+				t.Errorf("%s: a search says %q", meta, searched.Missing)
+			}
+		}
 	}
 }

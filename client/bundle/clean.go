@@ -22,6 +22,7 @@ const (
 	ForUser FindingKind = "for-user"
 	LeftOut FindingKind = "left-out"
 	Binary  FindingKind = "binary"
+	Partial FindingKind = "partial"
 )
 
 // SecretID tells one secret from another without holding it, wherever its line moves.

@@ -59,6 +59,9 @@ func Render(ctx context.Context, item Item, reading *client.Reading, options Opt
 		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: "its audience is the user, not the assistant"})
 	}
 	parts := decode(reading)
+	if missing := missingFrom(parts); missing != "" {
+		clean.findings = append(clean.findings, Finding{Kind: Partial, Detail: missing})
+	}
 	sections, err := clean.sections(item, parts)
 	if err != nil {
 		document.Err = fmt.Errorf("%s: %s: %w", item.Server(), item.Label(), err)

@@ -24,7 +24,9 @@ type Hit struct {
 type Searched struct {
 	Item Item
 	Hits []Hit
-	Err  error
+	// Missing says what was not searched, if the server gave only a part.
+	Missing string
+	Err     error
 }
 
 // Grep reads items side by side and yields, in order, the lines of each that match.
@@ -36,8 +38,9 @@ func Grep(ctx context.Context, pattern *regexp.Regexp, items iter.Seq[Item]) ite
 		if err != nil {
 			return Searched{Item: item, Err: err}
 		}
-		searched := Searched{Item: item}
-		for i, part := range decode(reading) {
+		parts := decode(reading)
+		searched := Searched{Item: item, Missing: missingFrom(parts)}
+		for i, part := range parts {
 			for _, hit := range search(ctx, pattern, needle, part) {
 				hit.Part, hit.PartLine = i, hit.Line-part.firstLine+1
 				searched.Hits = append(searched.Hits, hit)

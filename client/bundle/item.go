@@ -21,7 +21,7 @@ type Item struct {
 	From, To int
 	// Swept is set when a folder, filter or glob chose the item, not its name.
 	Swept bool
-	// Fixed is the content of a tool definition, result or prompt, which is never read.
+	// Fixed is content that is not to be read again, such as a tool definition, result or prompt.
 	Fixed *client.Reading
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client"
@@ -16,9 +15,9 @@ import (
 // validate checks each JSON part against the schema that it or its resource names, and against extra.
 func validate(resource client.Resource, parts []decoded, extra *schema.Schema) (found []schema.Violation) {
 	for _, part := range parts {
-		source := schemaIn(part.Meta)
+		source := hintsIn(part.Meta).schema()
 		if source == nil && resource.Raw != "" {
-			source = schemaIn(resource.Meta())
+			source = hintsIn(resource.Meta()).schema()
 		}
 		if !part.isText || source == nil && extra == nil || !isJSON(resource, part) {
 			continue
@@ -59,16 +58,6 @@ func maskerFor(resource client.Resource, parts []decoded) *strings.Replacer {
 		}
 	}
 	return strings.NewReplacer(pairs...)
-}
-
-func schemaIn(meta jsontext.Value) jsontext.Value {
-	var known struct {
-		Schema jsontext.Value `json:"mcpview/schema"`
-	}
-	if len(meta) == 0 || json.Unmarshal(meta, &known, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil || known.Schema.Kind() == 'n' {
-		return nil
-	}
-	return known.Schema
 }
 
 // isJSON goes by the declared type, and by the URI or the text itself when that type says little.

@@ -15,8 +15,7 @@ import (
 func init() { register(newCheckCommand) }
 
 func newCheckCommand(a *app) *cobra.Command {
-	var options check.Options
-	cmd := &cobra.Command{
+	return &cobra.Command{
 		Use:   "check [-- COMMAND...]",
 		Short: "Report what is wrong with a server's resources",
 		Long: fmt.Sprintf(`List and read a server's resources, and report what mcpview had to forgive and
@@ -42,8 +41,7 @@ exit code 1; warnings do not. With --json, each line is one finding: "server",
 			}
 			for _, conn := range conns {
 				progress := a.startProgress("Checking")
-				options.Progress, options.Log = progress.set, a.log
-				report, err := check.Run(cmd.Context(), conn, options)
+				report, err := check.Run(cmd.Context(), conn, check.Options{All: a.embedded.all, Log: a.log, Progress: progress.set})
 				if progress.stop(); err != nil {
 					return err
 				}
@@ -57,8 +55,6 @@ exit code 1; warnings do not. With --json, each line is one finding: "server",
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&options.All, "all", false, "read every resource, and list every finding")
-	return cmd
 }
 
 // findingLine is a line of check --json.
@@ -85,7 +81,7 @@ func (a *app) printReport(conn *client.Conn, report *check.Report) error {
 	var out strings.Builder
 	styles := map[client.Severity]style{client.SeverityError: styleRed, client.SeverityWarning: styleYellow, check.SeverityInfo: styleCyan}
 	for i, f := range report.Findings {
-		line := content.Safe(strings.Join(strings.Fields(f.Detail), " "))
+		line := content.Safe(oneLine(f.Detail))
 		if f.URI != "" {
 			line = content.Safe(f.URI) + ": " + line
 		}

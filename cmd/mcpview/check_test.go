@@ -2,8 +2,10 @@ package main
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
+	"github.com/mcpview/mcpview/client/check"
 	"github.com/mcpview/mcpview/client/mcptest"
 )
 
@@ -34,4 +36,15 @@ func TestOurOwnServerPassesTheCheck(t *testing.T) {
 	w.run("check").exits(0).shows("nothing wrong")
 	w.run("check", "--json", "--", program, "serve").exits(0).prints("")
 	w.run("check", "--json", "--protocol", "2025-11-25", "--", program, "serve").exits(0).prints("")
+}
+
+func TestAllLeavesNothingOutOfACheck(t *testing.T) {
+	w := newWorld(t)
+	w.write(".gitignore", "ignored\n")
+	w.write("ignored", "")
+	for i := range check.Sample + 50 {
+		w.write(strconv.Itoa(i), "")
+	}
+	w.run("check").exits(0).shows("listed 251 resources").hides("read 251")
+	w.run("--all", "check").exits(0).shows("listed 252 resources", "read 252")
 }

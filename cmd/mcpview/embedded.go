@@ -31,7 +31,7 @@ type embeddedFlags struct {
 }
 
 func (f *embeddedFlags) register(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.all, "all", false, "also serve .git, ignored files and credential files")
+	flags.BoolVar(&f.all, "all", false, "leave nothing out: not .git, ignored or credential files, nor any resource from a check")
 	flags.StringArrayVar(&f.include, "include", nil, "serve only the files that match `GLOB` (repeatable)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out the files and folders that match `GLOB` (repeatable)")
 	flags.Func("max-file", "refuse to read a local file above `SIZE` (default 128MiB)", func(text string) (err error) {
@@ -49,10 +49,10 @@ func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
 		return client.Target{}, err
 	}
 	if path == standardInput {
-		return embeddedTarget("stdin", providers), nil
+		return embeddedTarget("stdin", live, providers), nil
 	}
 	absolute, err := filepath.Abs(path)
-	return embeddedTarget(filepath.Base(absolute), providers), err
+	return embeddedTarget(filepath.Base(absolute), live, providers), err
 }
 
 func demoTarget() (client.Target, error) {
@@ -60,11 +60,13 @@ func demoTarget() (client.Target, error) {
 	if err != nil {
 		return client.Target{}, err
 	}
-	return embeddedTarget("demo", providers), nil
+	return embeddedTarget("demo", true, providers), nil
 }
 
-func embeddedTarget(name string, providers []embeddedserver.Provider) client.Target {
-	server := embeddedserver.New(embeddedserver.Options{Version: buildVersion()}, providers...)
+// embeddedTarget makes a gap in a listing an error, unless it is live: a client that
+// follows an incomplete listing cannot tell what was deleted.
+func embeddedTarget(name string, live bool, providers []embeddedserver.Provider) client.Target {
+	server := embeddedserver.New(embeddedserver.Options{Version: buildVersion(), Strict: !live}, providers...)
 	return client.Target{Name: name, Transport: client.InProcess, Embedded: server.MCP(), Release: func() { _ = server.Close() }}
 }
 
@@ -92,7 +94,9 @@ func providersOf(options files.Options, paths ...string) (providers []embeddedse
 	}
 	if plain != nil {
 		provider, err := files.New(options, plain...)
-		if err != nil {
+		if errors.Is(err, files.ErrBadGlob) {
+			return nil, usageError("%w", err)
+		} else if err != nil {
 			return nil, err
 		}
 		providers = append(providers, provider)

@@ -54,11 +54,14 @@ offsets "start" and "end" of the first match in it.`,
 			for searched := range bundle.Grep(cmd.Context(), expression, slices.Values(items)) {
 				done++
 				progress.set(done, len(items))
-				if searched.Err == nil && len(searched.Hits) == 0 {
+				if searched.Err == nil && len(searched.Hits) == 0 && searched.Missing == "" {
 					continue
 				}
 				progress.aside(func() {
 					a.warn(searched.Err)
+					if searched.Missing != "" {
+						a.note(content.Safe(searched.Item.Label() + ": " + searched.Missing))
+					}
 					err = a.printHits(searched, urisOnly)
 				})
 				if err != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/x/term"
 
@@ -15,18 +16,27 @@ import (
 )
 
 // matchItems lists what the patterns choose, without folders, which have no content.
+// A URI that is not listed, such as one made from a template, counts if it can be read.
 func (a *app) matchItems(ctx context.Context, conns []*client.Conn, patterns []string) ([]bundle.Item, error) {
 	var items []bundle.Item
 	var failures []error
-	for match, err := range a.each(ctx, conns, patterns) {
-		if err != nil {
-			failures = append(failures, err)
-		} else if match.Named || !match.Resource.IsDirectory() {
-			items = append(items, bundle.Item{Conn: match.Conn, Resource: *match.Resource, Swept: !match.Named})
+	for page, err := range choose(ctx, conns, patterns, (*client.Conn).Resources) {
+		for _, match := range page {
+			if match.Named || !match.Resource.IsDirectory() {
+				items = append(items, bundle.Item{Conn: match.Conn, Resource: *match.Resource, Swept: !match.Named})
+			}
 		}
+		if miss, ok := errors.AsType[unmatched](err); ok && strings.Contains(miss.pattern, ":") && !strings.ContainsAny(miss.pattern, "*[{") {
+			if conn, reading, readErr := a.read(ctx, conns, miss.pattern); readErr == nil {
+				items, err = append(items, bundle.Item{Conn: conn, Resource: unlisted(miss.pattern), Fixed: reading}), nil
+			}
+		}
+		failures = append(failures, err)
 	}
 	return items, errors.Join(failures...)
 }
+
+func unlisted(uri string) client.Resource { return client.Resource{URI: uri, Size: client.UnknownSize} }
 
 // distinct keeps the first of each item.
 func distinct(items []bundle.Item) []bundle.Item {
@@ -92,7 +102,7 @@ func (a *app) resolve(ctx context.Context, conns []*client.Conn, entries []bundl
 		if at := slices.IndexFunc(conns, func(conn *client.Conn) bool { return conn.Name() == entry.Server }); at >= 0 {
 			candidates = conns[at : at+1]
 		}
-		item := bundle.Item{Resource: client.Resource{URI: entry.URI, Size: client.UnknownSize}, From: entry.From, To: entry.To}
+		item := bundle.Item{Resource: unlisted(entry.URI), From: entry.From, To: entry.To}
 		for _, conn := range candidates {
 			if resource, isListed := listing(conn)[entry.URI]; isListed {
 				item.Conn, item.Resource = conn, resource

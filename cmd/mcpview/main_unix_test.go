@@ -107,3 +107,24 @@ func TestAFailedWriteIsReported(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnreadableFolderMakesAListingIncomplete(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", "needle\n")
+	// A path too long for the system is unreadable even to root.
+	root, err := os.OpenRoot(w.dir)
+	w.must(err)
+	defer root.Close()
+	w.must(root.MkdirAll("deep"+strings.Repeat("/"+strings.Repeat("x", 250), 20), 0o755))
+
+	w.run("ls").exits(1).prints(w.uri("a.txt")+"\n").says("incomplete", "cannot be read: deep/", "--exclude")
+	w.run("grep", "needle").exits(1).shows("a.txt:1:needle").says("incomplete")
+	w.run("pack", "file://**/*.txt").exits(1).prints("").says("incomplete")
+	w.run("pack", w.uri("a.txt")).exits(0).shows("needle")
+	w.run("pack", "--exclude", "deep").exits(0).shows("needle")
+
+	watch := w.start("watch")
+	watch.line("watching")
+	w.must(os.Remove(w.path("a.txt")))
+	watch.line("deleted", "a.txt")
+}

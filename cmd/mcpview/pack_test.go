@@ -130,3 +130,11 @@ func TestALongPackShowsProgressAndClearsIt(t *testing.T) {
 		t.Errorf("the screen is\n%s", got)
 	}
 }
+
+func TestAnUnlistedURICanBePacked(t *testing.T) {
+	w := newWorld(t)
+	w.write("docs/a.md", "by a template\n")
+	w.run("pack", "mcp://file/docs/a.md").exits(0).shows("<source>mcp://file/docs/a.md</source>", "by a template")
+	w.run("grep", "template", "mcp://file/docs/a.md").exits(0).prints("mcp://file/docs/a.md:1:by a template\n")
+	w.run("pack", "mcp://file/docs/b.md").exits(1).prints("").says("mcp://file/docs/b.md")
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -26,28 +27,12 @@ type listed struct {
 	Named bool
 }
 
-// each yields the resources that match any pattern, or all if there are none:
-// once each, server by server, in listing order. It goes on after an error.
-// A pattern that matches nothing is an error.
-func (a *app) each(ctx context.Context, conns []*client.Conn, patterns []string) iter.Seq2[listed, error] {
-	return func(yield func(listed, error) bool) {
-		for page, err := range choose(ctx, conns, patterns, (*client.Conn).Resources) {
-			for _, item := range page {
-				if !yield(item, nil) {
-					return
-				}
-			}
-			if err != nil && !yield(listed{}, err) {
-				return
-			}
-		}
-	}
-}
-
 // lister is a way to list a server.
 type lister func(*client.Conn, context.Context) iter.Seq2[[]client.Resource, error]
 
-// choose is each, by the page. A page is valid until the next is asked for.
+// choose yields the resources that match any pattern, or all if there are none: once each,
+// server by server, in listing order. It goes on after an error, and a pattern that matches
+// nothing is one. A page is valid until the next is asked for.
 func choose(ctx context.Context, conns []*client.Conn, words []string, list lister) iter.Seq2[[]listed, error] {
 	return func(yield func([]listed, error) bool) {
 		patterns, complete := newPatterns(words), true
@@ -61,6 +46,9 @@ func choose(ctx context.Context, conns []*client.Conn, words []string, list list
 				var ready []listed
 				if !patterns.undecided() {
 					ready, pending = patterns.keep(pending), pending[:0]
+				}
+				if errors.Is(err, client.ErrIncomplete) && patterns.allNamed() {
+					err = nil
 				}
 				complete = complete && err == nil
 				if !yield(ready, err) || ctx.Err() != nil && err != nil {
@@ -120,6 +108,11 @@ func (s patternSet) name(uri string) bool {
 	return p != nil
 }
 
+// allNamed reports whether every pattern has been listed, so that the rest of a listing is not needed.
+func (s patternSet) allNamed() bool {
+	return len(s.all) > 0 && !slices.ContainsFunc(s.all, func(p *pattern) bool { return !p.isURI })
+}
+
 // undecided reports whether a pattern may yet turn out to be a listed URI, as
 // api://q?a does, so that nothing can be matched by it. One with ** is a glob.
 func (s patternSet) undecided() bool {
@@ -159,5 +152,11 @@ func (p *pattern) matchesNothing(conns []*client.Conn) error {
 	case !strings.Contains(p.text, ":") && !strings.HasPrefix(p.text, "**"):
 		advice = fmt.Sprintf("a pattern covers the whole URI, so try '**/%s'", strings.TrimPrefix(p.text, "./"))
 	}
-	return fmt.Errorf("%s: nothing listed matches %s; %s", strings.Join(names, ", "), p.text, advice)
+	return unmatched{fmt.Errorf("%s: nothing listed matches %s; %s", strings.Join(names, ", "), p.text, advice), p.text}
+}
+
+// unmatched is the error of a pattern that chose nothing.
+type unmatched struct {
+	error
+	pattern string
 }

@@ -116,3 +116,9 @@ func TestStandardInputIsAResource(t *testing.T) {
 	w.runWithInput(input, "cat", "mcp://stream/stdin", "-s", "-", "--max-file", "1MB").exits(1).prints("").says("--max-file")
 	w.open("ls", "-s", "-").wait("nothing is piped in").exits(1)
 }
+
+func TestABadGlobIsWrongUsage(t *testing.T) {
+	w := newWorld(t)
+	w.run("ls", "--include", "{a").exits(2).says("not a valid glob")
+	w.run("serve", "--exclude", "[").exits(2).says("not a valid glob")
+}

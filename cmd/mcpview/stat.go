@@ -54,7 +54,7 @@ listing's entry plus "server", "bytes", "lines", "tokens", "encoding", "sha256",
 				}
 				resource, isListed := listings[result.conn][result.uri]
 				if !isListed {
-					resource = client.Resource{URI: result.uri, Size: client.UnknownSize}
+					resource = unlisted(result.uri)
 					if len(result.reading.Parts) > 0 {
 						resource.MIMEType = result.reading.Parts[0].MIMEType
 					}

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -31,15 +30,12 @@ func printUsage(cmd *cobra.Command) error {
 	var children []helpRow
 	for _, child := range cmd.Commands() {
 		if child.IsAvailableCommand() {
-			children = append(children, helpRow{spelling: child.Name(), usage: child.Short})
+			children = append(children, helpRow{child.Name(), child.Short})
 		}
 	}
 	writeSection(&page, "Commands", children, width)
 	writeSection(&page, "Flags", describeFlags(cmd.LocalNonPersistentFlags()), width)
-	writeSection(&page, sharedFlagsTitle, slices.DeleteFunc(describeFlags(cmd.Root().PersistentFlags()), func(shared helpRow) bool {
-		// A command may give a shared flag's name a meaning of its own.
-		return cmd.LocalNonPersistentFlags().Lookup(shared.name) != nil
-	}), width)
+	writeSection(&page, sharedFlagsTitle, describeFlags(cmd.Root().PersistentFlags()), width)
 	_, err := fmt.Fprint(cmd.OutOrStderr(), page.String())
 	return err
 }
@@ -58,7 +54,7 @@ func writeSection(page *strings.Builder, title string, rows []helpRow, width int
 	}
 }
 
-type helpRow struct{ name, spelling, usage string }
+type helpRow struct{ spelling, usage string }
 
 // describeFlags words flags for help, the man page and the reference.
 func describeFlags(set *pflag.FlagSet) []helpRow {
@@ -77,7 +73,7 @@ func describeFlags(set *pflag.FlagSet) []helpRow {
 		default:
 			usage += " (default " + flag.DefValue + ")"
 		}
-		flags = append(flags, helpRow{flag.Name, spelling, usage})
+		flags = append(flags, helpRow{spelling, usage})
 	})
 	return flags
 }

@@ -375,3 +375,13 @@ func FuzzReadStaysInside(f *testing.F) {
 		}
 	})
 }
+
+func TestRenamedCredentialsAreWithheld(t *testing.T) {
+	served := []string{".env-prod.example", ".environment", "id_rsa.pub", "id_rsa_test.go", "notes.bak"}
+	withheld := []string{".env~", ".env-prod", ".env_local", ".dev.vars", "id_rsa.bak", "id_ed25519_work", "ssh_host_rsa_key", "tls.key.old", "terraform.tfstate.backup"}
+	p := newProject(t, slices.Concat(served, withheld)...).serve(files.Options{})
+	p.wantNames(served...)
+	for _, name := range withheld {
+		p.WantRefusal(p.uri(name), "withheld")
+	}
+}

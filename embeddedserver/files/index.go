@@ -1,6 +1,7 @@
 package files
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -55,6 +56,7 @@ const (
 const (
 	unseen nodeState = iota // only its name is known
 	withheld
+	unreadable // the system will not say what it is
 	served
 )
 
@@ -142,6 +144,9 @@ func (r *root) inspect(inForce *rules, rel string, n *node) (target string) {
 		rel = target
 	}
 	info, err := os.Lstat(r.real + string(os.PathSeparator) + rel)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		n.state = unreadable
+	}
 	if err != nil || !info.Mode().IsRegular() {
 		return ""
 	}

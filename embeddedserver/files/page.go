@@ -3,7 +3,9 @@ package files
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"runtime"
@@ -100,7 +102,37 @@ func (r *root) extend(entries []embeddedserver.Entry, size int, after string, ea
 		entries = slices.Grow(entries, max(0, size-len(entries)))
 	}
 	entries, step.listed = r.appendEntries(entries, batch)
+	if step.finished {
+		return entries, step, describeGaps(top.gaps("", nil))
+	}
 	return entries, step, nil
+}
+
+// gaps adds the rels beneath a folder that should have been listed, and could not be.
+func (f *folder) gaps(rel string, found []string) []string {
+	if f.err != nil && !errors.Is(f.err, fs.ErrNotExist) {
+		return append(found, rel+"/")
+	}
+	for _, child := range f.children {
+		if child.folder != nil {
+			found = child.folder.gaps(join(rel, child.name), found)
+		} else if child.state == unreadable {
+			found = append(found, join(rel, child.name))
+		}
+	}
+	return found
+}
+
+func describeGaps(rels []string) error {
+	const named = 5
+	if rels == nil {
+		return nil
+	}
+	list := strings.Join(rels[:min(len(rels), named)], ", ")
+	if len(rels) > named {
+		list += fmt.Sprintf(" and %d more", len(rels)-named)
+	}
+	return fmt.Errorf("%w: %.500s; check the permissions, or use --exclude", embeddedserver.ErrPartial, printable(list))
 }
 
 // admitAll shares the system calls for a batch among the processors.

@@ -1,16 +1,13 @@
 package files
 
 import (
-	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/git-pkgs/gitignore"
 )
 
@@ -152,52 +149,4 @@ func (p *policy) outerRules() *rules {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// isPrivate recognises git's own data and well-known credentials by a lower-case path.
-func isPrivate(rel string, isFolder bool) bool {
-	folder, name := split(rel)
-	switch name {
-	case ".git", ".ssh", ".aws", ".azure", ".gnupg", ".kube", ".password-store",
-		".env", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".vault-token", ".credentials.json",
-		"id_rsa", "id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk":
-		return true
-	case "config.json", "gcloud", "hosts.yml", "credentials.toml", "logins":
-		switch path.Base(folder) + "/" + name {
-		case ".docker/config.json", ".config/gcloud", "gh/hosts.yml", ".cargo/credentials.toml", "mcpview/logins":
-			return true
-		}
-	}
-	if isFolder {
-		return false
-	}
-	switch path.Ext(name) {
-	case ".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx":
-		return true
-	case ".example", ".sample", ".template", ".dist":
-		return false
-	}
-	return strings.HasPrefix(name, ".env.")
-}
-
-// globs match lower-case rels. A glob that matches a folder matches all that is in it.
-type globs []string
-
-func compileGlobs(patterns []string) (compiled globs, err error) {
-	for _, pattern := range patterns {
-		glob := strings.TrimSuffix(strings.ToLower(filepath.ToSlash(pattern)), "/")
-		if !strings.Contains(glob, "/") {
-			glob = "**/" + glob
-		}
-		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
-		if !doublestar.ValidatePattern(glob) {
-			return nil, fmt.Errorf("%q is not a valid glob: check its brackets and braces", pattern)
-		}
-		compiled = append(compiled, glob, glob+"/**")
-	}
-	return compiled, nil
-}
-
-func (g globs) match(rel string) bool {
-	return slices.ContainsFunc(g, func(glob string) bool { return doublestar.MatchUnvalidated(glob, rel) })
 }
