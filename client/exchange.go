@@ -63,7 +63,7 @@ func (s *session) exchange(ctx context.Context, req request) (reply, error) {
 	s.mu.Unlock()
 	started, sent := time.Now(), make(chan struct{})
 	var linger atomic.Pointer[time.Timer]
-	go func() {
+	s.senders.start(s.ctx, func() {
 		defer close(sent)
 		if err := s.transport.send(c.ctx, out); err != nil && c.ctx.Err() == nil {
 			c.settle(reply{}, err)
@@ -71,7 +71,7 @@ func (s *session) exchange(ctx context.Context, req request) (reply, error) {
 		if timer := linger.Load(); timer != nil && timer.Stop() {
 			cancel()
 		}
-	}()
+	})
 	abandoned := s.await(ctx, c)
 	s.mu.Lock()
 	delete(s.calls, c.id)

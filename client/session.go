@@ -46,6 +46,8 @@ type session struct {
 	ignoresPings bool
 	feeds        feeds
 
+	senders crew
+
 	mu        sync.Mutex
 	calls     map[int64]*call
 	questions map[string]context.CancelFunc // the server's requests that are being answered
@@ -53,7 +55,7 @@ type session struct {
 }
 
 func (c *Conn) newSession(kind Transport) *session {
-	s := &session{conn: c, kind: kind, doubt: newBell(), calls: map[int64]*call{}, questions: map[string]context.CancelFunc{}}
+	s := &session{conn: c, kind: kind, doubt: newBell(), senders: crew{jobs: make(chan func())}, calls: map[int64]*call{}, questions: map[string]context.CancelFunc{}}
 	s.ctx, s.end = context.WithCancelCause(c.ctx)
 	s.stateless = s.newBridge(ModernProtocol, mcpclient.WithProtocolVersion(ModernProtocol))
 	s.legacy = s.newBridge("", mcpclient.WithProtocolVersion(newestLegacy))

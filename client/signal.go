@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"sync"
 	"time"
 )
 
@@ -78,35 +77,5 @@ func within(ctx, other context.Context) (context.Context, context.CancelFunc) {
 	return ctx, func() {
 		stop()
 		cancel()
-	}
-}
-
-// farewells counts the cancellations being sent, so that Close can let them out.
-type farewells struct {
-	mu      sync.Mutex
-	running int
-	none    beacon
-}
-
-func (f *farewells) start(send func()) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.running++
-	go func() {
-		send()
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		if f.running--; f.running == 0 {
-			f.none.flash()
-		}
-	}()
-}
-
-func (f *farewells) wait(limit time.Duration) {
-	f.mu.Lock()
-	running, none := f.running, f.none.wait()
-	f.mu.Unlock()
-	if running > 0 {
-		waitFor(context.Background(), none, limit)
 	}
 }
