@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/content"
 )
 
 const (
@@ -123,7 +124,7 @@ func (s *Session) exchangeJSON(ctx context.Context, method, address string, body
 
 // decode's error quotes nothing, since the document may hold secrets.
 func decode(data []byte, into any) error {
-	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), into, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) != nil {
+	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), into, content.LenientJSON) != nil {
 		return errors.New("not the expected JSON")
 	}
 	return nil

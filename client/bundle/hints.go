@@ -16,7 +16,7 @@ type hints struct {
 }
 
 func hintsIn(meta jsontext.Value) (found hints) {
-	_ = json.Unmarshal(meta, &found, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) // most have none
+	_ = json.Unmarshal(meta, &found, content.LenientJSON) // most have none
 	return found
 }
 

@@ -125,13 +125,5 @@ func countLines(text string) int {
 
 // offsetOf is where a line starts in the part's text, or the nearer end if the line is in another part.
 func (d decoded) offsetOf(line int) int {
-	offset := 0
-	for range min(line-d.firstLine, d.lines) {
-		end := strings.IndexByte(d.text[offset:], '\n')
-		if end < 0 {
-			return len(d.text)
-		}
-		offset += end + 1
-	}
-	return offset
+	return len(d.text) - len(content.AfterLines(d.text, min(line-d.firstLine, d.lines)))
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	encodings "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/mcpview/mcpview/client/content"
 )
 
 // MaxSelectionLine is the longest line of a selection, in bytes.
@@ -59,7 +61,7 @@ func ReadSelection(r io.Reader) ([]Entry, error) {
 func parseEntry(line string) (Entry, error) {
 	var fields jsonEntry
 	if line[0] == '{' {
-		if err := json.Unmarshal([]byte(line), &fields, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); err != nil {
+		if err := json.Unmarshal([]byte(line), &fields, content.LenientJSON); err != nil {
 			return Entry{}, fmt.Errorf("expected one JSON object a line: %w", err)
 		}
 		if fields.URI == "" {

@@ -62,12 +62,10 @@ func maskerFor(resource client.Resource, parts []decoded) *strings.Replacer {
 
 // isJSON goes by the declared type, and by the URI or the text itself when that type says little.
 func isJSON(resource client.Resource, part decoded) bool {
-	switch mediaType := content.MediaType(cmp.Or(part.MIMEType, resource.MIMEType)); mediaType {
+	mimeType := cmp.Or(part.MIMEType, resource.MIMEType)
+	switch content.MediaType(mimeType) {
 	case "", "text/plain", "application/octet-stream":
-		start := strings.TrimLeft(part.text, " \t\r\n")
-		return strings.HasSuffix(strings.ToLower(resource.URI), ".json") ||
-			start != "" && (start[0] == '{' || start[0] == '[') && jsontext.Value(start).IsValid()
-	default:
-		return strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
+		return strings.HasSuffix(strings.ToLower(resource.URI), ".json") || content.StartsAsJSON(part.text) && jsontext.Value(part.text).IsValid()
 	}
+	return content.IsJSONType(mimeType)
 }

@@ -140,7 +140,7 @@ var signed = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "app
 
 func judgeType(declared string, part client.Part) (*rule, string) {
 	text, isText := content.Decode(part)
-	isJSON := declared == "application/json" || strings.HasSuffix(declared, "+json")
+	isJSON := content.IsJSONType(declared)
 	textual := isJSON || strings.HasPrefix(declared, "text/")
 	switch {
 	case part.Data == "":
@@ -149,7 +149,11 @@ func judgeType(declared string, part client.Part) (*rule, string) {
 			return typeMismatch, fmt.Sprintf("it is declared as %s, but looks like %s", declared, actual)
 		}
 	case isJSON && !jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)):
-		return typeMismatch, "it is declared as " + declared + ", but is not valid JSON"
+		detail := "it is declared as " + declared + ", but is not valid JSON"
+		if _, err := content.CheckJSON(context.Background(), text); err != nil {
+			detail += ": " + err.Error()
+		}
+		return typeMismatch, detail
 	case part.Blob && isText && (textual || declared == "") && utf8.ValidString(part.Data):
 		return textInBlob, "UTF-8 text is sent as base64"
 	}
@@ -159,7 +163,7 @@ func judgeType(declared string, part client.Part) (*rule, string) {
 // stringsIn gives the names and strings of some JSON, a line each, with their escapes undone.
 func stringsIn(raw string) string {
 	var out strings.Builder
-	decoder := jsontext.NewDecoder(strings.NewReader(raw), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(strings.NewReader(raw), content.LenientJSON)
 	for {
 		token, err := decoder.ReadToken()
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/mcpview/mcpview/client/bundle/secrets"
 	"github.com/mcpview/mcpview/client/content"
 )
 
@@ -125,7 +126,7 @@ func maskText(text string) string {
 		})
 	}
 	return p.token.ReplaceAllStringFunc(text, func(word string) string {
-		if looksRandom(word) {
+		if looksRandom(word) || secrets.Masked(word) != word {
 			return hidden
 		}
 		return word

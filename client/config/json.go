@@ -13,10 +13,12 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tailscale/hujson"
+
+	"github.com/mcpview/mcpview/client/content"
 )
 
 // lenient reads JSON as the JavaScript of most clients does, and forgives letter case.
-var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true), json.MatchCaseInsensitiveNames(true))
+var lenient = json.JoinOptions(content.LenientJSON, json.MatchCaseInsensitiveNames(true))
 
 // entries are decoded one by one, so that a bad one costs no other.
 type entries map[string]jsontext.Value
@@ -30,6 +32,8 @@ type document struct {
 		ID      string  `json:"id"`
 		Default *scalar `json:"default"`
 	} `json:"inputs"`
+	// MCP is where VS Code's settings.json has a document of its own.
+	MCP      jsontext.Value `json:"mcp"`
 	Projects map[string]struct {
 		MCPServers entries `json:"mcpServers"`
 	} `json:"projects"`
@@ -122,6 +126,10 @@ func (s *source) parseJSON(text []byte) Config {
 	if err != nil {
 		config.Problems = []error{fmt.Errorf("%s: %w", s.path, err)}
 	}
+	var nested document
+	if json.Unmarshal(file.MCP, &nested, lenient) == nil {
+		file.Inputs = append(file.Inputs, nested.Inputs...)
+	}
 	s.inputs = map[string]string{}
 	for _, input := range file.Inputs {
 		if input.Default != nil {
@@ -133,7 +141,7 @@ func (s *source) parseJSON(text []byte) Config {
 			config.addAll(s, project.MCPServers)
 		}
 	}
-	for _, group := range []entries{file.MCPServers, file.Servers, file.ContextServers} {
+	for _, group := range []entries{file.MCPServers, file.Servers, file.ContextServers, nested.Servers} {
 		config.addAll(s, group)
 	}
 	return config

@@ -92,7 +92,7 @@ func Hunks(ctx context.Context, old, new string) iter.Seq[Hunk] {
 			}
 			last := hunks[len(hunks)-1]
 			oldDone, newDone := last.OldStart+last.OldLines, last.NewStart+last.NewLines
-			old, new, oldLine, newLine = afterLines(old, oldDone), afterLines(new, newDone), oldLine+oldDone, newLine+newDone
+			old, new, oldLine, newLine = AfterLines(old, oldDone), AfterLines(new, newDone), oldLine+oldDone, newLine+newDone
 			window = diffWindow
 		}
 	}
@@ -133,7 +133,8 @@ func sharedStart(old, new string) int {
 	return end + 1
 }
 
-func afterLines(text string, lines int) string {
+// AfterLines returns text without its first lines.
+func AfterLines(text string, lines int) string {
 	for range lines {
 		_, text, _ = strings.Cut(text, "\n")
 	}

@@ -8,8 +8,18 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
+
+// LenientJSON lets through what sloppy servers and editors write.
+var LenientJSON = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+// IsJSONType reports whether a MIME type stands for one JSON document.
+func IsJSONType(mimeType string) bool {
+	mediaType := MediaType(mimeType)
+	return strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
+}
 
 // MaxDepth is how deeply a document may nest and still be laid out.
 const MaxDepth = 200
@@ -65,7 +75,7 @@ func (c cancellable) Read(buffer []byte) (int, error) {
 
 // CheckJSON counts the values of a JSON or JSON Lines document, or returns a *SyntaxError.
 func CheckJSON(ctx context.Context, text string) (values int, err error) {
-	decoder := jsontext.NewDecoder(Reader(ctx, text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := jsontext.NewDecoder(Reader(ctx, text), LenientJSON)
 	for ; ; values++ {
 		err := decoder.SkipValue()
 		if err == nil {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/content"
 )
 
 // Kind is how a field's value is entered.
@@ -105,11 +107,9 @@ func Text(value jsontext.Value) string {
 	return string(value)
 }
 
-var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
 // as decodes what it can. A keyword of the wrong type counts as absent.
 func as[T any](value jsontext.Value) (decoded T) {
-	_ = json.Unmarshal(value, &decoded, lenient)
+	_ = json.Unmarshal(value, &decoded, content.LenientJSON)
 	return decoded
 }
 

@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/content"
 )
 
 // Member is one name and value of a JSON object.
@@ -34,7 +36,7 @@ func Object(members []Member) jsontext.Value {
 
 // Array joins values.
 func Array(items []jsontext.Value) jsontext.Value {
-	array, _ := json.Marshal(items, lenient) // the items are JSON already
+	array, _ := json.Marshal(items, content.LenientJSON) // the items are JSON already
 	return array
 }
 
@@ -42,7 +44,7 @@ func Array(items []jsontext.Value) jsontext.Value {
 func Items(array jsontext.Value) []jsontext.Value { return as[[]jsontext.Value](array) }
 
 func membersOf(object jsontext.Value) (members []Member) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), lenient)
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), content.LenientJSON)
 	if open, err := decoder.ReadToken(); err != nil || open.Kind() != '{' {
 		return nil
 	}

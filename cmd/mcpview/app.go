@@ -27,8 +27,8 @@ type app struct {
 	// live is set, before connecting, by commands that follow changes.
 	live bool
 	// input answers a server's requests for input. It is set before connecting.
-	input   func(context.Context, client.InputRequest) (client.InputResponse, error)
-	console console
+	input    func(context.Context, client.InputRequest) (client.InputResponse, error)
+	progress progressBar
 
 	// started is set once the command line has been accepted.
 	started bool
@@ -62,9 +62,9 @@ func (a *app) clientOptions() (client.Options, error) {
 	if a.log == nil {
 		var sink io.Writer
 		if a.logFile != "" {
-			file, err := os.OpenFile(a.logFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+			file, err := a.openLog()
 			if err != nil {
-				return client.Options{}, fmt.Errorf("--log: %w", err)
+				return client.Options{}, err
 			}
 			sink, a.logSink = file, file
 		}

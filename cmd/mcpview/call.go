@@ -50,8 +50,9 @@ result is printed as the server sent it, plus "server".`,
 			if unchecked {
 				call = schema.Send
 			}
-			result, violations, err := call(cmd.Context(), tool.conn, tool.item, arguments, a.console.progress)
-			a.console.endProgress()
+			a.progress.start("Calling")
+			result, violations, err := call(cmd.Context(), tool.conn, tool.item, arguments, a.progress.report)
+			a.progress.stop()
 			if invalid, ok := errors.AsType[*schema.ArgumentsError](err); ok {
 				return usageError("%w\n'mcpview tools %s' shows its arguments, and --no-check sends them as they are", invalid, tool.name)
 			} else if err != nil {

@@ -40,9 +40,9 @@ exit code 1; warnings do not. With --json, each line is one finding: "server",
 				return err
 			}
 			for _, conn := range conns {
-				progress := a.startProgress("Checking")
-				report, err := check.Run(cmd.Context(), conn, check.Options{All: a.embedded.all, Log: a.log, Progress: progress.set})
-				if progress.stop(); err != nil {
+				a.progress.start("Checking")
+				report, err := check.Run(cmd.Context(), conn, check.Options{All: a.embedded.all, Log: a.log, Progress: a.progress.count})
+				if a.progress.stop(); err != nil {
 					return err
 				}
 				if err := a.printReport(conn, report); err != nil {

@@ -48,3 +48,9 @@ func TestAllLeavesNothingOutOfACheck(t *testing.T) {
 	w.run("check").exits(0).shows("listed 251 resources").hides("read 251")
 	w.run("--all", "check").exits(0).shows("listed 252 resources", "read 252")
 }
+
+func TestCheckSaysWhereJSONBreaks(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.json", "{\n  'a': 1\n}")
+	w.run("check").exits(0).shows("not valid JSON: line 2, column 3")
+}

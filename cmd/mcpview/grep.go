@@ -46,18 +46,18 @@ offsets "start" and "end" of the first match in it.`,
 			if err != nil {
 				return err
 			}
-			progress := a.startProgress("Searching")
-			defer progress.stop()
+			a.progress.start("Searching")
+			defer a.progress.stop()
 			items, listErr := a.matchItems(cmd.Context(), conns, words[1:])
 			done := 0
-			progress.set(done, len(items))
+			a.progress.count(done, len(items))
 			for searched := range bundle.Grep(cmd.Context(), expression, slices.Values(items)) {
 				done++
-				progress.set(done, len(items))
+				a.progress.count(done, len(items))
 				if searched.Err == nil && len(searched.Hits) == 0 && searched.Missing == "" {
 					continue
 				}
-				progress.aside(func() {
+				a.progress.aside(func() {
 					a.warn(searched.Err)
 					if searched.Missing != "" {
 						a.note(content.Safe(searched.Item.Label() + ": " + searched.Missing))

@@ -108,8 +108,8 @@ be read, breaks its schema, or takes the context over the budget.
 			if err != nil {
 				return err
 			}
-			progress := a.startProgress("Packing")
-			defer progress.stop()
+			a.progress.start("Packing")
+			defer a.progress.stop()
 			items, err := a.resolve(cmd.Context(), conns, entries)
 			if len(patterns) > 0 || len(flags.from) == 0 {
 				matched, matchErr := a.matchItems(cmd.Context(), conns, patterns)
@@ -118,21 +118,21 @@ be read, breaks its schema, or takes the context over the budget.
 			if err != nil || a.failed.Load() {
 				return err
 			}
-			return a.pack(cmd.Context(), distinct(items), options, progress)
+			return a.pack(cmd.Context(), distinct(items), options)
 		},
 	}
 	flags.register(cmd)
 	return cmd
 }
 
-func (a *app) pack(ctx context.Context, items []bundle.Item, options bundle.Options, progress *progressBar) error {
+func (a *app) pack(ctx context.Context, items []bundle.Item, options bundle.Options) error {
 	documents := make([]*bundle.Document, 0, len(items))
-	progress.set(0, len(items))
+	a.progress.count(0, len(items))
 	for document := range bundle.Load(ctx, slices.Values(items), options) {
 		documents = append(documents, document)
-		progress.set(len(documents), len(items))
+		a.progress.count(len(documents), len(items))
 	}
-	progress.stop()
+	a.progress.stop()
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -137,10 +137,6 @@ func (s patternSet) keep(items []listed) []listed {
 }
 
 func (p *pattern) matchesNothing(conns []*client.Conn) error {
-	var names []string
-	for _, conn := range conns {
-		names = append(names, conn.Name())
-	}
 	advice := "'mcpview ls' shows what is there"
 	switch info, err := os.Stat(p.text); {
 	case p.invalid != nil:
@@ -152,7 +148,7 @@ func (p *pattern) matchesNothing(conns []*client.Conn) error {
 	case !strings.Contains(p.text, ":") && !strings.HasPrefix(p.text, "**"):
 		advice = fmt.Sprintf("a pattern covers the whole URI, so try '**/%s'", strings.TrimPrefix(p.text, "./"))
 	}
-	return unmatched{fmt.Errorf("%s: nothing listed matches %s; %s", strings.Join(names, ", "), p.text, advice), p.text}
+	return unmatched{fmt.Errorf("%s: nothing listed matches %s; %s", serverNames(conns), p.text, advice), p.text}
 }
 
 // unmatched is the error of a pattern that chose nothing.

@@ -5,10 +5,13 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
+	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
 )
 
@@ -16,35 +19,35 @@ const (
 	// progressDelay keeps a quick run from flashing a bar.
 	progressDelay    = 250 * time.Millisecond
 	progressInterval = 80 * time.Millisecond
+	progressCells    = 20
 )
 
 // progressBar is a line on standard error that says how far a long run is, if that is a terminal.
 type progressBar struct {
-	out *os.File
+	latest atomic.Pointer[client.Progress]
 
-	mu          sync.Mutex
-	timer       *time.Timer // nil when there is to be no more drawing
-	verb        string
-	done, total int
-	drawn       int // cells
+	mu    sync.Mutex
+	timer *time.Timer // nil when there is to be no more drawing
+	verb  string
+	drawn bool
 }
 
-// startProgress begins a bar, which the caller must stop.
-func (a *app) startProgress(verb string) *progressBar {
-	p := &progressBar{out: a.stderr, verb: verb}
+// start begins the bar, which the caller must stop.
+func (p *progressBar) start(verb string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if term.IsTerminal(a.stderr.Fd()) && os.Getenv("TERM") != "dumb" {
+	p.verb = verb
+	p.report(client.Progress{})
+	if term.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb" {
 		p.timer = time.AfterFunc(progressDelay, p.draw)
 	}
-	return p
 }
 
-// set says how many of how many are done. A total of 0 is unknown.
-func (p *progressBar) set(done, total int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.done, p.total = done, total
+// report never waits, not even for an open question. A total of 0 is unknown.
+func (p *progressBar) report(progress client.Progress) { p.latest.Store(&progress) }
+
+func (p *progressBar) count(done, total int) {
+	p.report(client.Progress{Done: float64(done), Total: float64(total)})
 }
 
 func (p *progressBar) draw() {
@@ -53,29 +56,29 @@ func (p *progressBar) draw() {
 	if p.timer == nil {
 		return
 	}
-	line := p.verb + "… " + content.Number(p.done)
-	width, _, _ := term.GetSize(p.out.Fd())
-	if p.total > 0 {
-		count := content.Number(p.done) + "/" + content.Number(p.total)
-		cells := max(min(30, width-len(p.verb)-len(count)-3), 0)
-		filled := cells * p.done / p.total
-		line = p.verb + " " + strings.Repeat("━", filled) + strings.Repeat("─", cells-filled) + " " + count
+	now, line := p.latest.Load(), p.verb+"…"
+	if now.Total > 0 {
+		share := min(max(now.Done/now.Total, 0), 1)
+		filled := int(share * progressCells)
+		line = fmt.Sprintf("%s %s%s %.7g/%.7g %3.0f%%", p.verb, strings.Repeat("━", filled), strings.Repeat("─", progressCells-filled), now.Done, now.Total, share*100)
+	} else if now.Done > 0 {
+		line += fmt.Sprintf(" %.7g", now.Done)
 	}
-	cells := len([]rune(line))
-	fmt.Fprint(p.out, "\r", line, strings.Repeat(" ", max(p.drawn-cells, 0)))
-	p.drawn = max(p.drawn, cells)
+	width, _, _ := term.GetSize(os.Stderr.Fd())
+	fmt.Fprint(os.Stderr, "\r", ansi.Truncate(line+" "+content.Safe(now.Message), width-1, "…"), ansi.EraseLineRight)
+	p.drawn = true
 	p.timer.Reset(progressInterval)
 }
 
-// aside clears the bar while something else is printed.
-func (p *progressBar) aside(printing func()) {
+// aside clears the bar while something else has the terminal.
+func (p *progressBar) aside(use func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.drawn > 0 {
-		fmt.Fprint(p.out, "\r", strings.Repeat(" ", p.drawn), "\r")
-		p.drawn = 0
+	if p.drawn {
+		fmt.Fprint(os.Stderr, "\r", ansi.EraseLineRight)
+		p.drawn = false
 	}
-	printing()
+	use()
 }
 
 // stop clears the bar for good.

@@ -36,7 +36,7 @@ func (f *invocationFlags) base() (string, error) {
 	if len(data) > maxArguments {
 		return "", usageError("--args takes at most 64 MiB")
 	}
-	text, isText := content.Decode(client.Part{Data: string(data)})
+	text, isText := content.Decode(client.Part{Data: string(data), Blob: true})
 	if err == nil && (!isText || strings.TrimSpace(text) == "") {
 		return "", usageError("--args - found no JSON on standard input")
 	}

@@ -71,9 +71,9 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error 
 	}
 	options := embeddedserver.Options{Version: buildVersion(), Warn: func(err error) { a.note(err.Error()) }}
 	if a.logFile != "" {
-		file, err := os.OpenFile(a.logFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		file, err := a.openLog()
 		if err != nil {
-			return fmt.Errorf("--log: %w", err)
+			return err
 		}
 		defer file.Close()
 		options.AccessLog = slog.New(slog.NewJSONHandler(file, nil))

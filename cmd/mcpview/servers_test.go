@@ -142,3 +142,10 @@ func TestCompletionOffersServerNames(t *testing.T) {
 	w.run("__complete", "w").exits(0).shows("watch", "wiki")
 	w.run("completion", "bash").exits(0).shows("__complete")
 }
+
+func TestServersInVSCodesSettings(t *testing.T) {
+	w := newWorld(t)
+	token := "hf_" + strings.Repeat("kQzW", 9)
+	w.write("settings.json", `{"editor.fontSize": 12, "mcp": {"servers": {"hub": {"command": "hub", "args": ["`+token+`"]}}},}`)
+	w.run("servers", "--config", "settings.json").exits(0).shows("hub •••").hides(token)
+}

@@ -205,3 +205,11 @@ func serverWord(server config.Server) string {
 	}
 	return server.Name
 }
+
+func serverNames(conns []*client.Conn) string {
+	names := make([]string, len(conns))
+	for i, conn := range conns {
+		names[i] = conn.Name()
+	}
+	return strings.Join(names, ", ")
+}
