@@ -126,15 +126,15 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 			return err
 		}
 		if wanted.hasID {
-			found.Schema = t.rowSchema()
 			found.Data, err = t.readRow(conn, wanted.id)
+			found.Schema = t.rowSchema()
 			return err
 		}
 		var more bool
-		found.Schema = t.pageSchema()
 		if found.Data, more, err = t.readPage(conn, wanted.limit, wanted.offset); more {
 			found.Extra = map[string]any{"mcpview/next": fmt.Sprintf("%s?limit=%d&offset=%d", db.tableURI(t.name), wanted.limit, wanted.offset+wanted.limit)}
 		}
+		found.Schema = t.pageSchema()
 		return err
 	})
 	found.MIMEType, found.Polling = mimeType, db.polling.Load()

@@ -32,7 +32,7 @@ func (t *table) readPage(conn *sqlite3.Conn, limit, offset int64) (data []byte, 
 			more = true
 			return nil
 		}
-		data, err = appendRow(append(data, "\n  "...), row)
+		data, err = t.appendRow(append(data, "\n  "...), row)
 		data = append(data, ',')
 		return err
 	})
@@ -57,7 +57,7 @@ func (t *table) readRow(conn *sqlite3.Conn, id string) (data []byte, err error) 
 	const anyMeaning = " IN (?, ?, ?)"
 	sql := "SELECT * FROM " + sqlite3.QuoteIdentifier(t.name) + " WHERE " + strings.Join(t.quotedKey(), anyMeaning+" AND ") + anyMeaning + " LIMIT 1"
 	err = query(conn, sql, arguments, func(row *sqlite3.Stmt) (err error) {
-		data, err = appendRow(nil, row)
+		data, err = t.appendRow(nil, row)
 		return err
 	})
 	if err == nil && data == nil {
@@ -104,11 +104,14 @@ func (t *table) quotedKey() []string {
 	return quoted
 }
 
-func appendRow(data []byte, row *sqlite3.Stmt) ([]byte, error) {
+func (t *table) appendRow(data []byte, row *sqlite3.Stmt) ([]byte, error) {
 	data = append(data, '{')
 	for i := range row.ColumnCount() {
 		if i > 0 {
 			data = append(data, ", "...)
+		}
+		if i < len(t.columns) { // a writer may have added one since
+			t.columns[i].seen |= 1 << row.ColumnType(i)
 		}
 		data = appendValue(append(appendString(data, []byte(row.ColumnName(i))), ": "...), row, i)
 		if len(data) > MaxPage {

@@ -217,3 +217,9 @@ func TestKeysOfUnusualShapes(t *testing.T) {
 	s.want("taken/2", `{"_rowid_":"a"}`)
 	s.want("taken", `[{"_rowid_":"z"},{"_rowid_":"a"}]`)
 }
+
+func TestAReadsSchemaAdmitsWhatSQLiteDid(t *testing.T) {
+	s := serve(t, `CREATE TABLE imported(n INTEGER, b BLOB); INSERT INTO imported VALUES ('', 5), (1.5, x'00');`)
+	s.want("imported", `[{"n":"","b":5},{"n":1.5,"b":"AA=="}]`)
+	s.want("imported/1", `{"n":"","b":5}`)
+}

@@ -25,6 +25,8 @@ type table struct {
 type column struct {
 	name, declared string
 	notNull        bool
+	// seen has a bit for each storage class that was read from it. SQLite lets any column hold any.
+	seen uint8
 }
 
 func listTables(conn *sqlite3.Conn) (tables []*table, err error) {
@@ -108,7 +110,9 @@ func (t *table) objectSchema() *jsonSchema {
 	return object
 }
 
-// schema follows SQLite's rules of type affinity.
+var jsonTypes = [...]string{sqlite3.INTEGER: "integer", sqlite3.FLOAT: "number", sqlite3.TEXT: "string", sqlite3.BLOB: "string", sqlite3.NULL: ""}
+
+// schema follows SQLite's rules of type affinity, and admits what has been read.
 func (c column) schema(inView bool) *jsonSchema {
 	declares := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(c.declared, word) })
@@ -127,6 +131,12 @@ func (c column) schema(inView bool) *jsonSchema {
 		s.Type = []string{"number"}
 	default: // dates and decimals are stored either way
 		s.Type = []string{"number", "string"}
+	}
+	for class, name := range jsonTypes {
+		covered := slices.Contains(s.Type, name) || name == "integer" && slices.Contains(s.Type, "number")
+		if c.seen&(1<<class) != 0 && name != "" && !covered {
+			s.Type = append(s.Type, name)
+		}
 	}
 	if !c.notNull {
 		s.Type = append(s.Type, "null")
