@@ -1,8 +1,12 @@
 package tui
 
 import (
+	"errors"
+	"fmt"
+
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/tui/contextpane"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
@@ -15,12 +19,15 @@ type contextScreen struct {
 }
 
 func (c contextScreen) Hints() []keys.Hint {
-	hints := []keys.Hint{{Action: keys.Copy, Label: "copy"}, {Action: keys.Save, Label: "save"}}
+	if c.Typing() {
+		return []keys.Hint{{Key: "enter", Label: "go"}, {Key: "esc", Label: "cancel"}}
+	}
+	hints := []keys.Hint{hint(keys.Copy, "copy"), hint(keys.Save, "save")}
 	if c.picking {
-		hints = append([]keys.Hint{{Action: keys.Open, Label: "print and quit"}}, hints...)
+		hints = append([]keys.Hint{hint(keys.Open, "print and quit")}, hints...)
 	}
 	hints = append(hints, c.Model.Hints()...)
-	return append(hints, keys.Hint{Action: keys.NextPane, Label: "pane"}, keys.Hint{Action: keys.Back, Label: "back"}, keys.Hint{Action: keys.Help, Label: "help"})
+	return append(hints, hint(keys.NextPane, "pane"), hint(keys.Back, "back"), hint(keys.Help, "help"))
 }
 
 func (m *model) doInContext(action keys.Action) tea.Cmd {
@@ -54,6 +61,9 @@ func (m *model) useBuiltContext() tea.Cmd {
 	}
 	m.whenBuilt = nil
 	output, err := m.context.Output()
+	if _, over := errors.AsType[*bundle.OverBudgetError](err); over {
+		err = fmt.Errorf("%w. %s", err, m.pressTo(keys.FitBudget, "drop items until it fits"))
+	}
 	if err != nil {
 		return notice.Fail(err)
 	}

@@ -33,9 +33,12 @@ func (m *model) hintLine(width int) paint.Line {
 	return append(line, last...)
 }
 
+func hint(action keys.Action, label string) keys.Hint { return keys.Hint{Action: action, Label: label} }
+
+// verbs say what enter does on a row with a form.
+var verbs = map[catalog.Kind]string{catalog.Template: "fill in", catalog.Tool: "call", catalog.Prompt: "get"}
+
 func (m *model) hints() []keys.Hint {
-	hint := func(action keys.Action, label string) keys.Hint { return keys.Hint{Action: action, Label: label} }
-	help := hint(keys.Help, "help")
 	switch {
 	case len(m.forms) > 0:
 		return m.forms[0].Hints()
@@ -49,18 +52,33 @@ func (m *model) hints() []keys.Hint {
 		return m.offered(
 			hint(keys.Back, "back"), hint(keys.NextPart, "next part"), hint(keys.FindNext, "next match"), hint(keys.FindText, "search"),
 			hint(keys.NextView, "view"), hint(keys.ShowDiff, "diff"), hint(keys.SelectLines, "select"), hint(keys.Copy, "copy"),
-			hint(keys.MarkLines, "mark"), hint(keys.FoldJSON, "fold"), hint(keys.CopyPath, "path"), hint(keys.Zoom, "zoom"), help)
+			hint(keys.MarkLines, "mark"), hint(keys.FoldJSON, "fold"), hint(keys.CopyPath, "path"), hint(keys.Zoom, "zoom"), hint(keys.Help, "help"))
 	case m.snapshot.Items == 0:
-		return []keys.Hint{hint(keys.ListAgain, "list again"), hint(keys.ShowServers, "servers"), hint(keys.ShowLog, "log"), hint(keys.Quit, "quit"), help}
+		return []keys.Hint{hint(keys.ListAgain, "list again"), hint(keys.ShowServers, "servers"), hint(keys.ShowLog, "log"), hint(keys.Quit, "quit"), hint(keys.Help, "help")}
 	}
-	var first []keys.Hint
-	if verb := map[catalog.Kind]string{catalog.Template: "fill in", catalog.Tool: "call", catalog.Prompt: "get"}[m.subject.key.Kind]; verb != "" {
+	return m.treeHints()
+}
+
+func (m *model) treeHints() (first []keys.Hint) {
+	c := m.callOf(m.subject.key)
+	running := c != nil && c.job.Running()
+	if verb := verbs[m.subject.key.Kind]; verb != "" && !running {
 		first = append(first, hint(keys.Open, verb))
 	}
-	if m.callOf(m.subject.key) != nil {
+	switch {
+	case running:
+		first = append(first, hint(keys.Back, "cancel"))
+	case c != nil && c.result != nil:
 		first = append(first, hint(keys.NextPane, "to the result"), hint(keys.Back, "dismiss"))
-	} else if m.tree.Filtered() {
+	case c != nil:
+		first = append(first, hint(keys.Back, "dismiss"))
+	case m.preview.ShowsPast():
+		first = append(first, hint(keys.Back, "newest"), hint(keys.OlderVersion, "older"), hint(keys.NewerVersion, "newer"))
+	case m.tree.Filtered():
 		first = append(first, hint(keys.Back, "clear"), hint(keys.MarkAll, "mark all"))
+	}
+	if m.fitted.preview.Empty() && m.subject.key.Kind == catalog.Resource {
+		first = append(first, hint(keys.Open, "preview"))
 	}
 	context := hint(keys.ShowContext, "context")
 	if m.options.Picking {
@@ -68,7 +86,7 @@ func (m *model) hints() []keys.Hint {
 	}
 	return m.offered(append(first,
 		hint(keys.NextPart, "next part"), hint(keys.Filter, "filter"), hint(keys.MarkRow, "mark"), context, hint(keys.ShowDiff, "diff"),
-		hint(keys.Copy, "copy"), hint(keys.SearchAll, "search"), hint(keys.ShowServers, "servers"), hint(keys.Quit, "quit"), help)...)
+		hint(keys.Copy, "copy"), hint(keys.SearchAll, "search"), hint(keys.ShowServers, "servers"), hint(keys.Quit, "quit"), hint(keys.Help, "help"))...)
 }
 
 // offered leaves out the preview's actions that would do nothing now.

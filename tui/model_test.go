@@ -259,3 +259,13 @@ func TestMovingOnReleasesKeysThatWaitForASlowRead(t *testing.T) {
 		t.Errorf("the cursor waits for the read:\n%s", screen)
 	}
 }
+
+func TestHintsSayWhatEscapeDoes(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.Put("demo://a", "before")
+	server.PutPrompt(mcptest.Prompt{Name: "ask", Text: "about {topic}", Arguments: []mcptest.Argument{{Name: "topic"}}})
+	server.Handle("prompts/get", mcptest.Fail(mcptest.ErrNoReply))
+	d := drive(t, server).wait("before", "● live", "Prompts")
+	server.Put("demo://a", "after")
+	d.wait("after").press("d").wait("esc newest").press("G", "enter", "x", "enter").wait("Running ask", " esc cancel ")
+}

@@ -26,13 +26,15 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 		return m.screen.Click(at.X, at.Y-g.body.Min.Y)
 	case m.screen != nil:
 		return m.screen.Scroll(at.X, rows)
-	case at.In(g.tree) && clicked:
+	case at.In(g.tree) && clicked && !m.preview.Typing():
 		m.focusPreview(false)
 		m.tree.Click(at.X-1, at.Y-g.tree.Min.Y-1)
 	case at.In(g.tree):
 		m.tree.Move(rows)
 	case at.In(g.preview) && clicked && !m.tree.Typing():
-		m.focusPreview(true)
+		if m.focusPreview(true); !m.previewIsCurrent() {
+			return nil
+		}
 		return m.preview.Click(at.X-g.preview.Min.X-1, at.Y-g.preview.Min.Y-1)
 	case at.In(g.preview):
 		return m.preview.Scroll(rows)

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"image"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -29,8 +30,25 @@ func (m *model) View() tea.View {
 	lines := append([]paint.Line{m.header()}, body...)
 	footer := m.footer()
 	lines = append(lines[:max(0, min(len(lines), m.height-len(footer)))], footer...)
-	view.Content = paint.Render(lines[:min(len(lines), m.height)], m.theme.Text)
+	lines = lines[:min(len(lines), m.height)]
+	if m.theme.Text.Background != nil && len(lines) > 0 {
+		lines[0], lines[len(lines)-1] = m.pinned(lines[0]), m.pinned(lines[len(lines)-1])
+	}
+	view.Content = paint.Render(lines, m.theme.Text)
 	return view
+}
+
+// pinned ends a line in a no-break space, if it ends in a blank. The renderer would
+// erase trailing blanks, and not every terminal erases with the background colour.
+func (m *model) pinned(line paint.Line) paint.Line {
+	if line = line.Fit(m.width); len(line) == 0 {
+		return line
+	}
+	last := &line[len(line)-1]
+	if text, blank := strings.CutSuffix(last.Text, " "); blank {
+		last.Text = text + "\u00a0"
+	}
+	return line
 }
 
 func (m *model) images() []tea.Image {

@@ -17,6 +17,9 @@ type pastLayer struct {
 	diff    bool
 }
 
+// ShowsPast reports whether a diff or an older version covers the newest.
+func (m *Model) ShowsPast() bool { return m.past != nil }
+
 func (m *Model) leavePast() {
 	if m.past != nil {
 		m.past.stop()
