@@ -105,6 +105,8 @@ func TestCallTypesAndChecksItsArguments(t *testing.T) {
 	w.run("call", "echo", "text=007", "times=007", "-s", at).exits(0).prints(`"007" 7 <nil>`)
 	w.run("call", "echo", "text=b=c", "--args", `{"text":"a","more":{"x":[1]}}`, "-s", at).exits(0).prints(`"b=c" <nil> map[x:[1]]`)
 	w.runWithInput("\uFEFF{\"text\": \"piped\"}\r\n", "call", "echo", "--args", "-", "-s", at).exits(0).shows("piped")
+	wide := "\xff\xfe" + strings.Join(strings.Split(`{"text": "wide"}`, ""), "\x00") + "\x00"
+	w.runWithInput(wide, "call", "echo", "--args", "-", "-s", at).exits(0).shows("wide")
 }
 
 func TestPipedArgumentsHaveALimit(t *testing.T) {

@@ -28,6 +28,8 @@ type embeddedFlags struct {
 	all              bool
 	include, exclude []string
 	maxFile          int64
+	// log is the file of --log, once it is open.
+	log *os.File
 }
 
 func (f *embeddedFlags) register(flags *pflag.FlagSet) {
@@ -71,7 +73,14 @@ func embeddedTarget(name string, live bool, providers []embeddedserver.Provider)
 }
 
 func (f *embeddedFlags) fileOptions(live bool) files.Options {
-	return files.Options{All: f.all, Include: f.include, Exclude: f.exclude, MaxFile: f.maxFile, Live: live}
+	options := files.Options{All: f.all, Include: f.include, Exclude: f.exclude, MaxFile: f.maxFile, Live: live}
+	// If mcpview watched its own output, each change that it wrote down would cause another.
+	for _, output := range []*os.File{os.Stdout, os.Stderr, f.log} {
+		if info, err := output.Stat(); live && err == nil && info.Mode().IsRegular() {
+			options.Unlisted = append(options.Unlisted, info)
+		}
+	}
+	return options
 }
 
 // providersOf sorts paths by kind, and returns a provider for each kind that occurs.

@@ -92,6 +92,7 @@ func (f *sharedFlags) openLog() (*os.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--log: %w", err)
 	}
+	f.embedded.log = file
 	return file, nil
 }
 

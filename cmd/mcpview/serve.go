@@ -65,10 +65,6 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error 
 	case flags.demo && (flags.memory || len(paths) > 0):
 		return usageError("--demo cannot be combined with paths or --memory")
 	}
-	providers, err := a.served(flags, paths)
-	if err != nil {
-		return err
-	}
 	options := embeddedserver.Options{Version: buildVersion(), Warn: func(err error) { a.note(err.Error()) }}
 	if a.logFile != "" {
 		file, err := a.openLog()
@@ -77,6 +73,10 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error 
 		}
 		defer file.Close()
 		options.AccessLog = slog.New(slog.NewJSONHandler(file, nil))
+	}
+	providers, err := a.served(flags, paths)
+	if err != nil {
+		return err
 	}
 	server := embeddedserver.New(options, providers...)
 	defer server.Close()

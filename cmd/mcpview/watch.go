@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/mcpview/mcpview/client"
@@ -123,7 +124,8 @@ func (a *app) followEvents(ctx context.Context, conn *client.Conn, uris []string
 // noteMissing keeps a mistyped URI from being watched in silence. The watch has just read them, so most are cached.
 func (a *app) noteMissing(ctx context.Context, conn *client.Conn, uris []string) {
 	for result := range a.readInOrder(ctx, []*client.Conn{conn}, uris) {
-		if errors.Is(result.err, client.ErrNotFound) {
+		refusal, refused := errors.AsType[*client.RPCError](result.err)
+		if errors.Is(result.err, client.ErrNotFound) || refused && refusal.Code == mcp.INVALID_PARAMS {
 			a.note(result.err.Error() + "\nwatching it anyway")
 		}
 	}

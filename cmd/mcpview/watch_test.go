@@ -88,3 +88,27 @@ func TestWatchKeepsABoundedAmountOfContent(t *testing.T) {
 		t.Errorf("over the limit, %d are kept in %d bytes", len(known.last), known.bytes)
 	}
 }
+
+func TestWatchDoesNotReportItsOwnLog(t *testing.T) {
+	w := newWorld(t)
+	watch := w.start("watch", "--log", "wire.log")
+	watch.line("watching")
+	for _, name := range []string{"a", "b", "c"} {
+		w.must(os.Mkdir(w.path(name), 0o755))
+		w.must(os.Rename(w.write("../staged", ""), w.path(name+"/file")))
+		watch.line("created", name+"/file")
+	}
+	watch.stop(os.Interrupt)
+	log, err := os.ReadFile(w.path("wire.log"))
+	if w.must(err); !strings.Contains(string(log), "c/file") || strings.Contains(string(log), "wire.log") {
+		t.Errorf("the log has:\n%.4000s", log)
+	}
+}
+
+func TestWatchSaysThatAPathIsNoURI(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", "")
+	watch := w.start("watch", "a.txt")
+	watch.line("watching")
+	watch.stop(os.Interrupt).says("try mcp://file/a.txt")
+}

@@ -26,6 +26,7 @@ type root struct {
 	path, uri string
 	notifier  embeddedserver.Notifier
 	glimpses  bool
+	unlisted  []fs.FileInfo
 	// degraded is set once some folder could not be watched.
 	degraded atomic.Bool
 
@@ -83,7 +84,7 @@ type folder struct {
 func newRoot(path string, policy *policy, options Options) *root {
 	return &root{
 		policy: policy, path: path, uri: strings.TrimSuffix(fileURI(path), "/"), live: options.Live, glimpses: options.Glimpse,
-		top: &node{state: served}, links: map[string]string{},
+		unlisted: options.Unlisted, top: &node{state: served}, links: map[string]string{},
 		watches: newWatches(options.WatchLimit), polls: map[*poll]struct{}{}, pollWake: make(chan struct{}, 1),
 	}
 }
@@ -147,7 +148,7 @@ func (r *root) inspect(inForce *rules, rel string, n *node) (target string) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		n.state = unreadable
 	}
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil || !info.Mode().IsRegular() || slices.ContainsFunc(r.unlisted, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
 		return ""
 	}
 	n.state, n.stamp = served, stampOf(info)

@@ -25,6 +25,8 @@ type Options struct {
 	// Include and Exclude are globs. One without a slash matches a name at any depth.
 	Include, Exclude []string
 	MaxFile          int64
+	// Unlisted are files that are neither listed nor watched, such as a log of the changes themselves.
+	Unlisted []os.FileInfo
 	// Live watches whatever is listed. Otherwise watching starts with the first subscription.
 	Live bool
 	// Glimpse is for a screen: the first page may list files of a huge folder out of order, rather than wait for it.
