@@ -107,5 +107,8 @@ func (m *model) contextTotal() paint.Line {
 	if summary.Budget > 0 && summary.Tokens > summary.Budget {
 		tokens, style = tokens+", over budget", m.theme.Error
 	}
+	if summary.Failed > 0 {
+		tokens, style = tokens+", "+content.Number(summary.Failed)+" failed", m.theme.Error
+	}
 	return paint.Text(" context: ", m.theme.Muted).Add(content.Number(summary.Items)+" · "+tokens+" ", style)
 }

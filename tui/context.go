@@ -22,12 +22,12 @@ func (c contextScreen) Hints() []keys.Hint {
 	if c.Typing() {
 		return []keys.Hint{{Key: "enter", Label: "go"}, {Key: "esc", Label: "cancel"}}
 	}
-	hints := []keys.Hint{hint(keys.Copy, "copy"), hint(keys.Save, "save")}
+	hints := []keys.Hint{hint(keys.Copy, "copy"), hint(keys.Save, "save"), hint(keys.Back, "back")}
 	if c.picking {
 		hints = append([]keys.Hint{hint(keys.Open, "print and quit")}, hints...)
 	}
 	hints = append(hints, c.Model.Hints()...)
-	return append(hints, hint(keys.NextPane, "pane"), hint(keys.Back, "back"), hint(keys.Help, "help"))
+	return append(hints, hint(keys.NextPane, "pane"), hint(keys.Help, "help"))
 }
 
 func (m *model) doInContext(action keys.Action) tea.Cmd {

@@ -72,6 +72,7 @@ func (q Questions) Ask(ctx context.Context, request client.InputRequest) (client
 }
 
 func (m *model) ask(asked question) tea.Cmd {
+	m.dropHeld() // keys typed before the question must not answer it
 	answer := func(response client.InputResponse) {
 		select {
 		case asked.answer <- response:

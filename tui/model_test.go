@@ -269,3 +269,24 @@ func TestHintsSayWhatEscapeDoes(t *testing.T) {
 	server.Put("demo://a", "after")
 	d.wait("after").press("d").wait("esc newest").press("G", "enter", "x", "enter").wait("Running ask", " esc cancel ")
 }
+
+func TestKeysTypedAheadDoNotAnswerAServersQuestion(t *testing.T) {
+	server := mcptest.New(t, mcptest.ModernHTTP)
+	server.Put("demo://a", "content of a")
+	server.Put("demo://b", "content of b")
+	d := drive(t, server).wait("content of a")
+	server.Handle("resources/read", func(request *mcptest.Request) (any, error) {
+		if _, err := request.Elicit("May I?", `{"type":"object","properties":{}}`); err != nil {
+			return nil, err
+		}
+		return request.Default()
+	})
+	d.press("j", "tab", "G", "enter").wait("May I?").press("enter").wait("content of b")
+}
+
+func TestTheFooterSaysWhenAMarkedItemHasFailed(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.Put("demo://a", "")
+	server.Handle("resources/read", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "broken"}))
+	drive(t, server).wait("Cannot read it").press("space").wait("context: 1 · 0 tokens, 1 failed")
+}

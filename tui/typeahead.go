@@ -34,6 +34,11 @@ func (m *model) hold(msg tea.Msg) {
 	m.ahead.held = append(m.ahead.held, msg)
 }
 
+func (m *model) dropHeld() {
+	m.ahead.held = nil
+	m.ahead.timer.Stop()
+}
+
 func (m *model) stopWaiting() tea.Cmd {
 	m.ahead.awaited.Stop()
 	m.subject.late = true

@@ -16,7 +16,7 @@ import (
 // build is a snapshot with all that the screen needs worked out, so that drawing does not have to.
 type build struct {
 	bundle.Snapshot
-	tokens, largest int
+	tokens, largest, failed int
 	// err is why the output must not be used, in one line.
 	err      error
 	dropped  map[bundle.Key]bool
@@ -79,7 +79,7 @@ func prepare(snapshot *bundle.Snapshot) *build {
 		b.dropped[document.Key()] = true
 	}
 
-	if len(failures) > 1 {
+	if b.failed = len(failures); len(failures) > 1 {
 		b.err = fmt.Errorf("%s cannot be used, first %w", content.Count(len(failures), "item"), failures[0])
 	} else if len(failures) == 1 {
 		b.err = failures[0]

@@ -195,13 +195,13 @@ func (m *Model) showOutput(line int) tea.Cmd {
 
 // Summary is the running total, for the footer.
 type Summary struct {
-	Items, Tokens, Budget int
-	Counting              bool
+	Items, Failed, Tokens, Budget int
+	Counting                      bool
 }
 
 // Summary costs nothing.
 func (m *Model) Summary() Summary {
-	return Summary{Items: m.included, Tokens: m.built.tokens, Budget: m.options.Budget, Counting: m.counting()}
+	return Summary{Items: m.included, Failed: m.built.failed, Tokens: m.built.tokens, Budget: m.options.Budget, Counting: m.counting()}
 }
 
 func (m *Model) counting() bool {
