@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // crew runs jobs in the background, and keeps one goroutine for the next:
@@ -23,6 +25,7 @@ func (c *crew) start(ctx context.Context, job func()) {
 }
 
 func (c *crew) work(ctx context.Context, job func()) {
+	defer crash.Guard()
 	for job(); c.waiting.CompareAndSwap(false, true); job() {
 		select {
 		case job = <-c.jobs:
@@ -45,6 +48,7 @@ func (f *farewells) start(send func()) {
 	defer f.mu.Unlock()
 	f.running++
 	go func() {
+		defer crash.Guard()
 		send()
 		f.mu.Lock()
 		defer f.mu.Unlock()

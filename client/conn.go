@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // The defaults of Options.
@@ -171,6 +173,7 @@ func (c *Conn) awaitSession(ctx context.Context, known error) (*session, error) 
 
 // run keeps the connection up until Close.
 func (c *Conn) run() {
+	defer crash.Guard()
 	defer close(c.stopped)
 	var pauses backoff
 	for established := false; c.ctx.Err() == nil; {

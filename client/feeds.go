@@ -6,6 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // topic is something whose changes a server can announce: a list or a resource.
@@ -140,6 +142,7 @@ func (l lease) release() {
 }
 
 func (s *session) runFeed(f *feed, topics []topic, before []*feed) {
+	defer crash.Guard()
 	for _, earlier := range before {
 		<-earlier.done // or its unsubscribe could undo our subscribe
 	}

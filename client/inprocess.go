@@ -8,6 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/client/internal/frame"
 )
 
@@ -30,6 +31,7 @@ func (c *Conn) openInProcess() (*session, error) {
 		return nil, err
 	}
 	go func() {
+		defer crash.Guard()
 		for {
 			select {
 			case notification := <-t.peer.ClientNotifications():

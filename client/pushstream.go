@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 const (
@@ -56,6 +58,7 @@ func (t *streamableTransport) replace(old *pushStream) *pushStream {
 }
 
 func (t *streamableTransport) keepStream(stream *pushStream) {
+	defer crash.Guard()
 	s := t.session
 	b := &body{inbox: inbox{session: s}}
 	var pauses backoff

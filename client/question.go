@@ -6,6 +6,7 @@ import (
 
 	mcptransport "github.com/mark3labs/mcp-go/client/transport"
 
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/client/internal/lenient"
 )
 
@@ -31,6 +32,7 @@ func (s *session) questioned(m incoming) {
 		question.Params = elicitation("", m.params)
 	}
 	go func() {
+		defer crash.Guard()
 		defer s.unanswered.Add(-1)
 		defer done()
 		outcome := member{"result", `{"action":"cancel"}`}

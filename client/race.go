@@ -5,6 +5,8 @@ import (
 	"errors"
 	"net/http"
 	"time"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // race starts each attempt when the one before has failed or had its head
@@ -20,6 +22,7 @@ func race[T any](ctx context.Context, attempts []func(context.Context) (T, error
 	defer func() {
 		cancel()
 		go func() {
+			defer crash.Guard()
 			for range running {
 				if late := <-outcomes; late.err == nil {
 					discard(late.value)
@@ -32,6 +35,7 @@ func race[T any](ctx context.Context, attempts []func(context.Context) (T, error
 		var impatient <-chan time.Time
 		if len(attempts) > 0 {
 			go func(attempt func(context.Context) (T, error)) {
+				defer crash.Guard()
 				value, err := attempt(ctx)
 				outcomes <- outcome{value, err}
 			}(attempts[0])

@@ -12,6 +12,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/client/internal/lenient"
 )
 
@@ -32,7 +33,10 @@ func (c *Conn) openSSE() *session {
 	s := c.newSession(SSE)
 	t := &sseTransport{session: s, web: c.web, ready: make(chan struct{})}
 	s.transport = t
-	go func() { s.end(t.listen()) }()
+	go func() {
+		defer crash.Guard()
+		s.end(t.listen())
+	}()
 	return s
 }
 

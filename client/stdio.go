@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/client/internal/child"
 	"github.com/mcpview/mcpview/client/internal/frame"
 )
@@ -50,6 +51,7 @@ func (c *Conn) openStdio() (*session, error) {
 }
 
 func (t *stdioTransport) readMessages(done chan<- struct{}) {
+	defer crash.Guard()
 	defer close(done)
 	conn := t.session.conn
 	splitter := inbox{session: t.session, noise: func(line string) {
@@ -66,6 +68,7 @@ func (t *stdioTransport) readMessages(done chan<- struct{}) {
 }
 
 func (t *stdioTransport) readStderr(done chan<- struct{}) {
+	defer crash.Guard()
 	defer close(done)
 	reader := bufio.NewReaderSize(t.process.Stderr, 16<<10)
 	for continued := false; ; {

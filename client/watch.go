@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // EventKind says what an Event is about.
@@ -44,17 +46,29 @@ func (c *Conn) Watch(ctx context.Context, uris ...string) iter.Seq[Event] {
 
 		uris := slices.Compact(slices.Sorted(slices.Values(uris)))
 		w.unready = max(1, len(uris))
-		w.workers.Go(func() { w.followConnection(ctx) })
+		w.workers.Go(func() {
+			defer crash.Guard()
+			w.followConnection(ctx)
+		})
 		if len(uris) == 0 {
-			w.workers.Go(func() { w.followServer(ctx) })
+			w.workers.Go(func() {
+				defer crash.Guard()
+				w.followServer(ctx)
+			})
 		} else {
 			if len(uris) == 1 {
 				w.subject = uris[0]
 			}
-			w.workers.Go(func() { w.suspectOnListChanges(ctx) })
+			w.workers.Go(func() {
+				defer crash.Guard()
+				w.suspectOnListChanges(ctx)
+			})
 		}
 		for _, uri := range uris {
-			w.workers.Go(func() { w.followResource(ctx, uri, true, w.ready) })
+			w.workers.Go(func() {
+				defer crash.Guard()
+				w.followResource(ctx, uri, true, w.ready)
+			})
 		}
 		for {
 			select {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // How many resources a watch of a whole server subscribes to, and how many it
@@ -58,6 +60,7 @@ func (w *watch) followServer(ctx context.Context) {
 
 	pages := make(chan Page[Resource])
 	w.workers.Go(func() {
+		defer crash.Guard()
 		(&lister[Resource]{kind: resourceList, conn: c, yield: func(page Page[Resource]) bool {
 			select {
 			case pages <- page:
@@ -231,6 +234,7 @@ func (sw *serverWatch) poll(ctx context.Context, uris []string) {
 		first.Add(1)
 		ready := sync.OnceFunc(first.Done)
 		sw.workers.Go(func() {
+			defer crash.Guard()
 			defer ready()
 			sw.followResource(ctx, uri, false, ready)
 		})

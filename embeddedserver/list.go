@@ -14,6 +14,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // position is all that a cursor holds, so that any replica can continue a listing.
@@ -100,8 +102,8 @@ func (s *Server) page(ctx context.Context, at position) (entries []Entry, next m
 			next = position{at.provider, cursor}.encode()
 		}
 	}
-	allFailed := len(entries) == 0 && failures == len(s.providers)
-	if len(problems) > 0 && (allFailed || s.options.Strict) {
+	// Short of this, only Warn and the page's _meta tell of a gap, since many clients drop a listing that fails.
+	if len(problems) > 0 && len(entries) == 0 && failures == len(s.providers) {
 		return entries, position{failed, strings.Join(problems, "; ")}.encode(), problems
 	}
 	if next == "" {
@@ -122,6 +124,7 @@ func listSafely(ctx context.Context, provider Provider, cursor string) (entries 
 // listEverything makes the providers watch all that they list. A client may listen
 // here for changes to a list that it fetched from another replica.
 func (s *Server) listEverything() {
+	defer crash.Guard()
 	for at := (position{}); !s.listed.Load() && s.ctx.Err() == nil; {
 		_, next, _ := s.page(s.ctx, at)
 		if at, _ = decodePosition(next, len(s.providers)); at.provider == failed {

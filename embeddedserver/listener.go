@@ -7,6 +7,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 const (
@@ -69,6 +71,7 @@ func (l *listener) next() (uri string, ok bool) {
 }
 
 func (l *listener) deliver() {
+	defer crash.Guard()
 	for l.ctx.Err() == nil {
 		if uri, ok := l.next(); ok {
 			select {

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/keys"
 )
@@ -62,6 +63,10 @@ func Run(ctx context.Context, options Options) (picked string, err error) {
 	defer m.close()
 
 	program := tea.NewProgram(m, tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithFPS(120), tea.WithoutSignalHandler())
+	crash.Before(func() {
+		_ = program.ReleaseTerminal() // or the panic's message would go with the alternate screen
+		m.scratch.Remove()
+	})
 	defer context.AfterFunc(ctx, program.Quit)()
 	if _, err := program.Run(); err != nil {
 		return "", err

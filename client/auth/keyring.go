@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/zalando/go-keyring"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // Keyring keeps short secrets. Those of macOS and Windows take less than many
@@ -54,6 +56,7 @@ func (k *keys) ask(call func(Keyring) (string, error)) []byte {
 	}
 	answer := make(chan []byte, 1)
 	go func(ring Keyring) {
+		defer crash.Guard()
 		defer close(answer)
 		if text, err := call(ring); err == nil {
 			if key, err := hex.DecodeString(text); err == nil {

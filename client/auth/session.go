@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // Options say whom a Session logs in to, and as what. Only ServerURL is needed
@@ -218,6 +220,7 @@ func (s *Session) change(ctx context.Context, edit func(context.Context, login) 
 	var result *login
 	done := make(chan error, 1)
 	go func() {
+		defer crash.Guard()
 		defer func() { <-s.turn }()
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Minute)
 		defer cancel()

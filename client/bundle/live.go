@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/client/ordered"
 )
 
@@ -220,6 +221,7 @@ func (l *Live) follow(lifetime context.Context, items []Item) (versions map[Key]
 }
 
 func (l *Live) watch(ctx context.Context, item Item, s *source) {
+	defer crash.Guard()
 	select {
 	case l.firstReads <- struct{}{}:
 	case <-ctx.Done():

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // List is the items of a Layout that a query lets through, in order. It never changes.
@@ -50,7 +52,10 @@ func (l *Layout) Select(ctx context.Context, query Query, order Order) iter.Seq[
 		search := &search{list: List{Layout: l, Query: query}, order: order}
 		var workers sync.WaitGroup
 		for range min(runtime.NumCPU(), len(l.Rows)/chunkRows+1) {
-			workers.Go(func() { search.scan(ctx) })
+			workers.Go(func() {
+				defer crash.Guard()
+				search.scan(ctx)
+			})
 		}
 		done := make(chan struct{})
 		go func() { workers.Wait(); close(done) }()

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // Snapshot is the tree of all attached servers at one moment. It never changes.
@@ -129,6 +131,7 @@ func (l *Live) Attach(ctx context.Context, conn *client.Conn) {
 		go collect(l, conn.FollowPrompts(ctx), &server.Prompts)
 	}
 	go func() {
+		defer crash.Guard()
 		first := true
 		for page := range conn.FollowResources(ctx) {
 			l.enqueue(func() bool { return server.receive(page) })
@@ -155,11 +158,12 @@ func (a *attached) receive(page client.Page[client.Resource]) (changed bool) {
 	if page.Err == nil || a.incoming.count >= a.Tree.count {
 		a.Tree = a.incoming
 	}
-	a.Listing, a.incoming = Listing{Done: true, Err: page.Err}, nil
+	a.Listing, a.incoming = Listing{Done: true, Err: cmp.Or(page.Err, page.Gap)}, nil
 	return true
 }
 
 func collect[T any](l *Live, pages iter.Seq[client.Page[T]], into *[]T) {
+	defer crash.Guard()
 	var items []T
 	for page := range pages {
 		if page.First {

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // Options say where to look, besides the user's own files.
@@ -43,7 +45,10 @@ func Load(options Options) *Config {
 	parts := make([]Config, len(sources))
 	var reading sync.WaitGroup
 	for i, source := range sources {
-		reading.Go(func() { parts[i] = source.load() })
+		reading.Go(func() {
+			defer crash.Guard()
+			parts[i] = source.load()
+		})
 	}
 	reading.Wait()
 

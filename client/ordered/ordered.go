@@ -5,6 +5,8 @@ import (
 	"context"
 	"iter"
 	"sync"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 // Map yields work's result for each input, in order, with at most limit of them
@@ -19,12 +21,16 @@ func Map[In, Out any](ctx context.Context, limit int, inputs iter.Seq[In], work 
 
 		pending := make(chan chan Out, limit-1) // the consumer holds one more
 		running.Go(func() {
+			defer crash.Guard()
 			defer close(pending)
 			for input := range inputs {
 				result := make(chan Out, 1)
 				select {
 				case pending <- result:
-					running.Go(func() { result <- work(ctx, input) })
+					running.Go(func() {
+						defer crash.Guard()
+						result <- work(ctx, input)
+					})
 				case <-ctx.Done():
 					return
 				}

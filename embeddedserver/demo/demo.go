@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/memory"
 	"github.com/mcpview/mcpview/embeddedserver/stream"
@@ -29,7 +30,10 @@ func Providers() ([]embeddedserver.Provider, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	r := &running{flight: f, stop: stop}
-	r.flying.Go(func() { f.fly(ctx) })
+	r.flying.Go(func() {
+		defer crash.Guard()
+		f.fly(ctx)
+	})
 	return []embeddedserver.Provider{r, stream.New(f.log), atmosphere{}}, nil
 }
 

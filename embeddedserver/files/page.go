@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -143,6 +144,7 @@ func (r *root) admitAll(batch []candidate) {
 	var workers sync.WaitGroup
 	for share := range slices.Chunk(batch, max(64, len(batch)/runtime.NumCPU()+1)) {
 		workers.Go(func() {
+			defer crash.Guard()
 			for _, c := range share {
 				if c.kind == fileKind {
 					r.inspect(c.in.rules, c.rel(), c.node)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/mcpview/mcpview/client/crash"
 )
 
 const (
@@ -107,6 +109,7 @@ const (
 
 // follow applies events in batches, and polls when it must. It sleeps otherwise.
 func (r *root) follow(watcher *fsnotify.Watcher) {
+	defer crash.Guard()
 	defer close(r.watches.done)
 	var events <-chan fsnotify.Event
 	var failures <-chan error

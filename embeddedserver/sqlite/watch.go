@@ -15,6 +15,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -62,7 +63,10 @@ func (p *Provider) watch(db *database) {
 		m := &monitor{db: db, notifier: p.notifier}
 		m.look(p.ctx)
 		m.started = true
-		p.watching.Go(func() { m.follow(p.ctx, events) })
+		p.watching.Go(func() {
+			defer crash.Guard()
+			m.follow(p.ctx, events)
+		})
 	})
 }
 

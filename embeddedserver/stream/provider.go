@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -101,6 +102,7 @@ func (p *Provider) countSubscriber(change int) {
 }
 
 func (p *Provider) tick(ctx context.Context) {
+	defer crash.Guard()
 	for seconds := time.Tick(time.Second); ; {
 		select {
 		case <-seconds:

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -77,6 +78,7 @@ func cleanCut(data []byte, at int) int {
 
 // Fill copies from what open returns until that ends, and then ends the stream. It blocks, so start it with go.
 func (s *Stream) Fill(open func() (io.ReadCloser, error)) {
+	defer crash.Guard()
 	source, err := open()
 	if err == nil {
 		_, err = io.Copy(s, source)

@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/tui/feed"
 )
 
@@ -106,6 +107,7 @@ func (m *Model) load(l *layer) tea.Cmd {
 	wait := m.wait(l)
 	return func() tea.Msg {
 		go func() {
+			defer crash.Guard()
 			defer close(j.results)
 			r.render(ctx, &j.progress, func(result rendering) { j.results <- result })
 		}()
