@@ -23,6 +23,7 @@ const (
 	LeftOut FindingKind = "left-out"
 	Binary  FindingKind = "binary"
 	Partial FindingKind = "partial"
+	NotUTF8 FindingKind = "not-utf8"
 )
 
 // SecretID tells one secret from another without holding it, wherever its line moves.
@@ -48,7 +49,7 @@ func (f Finding) String() string {
 		return f.Detail + " kept, not masked"
 	case f.Kind == Secret:
 		return f.Detail + " masked"
-	case f.Kind == Hidden:
+	case f.Kind == Hidden || f.Kind == NotUTF8:
 		return f.Detail + " made visible"
 	}
 	return f.Detail
@@ -159,9 +160,12 @@ func reveal(text string) string {
 // describeHidden sums up a text's hidden characters in one finding, whose Line is the first one's, counted from 0.
 func describeHidden(text string) (finding Finding, found bool) {
 	const examples = 3
-	count := 0
+	count, invalid := 0, 0
 	var seen []string
 	unwritable(text, func(offset int) {
+		if r, _ := utf8.DecodeRuneInString(text[offset:]); r == utf8.RuneError {
+			invalid++
+		}
 		if count++; count == 1 {
 			finding.Line = strings.Count(text[:offset], "\n")
 		}
@@ -174,6 +178,10 @@ func describeHidden(text string) (finding Finding, found bool) {
 	})
 	if count == 0 {
 		return finding, false
+	}
+	if invalid == count {
+		finding.Kind, finding.Detail = NotUTF8, "not UTF-8, and no character set is declared: "+content.Count(count, "byte")
+		return finding, true
 	}
 	finding.Kind, finding.Detail = Hidden, content.Count(count, "hidden character")+" ("+strings.Join(seen, ", ")+")"
 	return finding, true

@@ -37,9 +37,8 @@ func DecodeCharset(part client.Part) (text, name string, isText bool) {
 	if !part.Blob {
 		return strings.TrimPrefix(text, byteOrderMark), name, true
 	}
-	encoding, found, declared := charset.DetermineEncoding(head(text), part.MIMEType)
-	// A guess rests on the first bytes alone, so it gives way to UTF-8.
-	if found != name && (declared || readsAsText(text) && !mostlyUTF8(text)) {
+	// Nothing is guessed: bytes of an unknown character set stay as they are, and show as such.
+	if encoding, found, declared := charset.DetermineEncoding(head(text), part.MIMEType); declared && found != name {
 		decoded, err := encoding.NewDecoder().String(text)
 		if err != nil {
 			return "", "", false
@@ -50,22 +49,6 @@ func DecodeCharset(part client.Part) (text, name string, isText bool) {
 		return "", "", false
 	}
 	return strings.TrimPrefix(text, byteOrderMark), name, true
-}
-
-// mostlyUTF8 is true also of a log that was cut in the middle of a character.
-func mostlyUTF8(text string) bool {
-	if utf8.ValidString(text) {
-		return true
-	}
-	balance := 0
-	for _, r := range text {
-		if r == utf8.RuneError {
-			balance--
-		} else if r >= utf8.RuneSelf {
-			balance++
-		}
-	}
-	return balance >= 0
 }
 
 // readsAsText allows a few odd bytes, as in a log with colours or a file in an old character set.

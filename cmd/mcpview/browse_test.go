@@ -391,3 +391,11 @@ func TestAThemesBackgroundFillsTheScreen(t *testing.T) {
 		return background != nil && s.Style(99, 0).Bg == background && s.Style(99, 19).Bg == background
 	})
 }
+
+func TestAnUndeclaredCharacterSetIsNamedAndNotGuessed(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("towns.csv", "town;n\r\nK\xf6ln;1\r\n")
+	w.open().wait(`K\xf6ln`, "not UTF-8")
+	w.run("pack").exits(0).shows(`K\xf6ln`).says("towns.csv", "not UTF-8")
+}

@@ -41,7 +41,7 @@ func (f finding) reversible() bool { return f.Kind == bundle.Secret || f.Kind ==
 const unreadable bundle.FindingKind = "unreadable"
 
 // urgency orders the findings: what blocks the output, then what to look at, then what to know.
-var urgency = []bundle.FindingKind{unreadable, bundle.Invalid, bundle.Secret, bundle.Hidden, bundle.ForUser, bundle.LeftOut, bundle.Binary}
+var urgency = []bundle.FindingKind{unreadable, bundle.Invalid, bundle.Secret, bundle.Hidden, bundle.NotUTF8, bundle.Partial, bundle.ForUser, bundle.LeftOut, bundle.Binary}
 
 func builds(ctx context.Context, live *bundle.Live) iter.Seq[*build] {
 	return func(yield func(*build) bool) {

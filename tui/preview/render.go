@@ -6,9 +6,11 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/tui/preview/page"
 	"github.com/mcpview/mcpview/tui/preview/syntax"
 	"github.com/mcpview/mcpview/tui/preview/views"
@@ -104,6 +106,9 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 	if view.Name == views.Source.Name && views.For(in)[0].Name != view.Name {
 		whole.Title += " · source"
 	}
+	if whole.Warning == "" && in.IsText && !utf8.ValidString(in.Text) {
+		whole.Warning = `This is not UTF-8 and declares no character set. The other bytes show as \xNN.`
+	}
 	result.page, result.view = whole, view.Name
 	row := r.row
 	if r.viewStep > 0 && view.Name == views.Source.Name {
@@ -147,6 +152,7 @@ func (r *request) colour(ctx context.Context, p *page.Page, row int) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	go func() {
+		defer crash.Guard()
 		defer cancel()
 		highlighter.Advance(ctx, p.Text().Offset(min(row, p.Len())+r.height))
 	}()

@@ -18,7 +18,7 @@ a↵b  │  20
 	for _, data := range []string{
 		"town,n\nKöln,\"1,5\"\n\"a\nb\",20",
 		"\ufefftown;n\r\nKöln;1,5\r\n\r\n\"a\r\nb\";20\r\n",
-		"town\tn\nK\xf6ln\t1,5\n\"a\nb\"\t20\n",
+		"town\tn\nKöln\t1,5\n\"a\nb\"\t20\n",
 		"sep=|\ntown|n\nKöln|1,5\n\"a\nb\"|20\n",
 		"town, n\rKöln, \"1,5\"\r\"a\rb\", 20\r",
 	} {
