@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -15,6 +16,8 @@ type Page[T any] struct {
 	First, Last bool
 	// Err, on the last page, says that the listing is incomplete or failed.
 	Err error
+	// Gap, on the last page, is what the server left out of a listing that is otherwise whole.
+	Gap error
 }
 
 // FollowResources lists the resources now, and again after every change,
@@ -100,8 +103,8 @@ func (l *lister[T]) fetch(ctx context.Context, r round) outcome {
 	if errors.Is(err, errEnough) || ctx.Err() != nil || errors.Is(err, ErrClosed) {
 		return outcome{stop: true}
 	}
-	if err != nil {
-		digest += hash(err.Error())
+	if problem := cmp.Or(err, p.gap); problem != nil {
+		digest += hash(problem.Error())
 	}
 	// After a loss the consumer keeps what it has, since the listing is about to be repeated.
 	if first && l.listed && err != nil && r.session.ctx.Err() != nil {
@@ -125,7 +128,7 @@ func (l *lister[T]) fetch(ctx context.Context, r round) outcome {
 			return outcome{stop: true}
 		}
 	}
-	result.stop = !l.yield(Page[T]{First: first, Last: true, Err: err})
+	result.stop = !l.yield(Page[T]{First: first, Last: true, Err: err, Gap: p.gap})
 	return result
 }
 

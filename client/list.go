@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -77,7 +78,8 @@ func (c *Conn) Prompts(ctx context.Context) iter.Seq2[[]Prompt, error] {
 func (k *listKind[T]) all(ctx context.Context, c *Conn, uri *string) iter.Seq2[[]T, error] {
 	return func(yield func([]T, error) bool) {
 		p := &pager[T]{kind: k, conn: c, uri: uri}
-		if err := p.run(ctx, func(items []T) bool { return yield(items, nil) }); err != nil && !errors.Is(err, errEnough) {
+		err := p.run(ctx, func(items []T) bool { return yield(items, nil) })
+		if err = cmp.Or(err, p.gap); err != nil && !errors.Is(err, errEnough) {
 			yield(nil, err)
 		}
 	}

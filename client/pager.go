@@ -12,6 +12,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/client/internal/lenient"
 )
 
@@ -48,6 +49,8 @@ type pager[T any] struct {
 	restarted            bool
 	// ttl is the shortest that any page gave.
 	ttl time.Duration
+	// gap is the first thing that the server said it left out.
+	gap error
 }
 
 // page is the answer to one request of a listing.
@@ -64,6 +67,7 @@ func (p *pager[T]) fetcher(ctx context.Context) (fetch func(cursor lenient.Value
 	ctx, cancel := context.WithCancel(ctx)
 	cursors, pages := make(chan lenient.Value, 1), make(chan page, 1)
 	go func() {
+		defer crash.Guard()
 		for cursor := range cursors {
 			pages <- p.fetch(ctx, cursor)
 		}
@@ -98,7 +102,7 @@ func (p *pager[T]) run(ctx context.Context, emit func([]T) bool) error {
 		return err
 	}
 	if p.pages > 0 {
-		err = fmt.Errorf("%w after %d entries: %w", ErrIncomplete, len(p.seen), err)
+		err = fmt.Errorf("%w (entries so far: %d): %w", ErrIncomplete, len(p.seen), err)
 	}
 	if p.uri != nil {
 		return p.conn.failure(*p.uri, err)
@@ -219,6 +223,11 @@ func (p *pager[T]) nextCursor(r reply) lenient.Value {
 func (p *pager[T]) take(pg page, repeated bool, emit func([]T) bool) (entries, fresh int, err error) {
 	if ttl, _ := pg.reply.ttl(); p.pages == 0 || ttl < p.ttl {
 		p.ttl = ttl
+	}
+	for problem := range pg.reply.get("_meta").Get("mcpview/problems").Elements() {
+		if p.gap == nil {
+			p.gap = p.conn.failure("", fmt.Errorf("%w: %s", ErrIncomplete, p.conn.excerpt(problem.Word(), MaxLogText)))
+		}
 	}
 	p.pages++
 	p.bytes += pg.reply.size

@@ -27,7 +27,7 @@ func (c *Conn) Probe(ctx context.Context, uri string) error {
 			}
 			held.release()
 		}
-		missing := uri + "mcpview-no-such-resource"
+		missing := uri + "-no-such-resource"
 		if uri == "" {
 			missing = "mcpview://no-such-resource"
 		}

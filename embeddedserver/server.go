@@ -19,9 +19,6 @@ type Options struct {
 	Version, Instructions string
 	// Warn hears of problems that no request reports.
 	Warn func(error)
-	// Strict ends a listing with an error after the first page that lacks something.
-	// Otherwise only Warn and the page's _meta tell of it, since many clients drop a listing that fails.
-	Strict bool
 	// AccessLog gets one record for each request.
 	AccessLog *slog.Logger
 }

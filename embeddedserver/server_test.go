@@ -180,8 +180,16 @@ func (broken) Read(context.Context, string) (embeddedserver.Content, error) { pa
 
 func TestOneFailingProviderDoesNotFailTheList(t *testing.T) {
 	n := newNotes(t, broken{}, broken{panics: true})
-	if got := n.URIs(); !slices.Equal(got, []string{uriA}) || len(n.Warnings()) != 2 {
-		t.Errorf("listed %q with warnings %v", got, n.Warnings())
+	var got []string
+	var gap error
+	for page, err := range n.Resources(t.Context()) {
+		for _, resource := range page {
+			got = append(got, resource.URI)
+		}
+		gap = err
+	}
+	if !slices.Equal(got, []string{uriA}) || len(n.Warnings()) != 2 || !errors.Is(gap, client.ErrIncomplete) {
+		t.Errorf("listed %q with warnings %v and the gap %v", got, n.Warnings(), gap)
 	}
 	if _, err := n.Read(t.Context(), "broken:x"); err == nil {
 		t.Error("a read that panicked succeeded")

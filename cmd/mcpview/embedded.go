@@ -51,10 +51,10 @@ func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
 		return client.Target{}, err
 	}
 	if path == standardInput {
-		return embeddedTarget("stdin", live, providers), nil
+		return embeddedTarget("stdin", providers), nil
 	}
 	absolute, err := filepath.Abs(path)
-	return embeddedTarget(filepath.Base(absolute), live, providers), err
+	return embeddedTarget(filepath.Base(absolute), providers), err
 }
 
 func demoTarget() (client.Target, error) {
@@ -62,13 +62,11 @@ func demoTarget() (client.Target, error) {
 	if err != nil {
 		return client.Target{}, err
 	}
-	return embeddedTarget("demo", true, providers), nil
+	return embeddedTarget("demo", providers), nil
 }
 
-// embeddedTarget makes a gap in a listing an error, unless it is live: a client that
-// follows an incomplete listing cannot tell what was deleted.
-func embeddedTarget(name string, live bool, providers []embeddedserver.Provider) client.Target {
-	server := embeddedserver.New(embeddedserver.Options{Version: buildVersion(), Strict: !live}, providers...)
+func embeddedTarget(name string, providers []embeddedserver.Provider) client.Target {
+	server := embeddedserver.New(embeddedserver.Options{Version: buildVersion()}, providers...)
 	return client.Target{Name: name, Transport: client.InProcess, Embedded: server.MCP(), Release: func() { _ = server.Close() }}
 }
 

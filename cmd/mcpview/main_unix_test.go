@@ -123,6 +123,9 @@ func TestAnUnreadableFolderMakesAListingIncomplete(t *testing.T) {
 	w.run("pack", w.uri("a.txt")).exits(0).shows("needle")
 	w.run("pack", "--exclude", "deep").exits(0).shows("needle")
 
+	w.run("ls", "--", program, "serve").exits(1).says("incomplete", "cannot be read: deep/")
+	w.open().wait("needle", "incomplete")
+
 	watch := w.start("watch")
 	watch.line("watching")
 	w.must(os.Remove(w.path("a.txt")))
