@@ -59,7 +59,7 @@ func Render(ctx context.Context, item Item, reading *client.Reading, options Opt
 		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: "its audience is the user, not the assistant"})
 	}
 	parts := decode(reading)
-	if missing := missingFrom(parts); missing != "" {
+	if missing := Missing(reading); missing != "" {
 		clean.findings = append(clean.findings, Finding{Kind: Partial, Detail: missing})
 	}
 	sections, err := clean.sections(item, parts)

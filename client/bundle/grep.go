@@ -39,7 +39,7 @@ func Grep(ctx context.Context, pattern *regexp.Regexp, items iter.Seq[Item]) ite
 			return Searched{Item: item, Err: err}
 		}
 		parts := decode(reading)
-		searched := Searched{Item: item, Missing: missingFrom(parts)}
+		searched := Searched{Item: item, Missing: Missing(reading)}
 		for i, part := range parts {
 			for _, hit := range search(ctx, pattern, needle, part) {
 				hit.Part, hit.PartLine = i, hit.Line-part.firstLine+1

@@ -4,6 +4,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle/secrets"
 	"github.com/mcpview/mcpview/client/content"
 )
@@ -27,9 +28,9 @@ func (h hints) schema() jsontext.Value {
 	return h.Schema
 }
 
-// missingFrom says what the server left out of a reading, or "" if it is whole.
-func missingFrom(parts []decoded) string {
-	for _, part := range parts {
+// Missing says what the server left out of a reading, or "" if it is whole.
+func Missing(reading *client.Reading) string {
+	for _, part := range reading.Parts {
 		switch hints := hintsIn(part.Meta); {
 		case hints.Next != "":
 			return "this is one page; the next is " + secrets.Masked(hints.Next)

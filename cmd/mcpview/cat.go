@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/ordered"
 )
@@ -58,6 +59,9 @@ that has it answers.`,
 					if err := a.printResourcePart(result.conn, part); err != nil {
 						return err
 					}
+				}
+				if missing := bundle.Missing(result.reading); missing != "" {
+					a.note(content.Safe(result.uri + ": " + missing))
 				}
 			}
 			return cmd.Context().Err()
