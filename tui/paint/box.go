@@ -1,6 +1,7 @@
 package paint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -38,8 +39,9 @@ func (b Box) Draw(theme *themes.Theme, width, height int) []Line {
 
 	lines := make([]Line, 0, height)
 	lines = append(lines, append(Text("╭"+rule(lead), border), top...).Add(rule(width-2-lead-top.Width())+"╮", border))
+	side := Text("│", border)
 	for _, row := range Block(b.Body, width-2, height-2) {
-		lines = append(lines, append(Text("│", border), row...).Add("│", border))
+		lines = append(lines, slices.Concat(side, row, side))
 	}
 	return append(lines, append(Text("╰"+rule(width-2-lead-corner.Width()), border), corner...).Add(rule(lead)+"╯", border))
 }
@@ -61,7 +63,7 @@ func Block(lines []Line, width, height int) []Line {
 func Beside(left, right []Line) []Line {
 	joined := make([]Line, len(left))
 	for i := range left {
-		joined[i] = append(append(joined[i], left[i]...), right[i]...)
+		joined[i] = slices.Concat(left[i], right[i])
 	}
 	return joined
 }
