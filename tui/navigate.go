@@ -82,7 +82,7 @@ func (m *model) listDirectory() tea.Cmd {
 	if s.key.Kind != catalog.Resource || !s.item.IsDirectory() || s.layout.Rows[s.index].Group != nil {
 		return nil
 	}
-	if !s.server.status.Offers.Directories {
+	if !s.server.Status().Offers.Directories {
 		return m.read()
 	}
 	return feed.Do(s.server.ctx, func() (found int, _ error) {
