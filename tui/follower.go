@@ -117,6 +117,9 @@ func (m *model) toggleWatch() tea.Cmd {
 	cmd := m.read()
 	f := m.followers[s.key]
 	if f.kept = !f.kept; !f.kept {
+		if f.deleted() || !s.layout.Rows[s.index].Unlisted() {
+			m.catalog.Forget(s.key.Server, s.key.ID)
+		}
 		return notice.Say("No longer watched once the cursor leaves")
 	}
 	m.catalog.Open(s.key.Server, f.item) // so that its deletion shows as a change

@@ -290,3 +290,13 @@ func TestTheFooterSaysWhenAMarkedItemHasFailed(t *testing.T) {
 	server.Handle("resources/read", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "broken"}))
 	drive(t, server).wait("Cannot read it").press("space").wait("context: 1 · 0 tokens, 1 failed")
 }
+
+func TestADeletedResourceStaysOnlyWhileItIsWatched(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.Put("demo://doomed", "last words")
+	server.Put("demo://other", "the other")
+	d := drive(t, server).wait("last words").press("w", "j").wait("the other")
+	server.Remove("demo://doomed")
+	d.wait("1 resource", "1 changed").press("k").wait("✗ deleted", "last words").press("w", "j")
+	d.until("its row has gone", func() bool { return !strings.Contains(d.screen(), "doomed") })
+}
