@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -77,7 +78,7 @@ func (s *session) exchange(ctx context.Context, req request) (reply, error) {
 	delete(s.calls, c.id)
 	s.mu.Unlock()
 
-	if c.err == nil && !isClosed(sent) {
+	if _, refused := errors.AsType[*RPCError](c.err); (c.err == nil || refused) && !isClosed(sent) {
 		linger.Store(time.AfterFunc(lingerLimit, cancel))
 	} else {
 		cancel()

@@ -116,7 +116,8 @@ func (w *web) do(ctx context.Context, method string, address *url.URL, header ht
 		return response, nil
 	case isUnreachable(err):
 		return nil, fmt.Errorf("%w; check the address, and that the server is running", err)
-	case isHangUp(err):
+	// net/http can hand a request the cancellation of the one that had its connection before.
+	case isHangUp(err), errors.Is(err, context.Canceled) && ctx.Err() == nil:
 		return nil, fmt.Errorf("%w: %w", errInterrupted, err)
 	}
 	return nil, err
