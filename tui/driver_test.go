@@ -104,7 +104,7 @@ func (d *driver) press(names ...string) *driver {
 
 func (d *driver) screen() string { return ansi.Strip(d.m.View().Content) }
 
-func (d *driver) until(what string, holds func() bool) *driver {
+func (d *driver) until(what string, holds func() bool) {
 	d.t.Helper()
 	for deadline := time.After(time.Minute); !holds(); {
 		select {
@@ -114,7 +114,6 @@ func (d *driver) until(what string, holds func() bool) *driver {
 			d.t.Fatalf("time ran out waiting for %s:\n%s", what, d.screen())
 		}
 	}
-	return d
 }
 
 func (d *driver) wait(texts ...string) *driver {
