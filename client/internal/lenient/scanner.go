@@ -5,6 +5,7 @@
 package lenient
 
 import (
+	"encoding/binary"
 	"iter"
 	"strings"
 )
@@ -177,16 +178,29 @@ func endsWord(c byte) bool { return c <= ' ' || c == ',' || c == '}' || c == ']'
 // ClosingQuote is the index of the first quote at or after from that is not
 // escaped, or -1. The byte at from must not be the second of an escape.
 func ClosingQuote(text string, from int) int {
-	for {
-		i := strings.IndexByte(text[from:], '"')
+	for at := from; ; at = pastEscapedQuotes(text, at+1) {
+		i := strings.IndexByte(text[at:], '"')
 		if i < 0 {
 			return -1
 		}
-		if !EndsInEscape(text[from : from+i]) {
-			return from + i
+		if at += i; !EndsInEscape(text[from:at]) {
+			return at
 		}
-		from += i + 1
 	}
+}
+
+// pastEscapedQuotes goes on from at, which is 2 or more, eight bytes at a time while each quote
+// has exactly one backslash before it. JSON inside a string has too many to stop at each.
+func pastEscapedQuotes(text string, at int) int {
+	where := func(at int, b uint64) uint64 { // the top bit of each of eight bytes that is b
+		const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+		word := binary.LittleEndian.Uint64([]byte(text[at:at+8])) ^ ones*b
+		return ^(word&low + low | word | low)
+	}
+	for at+8 <= len(text) && where(at, '"')&^(where(at-1, '\\')&^where(at-2, '\\')) == 0 {
+		at += 8
+	}
+	return at
 }
 
 // EndsInEscape reports whether the byte that follows this part of a string is escaped.
