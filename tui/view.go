@@ -95,7 +95,7 @@ func (m *model) badges(key catalog.Key) (badges tree.Badges) {
 	case key.Kind == catalog.Server:
 		state = details.Light(m.theme, from.status.State)
 	case key.Kind == catalog.Branch && key.ID == "Tools" && from.tools.tokens > 0:
-		state = paint.Span{Text: content.Count(from.tools.tokens, "token") + " ·", Style: m.theme.Muted}
+		state = paint.Span{Text: content.Count(from.tools.tokens, "token") + " ", Style: m.theme.Muted}
 	default:
 		return badges
 	}

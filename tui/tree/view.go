@@ -79,7 +79,7 @@ func (m *Model) View(badges func(catalog.Key) Badges) []paint.Line {
 			left = append(left, m.path(i, m.width-gutter-right.Width())...)
 		} else {
 			left = append(left, m.branch(i, shallowest)...)
-			if m.newest.Rows[i].Group == nil && left[:3].Width()+right.Width() >= m.width {
+			if m.newest.Rows[i].Kind != catalog.Folder && left[:3].Width()+right.Width() >= m.width {
 				right = right[:len(right)-1] // the name matters more than the size
 			}
 		}
