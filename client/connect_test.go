@@ -235,6 +235,8 @@ func TestMessageEndpoints(t *testing.T) {
 	} {
 		conn := connect(t, format)
 		wantListing(t, conn)
+		// The reply may overtake the POST whose success reveals the deviation.
+		mcptest.Eventually(t, "the deviation is recorded", func() bool { return deviation == "" || len(conn.Deviations()) > 0 })
 		wantDeviations(t, conn, deviation)
 	}
 	other := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the other origin was contacted") })
