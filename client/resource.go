@@ -59,6 +59,11 @@ type Template struct {
 	Raw                                             string
 }
 
+// AsResource describes the template in a resource's terms, so that it can be listed and matched as one.
+func (t Template) AsResource() Resource {
+	return Resource{URI: t.URITemplate, Name: t.Name, Title: t.Title, Description: t.Description, MIMEType: t.MIMEType, Size: UnknownSize, Raw: t.Raw}
+}
+
 // Tool is the definition of a tool.
 type Tool struct {
 	Name, Title, Description  string

@@ -76,9 +76,7 @@ func (b *layer) server(source Source) {
 	if len(top.children) == 1 && len(top.leaves) == 0 && top.children[0].self == nil {
 		b.shared[b.source] = len(b.endOfChain(top.children[0]).prefix)
 	}
-	branch(b, "Templates", Template, source.Templates, func(t client.Template) client.Resource {
-		return client.Resource{URI: t.URITemplate, Name: t.Name, Title: t.Title, Description: t.Description, MIMEType: t.MIMEType, Raw: t.Raw}
-	})
+	branch(b, "Templates", Template, source.Templates, client.Template.AsResource)
 	branch(b, "Tools", Tool, source.Tools, func(t client.Tool) client.Resource {
 		return client.Resource{URI: t.Name, Name: t.Name, Title: t.Title, Description: t.Description, Raw: t.Raw}
 	})

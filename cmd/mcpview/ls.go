@@ -70,7 +70,7 @@ func templatesAsResources(conn *client.Conn, ctx context.Context) iter.Seq2[[]cl
 		for templates, err := range conn.Templates(ctx) {
 			page := make([]client.Resource, len(templates))
 			for i, t := range templates {
-				page[i] = client.Resource{URI: t.URITemplate, Name: t.Name, Title: t.Title, Description: t.Description, MIMEType: t.MIMEType, Size: client.UnknownSize, Raw: t.Raw}
+				page[i] = t.AsResource()
 			}
 			if !yield(page, err) {
 				return
