@@ -60,6 +60,11 @@ func (c *Conn) call(ctx context.Context, tool Tool, arguments jsontext.Value, pr
 	}
 	reading := newReading(r)
 	reading.IsError, reading.Structured = r.get("isError").True(), r.get("structuredContent").JSON()
+	if r.get("content").Absent() && reading.Structured == nil {
+		if err := checkNoPayload(r.raw, "content", resultMetadata); err != nil {
+			return nil, err
+		}
+	}
 	if content := r.get("content"); !content.Absent() || reading.Structured == nil {
 		if reading.Parts, err = c.decodeContents("", content); err != nil {
 			return nil, err
@@ -86,6 +91,9 @@ func (c *Conn) GetPrompt(ctx context.Context, name string, arguments map[string]
 		return err
 	})
 	reading := newReading(r)
+	if err == nil && r.get("messages").Absent() {
+		err = checkNoPayload(r.raw, "messages", resultMetadata)
+	}
 	if err == nil {
 		err = c.eachItem("", "messages", r.get("messages"), func(s *lenient.Scanner) error {
 			message := s.Value()

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcpview/mcpview/client/internal/lenient"
@@ -87,9 +88,14 @@ func (c *Conn) decodePart(uri string, s *lenient.Scanner) (part Part, err error)
 	case uri == "" || !raw.IsObject(): // a kind of block that came after this program
 		part.Data, part.MIMEType = string(raw), "application/json"
 	default:
+		// Servers on the Go SDKs leave out both for an empty file.
 		f.reject("text or blob", cmp.Or(blob, text))
+		err = checkNoPayload(raw, "text or blob", partMetadata)
 	}
 	f.report(c, "a content", cmp.Or(uri, part.URI, "(a result)"), raw)
+	if err != nil {
+		return part, err
+	}
 	return part, c.finishPart(uri, &part)
 }
 
@@ -114,5 +120,24 @@ func (c *Conn) finishPart(uri string, part *Part) error {
 		c.deviate(unusualBase64, part.URI, "a blob "+spelling)
 	}
 	part.Data = data
+	return nil
+}
+
+// The members that only describe a part or a result.
+var (
+	partMetadata = []string{
+		"uri", "type", "mimeType", "mime_type", "name", "title", "description", "size", "annotations", "icons", "_meta",
+	}
+	resultMetadata = []string{"resultType", "ttlMs", "cacheScope", "nextCursor", "next_cursor", "isError", "description", "_meta"}
+)
+
+// checkNoPayload is for an object that lacks the member wanted. It may count as empty
+// only if it has nothing else that could be its content.
+func checkNoPayload(object lenient.Value, wanted string, metadata []string) error {
+	for name, value := range object.Members() {
+		if !slices.Contains(metadata, name) && !slices.Contains([]lenient.Value{"null", `""`, "[]", "{}", "0", "false"}, value) {
+			return fmt.Errorf("the reply has no usable %s, but has %q, which mcpview cannot read", wanted, clip(name, 80))
+		}
+	}
 	return nil
 }

@@ -77,10 +77,19 @@ func sameOrigin(from, to *url.URL) bool {
 	return strings.EqualFold(from.Hostname(), to.Hostname()) && (port(from) == port(to) || port(from) == "http:80" && port(to) == "https:443")
 }
 
+var errDowngrade = errors.New("the server redirects from https to an unencrypted address")
+
 func followRedirect(req *http.Request, via []*http.Request) (err error) {
 	first := via[0]
 	if len(via) >= maxRedirects {
 		return errors.New("too many redirects")
+	}
+	if last := via[len(via)-1].URL; last.Scheme == "https" && req.URL.Scheme != "https" {
+		// A server behind a proxy that ends TLS often names itself with http.
+		if req.URL.Host != last.Host && req.URL.Host != last.Hostname() {
+			return fmt.Errorf("%w, to %s://%s, which is not followed", errDowngrade, req.URL.Scheme, req.URL.Host)
+		}
+		req.URL.Scheme, req.URL.Host = last.Scheme, last.Host
 	}
 	req.Header.Del("Referer") // it would repeat a key in the query
 	if !sameOrigin(first.URL, req.URL) {

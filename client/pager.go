@@ -155,7 +155,7 @@ func (p *pager[T]) follow(ctx context.Context, emit func([]T) bool) error {
 // failed decides whether a page's error is the listing's.
 func (p *pager[T]) failed(pg page, refused bool) error {
 	switch {
-	case refused && mayMeanEnd(pg.cursor):
+	case mayMeanEnd(pg.cursor) && refusesCursor(pg.err):
 		p.conn.deviate(cursorAtEnd, "", p.kind.method, "ends with the cursor", string(pg.cursor))
 		return nil
 	case pg.cursor == "" && isUnknownMethod(pg.err):
@@ -169,6 +169,13 @@ func (p *pager[T]) failed(pg page, refused bool) error {
 	return pg.err
 }
 
+// refusesCursor tells a server that does not know a cursor from one that failed to make the page.
+func refusesCursor(err error) bool {
+	refusal, ok := errors.AsType[*RPCError](err)
+	return ok && (refusal.Code == mcp.INVALID_PARAMS ||
+		refusal.Code != mcp.INTERNAL_ERROR && strings.Contains(strings.ToLower(refusal.Message), "cursor"))
+}
+
 // judge decides whether the listing ends with this page.
 func (p *pager[T]) judge(pg page, next lenient.Value, repeated bool, entries, fresh int) (done bool, err error) {
 	method := p.kind.method
@@ -179,7 +186,7 @@ func (p *pager[T]) judge(pg page, next lenient.Value, repeated bool, entries, fr
 		p.conn.deviate(emptyCursor, "", method, "uses the empty string as a cursor")
 	}
 	switch {
-	case fresh == 0 && mayMeanEnd(pg.cursor), entries == 0 && next != "" && next == pg.cursor:
+	case fresh == 0 && mayMeanEnd(pg.cursor) && (entries > 0 || next == ""), entries == 0 && next != "" && next == pg.cursor:
 		p.conn.deviate(cursorAtEnd, "", method, "ends with the cursor", string(pg.cursor))
 		return true, nil
 	case next == "":
@@ -264,7 +271,9 @@ func (p *pager[T]) take(pg page, repeated bool, emit func([]T) bool) (entries, f
 		chunk, p.chunk = nil, min(p.chunk*4, largestChunk)
 		return err == nil
 	}
-	p.decode(pg, add)
+	if unreadable := p.decode(pg, add); unreadable != nil {
+		return entries, fresh, unreadable
+	}
 	if len(chunk) > 0 && !emit(chunk) {
 		err = errEnough
 	}
@@ -272,15 +281,15 @@ func (p *pager[T]) take(pg page, repeated bool, emit func([]T) bool) (entries, f
 }
 
 // decode gives add each entry, with an estimate of how many are left.
-func (p *pager[T]) decode(pg page, add func(item T, left int) bool) {
+func (p *pager[T]) decode(pg page, add func(item T, left int) bool) error {
 	if typed, ok := pg.reply.typed.([]mcp.Resource); ok {
 		add := any(add).(func(Resource, int) bool)
 		for i := range typed {
 			if !add(embeddedResource(&typed[i]), len(typed)-i) {
-				return
+				break
 			}
 		}
-		return
+		return nil
 	}
 	array := pg.reply.get(p.kind.field)
 	if !array.IsArray() {
@@ -293,6 +302,10 @@ func (p *pager[T]) decode(pg page, add func(item T, left int) bool) {
 		case array == "" && p.kind.topic == resourcesTopic:
 			array = pg.reply.get("resource_templates")
 		}
+		// A word such as "none" is no entries, unlike a list that was encoded twice.
+		if isWord := array.IsString() && !strings.ContainsAny(string(array), "[{"); !array.IsArray() && !isWord {
+			return checkNoPayload(pg.reply.raw, p.kind.field, resultMetadata)
+		}
 	}
 	s := lenient.Scan(string(array))
 	count := 0
@@ -300,7 +313,8 @@ func (p *pager[T]) decode(pg page, add func(item T, left int) bool) {
 		item, ok := p.kind.decode(pg.session, &s)
 		count++
 		if read := s.Mark(); ok && !add(item, 1+(len(array)-read)/max(1, read/count)) {
-			return
+			break
 		}
 	}
+	return nil
 }

@@ -68,7 +68,7 @@ func telling(err error) int {
 	status, isStatus := errors.AsType[*statusError](err)
 	_, isRefusal := errors.AsType[*RPCError](err)
 	switch {
-	case errors.Is(err, errForeignEndpoint), errors.Is(err, ErrTooLarge):
+	case errors.Is(err, errForeignEndpoint), errors.Is(err, errDowngrade), errors.Is(err, ErrTooLarge):
 		return 7
 	case errors.Is(err, ErrNeedsLogin):
 		return 6

@@ -69,6 +69,9 @@ func (s *session) read(ctx context.Context, uri string) (fetched, error) {
 		reading.Parts, err = c.decodeContents(uri, r.get("content"))
 	} else {
 		reading.Parts, err = c.decodeContents(uri, contents)
+		if contents.Absent() {
+			err = checkNoPayload(r.raw, "contents", resultMetadata)
+		}
 	}
 	if err != nil {
 		return got, err

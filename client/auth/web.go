@@ -66,7 +66,8 @@ func (s *Session) allowed(address string) (*url.URL, error) {
 // web follows redirects only for documents: what is posted may hold secrets.
 func (s *Session) web() *http.Client {
 	return &http.Client{Timeout: requestTimeout, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
-		if earlier[0].Method != http.MethodGet || len(earlier) > maxRedirects || s.mayFetch(next.URL) != nil {
+		downgrade := earlier[len(earlier)-1].URL.Scheme == "https" && next.URL.Scheme != "https"
+		if downgrade || earlier[0].Method != http.MethodGet || len(earlier) > maxRedirects || s.mayFetch(next.URL) != nil {
 			return http.ErrUseLastResponse
 		}
 		return nil
