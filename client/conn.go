@@ -24,8 +24,8 @@ const (
 
 // Options adjust a connection. Zero values are the defaults.
 type Options struct {
-	// Timeout bounds the wait for each reply. Progress restarts it, and the
-	// time that the user takes to answer a question does not count.
+	// Timeout bounds the wait for each reply. Progress restarts it, for up to ten times as long. The time
+	// that the server spends on other requests, or the user on a question, does not count.
 	Timeout                time.Duration
 	MaxMessage, CacheBytes int64
 	Log                    *Log
@@ -52,6 +52,8 @@ type Conn struct {
 	closing sync.Once
 	stopped chan struct{}
 	redial  bell
+	// stopping counts the commands that failed to connect and are being ended.
+	stopping sync.WaitGroup
 
 	lastID     atomic.Int64
 	lingering  atomic.Int32
@@ -59,6 +61,11 @@ type Conn struct {
 	watchers   watchers
 	deviations deviations
 	farewells  farewells
+	rateLimit  rateLimit
+	// The three queues together keep polling near 20 requests a second.
+	polls, backgroundPolls, backgroundChecks pollQueue
+	// backgroundReads bounds the reads in flight for followers in the background.
+	backgroundReads chan struct{}
 
 	mu      sync.Mutex
 	status  Status
@@ -80,6 +87,8 @@ func connect(target Target, options Options, timing timing) *Conn {
 	c := &Conn{
 		target: target, options: options, timing: timing, secrets: newMasker(target),
 		stopped: make(chan struct{}), redial: newBell(), dialing: true,
+		polls: newPollQueue(timing.poll / 10), backgroundPolls: newPollQueue(timing.poll / 30),
+		backgroundChecks: newPollQueue(timing.poll / 2), backgroundReads: make(chan struct{}, maxBackgroundReads),
 	}
 	c.cache.limit = cmp.Or(options.CacheBytes, DefaultCacheBytes)
 	c.ctx, c.stop = context.WithCancelCause(context.Background())
@@ -99,6 +108,7 @@ func (c *Conn) Close() error {
 		c.farewells.wait(100 * time.Millisecond)
 		c.stop(ErrClosed)
 		<-c.stopped
+		c.stopping.Wait()
 		c.cache.clear()
 		c.update(func() { c.status.State, c.status.Err, c.session = Closed, nil, nil })
 		if c.target.Release != nil {
@@ -202,7 +212,7 @@ func (c *Conn) dialFailed(err error, established bool, pauses *backoff) {
 		return
 	}
 	// Without the user, a login stays missing and a command that never worked stays broken.
-	retry := !errors.Is(err, ErrNeedsLogin) && (established || isUnreachable(err) || isBusy(err))
+	retry := !errors.Is(err, ErrNeedsLogin) && !errors.Is(err, ErrNeedsInput) && (established || isUnreachable(err) || isBusy(err))
 	c.log(LogEntry{Kind: LogConnection, Text: err.Error(), Failed: true})
 	c.update(func() {
 		c.dialing, c.dialErr = len(c.redial) > 0, err

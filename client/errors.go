@@ -26,6 +26,7 @@ var (
 	errSessionExpired = errors.New("the server has forgotten the session")
 	errInterrupted    = errors.New("the reply was cut short")
 	errSilent         = errors.New("the server has stopped answering")
+	errRefusing       = errors.New("the server refuses the session's requests")
 	errRedialing      = errors.New("the connection was restarted")
 )
 

@@ -15,6 +15,9 @@ import (
 // lingerLimit lets an HTTP response end by itself after the reply, so that its connection is used again.
 const lingerLimit = 100 * time.Millisecond
 
+// How many timeouts a request may last while it reports progress, and while the server answers others.
+const maxProgressTimeouts, maxQueueTimeouts = 10, 32
+
 // call is a request that awaits its reply.
 type call struct {
 	request
@@ -22,6 +25,8 @@ type call struct {
 	ctx     context.Context
 	updates chan Progress
 	granted chan lenient.Value
+	// progressed is set once the server has reported progress.
+	progressed bool
 
 	settled sync.Once
 	done    chan struct{}
@@ -36,8 +41,31 @@ func (c *call) settle(r reply, err error) {
 	})
 }
 
-// exchange sends one request and waits for its reply.
+// exchange sends a request and waits for its reply. It waits out a rate limit, except for a
+// tool call, which is never repeated, and for what has its own way to try again.
 func (s *session) exchange(ctx context.Context, req request) (reply, error) {
+	if req.method == methodCall || req.timeout != 0 || s.version() == "" {
+		return s.exchangeOnce(ctx, req)
+	}
+	for {
+		sleep(ctx, s.conn.rateLimit.pause())
+		r, err := s.exchangeOnce(ctx, req)
+		if !s.conn.rateLimit.shouldRepeat(err, s.conn.options.Timeout) {
+			return r, err
+		}
+	}
+}
+
+// checkResultType refuses a result that is not the final one, unless it asks for input where that is allowed.
+func checkResultType(method string, r reply) error {
+	kind := r.get("resultType")
+	if kind.Absent() || kind == `"complete"` || r.needsInput() && (method == methodRead || method == methodCall || method == methodPrompt) {
+		return nil
+	}
+	return fmt.Errorf("the reply to %s has the resultType %s, which mcpview cannot read", method, describe(kind))
+}
+
+func (s *session) exchangeOnce(ctx context.Context, req request) (reply, error) {
 	if err := ctx.Err(); err != nil {
 		return reply{}, err
 	}
@@ -76,6 +104,10 @@ func (s *session) exchange(ctx context.Context, req request) (reply, error) {
 	abandoned := s.await(ctx, c)
 	s.mu.Lock()
 	delete(s.calls, c.id)
+	if !abandoned && !isListen(c) {
+		s.workTime += min(time.Since(started), time.Since(s.repliedAt))
+		s.repliedAt = time.Now()
+	}
 	s.mu.Unlock()
 
 	if _, refused := errors.AsType[*RPCError](c.err); (c.err == nil || refused) && !isClosed(sent) {
@@ -91,7 +123,10 @@ func (s *session) exchange(ctx context.Context, req request) (reply, error) {
 		entry.Text, entry.Failed = c.err.Error(), ctx.Err() == nil
 	}
 	s.conn.log(entry)
-	return c.reply, c.err
+	if c.err != nil {
+		return c.reply, c.err
+	}
+	return c.reply, checkResultType(c.method, c.reply)
 }
 
 // await settles a call, and reports whether the server may still be working on it.
@@ -99,6 +134,8 @@ func (s *session) await(ctx context.Context, c *call) (abandoned bool) {
 	limit := cmp.Or(c.timeout, s.conn.options.Timeout)
 	timer := time.NewTimer(limit)
 	defer timer.Stop()
+	progressEnd, queueEnd := time.Now().Add(maxProgressTimeouts*limit), time.Now().Add(maxQueueTimeouts*limit)
+	credited := s.timeWorked()
 	for {
 		select {
 		case <-c.done:
@@ -107,7 +144,9 @@ func (s *session) await(ctx context.Context, c *call) (abandoned bool) {
 			}
 			return false
 		case update := <-c.updates:
-			timer.Reset(limit)
+			if time.Now().Before(progressEnd) {
+				timer.Reset(min(limit, time.Until(progressEnd)))
+			}
 			c.report(update)
 		case filter := <-c.granted:
 			timer.Stop()
@@ -115,6 +154,17 @@ func (s *session) await(ctx context.Context, c *call) (abandoned bool) {
 		case <-timer.C:
 			if s.waitsForUser(limit) {
 				timer.Reset(limit)
+				progressEnd = time.Now().Add(maxProgressTimeouts * limit)
+				continue
+			}
+			if !time.Now().Before(progressEnd) && c.progressed {
+				c.settle(reply{}, fmt.Errorf("%w to %s in %v, only progress; raise --timeout", ErrTimeout, c.method, maxProgressTimeouts*limit))
+				return true
+			}
+			// A server that answers one request at a time has not started on this one while it worked on others.
+			if worked := s.timeWorked(); worked > credited && time.Now().Before(queueEnd) {
+				timer.Reset(worked - credited)
+				credited = worked
 				continue
 			}
 			if c.timeout == 0 {
@@ -132,7 +182,14 @@ func (s *session) await(ctx context.Context, c *call) (abandoned bool) {
 	}
 }
 
+func (s *session) timeWorked() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.workTime
+}
+
 func (c *call) report(update Progress) {
+	c.progressed = true
 	if c.progress != nil {
 		c.progress(update)
 	}

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,8 +22,10 @@ var (
 
 const (
 	filterURIs = "resourceSubscriptions"
-	// maxListens bounds the open streams; what is followed beyond them is polled.
+	// maxListens bounds the open streams.
 	maxListens = 100
+	// gatherTime is how long a shared listen waits for more resources.
+	gatherTime = 10 * time.Millisecond
 	// maxSubscribing bounds the resources/subscribe requests in flight.
 	maxSubscribing = 16
 	// cancelSettling keeps a listen from overtaking the cancellation of the one
@@ -34,10 +37,12 @@ const (
 // shares one with the topics that were asked for with it, so following another
 // resource never interrupts those already followed.
 type feeds struct {
-	mu      sync.Mutex
-	held    map[topic]*holding
-	slots   chan struct{}
-	listens atomic.Int32
+	mu                     sync.Mutex
+	held                   map[topic]*holding
+	slots, backgroundSlots chan struct{}
+	// listens are the modern feeds of resources; gathering is the one that others may still join.
+	listens   map[*feed]bool
+	gathering *feed
 	// live counts the resources that are announced.
 	live atomic.Int32
 	// withdrawn has the ids of the last listens for resources that we cancelled.
@@ -60,6 +65,10 @@ type feed struct {
 	// done is closed once the server has been told of the end.
 	done   chan struct{}
 	topics int
+	// wanted is what it asks for, once the feeds before it are done.
+	wanted     []topic
+	before     []*feed
+	background bool
 }
 
 // lease is one follower's share of a feed.
@@ -89,46 +98,64 @@ func (f *feeds) announcing(t topic) *feed {
 }
 
 // hold subscribes to topics, in the background, until their leases are released.
-func (s *session) hold(topics ...topic) []lease {
+func (s *session) hold(background bool, topics ...topic) []lease {
 	f := &s.feeds
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.held == nil {
-		f.held, f.slots = map[topic]*holding{}, make(chan struct{}, maxSubscribing)
+		f.held, f.listens = map[topic]*holding{}, map[*feed]bool{}
+		f.slots, f.backgroundSlots = make(chan struct{}, maxSubscribing), make(chan struct{}, maxSubscribing)
 	}
 	leases := make([]lease, len(topics))
-	var next *feed
-	var wanted []topic
-	var before []*feed
-	launch := func() {
-		if next != nil {
-			go s.runFeed(next, wanted, before)
-		}
-		next, wanted, before = nil, nil, nil
-	}
 	for i, t := range topics {
 		h := f.held[t]
 		if h == nil || h.feed.ctx.Err() != nil {
-			if h != nil {
-				before = append(before, h.feed)
+			next := s.feedFor(t, background)
+			if h != nil && !slices.Contains(next.before, h.feed) {
+				next.before = append(next.before, h.feed)
 			}
-			if next == nil {
-				next = &feed{ready: make(chan struct{}), done: make(chan struct{})}
-				next.ctx, next.stop = context.WithCancel(s.ctx)
-			}
-			h, wanted = &holding{feed: next}, append(wanted, t)
+			h, next.wanted = &holding{feed: next}, append(next.wanted, t)
 			f.held[t] = h
 		}
 		if h.leases++; h.leases == 1 {
 			h.feed.topics++
 		}
 		leases[i] = lease{f, t, h}
-		if !s.modern() {
-			launch()
-		}
 	}
-	launch()
 	return leases
+}
+
+// feedFor returns a feed that has not begun, to which a topic can be added while the lock is held.
+func (s *session) feedFor(t topic, background bool) *feed {
+	f := &s.feeds
+	listens := s.modern() && t.list == ""
+	shared := listens && (background || len(f.listens) >= maxListens/2)
+	if shared && f.gathering != nil && f.gathering.ctx.Err() == nil {
+		return f.gathering
+	}
+	next := &feed{ready: make(chan struct{}), done: make(chan struct{}), background: background}
+	next.ctx, next.stop = context.WithCancel(s.ctx)
+	if listens {
+		f.makeRoom()
+		f.listens[next] = true
+	}
+	if shared {
+		f.gathering = next
+	}
+	go s.runFeed(next, shared)
+	return next
+}
+
+// makeRoom ends the smaller half of too many listens. Their followers come back, and share a new one.
+func (f *feeds) makeRoom() {
+	if len(f.listens) < maxListens {
+		return
+	}
+	bySize := slices.SortedFunc(maps.Keys(f.listens), func(a, b *feed) int { return a.topics - b.topics })
+	for _, small := range bySize[:maxListens/2] {
+		small.stop()
+		delete(f.listens, small)
+	}
 }
 
 func (l lease) release() {
@@ -141,8 +168,18 @@ func (l lease) release() {
 	}
 }
 
-func (s *session) runFeed(f *feed, topics []topic, before []*feed) {
+func (s *session) runFeed(f *feed, shared bool) {
 	defer crash.Guard()
+	if shared {
+		sleep(f.ctx, gatherTime)
+	}
+	s.feeds.mu.Lock()
+	if s.feeds.gathering == f {
+		s.feeds.gathering = nil
+	}
+	topics, before := f.wanted, f.before
+	f.before = nil
+	s.feeds.mu.Unlock()
 	for _, earlier := range before {
 		<-earlier.done // or its unsubscribe could undo our subscribe
 	}
@@ -167,7 +204,7 @@ func (s *session) runFeed(f *feed, topics []topic, before []*feed) {
 	case f.ctx.Err() != nil:
 	case !s.modern():
 		s.subscribe(f, topics[0], len(offered) > 0, accept)
-	case len(offered) > 0 && s.feeds.listens.Load() < maxListens:
+	case len(offered) > 0:
 		s.listen(f, offered, accept)
 	default:
 		accept(nil)
@@ -177,6 +214,7 @@ func (s *session) runFeed(f *feed, topics []topic, before []*feed) {
 	accept(nil)
 
 	s.feeds.mu.Lock()
+	delete(s.feeds.listens, f)
 	for _, t := range topics {
 		if h := s.feeds.held[t]; h != nil && h.feed == f {
 			delete(s.feeds.held, t)

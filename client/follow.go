@@ -23,6 +23,9 @@ func (l Liveness) String() string { return [...]string{"not live", "live", "poll
 type FollowOptions struct {
 	// Manual reads only at first and on Refresh. It never polls, and reports a change as Stale.
 	Manual bool
+	// Background is for one of many resources that are not on screen. They share
+	// subscriptions, and their reads and polls never hold up the others.
+	Background bool
 }
 
 // Update is the state of a followed resource.
@@ -44,7 +47,7 @@ const maxLinger = 30 * time.Second
 func (c *Conn) Follow(ctx context.Context, uri string, options FollowOptions) iter.Seq[Update] {
 	return func(yield func(Update) bool) {
 		var shown *Update
-		t := &tracker{conn: c, uri: uri, manual: options.Manual, report: func(u Update, _ round) bool {
+		t := &tracker{conn: c, uri: uri, manual: options.Manual, background: options.Background, report: func(u Update, _ round) bool {
 			if shown != nil && sameUpdate(*shown, u) {
 				return true
 			}
@@ -63,9 +66,9 @@ func sameUpdate(a, b Update) bool {
 
 // tracker keeps the state of one resource.
 type tracker struct {
-	conn   *Conn
-	uri    string
-	manual bool
+	conn               *Conn
+	uri                string
+	manual, background bool
 	// report gets the state after every round, and an empty round after an interruption.
 	report func(Update, round) bool
 	// refreshed, if set, is called when the user has asked for the round.
@@ -80,7 +83,7 @@ type tracker struct {
 func (t *tracker) run(ctx context.Context, wantsURIs bool) {
 	t.watcher = t.conn.watchers.add(topic{uri: t.uri}, wantsURIs)
 	(&follower{
-		conn: t.conn, watcher: t.watcher, pacer: newReadPacer(),
+		conn: t.conn, watcher: t.watcher, pacer: newReadPacer(), background: t.background,
 		fetch: t.fetch, interrupted: t.interrupted,
 		linger: func() time.Duration { return min(time.Until(t.last.expires), maxLinger) },
 	}).run(ctx)
@@ -95,7 +98,7 @@ func (t *tracker) interrupted(err error) bool {
 }
 
 func (t *tracker) fetch(ctx context.Context, r round) outcome {
-	live := r.lease.liveness()
+	live := r.live
 	if t.manual && t.tried && !r.forced {
 		t.state.Stale, t.state.Live = t.state.Reading != nil, live
 		if t.state.Reading != nil {
@@ -126,6 +129,7 @@ func (t *tracker) fetch(ctx context.Context, r round) outcome {
 	}
 	return outcome{
 		stop: !t.report(t.state, r), changed: changed, ttl: time.Until(got.expires),
+		check: !futile, size: int(got.cost), err: err,
 		poll: !futile && (live == NotLive || err != nil && (r.session.kind != InProcess || !errors.Is(err, ErrNotFound))),
 	}
 }

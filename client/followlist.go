@@ -112,9 +112,11 @@ func (l *lister[T]) fetch(ctx context.Context, r round) outcome {
 	}
 	changed := !l.listed || digest != l.digest
 	l.listed, l.digest, l.echoing = true, digest, !changed
-	result := outcome{changed: changed, ttl: max(p.ttl, 2*l.conn.timing.poll)}
+	result := outcome{changed: changed, ttl: max(p.ttl, 2*l.conn.timing.poll), size: p.bytes, err: err}
 	offered := l.kind.offered(r.session.identity.Load().offers)
-	result.poll = offered && r.lease.liveness() == NotLive && r.session.kind != InProcess || err != nil
+	result.poll = offered && r.live == NotLive && r.session.kind != InProcess || err != nil
+	// Of the listings, only the resources are always on screen.
+	result.check = offered && err == nil && l.kind.method == resourceList.method
 	if errors.Is(err, ErrNeedsLogin) || errors.Is(err, ErrTooLarge) {
 		result.poll = false
 	} else if errors.Is(err, ErrIncomplete) && p.pages >= MaxBarrenPages {

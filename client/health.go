@@ -65,6 +65,10 @@ func (s *session) checkPulse() error {
 		return s.pulse(list, limit)
 	}
 	err := s.pulse(s.ping(), limit)
+	if errors.Is(err, errRefusing) && s.identity.Load().offers.Resources && s.pulse(list, limit) == nil {
+		s.ignoresPings = true // a gateway may pass only some methods
+		return nil
+	}
 	if !errors.Is(err, errSilent) || !s.identity.Load().offers.Resources {
 		return err
 	}
@@ -91,6 +95,8 @@ func (s *session) pulse(invoke invocation, limit time.Duration) error {
 	switch {
 	case errors.Is(err, ErrNeedsLogin):
 		return err
+	case s.conn.target.URL != "" && mayBeExpiredSession(err):
+		return fmt.Errorf("%w: %w", errRefusing, err)
 	case err == nil || refused && !status.busy() || hasStatus(err, http.StatusTooManyRequests) || s.silentFor() < waited:
 		return nil
 	case errors.Is(err, ErrTimeout):

@@ -44,6 +44,8 @@ func readStatusError(response *http.Response) *statusError {
 		e.status == http.StatusForbidden && strings.Contains(response.Header.Get("WWW-Authenticate"), "insufficient_scope")
 	if seconds, err := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16); err == nil {
 		e.retryAfter = time.Duration(seconds) * time.Second
+	} else if date, err := http.ParseTime(response.Header.Get("Retry-After")); err == nil {
+		e.retryAfter = max(0, time.Until(date))
 	}
 	if failure := lenient.Value(body).Get("error"); failure.Get("code") != "" {
 		e.refusal = parseRPCError(failure)
@@ -100,4 +102,16 @@ func hasStatus(err error, status int) bool {
 func isBusy(err error) bool {
 	status, ok := errors.AsType[*statusError](err)
 	return ok && status.busy()
+}
+
+// mayBeExpiredSession recognises the many refusals that servers and gateways give for a session that is gone.
+func mayBeExpiredSession(err error) bool {
+	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrNeedsLogin) || isUnknownMethod(err) || isBusy(err) {
+		return false
+	}
+	if _, refused := errors.AsType[*statusError](err); refused {
+		return true
+	}
+	refusal, refused := errors.AsType[*RPCError](err)
+	return refused && strings.Contains(strings.ToLower(refusal.Message), "session")
 }

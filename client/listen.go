@@ -10,7 +10,6 @@ import (
 
 // listen runs a modern feed until it ends.
 func (s *session) listen(f *feed, topics []topic, accept func(map[topic]Liveness)) {
-	s.feeds.listens.Add(1)
 	filter := map[string]jsontext.Value{}
 	var uris []string
 	for _, t := range topics {
@@ -26,7 +25,6 @@ func (s *session) listen(f *feed, topics []topic, accept func(map[topic]Liveness
 	_, err := s.askRaw(f.ctx, request{method: methodListen, params: members{{"notifications", lenient.Value(encode(filter))}}, timeout: s.conn.options.Timeout, acknowledged: func(granted lenient.Value) {
 		accept(grantedTopics(topics, granted))
 	}})
-	s.feeds.listens.Add(-1)
 	if f.ctx.Err() != nil && s.kind != StreamableHTTP {
 		sleep(s.ctx, cancelSettling)
 	}

@@ -11,9 +11,11 @@ type timing struct {
 	poll, slowestPoll time.Duration
 	// silence is how long a server may say nothing before it is asked, and pulse how long it has to answer.
 	silence, pulse time.Duration
+	// check is the first interval between reads that test a subscription.
+	check time.Duration
 }
 
-var defaultTiming = timing{poll: 2 * time.Second, slowestPoll: 20 * time.Second, silence: 8 * time.Second, pulse: 5 * time.Second}
+var defaultTiming = timing{poll: 2 * time.Second, slowestPoll: 20 * time.Second, silence: 8 * time.Second, pulse: 5 * time.Second, check: 10 * time.Second}
 
 // pollAfter is the wait that follows a number of polls that found nothing new.
 func (t timing) pollAfter(unchanged int, ttl time.Duration) time.Duration {
@@ -21,6 +23,26 @@ func (t timing) pollAfter(unchanged int, ttl time.Duration) time.Duration {
 	wait = min(wait, t.slowestPoll)
 	return max(wait, ttl) + rand.N(wait/10+1)
 }
+
+// checkBytesPerSecond bounds the traffic that testing one subscription causes.
+const checkBytesPerSecond = 100_000
+
+// checkAfter is the wait before something of this size is fetched only to test its subscription.
+func (t timing) checkAfter(unchanged, size int, ttl time.Duration) time.Duration {
+	wait := t.check + t.check*time.Duration(min(unchanged, 8))/4
+	return max(wait, ttl, time.Duration(size/checkBytesPerSecond)*time.Second)
+}
+
+// pollQueue lets polls go one at a time, in order, with a gap after each.
+type pollQueue struct {
+	// turn is sent to by the poll that goes next, which then calls taken.
+	turn chan struct{}
+	gap  time.Duration
+}
+
+func newPollQueue(gap time.Duration) pollQueue { return pollQueue{make(chan struct{}, 1), gap} }
+
+func (q pollQueue) taken() { time.AfterFunc(q.gap, func() { <-q.turn }) }
 
 const (
 	firstPause = 50 * time.Millisecond

@@ -21,7 +21,7 @@ func (c *Conn) Probe(ctx context.Context, uri string) error {
 	}
 	if offers := s.identity.Load().offers; offers.Resources {
 		if uri != "" && offers.Subscribe {
-			held := s.hold(topic{uri: uri})[0]
+			held := s.hold(false, topic{uri: uri})[0]
 			if !waitFor(ctx, held.feed.ready, probeLimit) && ctx.Err() == nil {
 				c.deviate(unansweredRequest, uri, "a subscription", "is not answered")
 			}

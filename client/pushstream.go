@@ -21,6 +21,8 @@ type pushStream struct {
 	// decided is closed once refused is set, or will not be.
 	decided chan struct{}
 	refused bool
+	// opening is set while the server has not answered the GET.
+	opening bool
 	gap     chan struct{}
 }
 
@@ -48,6 +50,22 @@ func (t *streamableTransport) pushes(ctx context.Context) (bool, <-chan struct{}
 	}
 }
 
+// isOpening reports whether the stream with this gap has yet to open.
+func (t *streamableTransport) isOpening(gap <-chan struct{}) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.stream.gap != gap || t.stream.opening
+}
+
+// reopenStream ends a GET stream that may have stalled.
+func (t *streamableTransport) reopenStream() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.endStream != nil {
+		t.endStream()
+	}
+}
+
 // replace tells those who relied on a stream to look again.
 func (t *streamableTransport) replace(old *pushStream) *pushStream {
 	t.mu.Lock()
@@ -70,8 +88,18 @@ func (t *streamableTransport) keepStream(stream *pushStream) {
 			return
 		}
 		presumed := stream
-		patience := time.AfterFunc(streamPatience, func() { close(presumed.decided) })
-		response, err := t.get(s.ctx, b)
+		patience := time.AfterFunc(streamPatience, func() {
+			presumed.opening = true
+			close(presumed.decided)
+		})
+		ctx, cancel := context.WithCancel(s.ctx)
+		t.mu.Lock()
+		if t.endStream != nil {
+			t.endStream()
+		}
+		t.endStream = cancel
+		t.mu.Unlock()
+		response, err := t.get(ctx, b)
 		if !patience.Stop() {
 			stream = t.replace(stream)
 		}

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"net/http"
 	"time"
 )
 
@@ -30,7 +31,7 @@ func (c *Conn) retry(ctx context.Context, do func(*session) error) error {
 				return err
 			}
 			broken = true
-		case isBusy(err) && status.retryAfter <= maxRetryAfter:
+		case isBusy(err) && status.status != http.StatusTooManyRequests && status.retryAfter <= maxRetryAfter:
 			sleep(ctx, max(status.retryAfter, defaultRetry<<failures))
 		default:
 			return err

@@ -52,6 +52,9 @@ type session struct {
 	calls     map[int64]*call
 	questions map[string]context.CancelFunc // the server's requests that are being answered
 	answered  time.Time
+	// workTime is how long the server has spent on requests that it answered, the last at repliedAt.
+	workTime  time.Duration
+	repliedAt time.Time
 }
 
 func (c *Conn) newSession(kind Transport) *session {

@@ -28,6 +28,8 @@ type streamableTransport struct {
 	address *url.URL
 	id      string
 	stream  *pushStream
+	// endStream cancels the GET that is open.
+	endStream context.CancelFunc
 }
 
 func (c *Conn) openStreamable() *session {

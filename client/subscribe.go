@@ -10,17 +10,20 @@ import (
 // subscribe runs a legacy feed until it ends.
 func (s *session) subscribe(f *feed, t topic, offered bool, accept func(map[topic]Liveness)) {
 	pushes, gap := s.transport.pushes(f.ctx)
+	// A stream may open only with its first event, so the subscription is made although nothing is live yet.
+	streamable, isHTTP := s.transport.(*streamableTransport)
+	opening := isHTTP && streamable.isOpening(gap)
 	accepted := map[topic]Liveness{}
 	switch {
 	case !offered || !pushes:
 	case t.list != "":
 		accepted[t] = Live
 	default:
-		r, err := s.askSubscription(func(ctx context.Context) error {
+		r, err := s.askSubscription(f, func(ctx context.Context) error {
 			return s.client().Subscribe(ctx, mcp.SubscribeRequest{Params: mcp.SubscribeParams{URI: t.uri}}) //nolint:staticcheck // for the legacy era
 		})
 		if err == nil || errors.Is(err, ErrTimeout) {
-			defer s.unsubscribe(t.uri)
+			defer s.unsubscribe(f, t.uri)
 		}
 		switch {
 		case isUnknownMethod(err):
@@ -33,6 +36,9 @@ func (s *session) subscribe(f *feed, t topic, offered bool, accept func(map[topi
 			accepted[t] = Live
 		}
 	}
+	if opening {
+		clear(accepted)
+	}
 	accept(accepted)
 	select {
 	case <-f.ctx.Done():
@@ -41,8 +47,8 @@ func (s *session) subscribe(f *feed, t topic, offered bool, accept func(map[topi
 	}
 }
 
-func (s *session) unsubscribe(uri string) {
-	_, _ = s.askSubscription(func(ctx context.Context) error { // a server need not have it
+func (s *session) unsubscribe(f *feed, uri string) {
+	_, _ = s.askSubscription(f, func(ctx context.Context) error { // a server need not have it
 		return s.client().Unsubscribe(ctx, mcp.UnsubscribeRequest{Params: mcp.UnsubscribeParams{URI: uri}}) //nolint:staticcheck // for the legacy era
 	})
 }
@@ -51,8 +57,12 @@ func (s *session) unsubscribe(uri string) {
 func isPassing(err error) bool { return isLost(err) || isBusy(err) || errors.Is(err, errInterrupted) }
 
 // askSubscription is not cancelled with its feed: half done, it would leave the server's state unknown.
-func (s *session) askSubscription(invoke invocation) (reply, error) {
-	s.feeds.slots <- struct{}{}
-	defer func() { <-s.feeds.slots }()
+func (s *session) askSubscription(f *feed, invoke invocation) (reply, error) {
+	slots := s.feeds.slots
+	if f.background {
+		slots = s.feeds.backgroundSlots
+	}
+	slots <- struct{}{}
+	defer func() { <-slots }()
 	return s.ask(s.ctx, invoke, request{timeout: s.conn.options.Timeout})
 }

@@ -22,6 +22,10 @@ const (
 	EventDeleted      EventKind = "deleted"
 	EventConnected    EventKind = "connected"
 	EventDisconnected EventKind = "disconnected"
+	// EventFailing says that a resource cannot be read or, with no URI, that the listing fails. Its
+	// changes are missed until EventRecovered.
+	EventFailing   EventKind = "failing"
+	EventRecovered EventKind = "recovered"
 )
 
 // Event is one thing that Watch saw.
@@ -29,7 +33,7 @@ type Event struct {
 	Kind EventKind
 	URI  string
 	Time time.Time
-	// Err is why the connection was lost, or could not be made.
+	// Err is why the connection was lost or something is failing or, for EventWatching, what is not covered.
 	Err error
 }
 
@@ -89,8 +93,10 @@ func (c *Conn) Watch(ctx context.Context, uris ...string) iter.Seq[Event] {
 type watch struct {
 	conn    *Conn
 	subject string
-	workers sync.WaitGroup
-	wake    bell
+	// uncovered says what a watch of the whole server cannot follow.
+	uncovered error
+	workers   sync.WaitGroup
+	wake      bell
 
 	mu sync.Mutex
 	// unready counts what has yet to be in place; until then, changes are held.
@@ -105,7 +111,7 @@ func (w *watch) emit(kind EventKind, uri string, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	event := Event{Kind: kind, URI: uri, Time: time.Now(), Err: err}
-	if uri != "" && w.unready > 0 {
+	if (uri != "" || kind == EventFailing) && w.unready > 0 {
 		w.early = append(slices.DeleteFunc(w.early, func(e Event) bool { return e.URI == uri }), event)
 		return
 	}
@@ -116,6 +122,9 @@ func (w *watch) queue(event Event) {
 	defer w.wake.ring()
 	i, found := w.waiting[event.URI]
 	switch {
+	case event.Kind == EventFailing || event.Kind == EventRecovered: // these are not changes, so none replaces them
+		delete(w.waiting, event.URI)
+		w.events = append(w.events, event)
 	case !found || event.URI == "":
 		w.waiting[event.URI] = len(w.events)
 		w.events = append(w.events, event)
@@ -139,7 +148,7 @@ func (w *watch) ready() {
 	if w.unready--; w.unready != 0 {
 		return
 	}
-	w.events = append(w.events, Event{Kind: EventWatching, URI: w.subject, Time: time.Now()})
+	w.events = append(w.events, Event{Kind: EventWatching, URI: w.subject, Time: time.Now(), Err: w.uncovered})
 	w.wake.ring()
 	for _, event := range w.early {
 		w.queue(event)
@@ -179,13 +188,19 @@ func (w *watch) followConnection(ctx context.Context) {
 // it reports its coming and going too.
 func (w *watch) followResource(ctx context.Context, uri string, existence bool, ready func()) {
 	var last *Reading
-	began, missing := false, false
-	t := &tracker{conn: w.conn, uri: uri}
+	began, missing, failing := false, false, false
+	t := &tracker{conn: w.conn, uri: uri, background: true}
 	t.report = func(u Update, r round) bool {
 		if r.session == nil {
 			return true
 		}
 		gone := errors.Is(u.Err, ErrNotFound)
+		if fails := u.Err != nil && !gone; fails && !failing {
+			w.emit(EventFailing, uri, u.Err)
+		} else if failing && !fails {
+			w.emit(EventRecovered, uri, nil)
+		}
+		failing = u.Err != nil && !gone
 		named := false
 		for _, other := range r.uris {
 			if watchKey(other) == watchKey(uri) {

@@ -36,6 +36,7 @@ type serverWatch struct {
 	// covered is when the subscriptions were last renewed; interrupted, that one has broken since the last listing.
 	covered     time.Time
 	interrupted bool
+	failing     bool
 
 	// rooted is set if a few subscriptions cover everything.
 	rooted bool
@@ -84,6 +85,8 @@ func (w *watch) followServer(ctx context.Context) {
 				c.watchers.take(listChanges)
 			}
 			if sw.add(page); page.Last {
+				sw.uncovered = page.Gap
+				sw.noteFailure(page.Err)
 				sw.finish(ctx, page.Err, take())
 			}
 		case <-wake:
@@ -114,6 +117,19 @@ func (sw *serverWatch) add(page Page[Resource]) {
 	for i := range page.Items {
 		r := &page.Items[i]
 		sw.listing[r.URI], sw.coming = r.digest(), append(sw.coming, r.URI)
+	}
+}
+
+// noteFailure reports a listing that has begun or ceased to fail. A lost connection has an event of its own.
+func (sw *serverWatch) noteFailure(err error) {
+	fails := err != nil && !isLost(err) && sw.conn.Status().State == Connected
+	switch {
+	case fails && !sw.failing && (sw.known != nil || len(sw.listing) > 0):
+		sw.failing = true
+		sw.emit(EventFailing, "", err)
+	case err == nil && sw.failing:
+		sw.failing = false
+		sw.emit(EventRecovered, "", nil)
 	}
 }
 
@@ -182,12 +198,15 @@ func (sw *serverWatch) cover(ctx context.Context) {
 	uris := s.identity.Load().roots
 	if sw.covered, sw.rooted = time.Now(), len(uris) > 0; !sw.rooted {
 		uris = sw.order[:min(len(sw.order), MaxWatchSubscriptions)]
+		if len(uris) < len(sw.order) {
+			sw.uncovered = fmt.Errorf("only the first %d of %d resources are followed; name the others to watch them", len(uris), len(sw.order))
+		}
 	}
 	topics := make([]topic, len(uris))
 	for i, uri := range uris {
 		topics[i] = topic{uri: uri}
 	}
-	leases, old := s.hold(topics...), sw.leases
+	leases, old := s.hold(true, topics...), sw.leases
 	sw.leases = make(map[topic]lease, len(leases))
 	for _, held := range old {
 		sw.interrupted = sw.interrupted || held.feed.ctx.Err() != nil
@@ -215,7 +234,7 @@ func (sw *serverWatch) cover(ctx context.Context) {
 
 func (sw *serverWatch) poll(ctx context.Context, uris []string) {
 	if len(uris) > MaxWatchPolls {
-		sw.conn.log(LogEntry{Kind: LogConnection, Text: fmt.Sprintf("only the first %d of %d resources are polled; name the others to watch them", MaxWatchPolls, len(uris))})
+		sw.uncovered = fmt.Errorf("only the first %d of %d resources are polled; name the others to watch them", MaxWatchPolls, len(sw.order))
 		uris = uris[:MaxWatchPolls]
 	}
 	for uri, stop := range sw.polls {

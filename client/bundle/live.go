@@ -41,7 +41,6 @@ type Snapshot struct {
 // Live keeps a context up to date with its plan and with the servers.
 type Live struct {
 	replanned, updated chan struct{}
-	firstReads         chan struct{} // a semaphore
 	maxBytes           int
 	built              map[Key]built // only Snapshots uses it
 
@@ -75,7 +74,7 @@ type built struct {
 // NewLive returns a Live that does nothing until its Snapshots are read.
 func NewLive() *Live {
 	return &Live{
-		replanned: make(chan struct{}, 1), updated: make(chan struct{}, 1), firstReads: make(chan struct{}, Reads),
+		replanned: make(chan struct{}, 1), updated: make(chan struct{}, 1),
 		maxBytes: MaxLiveBytes, sources: map[Key]*source{}, plan: &Plan{}, supersede: func() {},
 	}
 }
@@ -222,16 +221,8 @@ func (l *Live) follow(lifetime context.Context, items []Item) (versions map[Key]
 
 func (l *Live) watch(ctx context.Context, item Item, s *source) {
 	defer crash.Guard()
-	select {
-	case l.firstReads <- struct{}{}:
-	case <-ctx.Done():
-		return
-	}
-	release := sync.OnceFunc(func() { <-l.firstReads })
-	defer release()
-	for update := range item.Conn.Follow(ctx, item.Resource.URI, client.FollowOptions{}) {
+	for update := range item.Conn.Follow(ctx, item.Resource.URI, client.FollowOptions{Background: true}) {
 		if update.Reading != nil || update.Err != nil {
-			release()
 			l.record(ctx, item, s, update)
 		}
 	}

@@ -25,10 +25,10 @@ func newWatchCommand(a *app) *cobra.Command {
 		Short: "Print changes as they happen",
 		Long: `Print the changes to some resources, or to a whole server, until interrupted.
 
-The events are watching, created, updated, deleted, connected and disconnected.
-A server's first event is watching, and comes once no change can be missed. A
-lost connection is made again. With --json, each line has "event", "uri",
-"server" and "time", and where they apply "error" and "diff".
+The events are watching, created, updated, deleted, failing, recovered, connected
+and disconnected. A server's first event is watching, and comes once no change
+can be missed. A lost connection is made again. With --json, each line has
+"event", "uri", "server" and "time", and where they apply "error" and "diff".
 
 --diff needs the version before a change. It reads the given URIs, or a local
 folder's files, at the start. The rest have a diff from their second change on.`,
@@ -134,6 +134,7 @@ func (a *app) noteMissing(ctx context.Context, conn *client.Conn, uris []string)
 var (
 	eventStyles = map[client.EventKind]style{
 		client.EventCreated: styleGreen, client.EventUpdated: styleYellow, client.EventDeleted: styleRed, client.EventDisconnected: styleRed,
+		client.EventFailing: styleRed,
 	}
 	diffStyles = map[byte]style{'+': styleGreen, '-': styleRed, '@': styleCyan}
 )
