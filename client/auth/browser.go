@@ -18,6 +18,12 @@ const openerPatience = 500 * time.Millisecond
 
 var silenceOpener = sync.OnceFunc(func() { browser.Stdout, browser.Stderr = nil, nil })
 
+// escapeQuery escapes what package url leaves in a query although no address may
+// have it. Windows puts the address between quotes in the browser's command line.
+var escapeQuery = strings.NewReplacer(
+	`"`, "%22", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "^", "%5E", "`", "%60", "|", "%7C",
+)
+
 // Site is where an address leads, for a user who must decide whether to go there.
 type Site struct {
 	Host string
@@ -32,7 +38,7 @@ func SiteOf(address string) (Site, error) {
 	if err != nil || !isWeb(parsed) {
 		return Site{}, errors.New("only http and https addresses are opened")
 	}
-	site := Site{Host: strings.ToLower(parsed.Host), address: parsed.String()}
+	site := Site{Host: strings.ToLower(parsed.Host), address: escapeQuery.Replace(parsed.String())}
 	switch {
 	case strings.Contains(site.Host, "xn--") || utf8.RuneCountInString(site.Host) != len(site.Host):
 		site.Warning = "This name has letters that can imitate others."
