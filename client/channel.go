@@ -37,12 +37,29 @@ func (c *Conn) dialChannel(ctx context.Context, open func() (*session, error)) (
 	if err == nil && !harmed {
 		return s, nil
 	}
-	s.close()
-	if harmed && ctx.Err() == nil && c.ctx.Err() == nil {
+	if s.kind == Stdio {
+		c.stopping.Go(s.close) // the failure need not wait for the command to exit
+	} else {
+		s.close()
+	}
+	if harmed && !errors.Is(err, errUnanswered) && ctx.Err() == nil && c.ctx.Err() == nil {
 		c.log(LogEntry{Kind: LogConnection, Text: "no sign of life after " + methodDiscover + "; starting again without it"})
 		return c.dialChannel(ctx, open)
 	}
 	return nil, cmp.Or(err, ctx.Err(), ErrClosed)
+}
+
+// withTimeout ends a context with ErrTimeout after limit, unless the server has lately waited for the user.
+func (s *session) withTimeout(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		for sleep(ctx, limit) {
+			if !s.waitsForUser(limit) {
+				cancel(ErrTimeout)
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 // greet begins with initialize: a modern server refuses or ignores that, whereas
@@ -50,7 +67,7 @@ func (c *Conn) dialChannel(ctx context.Context, open func() (*session, error)) (
 // or, if mayProbe is set, a silence, in which case probed is true.
 func (s *session) greet(ctx context.Context, mayProbe bool) (probed bool, err error) {
 	limit := s.conn.options.Timeout
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, ErrTimeout)
+	ctx, cancel := s.withTimeout(ctx, limit)
 	defer cancel()
 	greetings, refused := s.conn.greetings(false), make(chan struct{})
 	var early atomic.Bool
@@ -64,7 +81,7 @@ func (s *session) greet(ctx context.Context, mayProbe bool) (probed bool, err er
 	second := func(ctx context.Context) (*identity, error) {
 		for silent := time.Duration(0); !waitFor(ctx, refused, startingCheck) && ctx.Err() == nil; {
 			silent += startingCheck
-			if t, knows := s.transport.(starter); !mayProbe || knows && t.starting() {
+			if t, knows := s.transport.(starter); !mayProbe || knows && t.starting() || s.waitsForUser(0) {
 				silent = 0
 			} else if silent >= min(probeAfter, limit/2) {
 				early.Store(true)

@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpview/mcpview/client/crash"
@@ -26,6 +29,8 @@ type stdioTransport struct {
 	sharedChannel
 	session *session
 	process *child.Process
+	user    *terminalUser
+	stderr  streamEnd
 	// turn lets one message be written at a time.
 	turn chan struct{}
 
@@ -34,7 +39,14 @@ type stdioTransport struct {
 }
 
 func (c *Conn) openStdio() (*session, error) {
-	process, err := child.Start(c.target.Command, c.target.Env, c.target.Dir)
+	c.stopping.Wait() // two copies of a server would save over each other
+	if c.ctx.Err() != nil {
+		return nil, ErrClosed
+	}
+	process, err := child.Start(child.Options{
+		Command: c.target.Command, Env: c.target.Env, Dir: c.target.Dir,
+		Terminal: c.target.Terminal != nil, Kill: c.target.Kill,
+	})
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, fmt.Errorf("cannot start %s: command not found; install it or give its full path", c.target.Command[0])
 	} else if err != nil {
@@ -42,11 +54,17 @@ func (c *Conn) openStdio() (*session, error) {
 	}
 	s := c.newSession(Stdio)
 	t := &stdioTransport{session: s, process: process, turn: make(chan struct{}, 1)}
+	t.user = &terminalUser{terminal: c.target.Terminal, server: c.Name(), stderr: &t.stderr}
+	t.user.stopClock = func(ctx context.Context) (context.Context, func()) { return s.beginQuestion(ctx, "/dev/tty") }
 	s.transport = t
+	go func() {
+		defer crash.Guard()
+		process.Relay(t.user)
+	}()
 	outDone, errDone := make(chan struct{}), make(chan struct{})
 	go t.readMessages(outDone)
 	go t.readStderr(errDone)
-	go t.mourn(outDone, errDone)
+	go t.waitExit(outDone, errDone)
 	return s, nil
 }
 
@@ -60,7 +78,9 @@ func (t *stdioTransport) readMessages(done chan<- struct{}) {
 		t.said("stdout", line)
 	}}.splitter()
 	splitter.Lines = true
-	_ = frame.Copy(t.process.Stdout, func(chunk string) bool { // mourn reports the end
+	_ = frame.Copy(t.process.Stdout, func(chunk string) bool { // waitExit reports the end
+		t.process.Replied()
+		t.user.refused.Store(false)
 		splitter.Write(chunk)
 		return true
 	})
@@ -70,10 +90,11 @@ func (t *stdioTransport) readMessages(done chan<- struct{}) {
 func (t *stdioTransport) readStderr(done chan<- struct{}) {
 	defer crash.Guard()
 	defer close(done)
-	reader := bufio.NewReaderSize(t.process.Stderr, 16<<10)
+	reader := bufio.NewReaderSize(io.TeeReader(t.process.Stderr, &t.stderr), 16<<10)
 	for continued := false; ; {
 		line, more, err := reader.ReadLine()
 		if err != nil {
+			t.stderr.end.Store(nil) // an unfinished line has been passed on
 			return
 		}
 		if len(line) > 0 && !continued {
@@ -90,8 +111,8 @@ func (t *stdioTransport) said(stream, line string) {
 	t.lastWords = append(t.lastWords[max(0, len(t.lastWords)+1-lastWordsLines):], line)
 }
 
-// mourn ends the session when the process ends, once all that it wrote has been read.
-func (t *stdioTransport) mourn(outDone, errDone <-chan struct{}) {
+// waitExit ends the session when the process ends, once all that it wrote has been read.
+func (t *stdioTransport) waitExit(outDone, errDone <-chan struct{}) {
 	select {
 	case <-t.process.Exited:
 	case <-outDone:
@@ -100,21 +121,30 @@ func (t *stdioTransport) mourn(outDone, errDone <-chan struct{}) {
 	if t.process.Wait(drainLimit) {
 		what = "ended (" + t.process.Status() + ")"
 	}
-	t.process.Stop()
+	go t.process.Stop() // its descendants may take a while
 	waitFor(t.session.ctx, outDone, drainLimit)
 	waitFor(t.session.ctx, errDone, drainLimit)
+	if t.user.refused.Load() {
+		t.session.end(errUnanswered)
+		return
+	}
 	t.session.end(fmt.Errorf("the server %s%s", what, t.quote()))
 }
 
 func (t *stdioTransport) quote() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.lastWords) == 0 {
+	lines := t.lastWords
+	// A line with no end is still being read while any descendant has the pipe.
+	if unfinished := lastLine(t.stderr.String()); unfinished != "" {
+		lines = append(slices.Clone(lines[max(0, len(lines)+1-lastWordsLines):]), unfinished)
+	}
+	if len(lines) == 0 {
 		return " and printed nothing; check that the command starts an MCP server on stdio"
 	}
 	var text strings.Builder
 	text.WriteString("; it last printed:")
-	for _, line := range t.lastWords {
+	for _, line := range lines {
 		text.WriteString("\n  " + t.session.conn.excerpt(line, 500))
 	}
 	return text.String()
@@ -128,8 +158,11 @@ func (t *stdioTransport) send(ctx context.Context, out outgoing) error {
 		return ctx.Err()
 	}
 	defer func() { <-t.turn }()
+	if out.call != nil {
+		t.process.Requested()
+	}
 	if _, err := t.process.Stdin.Write(append(out.body, '\n')); err != nil {
-		t.process.Stop() // mourn has more to tell than a broken pipe
+		go t.process.Stop() // waitExit has more to tell than a broken pipe
 	}
 	return nil
 }
@@ -137,3 +170,23 @@ func (t *stdioTransport) send(ctx context.Context, out outgoing) error {
 func (t *stdioTransport) starting() bool { return t.process.HasUnreadInput() }
 
 func (t *stdioTransport) close() { t.process.Close() }
+
+// streamEnd keeps the end of what one goroutine writes to it, for others to read.
+type streamEnd struct{ end atomic.Pointer[string] }
+
+func (s *streamEnd) Write(chunk []byte) (int, error) {
+	const kept = 4096
+	text := s.String() + string(chunk)
+	s.end.Store(new(text[max(0, len(text)-kept):]))
+	return len(chunk), nil
+}
+
+func (s *streamEnd) String() string {
+	if end := s.end.Load(); end != nil {
+		return *end
+	}
+	return ""
+}
+
+// lastLine is what follows the last line break.
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }

@@ -30,6 +30,10 @@ type Target struct {
 	Command []string
 	Env     []string // KEY=VALUE, added to this process's environment
 	Dir     string
+	// Terminal answers what the command asks on its terminal. Without it the command has none.
+	Terminal Terminal
+	// Kill, once closed, ends the command without the time that it otherwise gets to save its work.
+	Kill <-chan struct{}
 
 	Embedded *server.MCPServer
 	// Release, if set, is called once when the connection is closed.

@@ -1,19 +1,32 @@
-// Package child runs a command so that it and its descendants can be ended together.
+// Package child runs a command so that it can ask questions on a terminal, and
+// so that it and its descendants can be ended together without losing work.
 package child
 
 import (
+	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"sync"
 	"time"
+
+	"github.com/mcpview/mcpview/client/launch"
 )
 
-// How long a process gets to leave after its input closes, and after it is asked to.
-const (
-	inputGrace  = 50 * time.Millisecond
-	signalGrace = 200 * time.Millisecond
-)
+// grace is how long a command and its descendants get to exit after their
+// input closes, and again after they are asked to. Many save their state then.
+const grace = 2 * time.Second
+
+// Options say what to run.
+type Options struct {
+	Command []string
+	// Env is added to this process's environment.
+	Env []string
+	Dir string
+	// Terminal gives the command a terminal of its own, where the system has them. See Process.Relay.
+	Terminal bool
+	// Kill, once closed, makes Stop end the command without waiting.
+	Kill <-chan struct{}
+}
 
 // Process is a running command. The pipes are ours rather than os/exec's, so
 // that its exit is seen even while a descendant holds them open.
@@ -22,42 +35,46 @@ type Process struct {
 	// Exited is closed when the command itself has ended.
 	Exited chan struct{}
 
-	cmd    *exec.Cmd
-	family family
-	stop   sync.Once
+	status   string
+	family   *family
+	terminal *terminal // nil if it has none
+	kill     <-chan struct{}
+	stop     sync.Once
 }
 
-// Start runs command in dir, with env added to the environment.
-func Start(command, env []string, dir string) (*Process, error) {
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), env...)
-	cmd.SysProcAttr = attributes()
+// Start runs a command.
+func Start(options Options) (*Process, error) {
+	cmd, err := launch.Command(context.Background(), options.Command, options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	cmd.Env = append(cmd.Environ(), options.Env...)
 
 	theirIn, stdin, inErr := os.Pipe()
 	stdout, theirOut, outErr := os.Pipe()
 	stderr, theirErr, errErr := os.Pipe()
 	defer closeAll(theirIn, theirOut, theirErr)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = theirIn, theirOut, theirErr
-	err := errors.Join(inErr, outErr, errErr)
+	p := &Process{Stdin: stdin, Stdout: stdout, Stderr: stderr, Exited: make(chan struct{}), kill: options.Kill}
+	var wait func() (status string)
+	err = errors.Join(inErr, outErr, errErr)
 	if err == nil {
 		widen(stdout)
-		err = cmd.Start()
+		wait, err = p.start(cmd, options.Terminal)
 	}
 	if err != nil {
 		closeAll(stdin, stdout, stderr)
 		return nil, err
 	}
-	p := &Process{Stdin: stdin, Stdout: stdout, Stderr: stderr, Exited: make(chan struct{}), cmd: cmd, family: adopt(cmd.Process)}
 	go func() {
-		_ = cmd.Wait() // Status reports the outcome
+		p.status = wait()
 		close(p.Exited)
 	}()
 	return p, nil
 }
 
 // Status says how the command ended, once Exited is closed.
-func (p *Process) Status() string { return p.cmd.ProcessState.String() }
+func (p *Process) Status() string { return p.status }
 
 // HasUnreadInput reports whether the command has yet to read what it was sent. Where that cannot be told, it has not.
 func (p *Process) HasUnreadInput() bool { return unread(p.Stdin) > 0 }
@@ -72,18 +89,46 @@ func (p *Process) Wait(limit time.Duration) bool {
 	}
 }
 
-// Stop ends the command and its descendants. What they wrote can still be read.
+// Stop ends the command and its descendants, and returns as soon as they have
+// gone. What they wrote can still be read.
 func (p *Process) Stop() {
 	p.stop.Do(func() {
-		p.family.count()
+		p.family.findDescendants()
 		closeAll(p.Stdin)
-		if !p.Wait(inputGrace) {
+		p.terminal.refuseQuestions()
+		if !p.waitForFamily() {
 			p.family.terminate()
-			p.Wait(signalGrace)
+			if !p.waitForFamily() {
+				p.family.kill()
+				p.Wait(time.Second)
+			}
 		}
-		p.family.kill()
-		p.Wait(time.Second)
+		p.family.release()
+		p.terminal.close()
 	})
+}
+
+// waitForFamily reports whether all the processes end within the grace.
+// A wrapper such as npx may exit before the server that it started.
+func (p *Process) waitForFamily() bool {
+	deadline := time.After(grace)
+	exited := p.Exited
+	var lookAgain <-chan time.Time
+	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
+		select {
+		case <-deadline:
+			return false
+		case <-p.kill:
+			return false
+		case <-exited:
+			exited = nil
+		case <-lookAgain:
+		}
+		if !p.family.running() {
+			return true
+		}
+		lookAgain = time.After(pause)
+	}
 }
 
 // Close is Stop, and gives up the output too.

@@ -1,9 +1,12 @@
 package child
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -11,22 +14,59 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func attributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
+const getTermios = unix.TCGETS
+
+func newSession() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
 }
+
+// executable is a path to this program that holds even after an upgrade has replaced its file.
+func executable() (string, error) { return "/proc/self/exe", nil }
 
 // widen lets a large reply cross a pipe in fewer turns. The default size works too.
 func widen(pipe *os.File) {
-	if conn, err := pipe.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) { _, _ = unix.FcntlInt(fd, unix.F_SETPIPE_SZ, 1<<20) })
-	}
+	control(pipe, func(fd int) { _, _ = unix.FcntlInt(uintptr(fd), unix.F_SETPIPE_SZ, 1<<20) })
 }
 
-func unread(pipe *os.File) (size uint32) {
-	if conn, err := pipe.SyscallConn(); err == nil {
-		_ = conn.Control(func(fd uintptr) { size, _ = unix.IoctlGetUint32(int(fd), unix.TIOCINQ) })
-	}
+func unread(file *os.File) (size uint32) {
+	control(file, func(fd int) { size, _ = unix.IoctlGetUint32(fd, unix.TIOCINQ) })
 	return size
+}
+
+// isBeingRead reports whether a process waits in a read of the terminal. Linux
+// lets in one reader at a time, so a read of no bytes is then refused.
+func (t *terminal) isBeingRead() bool {
+	if unread(t.theirs) > 0 {
+		return false
+	}
+	fd, err := unix.Open(t.theirs.Name(), unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(fd)
+	_, err = unix.Read(fd, nil)
+	return errors.Is(err, unix.EAGAIN)
+}
+
+// hasEnded is true of a zombie too. An orphan stays one where nothing reaps it, as in many containers.
+func hasEnded(pid int) bool {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	afterName := stat[bytes.LastIndexByte(stat, ')')+1:]
+	return err != nil || bytes.HasPrefix(afterName, []byte(" Z"))
+}
+
+func isRunning(process *os.Process) bool { return !hasEnded(process.Pid) }
+
+func hasOnlyZombies(group int) bool {
+	entries, err := os.ReadDir("/proc")
+	return err == nil && !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			return false
+		}
+		its, _ := syscall.Getpgid(pid) // much cheaper than reading the state of every process
+		return its == group && !hasEnded(pid)
+	})
 }
 
 // strays are the descendants of parent that are outside group.

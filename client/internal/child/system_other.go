@@ -5,9 +5,15 @@ package child
 import (
 	"os"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
-func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+const getTermios = unix.TIOCGETA
+
+func newSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+func executable() (string, error) { return os.Executable() }
 
 func widen(*os.File) {}
 
@@ -21,3 +27,9 @@ func unread(pipe *os.File) int64 {
 }
 
 func strays(_, _ int) []*os.Process { return nil }
+
+func isRunning(process *os.Process) bool { return process.Signal(syscall.Signal(0)) == nil }
+
+func hasOnlyZombies(int) bool { return false }
+
+func (*terminal) isBeingRead() bool { return false }

@@ -2,19 +2,36 @@ package child
 
 import (
 	"os"
+	"os/exec"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
 
-func attributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+// start gives the command no terminal of its own: it shares the console, and asks there.
+func (p *Process) start(cmd *exec.Cmd, _ bool) (wait func() string, err error) {
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.CreationFlags |= windows.CREATE_NEW_PROCESS_GROUP
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	p.family = newFamily(cmd.Process)
+	return func() string {
+		_ = cmd.Wait() // the state has the outcome
+		return cmd.ProcessState.String()
+	}, nil
 }
 
 func widen(*os.File) {}
 
 func unread(*os.File) int { return 0 }
+
+func (*terminal) hidesInput() bool { return false }
+
+func (*terminal) isBeingRead() bool { return false }
 
 // family is a job object, whose processes end when its handle is closed.
 type family struct {
@@ -22,25 +39,47 @@ type family struct {
 	job    windows.Handle
 }
 
-// adopt does what it can: without a job, only the command itself is ended.
-func adopt(process *os.Process) family {
+// newFamily does what it can: without a job, only the command itself is ended.
+func newFamily(process *os.Process) *family {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
-		return family{leader: process}
+		return &family{leader: process}
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	_ = process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
-	return family{leader: process, job: job}
+	return &family{leader: process, job: job}
 }
 
-func (f *family) count() {}
+func (f *family) findDescendants() {}
 
-func (f *family) terminate() {}
+// jobAccounting is JOBOBJECT_BASIC_ACCOUNTING_INFORMATION.
+type jobAccounting struct {
+	_               [4]int64  // times
+	_               [2]uint32 // page faults, and all processes so far
+	activeProcesses uint32
+	_               uint32 // processes ended by a limit
+}
+
+func (f *family) running() bool {
+	var counts jobAccounting
+	return f.job != 0 && windows.QueryInformationJobObject(f.job, windows.JobObjectBasicAccountingInformation,
+		uintptr(unsafe.Pointer(&counts)), uint32(unsafe.Sizeof(counts)), nil) == nil && counts.activeProcesses > 0
+}
+
+// terminate sends ctrl+break, the nearest that Windows has to SIGTERM.
+func (f *family) terminate() {
+	_ = windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(f.leader.Pid))
+}
 
 func (f *family) kill() {
 	_ = f.leader.Kill()
+	_ = windows.TerminateJobObject(f.job, 1)
+}
+
+func (f *family) release() {
 	if f.job != 0 {
 		_ = windows.CloseHandle(f.job)
 	}
