@@ -27,6 +27,8 @@ type server struct {
 	tools  toolCost
 	// explained is set once the user has been told why its listing is incomplete.
 	explained bool
+	// replaced is set when it is closing, and its command is to start again afterwards.
+	replaced bool
 }
 
 func (s *server) embedded() bool { return s.Target().Embedded != nil }
@@ -76,9 +78,16 @@ func (m *model) detach(s *server) tea.Cmd {
 	}
 	m.calls = slices.DeleteFunc(m.calls, func(c *call) bool { return c.key.Server == s.Name() })
 	m.listServers()
-	return tea.Batch(m.context.DropServer(s.Conn), notice.Say("Disconnected from %s", s.Name()), func() tea.Msg {
-		_ = s.Close() // it is gone either way
-		return nil
+	m.closing = append(m.closing, s)
+	closed := m.afterClosing(s, func() tea.Cmd { return nil })
+	return tea.Batch(m.context.DropServer(s.Conn), notice.Say("Disconnected from %s", s.Name()), closed)
+}
+
+// afterClosing closes a detached server in the background, which may take seconds, and then calls next.
+func (m *model) afterClosing(s *server, next func() tea.Cmd) tea.Cmd {
+	return feed.Do(m.ctx, func() (*server, error) { return s, s.Close() }, func(*server, error) tea.Cmd {
+		m.closing = slices.DeleteFunc(m.closing, func(other *server) bool { return other == s })
+		return next()
 	})
 }
 
@@ -143,16 +152,32 @@ func (m *model) connect(resolve func() (client.Target, error), then func(*client
 		if err != nil {
 			return notice.Fail(err)
 		}
-		for name, n := target.Name, 2; m.server(target.Name) != nil; n++ {
-			target.Name = fmt.Sprint(name, "-", n)
-		}
-		conn := m.options.Connect(target)
-		cmd := tea.Batch(m.attach(conn), m.readConfig(), m.goToServer(conn.Name()))
-		if then != nil {
-			return tea.Batch(cmd, then(conn))
-		}
-		return cmd
+		return m.connectTarget(target, then)
 	}))
+}
+
+func (m *model) connectTarget(target client.Target, then func(*client.Conn) tea.Cmd) tea.Cmd {
+	// A second copy of a command would load what the first has yet to save, and later save over it.
+	for _, old := range m.closing {
+		if len(target.Command) == 0 || !slices.Equal(old.Target().Command, target.Command) {
+			continue
+		}
+		waiting := notice.Say("Waiting for %s to exit before it starts again", old.Name())
+		if old.replaced {
+			return waiting
+		}
+		old.replaced = true
+		return tea.Batch(waiting, m.afterClosing(old, func() tea.Cmd { return m.connectTarget(target, then) }))
+	}
+	for name, n := target.Name, 2; m.server(target.Name) != nil; n++ {
+		target.Name = fmt.Sprint(name, "-", n)
+	}
+	conn := m.options.Connect(target)
+	cmd := tea.Batch(m.attach(conn), m.readConfig(), m.goToServer(conn.Name()))
+	if then != nil {
+		return tea.Batch(cmd, then(conn))
+	}
+	return cmd
 }
 
 func (m *model) goToServer(name string) tea.Cmd {

@@ -36,6 +36,8 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 // input is what takes the keys and pastes of the text input that is open, or nil.
 func (m *model) input() func(tea.Msg) tea.Cmd {
 	switch {
+	case len(m.terminalQuestions) > 0:
+		return m.terminalQuestions[0].Update
 	case m.prompt != nil:
 		return m.answerPrompt
 	case len(m.forms) > 0:
@@ -79,7 +81,7 @@ func (m *model) doAnywhere(action keys.Action) (cmd tea.Cmd, done bool) {
 	case action == keys.Quit:
 		return tea.Quit, true
 	case action == keys.Suspend:
-		return tea.Suspend, true
+		return m.suspender.suspend(), true
 	case action == keys.Login:
 		return m.login(m.serverInView()), true
 	}
@@ -114,7 +116,7 @@ func (m *model) doOnSubject(action keys.Action) (cmd tea.Cmd, done bool) {
 	case keys.Save:
 		cmd = m.withShownPart(m.savePart)
 	case keys.Edit:
-		cmd = m.withShownPart(m.scratch.Open)
+		cmd = m.withShownPart(m.openPart)
 	default:
 		return nil, false
 	}

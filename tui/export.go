@@ -57,6 +57,10 @@ func (m *model) copyURI() tea.Cmd {
 	return m.copyText("the URI", id)
 }
 
+func (m *model) openPart(part client.Part) tea.Cmd {
+	return m.scratch.Open(m.ctx, m.options.Editor, part)
+}
+
 func (m *model) savePart(part client.Part) tea.Cmd { return m.save(desktop.FileName(part), part.Data) }
 
 func (m *model) save(suggestion, data string) tea.Cmd {

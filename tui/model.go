@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -35,7 +36,9 @@ type model struct {
 	// fitted is the geometry that the panes were last given.
 	fitted geometry
 
-	servers  []*server
+	servers []*server
+	// closing are the servers that were disconnected and have yet to exit.
+	closing  []*server
 	defined  *config.Config
 	catalog  *catalog.Live
 	snapshot *catalog.Snapshot
@@ -63,17 +66,21 @@ type model struct {
 	// forms take the preview's place, the first one at a time.
 	forms  []*openForm
 	prompt *prompt
-	ahead  typeAhead
+	// terminalQuestions take the keys before all else, the first one at a time.
+	terminalQuestions []*terminalQuestion
+	ahead             typeAhead
 
 	notice    notice.Msg
 	noticeJob feed.Job
 	scratch   desktop.Scratch
+	suspender suspender
 	// whenBuilt waits for the context's output.
 	whenBuilt func(output string) tea.Cmd
 	picked    string
 }
 
 func newModel(ctx context.Context, options Options) *model {
+	options.Editor = cmp.Or(options.Editor, &desktop.Editor{})
 	m := &model{
 		ctx: ctx, options: options, theme: &themes.Theme{}, themeChosen: options.Theme != nil, defined: &config.Config{},
 		catalog: catalog.NewLive(), snapshot: &catalog.Snapshot{Layout: catalog.Lay()}, followers: map[catalog.Key]*follower{},
@@ -110,6 +117,7 @@ func (m *model) Init() tea.Cmd {
 		tea.RequestBackgroundColor,
 		feed.Follow(m.ctx, m.catalog.Follow(m.ctx), m.showSnapshot),
 		feed.Follow(m.ctx, feed.Receive(m.ctx, m.options.Questions), m.ask),
+		m.followMessages(),
 	}
 	for _, conn := range m.options.Conns {
 		cmds = append(cmds, m.attach(conn))
@@ -131,6 +139,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 // settle follows every change: whatever happened, the rest follows from the state that it left.
 func (m *model) settle() tea.Cmd {
+	m.closeTerminalQuestions()
 	return tea.Batch(m.closeFinishedForm(), m.followCursor(), m.fit(), m.useBuiltContext())
 }
 
@@ -140,6 +149,9 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 		return msg()
 	case tea.KeyPressMsg:
 		if msg.String() == "ctrl+c" {
+			if m.options.Interrupted != nil {
+				m.options.Interrupted()
+			}
 			return tea.Quit
 		}
 		m.hold(msg)

@@ -14,7 +14,7 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 	_, pressed := msg.(tea.MouseClickMsg)
 	clicked := pressed && event.Button == tea.MouseLeft
 	rows := map[tea.MouseButton]int{tea.MouseWheelUp: -wheelRows, tea.MouseWheelDown: wheelRows}[event.Button]
-	if !clicked && rows == 0 || m.prompt != nil {
+	if !clicked && rows == 0 || m.prompt != nil || len(m.terminalQuestions) > 0 {
 		return nil
 	}
 	m.steered = m.steered || m.snapshot.Items > 0

@@ -16,6 +16,7 @@ import (
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/desktop"
 	"github.com/mcpview/mcpview/tui/keys"
 )
 
@@ -24,7 +25,9 @@ type Options struct {
 	// Conns are open at the start. Their Input option must be Questions.Ask.
 	Conns     []*client.Conn
 	Questions Questions
-	Log       *client.Log
+	// Messages should be the Terminal of their targets.
+	Messages Messages
+	Log      *client.Log
 	// Connect opens another. Resolve finds a SERVER as the command line takes
 	// it, or else a command, and ResolveDefined a server from a config file.
 	Connect        func(client.Target) *client.Conn
@@ -50,6 +53,10 @@ type Options struct {
 
 	// In and Out are the terminal.
 	In, Out *os.File
+	// Editor, if not nil, lets the caller tell which signals are meant for the user's editor.
+	Editor *desktop.Editor
+	// Interrupted, if not nil, is called when the user quits with ctrl+c.
+	Interrupted func()
 }
 
 // ErrCancelled is what Run returns when the user was Picking and quit instead.
@@ -67,7 +74,11 @@ func Run(ctx context.Context, options Options) (picked string, err error) {
 		_ = program.ReleaseTerminal() // or the panic's message would go with the alternate screen
 		m.scratch.Remove()
 	})
-	defer context.AfterFunc(ctx, program.Quit)()
+	defer m.suspender.listen(program, m.options.Editor.IsOpen)()
+	defer context.AfterFunc(ctx, func() {
+		m.scratch.Remove() // an editor that stays open would keep Run from returning
+		program.Send(tea.Quit())
+	})()
 	if _, err := program.Run(); err != nil {
 		return "", err
 	}

@@ -29,6 +29,9 @@ func (m *model) View() tea.View {
 	}
 	lines := append([]paint.Line{m.header()}, body...)
 	footer := m.footer()
+	if len(m.terminalQuestions) > 0 {
+		footer, view.Images = m.terminalQuestions[0].View(m.theme, m.width, m.height-1), nil
+	}
 	lines = append(lines[:max(0, min(len(lines), m.height-len(footer)))], footer...)
 	lines = lines[:min(len(lines), m.height)]
 	if m.theme.Text.Background != nil && len(lines) > 0 {

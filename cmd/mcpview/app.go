@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -15,6 +16,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/tui/desktop"
 )
 
 // app is what all commands share: the flags, the output and the connections.
@@ -27,8 +29,26 @@ type app struct {
 	// live is set, before connecting, by commands that follow changes.
 	live bool
 	// input answers a server's requests for input. It is set before connecting.
-	input    func(context.Context, client.InputRequest) (client.InputResponse, error)
-	progress progressBar
+	input func(context.Context, client.InputRequest) (client.InputResponse, error)
+	// terminal answers what a server's command asks on its terminal. It is set before connecting.
+	terminal client.Terminal
+	// warnFromBackground is warn, unless the browser has the screen. It is set before connecting.
+	warnFromBackground func(error)
+	progress           progressBar
+	// asking is held while a question has the terminal.
+	asking sync.Mutex
+	// printed collects help and the version, since cobra does not check its writes.
+	printed strings.Builder
+
+	// ctx is the command's context. Its cause is an interruption.
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	// ending is set when the next ctrl+c is to call killServers, which ends killed.
+	ending      atomic.Bool
+	killed      context.Context
+	killServers context.CancelFunc
+	editor      desktop.Editor
+	closing     sync.Once
 
 	// started is set once the command line has been accepted.
 	started bool
@@ -40,13 +60,19 @@ type app struct {
 	log     *client.Log
 	logSink io.Closer
 	conns   []*client.Conn
+	// lateWarning is what went wrong while the browser had the screen.
+	lateWarning error
+	// stopWatching ends the watches of endWhenClosed.
+	stopWatching []func()
 	// headerOrigins are the origins that -H was meant for.
 	headerOrigins map[string]bool
 }
 
 func newApp() *app {
 	a := &app{stdout: os.Stdout, stderr: os.Stderr, onTerminal: term.IsTerminal(os.Stdout.Fd())}
-	a.input = a.ask
+	a.input, a.terminal, a.warnFromBackground = a.ask, inlineTerminal{a}, a.warn
+	a.ctx, a.cancel = context.WithCancelCause(context.Background())
+	a.killed, a.killServers = context.WithCancel(context.Background())
 	return a
 }
 
@@ -107,24 +133,13 @@ func (a *app) connect(cmd *cobra.Command, args []string) (conns []*client.Conn, 
 func (a *app) open(target client.Target, options client.Options) *client.Conn {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	target.Kill = a.killed.Done()
+	if len(target.Command) > 0 && hasTerminal() {
+		target.Terminal = a.terminal
+	}
 	conn := client.Connect(target, options)
 	a.conns = append(a.conns, conn)
 	return conn
-}
-
-// close ends all connections, and with them their child processes.
-func (a *app) close() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	var closing sync.WaitGroup
-	for _, conn := range a.conns {
-		closing.Go(func() { _ = conn.Close() })
-	}
-	closing.Wait()
-	if a.logSink != nil {
-		_ = a.logSink.Close()
-	}
-	a.conns, a.logSink = nil, nil
 }
 
 // reachable waits for a connection, and reports its failure the first time.

@@ -26,7 +26,7 @@ func (a *app) ask(ctx context.Context, request client.InputRequest) (client.Inpu
 		return client.InputResponse{}, err
 	}
 	question := &inlineForm{form: form.ForInput(theme, request), theme: theme}
-	a.progress.aside(func() {
+	a.withTerminal(func() {
 		_, err = tea.NewProgram(question, tea.WithContext(ctx), tea.WithOutput(a.stderr), tea.WithoutSignalHandler()).Run()
 	})
 	if err != nil {
@@ -34,6 +34,21 @@ func (a *app) ask(ctx context.Context, request client.InputRequest) (client.Inpu
 	}
 	outcome, _ := question.form.Outcome()
 	return outcome.Input, nil
+}
+
+// withTerminal lets one question at a time have the terminal.
+func (a *app) withTerminal(ask func()) {
+	a.progress.aside(func() {
+		a.asking.Lock()
+		defer a.asking.Unlock()
+		ask()
+	})
+}
+
+// awaitQuestion returns when no question has the terminal.
+func (a *app) awaitQuestion() {
+	a.asking.Lock()
+	defer a.asking.Unlock()
 }
 
 // inlineForm runs a form below the shell's prompt, and leaves nothing behind.

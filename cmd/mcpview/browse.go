@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"syscall"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/term"
@@ -76,7 +77,16 @@ func (b *browser) run(cmd *cobra.Command, args []string) error {
 		options.Start = "mcp://stream/stdin"
 	}
 	options.Questions = make(tui.Questions)
-	b.input = options.Questions.Ask
+	options.Messages, options.Editor = tui.NewMessages(), &b.editor
+	options.Interrupted = func() { b.ending.Store(true) }
+	b.input, b.terminal = options.Questions.Ask, options.Messages
+	b.warnFromBackground = func(err error) {
+		options.Messages.Fail(err)
+		b.warnAtExit(err)
+	}
+	if !b.onTerminal {
+		b.endWhenClosed(options.Out, syscall.SIGHUP)
+	}
 	shared, err := b.clientOptions()
 	if err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -85,15 +84,6 @@ func parseSize(text string) (int64, error) {
 		return 0, errors.New("give a size above zero, such as 500kB or 1GiB")
 	}
 	return int64(size), nil
-}
-
-func (f *sharedFlags) openLog() (*os.File, error) {
-	file, err := os.OpenFile(f.logFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("--log: %w", err)
-	}
-	f.embedded.log = file
-	return file, nil
 }
 
 // parseHeaders checks -H. This is not left to the flag parser, which would quote the secret in its error.

@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/signal"
 	"runtime"
 	"syscall"
-	"time"
 )
 
 // The exit codes. After a signal it is exitSignal plus the signal's number, as in a shell.
@@ -21,25 +19,40 @@ const (
 	exitSignal = 128
 )
 
-// shutdownGrace is how long a command may take to return after a signal.
-const shutdownGrace = 3 * time.Second
-
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	a := newApp()
-	defer a.close()
-	ctx := a.untilSignal()
+	a.handleSignals()
+	defer a.close() // after a panic too
+	code := a.execute(args)
+	a.close()
+	switch {
+	case a.killed.Err() != nil:
+		return interruption(syscall.SIGINT).exitCode()
+	case code == exitDone && a.failed.Load():
+		return exitFailed
+	}
+	return code
+}
 
+// execute runs a command line, reports its error and returns the exit code.
+func (a *app) execute(args []string) int {
 	root := newRootCommand(a)
 	root.SetArgs(args)
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err := root.ExecuteContextC(a.ctx)
+	if err == nil && a.printed.Len() > 0 {
+		a.started = true
+		_, err = a.stdout.WriteString(a.printed.String())
+	}
 
-	var stopped interruption
+	stopped, wasStopped := errors.AsType[interruption](context.Cause(a.ctx))
+	// A watch that is interrupted is done, but not one whose reader left.
+	lostReader := a.live && stopped == interruption(syscall.SIGPIPE)
 	switch {
-	case err == nil && !a.failed.Load():
+	case err == nil && !a.failed.Load() && !lostReader:
 		return exitDone
-	case errors.As(context.Cause(ctx), &stopped):
+	case wasStopped:
 		return stopped.exitCode()
 	case err == nil:
 		return exitFailed
@@ -52,43 +65,6 @@ func run(args []string) int {
 		return exitUsage
 	}
 	return exitFailed
-}
-
-// interruption is the cause of a context that a signal ended.
-type interruption syscall.Signal
-
-func (i interruption) Error() string { return syscall.Signal(i).String() }
-func (i interruption) Unwrap() error { return context.Canceled }
-func (i interruption) exitCode() int { return exitSignal + int(i) }
-
-// untilSignal returns the context of the command. If the command does not
-// return when it ends, the servers are stopped and the program exits anyway.
-func (a *app) untilSignal() context.Context {
-	// Caught, a closed pipe is an error from Write and the servers are stopped. Ignored, they would inherit that.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(syscall.SIGHUP) { // As under nohup.
-		signal.Notify(signals, syscall.SIGHUP)
-	}
-	ctx, cancel := context.WithCancelCause(context.Background())
-	go func() {
-		stopped := interruption((<-signals).(syscall.Signal))
-		cancel(stopped)
-		deadline := time.After(shutdownGrace)
-		for waiting := true; waiting; {
-			select {
-			case next := <-signals:
-				// A closing terminal hangs up twice, but a second ctrl+c means now.
-				waiting = next != os.Interrupt
-			case <-deadline:
-				waiting = false
-			}
-		}
-		a.close()
-		os.Exit(stopped.exitCode())
-	}()
-	return ctx
 }
 
 // isClosedOutput reports whether the reader of standard output has gone, as head does.

@@ -51,7 +51,7 @@ func TestSignalsEndTheServersProcesses(t *testing.T) {
 			args, awaitEnd := withGrandchild(w, server.Target().Command)
 			ls := w.start(append([]string{"ls"}, args...)...)
 			w.eventually("the listing has begun", func() bool { return server.Count("resources/list") > 0 })
-			ls.stop(signal).exits(128 + int(signal)).hides("mcpview:")
+			ls.stop(signal).exits(128 + int(signal)).hides("cancel")
 			awaitEnd()
 		})
 	}
@@ -64,7 +64,7 @@ func TestAReaderThatLeavesOrStalls(t *testing.T) {
 		entries[i] = fmt.Sprintf(`{"uri":"a://%0200d"}`, i)
 	}
 	for name, end := range map[string]func(*running){
-		"leaves": func(ls *running) { _ = ls.pipe.Close(); ls.wait().exits(141).hides("mcpview:") },
+		"leaves": func(ls *running) { _ = ls.pipe.Close(); ls.wait().exits(141).hides("pipe") },
 		"stalls": func(ls *running) { ls.stop(syscall.SIGTERM).exits(143) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -100,6 +100,7 @@ func (a *app) warn(err error) {
 
 // note says something on standard error. Later lines are indented, so that a server cannot write one in mcpview's name.
 func (a *app) note(text string) {
+	a.awaitQuestion()
 	fmt.Fprintln(a.stderr, "mcpview:", strings.ReplaceAll(content.SafeText(strings.TrimRight(text, "\r\n")), "\n", "\n  "))
 }
 

@@ -45,6 +45,7 @@ short, it is 128 plus the signal's number.`,
 		SuggestionsMinimumDistance: 2,
 	}
 	a.root = root
+	root.SetOut(&a.printed)
 	root.SetUsageFunc(printUsage)
 	root.Flags().Bool("version", false, "print the version")
 	a.registerFlags(root)
@@ -63,6 +64,10 @@ func (a *app) finish(cmd *cobra.Command) {
 	if work := cmd.RunE; work != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			a.started = true
+			// serve --http prints no data, and may outlive its terminal.
+			if !cmd.Flags().Changed("http") {
+				a.endWithOutput()
+			}
 			return work(cmd, args)
 		}
 	} else if cmd.HasParent() && cmd.Run == nil {

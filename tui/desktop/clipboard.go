@@ -2,7 +2,10 @@
 package desktop
 
 import (
+	"errors"
 	"fmt"
+	"runtime"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/atotto/clipboard"
@@ -23,6 +26,9 @@ const (
 func Copy(what string, produce func() (string, error)) tea.Cmd {
 	return func() tea.Msg {
 		text, err := produce()
+		if err == nil {
+			err = checkCopyable(text, runtime.GOOS)
+		}
 		if err != nil {
 			return notice.Failure(err)
 		}
@@ -32,6 +38,14 @@ func Copy(what string, produce func() (string, error)) tea.Cmd {
 		}
 		return tea.BatchMsg{viaTerminal, func() tea.Msg { return report(what, len(text), clipboard.WriteAll(text) == nil) }}
 	}
+}
+
+// checkCopyable refuses text that a system's clipboard cannot hold whole.
+func checkCopyable(text, system string) error {
+	if system == "windows" && strings.Contains(text, "\x00") {
+		return errors.New("not copied: Windows ends a clipboard's text at a NUL, and this has one; save it instead")
+	}
+	return nil
 }
 
 func report(what string, size int, onSystem bool) notice.Msg {

@@ -1,6 +1,7 @@
 package desktop
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -34,6 +35,15 @@ func TestTheSystemIsNeverAskedToOpenAProgram(t *testing.T) {
 	}
 	if _, argv, _, err := opener(client.Part{URI: "x://cat.png", MIMEType: "image/png", Data: "MZ\x90\x00\x03\x00\x00\x00", Blob: true}); err == nil {
 		t.Errorf("a program goes to %q", argv)
+	}
+}
+
+func TestANulIsNotHandedToTheWindowsClipboard(t *testing.T) {
+	if checkCopyable("a\x00b", "windows") == nil {
+		t.Error("a NUL is let through")
+	}
+	if err := cmp.Or(checkCopyable("ab", "windows"), checkCopyable("a\x00b", "linux")); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -2,9 +2,9 @@ package desktop
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -17,6 +17,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/launch"
 	"github.com/mcpview/mcpview/tui/notice"
 )
 
@@ -27,7 +28,7 @@ type Scratch struct {
 }
 
 // Open shows a read-only copy of a part: text in the user's editor, and media in the system's viewer.
-func (s *Scratch) Open(part client.Part) tea.Cmd {
+func (s *Scratch) Open(ctx context.Context, editor *Editor, part client.Part) tea.Cmd {
 	return func() tea.Msg {
 		name, argv, isText, err := opener(part)
 		if err == nil {
@@ -36,15 +37,22 @@ func (s *Scratch) Open(part client.Part) tea.Cmd {
 		if err != nil {
 			return notice.Failure(err)
 		}
-		command := exec.Command(argv[0], append(argv[1:], name)...)
 		finished := func(err error) tea.Msg {
 			if err != nil {
 				return notice.Failure(fmt.Errorf("running %s: %w", argv[0], err))
 			}
 			return nil
 		}
-		if isText {
-			return tea.ExecProcess(command, finished)()
+		lifetime := ctx
+		if !isText {
+			lifetime = context.WithoutCancel(ctx) // a viewer has a window of its own
+		}
+		command, err := launch.Command(lifetime, append(argv, name), "")
+		switch {
+		case err != nil:
+			return finished(err)
+		case isText:
+			return tea.Exec(editorRun{editor, command}, finished)()
 		}
 		return finished(command.Run())
 	}

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
 )
 
 // Supported reports whether this system has pseudo-terminals.
@@ -21,7 +22,19 @@ func startInPty(command *exec.Cmd, size *pty.Winsize) (*os.File, error) {
 	} else if command.Stdout == nil {
 		descriptor = 1
 	}
-	return pty.StartWithAttrs(command, size, &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: descriptor})
+	attributes := &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: descriptor}
+	blocking, err := pty.StartWithAttrs(command, size, attributes)
+	if err != nil {
+		return nil, err
+	}
+	defer blocking.Close()
+	// Only a file that is made from a non-blocking descriptor closes while it is being read.
+	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	err = unix.SetNonblock(fd, true)
+	return os.NewFile(uintptr(fd), blocking.Name()), err
 }
 
 func hangUp(process *os.Process) {

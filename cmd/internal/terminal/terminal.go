@@ -203,6 +203,9 @@ func (t *Terminal) ExitCode() (int, error) {
 	return t.command.ProcessState.ExitCode(), nil
 }
 
+// Disconnect closes the terminal under the program. A program that ignores SIGHUP is told in no other way.
+func (t *Terminal) Disconnect() { _ = t.pty.Close() }
+
 // Close ends the program as closing its window would, and kills it if that is not enough.
 func (t *Terminal) Close() {
 	hangUp(t.command.Process)
