@@ -25,7 +25,7 @@ func (e *ArgumentsError) Error() string {
 }
 
 // Check validates a document. A schema that is absent or unusable finds no
-// fault: the server has the last word, and its tool stays usable.
+// fault: the server has the last word, and its tool stays usable. Unchecked tells the user.
 func Check(source, document jsontext.Value) []Violation { return check(source, document, false) }
 
 // CheckAnswer is Check for the answer to a request for input, where formats
@@ -38,6 +38,18 @@ func check(source, document jsontext.Value, assertFormats bool) []Violation {
 		return nil
 	}
 	return compiled.Validate(string(document))
+}
+
+// Unchecked says why Check will pass any value of this kind, such as "arguments". It is "" if the
+// schema is usable, or if there is none.
+func Unchecked(what string, source jsontext.Value) string {
+	if source.Kind() != '{' {
+		return ""
+	}
+	if _, err := Compile(source); err != nil {
+		return fmt.Sprintf("the %s cannot be checked: %v", what, err)
+	}
+	return ""
 }
 
 // PromptArguments is Arguments for a prompt, whose values are all strings.

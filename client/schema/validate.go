@@ -7,10 +7,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -33,7 +33,9 @@ const (
 type Schema struct {
 	compiled *jsonschema.Schema
 	mu       sync.Mutex
-	steps    stepBudget
+	// steps and patternTime are what is left for the validation under way.
+	steps       stepBudget
+	patternTime time.Duration
 }
 
 // Violation is one way in which a document breaks its schema.
@@ -68,7 +70,7 @@ func compile(source jsontext.Value, assertFormats bool) (schema *Schema, err err
 	compiler := jsonschema.NewCompiler()
 	compiler.DefaultDraft(jsonschema.Draft2020)
 	compiler.UseLoader(noLoader{})
-	compiler.UseRegexpEngine(compilePattern)
+	compiler.UseRegexpEngine(schema.compilePattern)
 	if assertFormats {
 		compiler.AssertFormat()
 	}
@@ -92,20 +94,57 @@ func compile(source jsontext.Value, assertFormats bool) (schema *Schema, err err
 }
 
 // Validate returns what is wrong with a JSON document, ordered by pointer.
-func (s *Schema) Validate(document string) (found []Violation) {
-	value, err := jsonschema.UnmarshalJSON(strings.NewReader(strings.TrimPrefix(document, "\uFEFF")))
-	if err != nil {
-		return []Violation{{Message: "not JSON: " + err.Error()}}
-	}
+func (s *Schema) Validate(document string) []Violation {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.resetBudget(len(document))
+	found, _ := s.validate(document)
+	return found
+}
+
+// ValidateLines is Validate for JSON Lines. Each line that is not blank is a document, and is named in its violations.
+func (s *Schema) ValidateLines(text string) (found []Violation) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.resetBudget(len(text))
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		ofLine, gaveUp := s.validate(line)
+		for _, violation := range ofLine {
+			violation.Message += fmt.Sprintf(" (line %d)", number)
+			found = append(found, violation)
+		}
+		if gaveUp || len(found) >= MaxViolations {
+			break
+		}
+	}
+	return found[:min(len(found), MaxViolations)]
+}
+
+func (s *Schema) resetBudget(size int) {
+	s.steps = stepBudget(baseSteps + stepsPerByte*int64(size))
+	s.patternTime = basePatternTime + patternTimePerByte*time.Duration(size)
+}
+
+func (s *Schema) validate(document string) (found []Violation, gaveUp bool) {
+	value, err := jsonschema.UnmarshalJSON(strings.NewReader(strings.TrimPrefix(document, "\uFEFF")))
+	if err != nil {
+		return []Violation{{Message: "not JSON: " + err.Error()}}, false
+	}
 	defer func() {
-		if recover() != nil {
-			found = []Violation{{Message: "too complex to check against its schema"}}
+		switch recover() {
+		case nil:
+		case errSlowPattern:
+			found, gaveUp = []Violation{{Message: errSlowPattern.Error()}}, true
+		default:
+			found, gaveUp = []Violation{{Message: "too complex to check against its schema"}}, true
 		}
 	}()
-	s.steps = stepBudget(baseSteps + stepsPerByte*int64(len(document)))
-	return violations(s.compiled.Validate(value))
+	return violations(s.compiled.Validate(value)), false
 }
 
 // stepBudget runs with every subschema. A panic is the only way to stop the library.
@@ -121,20 +160,6 @@ type noLoader struct{}
 
 func (noLoader) Load(string) (any, error) {
 	return nil, errors.New("references outside the schema are not followed")
-}
-
-// uncheckedPattern stands for a pattern with lookaround or back-references,
-// which has no linear-time match and is left to the server.
-type uncheckedPattern string
-
-func (p uncheckedPattern) String() string        { return string(p) }
-func (uncheckedPattern) MatchString(string) bool { return true }
-
-func compilePattern(pattern string) (jsonschema.Regexp, error) {
-	if compiled, err := regexp.Compile(pattern); err == nil {
-		return compiled, nil
-	}
-	return uncheckedPattern(pattern), nil
 }
 
 func violations(err error) []Violation {

@@ -34,7 +34,12 @@ func TestValidate(t *testing.T) {
 		{"optional value", `{"anyOf":[{"type":"integer","minimum":3},{"type":"null"}]}`, `1`, `[minimum: got 1, want 3]`},
 		{"alternatives", `{"oneOf":[{"const":"a"},{"const":"b"}]}`, `"c"`, `[matches no alternative: value must be 'a'; value must be 'b']`},
 		{"draft 7 tuple", `{"$schema":"http://json-schema.org/draft-07/schema#","items":[{"type":"null"}]}`, `[1]`, `[/0: got number, want null]`},
-		{"lookahead is left to the server", `{"pattern":"^(?!x)"}`, `"x"`, `[]`},
+		{"lookahead", `{"items":{"pattern":"^(?!x)"}}`, `["y","x"]`, `[/1: 'x' does not match pattern '^(?!x)']`},
+		{"back-reference", `{"not":{"pattern":"(.)\\1"}}`, `"ab"`, `[]`},
+		{"escapes", `{"pattern":"^(?=.)[\\u00e9\\-\\_]\\p{L}\\u{1F600}$"}`, `"éя😀"`, `[]`},
+		{"names by lookahead", `{"patternProperties":{"^(?!x)":{"type":"null"}}}`, `{"x":1,"y":1}`, `[/y: got number, want null]`},
+		{"endless pattern", `{"pattern":"^(?=a)(a|aa)+\\1$"}`, `"` + strings.Repeat("a", 90) + `!"`,
+			`[a pattern of its schema takes too long to match, so it could not be checked]`},
 		{"absurd exponent", `{"minimum":1}`, `1e999999999`, `[too complex to check against its schema]`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -42,6 +47,13 @@ func TestValidate(t *testing.T) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
+	}
+}
+
+func TestAPatternThatNoEngineTakesIsNotPassed(t *testing.T) {
+	source := jsontext.Value(`{"pattern":"(["}`)
+	if _, err := schema.Compile(source); err == nil || !strings.Contains(schema.Unchecked("result", source), "pattern") {
+		t.Errorf("got %v and %q", err, schema.Unchecked("result", source))
 	}
 }
 

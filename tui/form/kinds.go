@@ -54,6 +54,8 @@ func ForTool(theme *themes.Theme, tool client.Tool) *Model {
 	if !tool.ReadOnly {
 		m.question = fmt.Sprintf("Run %s? It %s.", tool.Name, schema.Effect(tool))
 	}
+	m.sayUnchecked("arguments", tool.InputSchema)
+	m.sayUnchecked("result", tool.OutputSchema)
 	m.fromSchema(tool.InputSchema, schema.Check, func(arguments jsontext.Value) Outcome { return Outcome{JSON: arguments} })
 	return m
 }
@@ -65,10 +67,18 @@ func ForInput(theme *themes.Theme, request client.InputRequest) *Model {
 		m.title, m.link = request.Server+" asks you to open a page", newLink(request.URL)
 		return m
 	}
+	m.sayUnchecked("answer", request.Schema)
 	m.fromSchema(request.Schema, schema.CheckAnswer, func(answer jsontext.Value) Outcome {
 		return Outcome{Input: client.InputResponse{Action: "accept", Content: answer}}
 	})
 	return m
+}
+
+// sayUnchecked puts a schema that cannot be used above the description, which may be long.
+func (m *Model) sayUnchecked(what string, source jsontext.Value) {
+	if reason := schema.Unchecked(what, source); reason != "" {
+		m.intro = "Note: " + reason + "\n" + m.intro
+	}
 }
 
 func (m *Model) fromSchema(source jsontext.Value, check func(source, document jsontext.Value) []schema.Violation, outcome func(jsontext.Value) Outcome) {
