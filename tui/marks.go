@@ -14,6 +14,7 @@ import (
 	"github.com/mcpview/mcpview/tui/contextpane"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/preview"
+	"github.com/mcpview/mcpview/tui/search"
 )
 
 // contextURI is what the context calls a row. Tools and prompts have only names.
@@ -111,18 +112,30 @@ func (m *model) markShown(msg preview.MarkMsg) tea.Cmd {
 	return m.toggleMarks(item)
 }
 
-// allResources is everything that the servers list, as of now.
-func (m *model) allResources() (iter.Seq[bundle.Item], int) {
-	layout, conns := m.snapshot.Layout, map[string]*client.Conn{}
+// allResources is everything that the servers list, as of now, and why that may not be all.
+func (m *model) allResources() search.Resources {
+	layout := m.snapshot.Layout
+	all := search.Resources{Count: layout.Resources}
 	for _, s := range m.servers {
-		conns[s.Name()] = s.Conn
+		if err := m.trouble(s); err != nil {
+			all.Unlisted = append(all.Unlisted, err)
+		} else if !m.snapshot.Listings[s.Name()].Done {
+			all.Unlisted = append(all.Unlisted, fmt.Errorf("%s had not finished listing", s.Name()))
+		}
+		all.ByServer = append(all.ByServer, listedResources(s.Conn, layout))
 	}
+	return all
+}
+
+func listedResources(conn *client.Conn, layout *catalog.Layout) iter.Seq[bundle.Item] {
+	name := conn.Name()
 	return func(yield func(bundle.Item) bool) {
 		for i := range layout.Rows {
-			row, conn := &layout.Rows[i], conns[layout.Source(i).Name]
-			if row.Kind == catalog.Resource && !row.Unlisted() && conn != nil && !yield(contextItem(conn, layout, i)) {
+			row := &layout.Rows[i]
+			isListed := row.Kind == catalog.Resource && !row.Unlisted() && layout.Source(i).Name == name
+			if isListed && !yield(contextItem(conn, layout, i)) {
 				return
 			}
 		}
-	}, layout.Resources
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -209,11 +208,6 @@ func TestAPartOfAWholeIsReported(t *testing.T) {
 		item := Item{Fixed: &client.Reading{Parts: []client.Part{{Data: "[]", Meta: []byte(meta)}}}}
 		if found := Render(t.Context(), item, item.Fixed, Options{}).Findings; len(found) != 1 || found[0].Kind != Partial || !strings.Contains(found[0].Detail, want) {
 			t.Errorf("%s: got %+v", meta, found)
-		}
-		for searched := range Grep(t.Context(), regexp.MustCompile("x"), slices.Values([]Item{item})) {
-			if !strings.Contains(searched.Missing, want) {
-				t.Errorf("%s: a search says %q", meta, searched.Missing)
-			}
 		}
 	}
 }

@@ -24,6 +24,8 @@ const (
 	Binary  FindingKind = "binary"
 	Partial FindingKind = "partial"
 	NotUTF8 FindingKind = "not-utf8"
+	// Unchecked is content that a schema could not be applied to.
+	Unchecked FindingKind = "unchecked"
 )
 
 // SecretID tells one secret from another without holding it, wherever its line moves.

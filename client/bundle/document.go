@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,18 +34,45 @@ func (d *Document) Failure() error {
 	return d.Err
 }
 
-// Load reads and renders items side by side, and yields them in order. It stops early when ctx ends.
+// Load reads and renders items side by side, and yields them in order. Each server has its own share
+// of reads, so that a mute one delays no other's. It stops early when ctx ends.
 func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*Document] {
-	return ordered.Map(ctx, Reads, items, func(ctx context.Context, item Item) *Document {
-		if item.LeftOut() {
-			return Render(ctx, item, nil, options)
+	return func(yield func(*Document) bool) {
+		all := slices.Collect(items)
+		byServer := map[*client.Conn][]int{}
+		for i, item := range all {
+			byServer[item.Conn] = append(byServer[item.Conn], i)
 		}
-		reading, err := item.read(ctx)
-		if err != nil {
-			return &Document{Item: item, Err: err}
+		type loaded struct {
+			index    int
+			document *Document
 		}
-		return Render(ctx, item, reading, options)
-	})
+		loadServer := func(ctx context.Context, indexes []int) iter.Seq[loaded] {
+			return ordered.Map(ctx, Reads, slices.Values(indexes), func(ctx context.Context, i int) loaded {
+				return loaded{i, loadItem(ctx, all[i], options)}
+			})
+		}
+		documents, next := make([]*Document, len(all)), 0
+		for result := range ordered.Merge(ctx, 0, slices.Collect(maps.Values(byServer)), loadServer) {
+			documents[result.index] = result.document
+			for ; next < len(all) && documents[next] != nil; next++ {
+				if !yield(documents[next]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func loadItem(ctx context.Context, item Item, options Options) *Document {
+	if item.LeftOut() {
+		return Render(ctx, item, nil, options)
+	}
+	reading, err := item.read(ctx)
+	if err != nil {
+		return &Document{Item: item, Err: err}
+	}
+	return Render(ctx, item, reading, options)
 }
 
 // Render makes a reading of an item safe, wraps it and counts it. An item that is left out needs no reading.
@@ -59,10 +87,11 @@ func Render(ctx context.Context, item Item, reading *client.Reading, options Opt
 		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: "its audience is the user, not the assistant"})
 	}
 	parts := decode(reading)
-	if missing := Missing(reading); missing != "" {
+	missing := Missing(reading)
+	if missing != "" {
 		clean.findings = append(clean.findings, Finding{Kind: Partial, Detail: missing})
 	}
-	sections, err := clean.sections(item, parts)
+	sections, err := clean.sections(item, parts, missing)
 	if err != nil {
 		document.Err = fmt.Errorf("%s: %s: %w", item.Server(), item.Label(), err)
 		return document
@@ -96,18 +125,41 @@ type section struct {
 	source, server, name, description, mimeType string
 	lines, part, role                           string
 	text                                        string
+	// partial tells the model that there is more than it is given.
+	partial string
 	// blob is the bytes that text stands in for, if they are to be included.
 	blob string
 	// firstFinding and endFinding bound the cleaner's findings that are about text.
 	firstFinding, endFinding int
 }
 
-func (c *cleaner) sections(item Item, parts []decoded) ([]section, error) {
+// header is all that is written about a section, apart from its source.
+func (s section) header() []field {
+	if s.partial == "" {
+		return s.fields()
+	}
+	return append(s.fields(), field{"partial", s.partial})
+}
+
+// partialNote says what an item of so many lines lacks, given what its server left out.
+func partialNote(item Item, lines int, missing string) string {
+	if item.From == 0 || item.From == 1 && item.To >= lines {
+		return missing
+	}
+	note := fmt.Sprintf("only lines %d-%d of %d", item.From, min(item.To, lines), lines)
+	if missing != "" {
+		note += "; " + missing
+	}
+	return note
+}
+
+func (c *cleaner) sections(item Item, parts []decoded, missing string) ([]section, error) {
 	if len(parts) == 0 {
 		parts = []decoded{{isText: true, firstLine: 1}}
 	}
 	last := parts[len(parts)-1]
-	if lines := last.firstLine + last.lines - 1; item.From > lines {
+	lines := last.firstLine + last.lines - 1
+	if item.From > lines {
 		return nil, fmt.Errorf("it has only %s of text; choose the range again", content.Count(lines, "line"))
 	}
 	resource := item.Resource
@@ -116,6 +168,7 @@ func (c *cleaner) sections(item Item, parts []decoded) ([]section, error) {
 		server:      c.field("server's name", item.Server()),
 		name:        c.field("name", cmp.Or(resource.Name, resource.Title)),
 		description: c.field("description", resource.Description),
+		partial:     c.field("link to the next page", partialNote(item, lines, missing)),
 	}
 	var sections []section
 	for i, part := range parts {

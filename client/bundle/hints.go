@@ -17,7 +17,9 @@ type hints struct {
 }
 
 func hintsIn(meta jsontext.Value) (found hints) {
-	_ = json.Unmarshal(meta, &found, content.LenientJSON) // most have none
+	if len(meta) > 0 {
+		_ = json.Unmarshal(meta, &found, content.LenientJSON) // one of the wrong type is no hint
+	}
 	return found
 }
 
@@ -28,15 +30,30 @@ func (h hints) schema() jsontext.Value {
 	return h.Schema
 }
 
-// Missing says what the server left out of a reading, or "" if it is whole.
-func Missing(reading *client.Reading) string {
+// NextPage is the URI of the page that follows a reading, or "".
+func NextPage(reading *client.Reading) string {
 	for _, part := range reading.Parts {
-		switch hints := hintsIn(part.Meta); {
-		case hints.Next != "":
-			return "this is one page; the next is " + secrets.Masked(hints.Next)
-		case hints.Dropped > 0:
-			return "its first " + content.Size(hints.Dropped) + " were dropped"
+		if next := hintsIn(part.Meta).Next; next != "" {
+			return next
 		}
 	}
 	return ""
+}
+
+// lostStart says how much of a stream's start is gone, or is "".
+func lostStart(reading *client.Reading) string {
+	for _, part := range reading.Parts {
+		if dropped := hintsIn(part.Meta).Dropped; dropped > 0 {
+			return "its first " + content.Size(dropped) + " were dropped"
+		}
+	}
+	return ""
+}
+
+// Missing says what the server left out of a reading, or "" if it is whole.
+func Missing(reading *client.Reading) string {
+	if next := NextPage(reading); next != "" {
+		return "this is one page; the next is " + secrets.Masked(next)
+	}
+	return lostStart(reading)
 }

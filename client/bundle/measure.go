@@ -19,12 +19,15 @@ type Stat struct {
 	// Hidden counts hidden characters.
 	Hidden     int
 	Violations []schema.Violation
+	// Unchecked is set when the resource names a schema and is not JSON.
+	Unchecked bool
 }
 
 // Measure counts a reading and validates it against the schema that its resource names.
 func Measure(ctx context.Context, resource client.Resource, reading *client.Reading) (Stat, error) {
 	parts, hash := decode(reading), sha256.New()
-	stat := Stat{Bytes: reading.Size(), Violations: validate(resource, parts, nil)}
+	stat := Stat{Bytes: reading.Size()}
+	stat.Violations, stat.Unchecked = validate(resource, parts, nil)
 	for _, part := range parts {
 		count, err := Tokens(ctx, part.text)
 		if err != nil {
@@ -46,6 +49,6 @@ func Measure(ctx context.Context, resource client.Resource, reading *client.Read
 func Inspect(resource client.Resource, reading *client.Reading) []Finding {
 	var clean cleaner
 	parts := decode(reading)
-	_, _ = clean.sections(Item{Resource: resource}, parts) // only a range can fail
+	_, _ = clean.sections(Item{Resource: resource}, parts, "") // only a range can fail
 	return append(clean.findings, invalid(resource, parts, nil)...)
 }

@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,24 +14,37 @@ import (
 )
 
 // validate checks each JSON part against the schema that it or its resource names, and against extra.
-func validate(resource client.Resource, parts []decoded, extra *schema.Schema) (found []schema.Violation) {
+// unchecked is set if there was a schema for a part that is not JSON.
+func validate(resource client.Resource, parts []decoded, extra *schema.Schema) (found []schema.Violation, unchecked bool) {
 	for _, part := range parts {
 		source := hintsIn(part.Meta).schema()
 		if source == nil && resource.Raw != "" {
 			source = hintsIn(resource.Meta()).schema()
 		}
-		if !part.isText || source == nil && extra == nil || !isJSON(resource, part) {
+		if part.Link || source == nil && extra == nil {
+			continue
+		}
+		check := (*schema.Schema).Validate
+		switch jsonKindOf(resource, part, source != nil) {
+		case notJSON:
+			unchecked = true
+			continue
+		case jsonLines:
+			check = (*schema.Schema).ValidateLines
+		}
+		if !part.isText {
+			found = append(found, schema.Violation{Message: "not JSON: it is binary"})
 			continue
 		}
 		if source != nil {
 			if own, err := schema.Compile(source); err != nil {
 				found = append(found, schema.Violation{Message: "its schema cannot be used: " + err.Error()})
 			} else {
-				found = append(found, own.Validate(part.text)...)
+				found = append(found, check(own, part.text)...)
 			}
 		}
 		if extra != nil {
-			found = append(found, extra.Validate(part.text)...)
+			found = append(found, check(extra, part.text)...)
 		}
 	}
 	if len(found) > 0 {
@@ -39,11 +53,15 @@ func validate(resource client.Resource, parts []decoded, extra *schema.Schema) (
 			found[i].Pointer, found[i].Message = mask.Replace(found[i].Pointer), mask.Replace(found[i].Message)
 		}
 	}
-	return found
+	return found, unchecked
 }
 
 func invalid(resource client.Resource, parts []decoded, extra *schema.Schema) (findings []Finding) {
-	for _, violation := range validate(resource, parts, extra) {
+	violations, unchecked := validate(resource, parts, extra)
+	if unchecked {
+		findings = append(findings, Finding{Kind: Unchecked, Detail: "not checked against the schema, since it is not JSON"})
+	}
+	for _, violation := range violations {
 		findings = append(findings, Finding{Kind: Invalid, Detail: violation.String()})
 	}
 	return findings
@@ -60,12 +78,42 @@ func maskerFor(resource client.Resource, parts []decoded) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-// isJSON goes by the declared type, and by the URI or the text itself when that type says little.
-func isJSON(resource client.Resource, part decoded) bool {
-	mimeType := cmp.Or(part.MIMEType, resource.MIMEType)
-	switch content.MediaType(mimeType) {
-	case "", "text/plain", "application/octet-stream":
-		return strings.HasSuffix(strings.ToLower(resource.URI), ".json") || content.StartsAsJSON(part.text) && jsontext.Value(part.text).IsValid()
+type jsonKind int
+
+const (
+	notJSON jsonKind = iota
+	jsonDocument
+	jsonLines
+)
+
+// jsonKindOf goes by the declared type or the URI, and by the text itself when they say little.
+func jsonKindOf(resource client.Resource, part decoded, namesSchema bool) jsonKind {
+	mediaType := content.MediaType(cmp.Or(part.MIMEType, resource.MIMEType))
+	name, _, _ := strings.Cut(strings.ToLower(resource.URI), "?")
+	saysLines := func(text string) bool {
+		return strings.HasSuffix(text, "jsonl") || strings.HasSuffix(text, "ndjson") || strings.HasSuffix(text, "jsonlines")
 	}
-	return content.IsJSONType(mimeType)
+	saysLittle := mediaType == "" || mediaType == "text/plain" || mediaType == "application/octet-stream"
+	switch {
+	case saysLines(mediaType) || saysLines(path.Ext(name)), saysLittle && startsAsJSONLines(part.text):
+		return jsonLines
+	case content.IsJSONType(mediaType):
+		return jsonDocument
+	case !saysLittle:
+		return notJSON
+	case namesSchema || path.Ext(name) == ".json", isJSONObjectOrArray(part.text):
+		return jsonDocument
+	}
+	return notJSON
+}
+
+// startsAsJSONLines reports whether each of the first two lines is a document.
+func startsAsJSONLines(text string) bool {
+	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	second, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+	return isJSONObjectOrArray(second) && isJSONObjectOrArray(first)
+}
+
+func isJSONObjectOrArray(text string) bool {
+	return content.StartsAsJSON(text) && jsontext.Value(text).IsValid(content.LenientJSON)
 }

@@ -163,7 +163,7 @@ func (c *checker) noteFound(uri string, found bundle.Finding) {
 		c.note(secret, uri, detail)
 	case bundle.Hidden:
 		c.note(hiddenCharacters, uri, detail)
-	case bundle.Invalid:
+	case bundle.Invalid, bundle.Unchecked:
 		c.note(schemaViolation, uri, detail)
 	}
 }

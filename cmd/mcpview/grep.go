@@ -1,19 +1,27 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"regexp/syntax"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/ordered"
+	"github.com/mcpview/mcpview/client/search"
 )
+
+// serverPatience is how long the hits of one server wait for those of the servers before it.
+const serverPatience = time.Second
 
 func init() { register(newGrepCommand) }
 
@@ -25,8 +33,10 @@ func newGrepCommand(a *app) *cobra.Command {
 		Long: `Print each line that matches as URI:LINE:TEXT, in listing order.
 
 REGEX has Go's RE2 syntax and is tried on each line. Binary content is skipped.
+All pages of a table are searched, and URI is the page that has the line. After
+a second, the hits of several servers are printed as they come.
 Finding nothing is not a failure: the exit code is 1 only if something could
-not be listed or read.
+not be listed, read or searched in full.
 
 ` + patternHelp + `
 
@@ -38,7 +48,7 @@ offsets "start" and "end" of the first match in it.`,
 		Args:              needs("a regular expression"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			expression, err := compileSearch(args[0], fixed, ignoreCase)
+			matcher, err := compileSearch(args[0], fixed, ignoreCase)
 			if err != nil {
 				return err
 			}
@@ -46,29 +56,7 @@ offsets "start" and "end" of the first match in it.`,
 			if err != nil {
 				return err
 			}
-			a.progress.start("Searching")
-			defer a.progress.stop()
-			items, listErr := a.matchItems(cmd.Context(), conns, words[1:])
-			done := 0
-			a.progress.count(done, len(items))
-			for searched := range bundle.Grep(cmd.Context(), expression, slices.Values(items)) {
-				done++
-				a.progress.count(done, len(items))
-				if searched.Err == nil && len(searched.Hits) == 0 && searched.Missing == "" {
-					continue
-				}
-				a.progress.aside(func() {
-					a.warn(searched.Err)
-					if searched.Missing != "" {
-						a.note(content.Safe(searched.Item.Label() + ": " + searched.Missing))
-					}
-					err = a.printHits(searched, urisOnly)
-				})
-				if err != nil {
-					return err
-				}
-			}
-			return errors.Join(listErr, cmd.Context().Err())
+			return a.grep(cmd.Context(), conns, words[1:], search.Query{Matcher: matcher, FirstOnly: urisOnly})
 		},
 	}
 	cmd.Flags().BoolVarP(&ignoreCase, "ignore-case", "i", false, "match capital and small letters alike")
@@ -77,17 +65,77 @@ offsets "start" and "end" of the first match in it.`,
 	return cmd
 }
 
-func compileSearch(text string, fixed, ignoreCase bool) (*regexp.Regexp, error) {
+func compileSearch(text string, fixed, ignoreCase bool) (*search.Matcher, error) {
+	compile, letters := search.Regexp, search.MatchCase
 	if fixed {
-		text = regexp.QuoteMeta(text)
-	}
-	if _, err := syntax.Parse(text, syntax.Perl); err != nil {
-		return nil, usageError("%v; -F searches for plain text", err)
+		compile = search.Literal
 	}
 	if ignoreCase {
-		text = "(?i)" + text
+		letters = search.IgnoreCase
 	}
-	return regexp.Compile(text)
+	matcher, err := compile(text, letters)
+	if err != nil {
+		return nil, usageError("%v; -F searches for plain text", err)
+	}
+	return matcher, nil
+}
+
+type grepResult = search.Result[bundle.Item]
+
+// grep lists and searches each server by itself, so that a mute one holds up no other.
+func (a *app) grep(ctx context.Context, conns []*client.Conn, patterns []string, query search.Query) error {
+	a.progress.start("Searching")
+	defer a.progress.stop()
+	var total atomic.Int64
+	listErrors := make([]error, len(conns))
+	searchServer := func(ctx context.Context, conn *client.Conn) iter.Seq[grepResult] {
+		items, err := a.matchItems(ctx, []*client.Conn{conn}, patterns)
+		listErrors[slices.Index(conns, conn)] = err
+		total.Add(int64(len(items)))
+		return search.Run(ctx, query, slices.Values(items))
+	}
+	done := 0
+	for result := range ordered.Merge(ctx, serverPatience, conns, searchServer) {
+		if result.Last {
+			done++
+		}
+		a.progress.count(done, int(total.Load()))
+		unsearched := bundle.Unsearched(result)
+		if unsearched == nil && len(result.Hits) == 0 {
+			continue
+		}
+		var err error
+		a.progress.aside(func() {
+			err = a.printHits(result, query.FirstOnly)
+			a.warn(unsearched)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return errors.Join(joinListErrors(listErrors), ctx.Err())
+}
+
+// joinListErrors joins what matchItems said of each server, less any pattern that only some of them lack.
+func joinListErrors(ofServers []error) error {
+	var failures []error
+	misses := map[string]int{}
+	for _, err := range ofServers {
+		if joined, ok := err.(interface{ Unwrap() []error }); ok {
+			failures = append(failures, joined.Unwrap()...)
+		} else {
+			failures = append(failures, err)
+		}
+	}
+	for _, err := range failures {
+		if miss, ok := errors.AsType[unmatched](err); ok {
+			misses[miss.pattern]++
+		}
+	}
+	return errors.Join(slices.DeleteFunc(failures, func(err error) bool {
+		miss, ok := errors.AsType[unmatched](err)
+		return ok && misses[miss.pattern] < len(ofServers)
+	})...)
 }
 
 // hitLine is a line of grep --json.
@@ -104,11 +152,11 @@ type resourceLine struct {
 	URI    string `json:"uri"`
 }
 
-func (a *app) printHits(searched bundle.Searched, urisOnly bool) error {
+func (a *app) printHits(searched grepResult, urisOnly bool) error {
 	if len(searched.Hits) == 0 {
 		return nil
 	}
-	resource := resourceLine{searched.Item.Server(), searched.Item.Resource.URI}
+	resource := resourceLine{searched.Source.Server(), searched.URI}
 	if a.json && urisOnly {
 		return a.printJSON(resource)
 	}
@@ -133,7 +181,8 @@ func (a *app) printHits(searched bundle.Searched, urisOnly bool) error {
 	for _, hit := range searched.Hits {
 		text := hit.Text
 		if a.onTerminal {
-			text = content.SafeText(text[:hit.Start]) + a.styled(styleRed, content.SafeText(text[hit.Start:hit.End])) + content.SafeText(text[hit.End:])
+			text = content.SafeText(text[:hit.Start]) + a.styled(styleRed, content.SafeText(text[hit.Start:hit.End])) +
+				content.SafeText(text[hit.End:])
 		}
 		out.WriteString(uri + ":" + a.styled(styleGreen, strconv.Itoa(hit.Line)) + ":" + text + "\n")
 	}

@@ -63,6 +63,12 @@ listing's entry plus "server", "bytes", "lines", "tokens", "encoding", "sha256",
 				if err != nil {
 					return err
 				}
+				if missing := bundle.Missing(result.reading); missing != "" {
+					a.note(content.Safe(result.uri + ": " + missing))
+				}
+				if stat.Unchecked {
+					a.note(content.Safe(result.uri) + ": not checked against its schema, since it is not JSON")
+				}
 				if a.json {
 					err = a.printStatJSON(result, resource, stat)
 				} else {

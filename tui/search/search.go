@@ -4,14 +4,12 @@ package search
 import (
 	"context"
 	"iter"
-	"regexp"
-	"strings"
-	"time"
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/search"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -23,10 +21,18 @@ import (
 // MaxHits is where a search stops, and says so.
 const MaxHits = 10_000
 
+// Resources is what there is to search.
+type Resources struct {
+	// ByServer has a sequence for each server. They are used in the background.
+	ByServer []iter.Seq[bundle.Item]
+	Count    int
+	// Unlisted says why there may be more.
+	Unlisted []error
+}
+
 // Browser is what the screen asks of the program around it.
 type Browser struct {
-	// Resources returns what there is to search, and how many. The sequence is used in the background.
-	Resources func() (iter.Seq[bundle.Item], int)
+	Resources func() Resources
 	Open      func(item bundle.Item, part, line int) tea.Cmd
 	Toggle    func(items ...bundle.Item) tea.Cmd
 	Marked    func(bundle.Item) bool
@@ -43,7 +49,9 @@ type Model struct {
 	job     feed.Job
 	list    paint.List
 
-	total int
+	started  bool
+	total    int
+	unlisted []error
 	progress
 }
 
@@ -108,18 +116,15 @@ func (m *Model) start() tea.Cmd {
 	if pattern == "" {
 		return nil
 	}
-	expression, err := regexp.Compile(pattern)
+	matcher, err := search.Regexp(pattern, search.SmartCase)
 	if err != nil {
 		return notice.Fail(err)
 	}
-	if pattern == strings.ToLower(pattern) {
-		expression = regexp.MustCompile("(?i)" + pattern)
-	}
-	items, total := m.browser.Resources()
+	all := m.browser.Resources()
 	m.input.Blur()
-	m.total, m.progress, m.list = total, progress{}, paint.List{}
+	m.started, m.total, m.unlisted, m.progress, m.list = true, all.Count, all.Unlisted, progress{}, paint.List{}
 	ctx := m.job.Restart(m.ctx)
-	return feed.Follow(ctx, batches(bundle.Grep(ctx, expression, items)), func(news progress) tea.Cmd {
+	return feed.Follow(ctx, batches(ctx, matcher, all), func(news progress) tea.Cmd {
 		m.hits = append(m.hits, news.hits...)
 		m.searched, m.failed, m.firstErr, m.ended = news.searched, news.failed, news.firstErr, news.ended
 		if m.ended {
@@ -127,53 +132,6 @@ func (m *Model) start() tea.Cmd {
 		}
 		return nil
 	})
-}
-
-// batches merges results so that a fast server does not cost a frame for each resource.
-func batches(results iter.Seq[bundle.Searched]) iter.Seq[progress] {
-	return func(yield func(progress) bool) {
-		var (
-			news     progress
-			found    int
-			reported time.Time
-		)
-		for result := range results {
-			news.searched++
-			if result.Err != nil {
-				if news.failed++; news.firstErr == nil {
-					news.firstErr = result.Err
-				}
-			}
-			item := result.Item
-			for _, h := range result.Hits[:min(len(result.Hits), MaxHits-found)] {
-				news.hits = append(news.hits, excerpt(&item, h))
-			}
-			if found += len(result.Hits); found >= MaxHits {
-				break
-			}
-			if time.Since(reported) > 20*time.Millisecond {
-				if !yield(news) {
-					return
-				}
-				news.hits, reported = nil, time.Now()
-			}
-		}
-		news.ended = true
-		yield(news)
-	}
-}
-
-// excerpt copies the text around a match, so that a hit does not keep its whole document in memory.
-func excerpt(item *bundle.Item, h bundle.Hit) hit {
-	const lead, most = 40, 400
-	cut := func(text string) string {
-		return strings.Clone(strings.ToValidUTF8(strings.ReplaceAll(text[:min(len(text), most)], "\t", " "), ""))
-	}
-	before := strings.TrimLeft(h.Text[:h.Start], " \t")
-	if len(before) > lead {
-		before = "…" + before[len(before)-lead:]
-	}
-	return hit{item, h.Line, h.Part, h.PartLine, cut(before), cut(h.Text[h.Start:h.End]), cut(h.Text[h.End:])}
 }
 
 func (m *Model) Do(action keys.Action) tea.Cmd {
@@ -194,8 +152,10 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 		return m.browser.Toggle(*item)
 	case action == keys.MarkAll:
 		var items []bundle.Item
-		for i, h := range m.hits {
-			if i == 0 || h.item != m.hits[i-1].item {
+		seen := map[bundle.Key]bool{}
+		for _, h := range m.hits {
+			if !seen[h.item.Key()] {
+				seen[h.item.Key()] = true
 				swept := *h.item
 				swept.Swept = true
 				items = append(items, swept)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"errors"
 	"fmt"
 	"path"
 
@@ -35,9 +36,13 @@ func (m *Model) View() []paint.Line {
 	case len(m.hits) > 0:
 		box.Corner = catalog.Readable(m.hits[m.list.Cursor].item.Resource.URI)
 		box.Body = append(box.Body, m.list.Draw(len(m.hits), height, m.row)...)
+	case m.ended && m.failed+len(m.unlisted) > 0:
+		title := paint.Text("No matches in what could be searched", m.theme.Title)
+		reason := errors.Join(append([]error{m.firstErr}, m.unlisted...)...).Error()
+		box.Body = append(box.Body, paint.State(m.theme, title, reason, width, height)...)
 	case m.ended:
 		box.Body = append(box.Body, paint.State(m.theme, paint.Text("No matches", m.theme.Title), "", width, height)...)
-	case m.total == 0:
+	case !m.started:
 		box.Body = append(box.Body, paint.State(m.theme, paint.Text("Search inside every resource", m.theme.Title),
 			"Each one is read from its server. Lower case matches both cases.", width, height)...)
 	}
@@ -45,7 +50,7 @@ func (m *Model) View() []paint.Line {
 }
 
 func (m *Model) status() paint.Line {
-	if m.total == 0 {
+	if !m.started {
 		return nil
 	}
 	searched := fmt.Sprintf("%s of %s searched", content.Number(m.searched), content.Number(m.total))
@@ -59,7 +64,11 @@ func (m *Model) status() paint.Line {
 		spans = append(spans, paint.Span{Text: "stopped", Style: m.theme.Warning})
 	}
 	if m.failed > 0 {
-		spans = append(spans, paint.Span{Text: fmt.Sprintf("%s unread: %v", content.Number(m.failed), m.firstErr), Style: m.theme.Error})
+		text := fmt.Sprintf("%s unread: %v", content.Number(m.failed), m.firstErr)
+		spans = append(spans, paint.Span{Text: text, Style: m.theme.Error})
+	}
+	for _, err := range m.unlisted {
+		spans = append(spans, paint.Span{Text: "incomplete: " + paint.OneLine(err.Error()), Style: m.theme.Error})
 	}
 	return paint.Joined(m.theme, spans...)
 }

@@ -1,10 +1,8 @@
-package bundle
+package search
 
 import (
-	"regexp"
 	"regexp/syntax"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -13,14 +11,6 @@ import (
 type needle struct {
 	text    string
 	anyCase bool // text is then ASCII, and so is all that folds to it
-}
-
-func requiredText(pattern *regexp.Regexp) needle {
-	parsed, err := syntax.Parse(pattern.String(), syntax.Perl)
-	if err != nil {
-		return needle{}
-	}
-	return longestLiteral(parsed)
 }
 
 func longestLiteral(node *syntax.Regexp) (longest needle) {
@@ -37,7 +27,7 @@ func longestLiteral(node *syntax.Regexp) (longest needle) {
 	case syntax.OpLiteral:
 		anyCase := node.Flags&syntax.FoldCase != 0
 		unusable := func(r rune) bool { // U+FFFD matches any invalid byte, and K and S have folds beyond ASCII
-			return r == utf8.RuneError || anyCase && (r >= utf8.RuneSelf || unicode.ToUpper(r) == 'K' || unicode.ToUpper(r) == 'S')
+			return r == utf8.RuneError || anyCase && (r >= utf8.RuneSelf || strings.ContainsRune("KkSs", r))
 		}
 		for text := range strings.FieldsFuncSeq(string(node.Rune), unusable) {
 			consider(needle{text, anyCase})

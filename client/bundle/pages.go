@@ -1,0 +1,47 @@
+package bundle
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/search"
+)
+
+// OnPage is the item for one page of this one.
+func (i Item) OnPage(uri string) Item {
+	if uri == i.Resource.URI {
+		return i
+	}
+	// The name, type and audience hold for every page.
+	i.Resource.URI, i.Resource.Size, i.Fixed = uri, client.UnknownSize, nil
+	i.Resource.Raw = ""
+	return i
+}
+
+// FirstPage implements search.Source.
+func (i Item) FirstPage() (uri string, size int64) { return i.Resource.URI, i.Resource.Size }
+
+// ReadPage implements search.Source.
+func (i Item) ReadPage(ctx context.Context, uri string) (search.Page, error) {
+	reading, err := i.OnPage(uri).read(ctx)
+	if err != nil {
+		return search.Page{}, err
+	}
+	page := search.Page{Next: NextPage(reading), Lost: lostStart(reading)}
+	for _, part := range reading.Parts {
+		text, _ := content.Decode(part)
+		page.Parts = append(page.Parts, text)
+	}
+	return page, nil
+}
+
+// Unsearched says what a search could not look at, or is nil.
+func Unsearched(result search.Result[Item]) error {
+	if result.Skipped == "" {
+		return result.Err
+	}
+	page := result.Source.OnPage(result.URI)
+	return fmt.Errorf("%s: %s was not searched in full: %s", page.Server(), page.Label(), result.Skipped)
+}

@@ -1,0 +1,170 @@
+package search
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/mcpview/mcpview/client/ordered"
+)
+
+const (
+	// Reads is how many sources are searched at once, and readBytes how large they may be together.
+	Reads, readBytes = 16, 64 << 20
+	// MaxPages ends a source whose pages never do.
+	MaxPages = 100_000
+	// batchSize is the most hits in one Result.
+	batchSize = 512
+)
+
+// Source is something to search.
+type Source interface {
+	// FirstPage gives the URI to start at, and its size in bytes if that is known.
+	FirstPage() (uri string, size int64)
+	ReadPage(ctx context.Context, uri string) (Page, error)
+}
+
+// Page is what one read gives.
+type Page struct {
+	// Parts has the text of each part, and "" for one that is not text.
+	Parts []string
+	// Next is the URI of the following page, if there is one.
+	Next string
+	// Lost says what the source no longer has, if anything.
+	Lost string
+}
+
+// Hit is a line that matches.
+type Hit struct {
+	// Line is counted from 1 through all parts of a page.
+	Line int
+	// Part is the index of the part that has it, and PartLine its number there.
+	Part, PartLine int
+	// Text is the line without its line break, and Text[Start:End] its first match.
+	Text       string
+	Start, End int
+}
+
+// Result is some of what was found on one page. Every source gives at least one.
+type Result[S Source] struct {
+	Source S
+	// URI is that of the page.
+	URI  string
+	Hits []Hit
+	// Err is the failure of a read. Skipped gives any other reason why something was not searched.
+	Err     error
+	Skipped string
+	// Last is set on a source's last result.
+	Last bool
+}
+
+// Query is what to look for.
+type Query struct {
+	*Matcher
+	// FirstOnly stops at the first hit of each page.
+	FirstOnly bool
+}
+
+// Run searches all pages of each source, and yields the results in order. It works only a little ahead
+// of the loop, so hits do not pile up. It may range over sources twice, and stops early when ctx ends.
+func Run[S Source](ctx context.Context, query Query, sources iter.Seq[S]) iter.Seq[Result[S]] {
+	return func(yield func(Result[S]) bool) {
+		r := run[S]{Query: query, firstPages: sync.OnceValue(func() map[string]bool {
+			uris := map[string]bool{}
+			for source := range sources {
+				uri, _ := source.FirstPage()
+				uris[uri] = true
+			}
+			return uris
+		})}
+		// Room is taken in order, so the source that the loop waits for always has its share.
+		room := semaphore.NewWeighted(readBytes)
+		admitted := func(yield func(S) bool) {
+			for source := range sources {
+				if room.Acquire(ctx, weight(source)) != nil || !yield(source) {
+					return
+				}
+			}
+		}
+		ordered.FlatMap(ctx, Reads, admitted, func(ctx context.Context, source S, send func(Result[S]) bool) {
+			defer room.Release(weight(source))
+			r.searchSource(ctx, source, send)
+		})(yield)
+	}
+}
+
+// weight lets two sources of any size be searched at once, so that one is read while the other is scanned.
+func weight(source Source) int64 {
+	_, size := source.FirstPage()
+	return min(max(size, 0), readBytes/2)
+}
+
+type run[S Source] struct {
+	Query
+	// firstPages has the URIs that are searched as sources, and so need not be reached by a link.
+	firstPages func() map[string]bool
+}
+
+func (r run[S]) searchSource(ctx context.Context, source S, send func(Result[S]) bool) {
+	uri, _ := source.FirstPage()
+	for seen := map[string]bool{}; ; {
+		seen[uri] = true
+		page, err := source.ReadPage(ctx, uri)
+		result := Result[S]{Source: source, URI: uri, Err: err}
+		for hit := range r.hits(ctx, page.Parts) {
+			if len(result.Hits) == batchSize {
+				if !send(result) {
+					return
+				}
+				result.Hits = nil
+			}
+			result.Hits = append(result.Hits, hit)
+			if r.FirstOnly {
+				break
+			}
+		}
+		result.Skipped, result.Last = page.Lost, true
+		switch {
+		case err != nil || page.Next == "":
+		case seen[page.Next]:
+			result.Skipped = "its next page is an earlier one, so its end was not reached"
+		case len(seen) == MaxPages:
+			result.Skipped = fmt.Sprintf("it goes on after %d pages", MaxPages)
+		default:
+			result.Last = r.firstPages()[page.Next]
+		}
+		if !send(result) || result.Last {
+			return
+		}
+		uri = page.Next
+	}
+}
+
+func (m *Matcher) hits(ctx context.Context, parts []string) iter.Seq[Hit] {
+	return func(yield func(Hit) bool) {
+		before := 0 // the lines of earlier parts
+		for part, text := range parts {
+			if part == len(parts)-1 && !m.needle.in(text) {
+				return
+			}
+			number := 0
+			for line := range strings.Lines(text) {
+				number++
+				if number%1024 == 0 && ctx.Err() != nil {
+					return
+				}
+				line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+				found := m.Find(line, 1)
+				// The line is copied, so that a hit does not keep its whole page in memory.
+				if found != nil && !yield(Hit{before + number, part, number, strings.Clone(line), found[0][0], found[0][1]}) {
+					return
+				}
+			}
+			before += number
+		}
+	}
+}
