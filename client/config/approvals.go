@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/joho/godotenv"
 )
 
 const (
@@ -41,6 +43,9 @@ func (s Server) Revoke() error {
 // FromCheckout reports whether the definition was found in the project's folder, approved or not.
 func (s Server) FromCheckout() bool { return s.source.scope == checkout }
 
+// Untrusted reports whether the definition came with a checkout and is not approved. It then has no claim to its name.
+func (s Server) Untrusted() bool { return s.NeedsApproval && s.FromCheckout() }
+
 func (s Server) setApproval(approved bool) error {
 	return rewrite(approvalsFile, func(string) ([]byte, error) {
 		stored, err := loadApprovals()
@@ -57,12 +62,23 @@ func (s Server) setApproval(approved bool) error {
 }
 
 func (a approvals) allow(s Server) bool {
-	return len(a.Approved) > 0 && slices.Contains(a.Approved, s.approval())
+	if len(a.Approved) == 0 {
+		return false
+	}
+	if slices.Contains(a.Approved, s.approval()) {
+		return true
+	}
+	// The first release stored a hash of the env file's values as godotenv expands them.
+	expanded, err := godotenv.Unmarshal(s.fileEnvText)
+	sameKeys := maps.EqualFunc(expanded, s.fileEnv, func(string, string) bool { return true })
+	return err == nil && sameKeys && slices.Contains(a.Approved, s.approvalWith(nil, expanded))
 }
 
-// approval covers all that the checkout decides, and nothing of the file's
-// layout. Empty fields are left out so that a new one keeps old approvals valid.
-func (s Server) approval() approval {
+// approval covers all that the definition decides, and nothing of the file's layout.
+func (s Server) approval() approval { return s.approvalWith(s.fileEnv, nil) }
+
+// approvalWith leaves out empty fields, so that a new one keeps old approvals valid.
+func (s Server) approvalWith(envValues, firstReleaseEnv map[string]string) approval {
 	e := s.entry
 	covered := struct {
 		Command      string            `json:",omitempty"`
@@ -76,9 +92,13 @@ func (s Server) approval() approval {
 		OAuth        []string          `json:",omitempty"`
 		Inputs       map[string]string `json:",omitempty"`
 		Remote       bool              `json:",omitzero"`
+		EnvValues    map[string]string `json:",omitempty"`
+		Restrictions []restriction     `json:",omitempty"`
 	}{
-		e.Command.Path, e.Args, e.Env, e.EnvFile, e.Cwd, s.fileEnv, e.address(), e.BearerTokenEnv, e.Headers, e.EnvHTTPHeaders,
-		append([]string{e.OAuth.ClientID, e.OAuth.ClientSecret, e.OAuth.MetadataURL}, e.OAuth.Scopes...), s.source.inputs, s.isRemote(),
+		e.Command.Path, e.Args, e.Env, e.EnvFile, e.Cwd, firstReleaseEnv, e.address(), e.BearerTokenEnv,
+		e.Headers, e.EnvHTTPHeaders,
+		append([]string{e.OAuth.ClientID, e.OAuth.ClientSecret, e.OAuth.MetadataURL}, e.OAuth.Scopes...),
+		s.source.inputs, s.isRemote(), envValues, s.restrictions(),
 	}
 	// Strings, and lists and maps of them, always encode.
 	data, _ := json.Marshal(covered, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))

@@ -20,7 +20,7 @@ import (
 type Options struct {
 	// Dir is the project folder. Empty means the current one.
 	Dir string
-	// Files were named by the user, so they come first and need no approval.
+	// Files were named by the user, so they come first and are trusted.
 	Files []string
 }
 
@@ -86,7 +86,7 @@ func (c *Config) applyApprovals() {
 		return stored
 	})
 	for i := range c.Servers {
-		if server := &c.Servers[i]; server.source.scope == checkout {
+		if server := &c.Servers[i]; server.ApprovalReason() != "" {
 			server.NeedsApproval = !load().allow(*server)
 		}
 	}
@@ -97,7 +97,7 @@ func (c *Config) applyPrecedence() {
 	names, ids := map[string]bool{}, map[string]bool{}
 	for _, server := range c.Servers {
 		// Find tries IDs first, so a checkout's ID must not spell one of the user's names.
-		ids[server.Name] = ids[server.Name] || !server.NeedsApproval
+		ids[server.Name] = ids[server.Name] || !server.Untrusted()
 	}
 	for i := range c.Servers {
 		server := &c.Servers[i]
@@ -113,7 +113,7 @@ func (c *Config) applyPrecedence() {
 
 func (s Server) rank() int {
 	switch {
-	case s.NeedsApproval:
+	case s.Untrusted():
 		return int(user) + 2
 	case s.Disabled && s.source.scope != named:
 		return int(user) + 1

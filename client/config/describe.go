@@ -48,6 +48,9 @@ func (s Server) Definition() string {
 	} else {
 		s.describeLocal(add)
 	}
+	for _, r := range s.restrictions() {
+		add("ignores", r.Field+" = "+r.Value+", so "+r.without)
+	}
 	// Named apart, since a mask may cover a reference.
 	variables := &expander{source: s.source}
 	_, _ = s.expand(variables)

@@ -62,8 +62,11 @@ type definition struct {
 	Enabled  *bool `json:"enabled"`
 	Disabled bool  `json:"disabled"`
 
-	// Only mcpview's own file pins these.
+	Restrictions restrictionFields `json:",embed"` //nolint:staticcheck // it knows the option by an older name
+
+	// Only mcpview's own file sets these.
 	transport, protocol string
+	literalEnvFile      bool
 }
 
 func (d definition) address() string { return cmp.Or(d.HTTPURL, d.URL, d.ServerURL) }

@@ -10,13 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/joho/godotenv"
-
 	"github.com/mcpview/mcpview/client"
 )
 
-// ErrNeedsApproval is the refusal to use a checkout's definition that the user has not approved.
-var ErrNeedsApproval = errors.New("came with this folder and is not approved")
+// ErrNeedsApproval is the refusal to use a definition that has an ApprovalReason and is not approved.
+var ErrNeedsApproval = errors.New("is not approved")
 
 // Server is one definition in one file.
 type Server struct {
@@ -24,7 +22,7 @@ type Server struct {
 	Name, ID string
 	// Client is the program that the file at Source belongs to.
 	Client, Source string
-	// NeedsApproval is set for a checkout's definition until Approve is called.
+	// NeedsApproval is set for a definition with an ApprovalReason, until Approve is called.
 	NeedsApproval bool
 	// Shadowed is set when Name stands for another definition.
 	Shadowed bool
@@ -35,8 +33,9 @@ type Server struct {
 	source *source
 	entry  definition
 	// The env file is read once, so that what is approved is what is used.
-	fileEnv    map[string]string
-	fileEnvErr error
+	fileEnv     map[string]string
+	fileEnvText string
+	fileEnvErr  error
 }
 
 // OAuth is how to log in to a server that does not register clients by itself.
@@ -65,7 +64,7 @@ func newServer(from *source, name string, entry definition) Server {
 	}
 	s.OAuth = s.expandOAuth(&expander{source: from})
 	if entry.EnvFile != "" && !s.isRemote() {
-		s.fileEnv, s.fileEnvErr = s.readEnvFile()
+		s.fileEnvErr = s.loadEnvFile()
 	}
 	return s
 }
@@ -89,21 +88,22 @@ func (s Server) expandOAuth(variables *expander) OAuth {
 	return oauth
 }
 
-func (s Server) readEnvFile() (map[string]string, error) {
+func (s *Server) loadEnvFile() error {
 	variables := &expander{source: s.source}
 	path := variables.absolute(s.entry.EnvFile)
 	if err := variables.err(); err != nil {
-		return nil, err
+		return err
 	}
 	text, err := readText(path)
 	if err != nil {
-		return nil, fmt.Errorf("its env file: %w", err)
+		return fmt.Errorf("its env file: %w", err)
 	}
-	env, err := godotenv.UnmarshalBytes(text)
-	if err != nil { // Its message quotes the file.
-		return nil, fmt.Errorf("its env file %s is not made of KEY=VALUE lines", path)
+	s.fileEnvText = string(text)
+	s.fileEnv, err = s.parseEnvFile(s.fileEnvText)
+	if err != nil {
+		return fmt.Errorf("its env file %s: %w", path, err)
 	}
-	return env, nil
+	return nil
 }
 
 // Target expands the definition's variables. It fails if one is unset, and
@@ -112,7 +112,8 @@ func (s Server) Target() (client.Target, error) {
 	if s.NeedsApproval {
 		// It may have been approved since it was loaded.
 		if stored, _ := loadApprovals(); !stored.allow(s) {
-			return client.Target{}, fmt.Errorf("%s (%s) %w; read it with `mcpview servers approve %s`", s.Name, s.Source, ErrNeedsApproval, quote(s.ID))
+			return client.Target{}, fmt.Errorf("%s (%s) %s, and %w; read it with `mcpview servers approve %s`",
+				s.Name, s.Source, s.ApprovalReason(), ErrNeedsApproval, quote(s.ID))
 		}
 	}
 	return s.expand(&expander{source: s.source})

@@ -201,7 +201,7 @@ func (s *source) parseOwn(text []byte) Config {
 		config.add(s, name, definition{
 			Command: program{Path: own.Command}, Args: own.Args, Env: own.Env, EnvFile: own.EnvFile, Cwd: own.Cwd,
 			URL: own.URL, Headers: own.Headers, OAuth: login(own.OAuth), Disabled: own.Disabled,
-			transport: own.Transport, protocol: own.Protocol,
+			transport: own.Transport, protocol: own.Protocol, literalEnvFile: true,
 		}, err)
 	}
 	return config

@@ -27,7 +27,8 @@ Claude Desktop, Claude Code, Cursor, VS Code, Codex, Gemini CLI, Windsurf and Ze
 Nothing is started or contacted, and what looks like a secret is hidden.
 
 A definition in the current folder came with a checkout. It cannot be used, and
-does not shadow one of your own, until you approve it.`,
+does not shadow one of your own, until you approve it. One with a restriction
+that mcpview cannot honour, such as a sandbox, needs approval too.`,
 		Example: `  mcpview servers
   mcpview servers approve docs
   mcpview servers add wiki https://example.com/mcp`,
@@ -35,14 +36,14 @@ does not shadow one of your own, until you approve it.`,
 		RunE: func(*cobra.Command, []string) error { return a.listServers() },
 	}
 	var yes bool
-	approve := a.newDefinitionCommand("approve", "Read a checkout's definition and allow it until it changes",
+	approve := a.newDefinitionCommand("approve", "Read a definition and allow it until it changes",
 		func(ctx context.Context, server config.Server) error { return a.approve(ctx, server, yes) })
 	approve.Flags().BoolVarP(&yes, "yes", "y", false, "approve without asking")
 	cmd.AddCommand(
 		approve,
 		a.newDefinitionCommand("revoke", "Take back an approval", func(_ context.Context, server config.Server) error {
-			if !server.FromCheckout() {
-				return notFromCheckout(server)
+			if server.ApprovalReason() == "" {
+				return needsNoApproval(server)
 			}
 			return server.Revoke()
 		}),
@@ -99,7 +100,7 @@ func (a *app) listServers() error {
 	}
 	err := a.printTable([]column{{title: "NAME"}, {title: "STATE"}, {title: "SOURCE"}, {title: "URL OR COMMAND", optional: true}}, rows)
 	if unapproved != "" {
-		a.note("read and allow a definition that came with this folder with 'mcpview servers approve NAME'")
+		a.note("read and allow a definition that needs approval with 'mcpview servers approve NAME'")
 	} else if len(defined.Servers) == 0 && !a.json {
 		a.note("no servers are defined; add one with 'mcpview servers add NAME URL'")
 	}
@@ -130,8 +131,8 @@ func (a *app) newDefinitionCommand(verb, short string, act func(context.Context,
 				return errors.Join(append([]error{unknown}, defined.Problems...)...)
 			}
 			for _, other := range defined.Servers {
-				// Only a checkout's can be approved, so there the name need not win.
-				if verb != "show" && !server.FromCheckout() && other.Name == args[0] && other.FromCheckout() {
+				// Only some can be approved, so there the name need not win.
+				if verb != "show" && server.ApprovalReason() == "" && other.Name == args[0] && other.ApprovalReason() != "" {
 					server = other
 				}
 			}
@@ -140,18 +141,18 @@ func (a *app) newDefinitionCommand(verb, short string, act func(context.Context,
 	}
 }
 
-func notFromCheckout(server config.Server) error {
+func needsNoApproval(server config.Server) error {
 	return fmt.Errorf("%s is defined in %s, which needs no approval", server.Name, server.Source)
 }
 
 func (a *app) approve(ctx context.Context, server config.Server, yes bool) error {
-	if !server.FromCheckout() {
-		return notFromCheckout(server)
+	if server.ApprovalReason() == "" {
+		return needsNoApproval(server)
 	}
 	if err := a.printText(server.Definition() + "\n"); err != nil {
 		return err
 	}
-	if server.Shadowed {
+	if server.Shadowed && server.FromCheckout() {
 		a.note("another definition has this name; in this folder, this one will take its place")
 	}
 	if !yes {

@@ -77,7 +77,7 @@ func (a *app) targetFor(spec string, defined func() *config.Config) (target clie
 	server, isName := defined().Find(spec)
 	_, missing := os.Lstat(spec)
 	switch {
-	case missing == nil && (!isName || server.NeedsApproval):
+	case missing == nil && (!isName || server.Untrusted()):
 		target, err = a.embedded.open(spec, a.live)
 		return target, oauth, err
 	case !isName:

@@ -187,7 +187,8 @@ func (m *Model) detail(entry Entry, width int) []paint.Line {
 	fields.Heading(entry.Name)
 	if defined := entry.Defined; defined != nil {
 		if defined.NeedsApproval {
-			fields.AddStyled("Not approved", "It came with this folder. Approving lets it do the following, as you, until the definition changes.", m.theme.Warning)
+			const effect = "Approving lets it do the following, as you, until the definition changes."
+			fields.AddStyled("Not approved", "It "+defined.ApprovalReason()+". "+effect, m.theme.Warning)
 		}
 		fields.Add("Definition", defined.Definition())
 	}

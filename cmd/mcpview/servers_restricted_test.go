@@ -1,0 +1,18 @@
+package main
+
+import (
+	"path/filepath"
+	"testing"
+)
+
+func TestASandboxedServerIsRefusedUntilApproved(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(filepath.Join(w.configDir, "Code", "User", "mcp.json"),
+		`{"servers": {"boxed": {"command": "no-such-program", "sandboxEnabled": true}}}`)
+	w.run("ls", "-s", "boxed").exits(1).says("sandboxEnabled", "servers approve boxed@vscode").hides("no-such-program")
+	w.run("servers", "approve", "boxed", "--yes").exits(0).shows("sandboxEnabled", "no sandbox")
+	w.run("ls", "-s", "boxed").exits(1).says("no-such-program")
+	w.run("servers", "revoke", "boxed").exits(0)
+	w.run("ls", "-s", "boxed").exits(1).says("sandboxEnabled")
+}
