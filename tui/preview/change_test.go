@@ -2,6 +2,7 @@ package preview
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -98,4 +99,15 @@ func TestTheLastOfABurstIsShown(t *testing.T) {
 	}
 	p.run(queue...)
 	p.shows("b19")
+}
+
+func TestAWideRaggedTableIsNotSpeltOutToMarkItsChanges(t *testing.T) {
+	table := strings.Repeat(strings.Repeat("w", 40)+",", 400) + "a\n" + strings.Repeat("x,y\n", 6000)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	newPane(t, 40, 10).open("a.csv", table).open("a.csv", table+"z,y\n")
+	runtime.ReadMemStats(&after)
+	if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; allocated > 100 {
+		t.Errorf("it took %d MB", allocated)
+	}
 }

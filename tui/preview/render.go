@@ -51,8 +51,8 @@ const (
 	quick = 256 << 10
 	// colourWait and newColourWait are how long a new version, and a new document, wait for their colours.
 	colourWait, newColourWait = 6 * time.Millisecond, 30 * time.Millisecond
-	// maxComparedRows bounds the marking of changes in pages that must be spelt out to be compared.
-	maxComparedRows = 200_000
+	// maxComparedRows and maxComparedBytes bound the marking of changes in pages that must be spelt out to be compared.
+	maxComparedRows, maxComparedBytes = 200_000, 64 << 20
 )
 
 func (r *request) input(reading *client.Reading, progress *atomic.Int32) *views.Input {
@@ -159,9 +159,18 @@ func (r *request) colour(ctx context.Context, p *page.Page, row int) {
 	<-ctx.Done()
 }
 
+// canCompare judges the size of all rows by two, since a table pads them all alike.
+func canCompare(p *page.Page) bool {
+	if p.Text() != nil || p.Len() == 0 {
+		return true
+	}
+	padded := min(len(p.Line(0)), len(p.Line(p.Len()-1)))
+	return p.Len() <= maxComparedRows && p.Len()*padded <= maxComparedBytes
+}
+
 // changes compares a page with the same view of the version before.
 func (r *request) changes(ctx context.Context, view views.View, current *page.Page) []views.Change {
-	if current.Len() == 0 || current.Text() == nil && current.Len() > maxComparedRows {
+	if current.Len() == 0 || !canCompare(current) {
 		return nil
 	}
 	var before *page.Page
@@ -170,7 +179,7 @@ func (r *request) changes(ctx context.Context, view views.View, current *page.Pa
 	} else if in := r.input(r.previous, nil); view.Applies(in) {
 		before, _ = view.Run(ctx, in)
 	}
-	if before == nil || before.Text() == nil && before.Len() > maxComparedRows {
+	if before == nil || !canCompare(before) {
 		return nil
 	}
 	return slices.Collect(views.Changes(ctx, before.Join(0, before.Len()-1), current.Join(0, current.Len()-1)))

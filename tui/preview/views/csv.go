@@ -37,6 +37,11 @@ func renderCSV(ctx context.Context, in *Input) (*page.Page, error) {
 	if onlyReturns {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
+	for line := range strings.Lines(text) {
+		if len(line) > MaxRecord { // before it is split, which takes fifty times its size
+			return nil, errWideTable
+		}
+	}
 	delimiter, usual := chooseDelimiter(text)
 	sheet := &records{source: text}
 	sheet.cells = func(row int) []string { return splitRecord(sheet.text(row, row), delimiter) }

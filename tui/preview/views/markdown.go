@@ -11,7 +11,6 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
-	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/preview/page"
 	"github.com/mcpview/mcpview/tui/preview/syntax"
 )
@@ -32,7 +31,6 @@ type origin struct{ end, from, to uint32 }
 
 type markdown struct {
 	prose
-	ctx        context.Context
 	source     []byte // the section being written
 	base       int    // its offset in the document
 	origins    []origin
@@ -41,7 +39,7 @@ type markdown struct {
 }
 
 func renderMarkdown(ctx context.Context, in *Input) (*page.Page, error) {
-	m := &markdown{prose: prose{width: in.Width}, ctx: ctx, codeBudget: MaxFencedCode}
+	m := &markdown{prose: newProse(ctx, in), codeBudget: MaxFencedCode}
 	if in.Partial {
 		m.codeBudget = 4 << 10
 	}
@@ -58,8 +56,8 @@ func renderMarkdown(ctx context.Context, in *Input) (*page.Page, error) {
 			return nil, err
 		}
 		m.blocks(document)
-		if m.out.Len() > content.MaxLaidOut(len(in.Text)) {
-			return nil, content.ErrExpands
+		if err := m.err(); err != nil {
+			return nil, err
 		}
 		if m.base += len(section); len(in.Text) > maxTraced {
 			m.origins = m.origins[:0]
@@ -135,7 +133,7 @@ func (m *markdown) frontMatter(source string) {
 }
 
 func (m *markdown) blocks(parent ast.Node) {
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+	for node := parent.FirstChild(); node != nil && m.err() == nil; node = node.NextSibling() {
 		if list, ok := parent.Parent().(*ast.List); !ok || !list.IsTight {
 			m.separate()
 		}
@@ -187,7 +185,7 @@ func (m *markdown) block(node ast.Node) {
 
 func (m *markdown) list(list *ast.List) {
 	number := list.Start
-	for item := list.FirstChild(); item != nil; item, number = item.NextSibling(), number+1 {
+	for item := list.FirstChild(); item != nil && m.err() == nil; item, number = item.NextSibling(), number+1 {
 		marker := bullet(m.lists)
 		if list.IsOrdered() {
 			marker = fmt.Sprintf("%d. ", number)
@@ -226,6 +224,9 @@ func (m *markdown) code(lines *text.Segments, languageName, margin string) {
 	m.push(margin)
 	at := 0
 	for _, line := range lines.Sliced(0, lines.Len()) {
+		if m.err() != nil {
+			break
+		}
 		value := string(line.Value(m.source))
 		m.begin()
 		m.out.AddPainted(code, page.Canvas{From: at, Looks: canvas.Looks[at : at+len(strings.TrimRight(value, "\r\n"))]})
@@ -246,8 +247,12 @@ func (m *markdown) grid(table *east.Table) {
 		var cells []*page.Builder
 		start := -1
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			cells = append(cells, new(page.Builder))
-			m.inlines(cell, look, cells[len(cells)-1].Add)
+			written := new(page.Builder)
+			cells = append(cells, written)
+			m.inlines(cell, look, func(text string, look page.Look) {
+				m.inCells += len(text)
+				written.Add(text, look)
+			})
 			if cell.Lines().Len() > 0 {
 				start = cell.Lines().At(0).Start
 			}
@@ -263,7 +268,7 @@ func (m *markdown) grid(table *east.Table) {
 }
 
 func (m *markdown) inlines(parent ast.Node, look page.Look, write func(string, page.Look)) {
-	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+	for node := parent.FirstChild(); node != nil && m.err() == nil; node = node.NextSibling() {
 		switch node := node.(type) {
 		case *ast.Text:
 			m.words(node, look, write)

@@ -63,6 +63,7 @@ func parseMarkdown(ctx context.Context, source []byte) (document ast.Node, err e
 		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList),
 		goldmark.WithParserOptions(
 			parser.WithBlockParsers(util.Prioritized(blockWatch{ctx: ctx}, 0)),
+			parser.WithParagraphTransformers(util.Prioritized(&tableWatch{ctx: ctx}, 0)),
 			parser.WithInlineParsers(util.Prioritized(inlineWatch{ctx}, 0))),
 	).Parser().Parse(text.NewReader(source))
 

@@ -1,18 +1,23 @@
 package views
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
 // prose writes paragraphs, lists, quotes and tables, for Markdown and HTML. A
 // paragraph is one row, which the pane wraps.
 type prose struct {
-	out   page.Builder
-	width int
-	rows  int
+	ctx context.Context
+	out page.Builder
+	// limit is the most that may be written, and inCells how much waits in the cells of a table.
+	limit, inCells int
+	width          int
+	rows           int
 	// margins has what starts each row: a bar for a quote, and for a list item its bullet, or as many spaces.
 	margins     []string
 	midRow, gap bool
@@ -20,6 +25,19 @@ type prose struct {
 	// underlined is the row after the latest heading's rule, which is gap enough.
 	underlined int
 	fitted     bool
+}
+
+func newProse(ctx context.Context, in *Input) prose {
+	return prose{ctx: ctx, width: in.Width, limit: content.MaxLaidOut(len(in.Text))}
+}
+
+// err says why writing must stop. Every loop asks, since margins, padding and links by reference
+// each let a few bytes of source write a great many.
+func (p *prose) err() error {
+	if p.out.Len()+p.inCells > p.limit {
+		return content.ErrExpands
+	}
+	return p.ctx.Err()
 }
 
 const quoteBar = "│ "
@@ -144,11 +162,15 @@ func (p *prose) columnWidths(rows [][]*page.Builder) []int {
 
 // table writes rows beneath the first, wrapping the cells. It calls written after each.
 func (p *prose) table(rows [][]*page.Builder, alignments []alignment, written func(row int)) {
+	p.inCells = 0
 	widths := p.columnWidths(rows)
 	alignments = append(alignments, make([]alignment, len(widths))...)
 	for i, row := range rows {
 		done := make([]int, len(row))
 		for more := true; more; p.endRow() {
+			if p.err() != nil {
+				return
+			}
 			more = false
 			p.startRow()
 			for c, cell := range row {

@@ -32,6 +32,8 @@ type readable struct {
 	// cells is the table being collected, and cell the one that takes the text, if any.
 	cells [][]*page.Builder
 	cell  *page.Builder
+	// held counts the rows and cells in cells.
+	held int
 }
 
 var (
@@ -49,7 +51,8 @@ var (
 )
 
 func renderReadable(ctx context.Context, in *Input) (*page.Page, error) {
-	r, tokens := &readable{prose: prose{width: in.Width}, open: []element{{}}}, html.NewTokenizer(in.reader(ctx, in.Text))
+	r := &readable{prose: newProse(ctx, in), open: []element{{}}}
+	tokens := html.NewTokenizer(in.reader(ctx, in.Text))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		switch token := tokens.Token(); kind {
 		case html.TextToken:
@@ -65,15 +68,18 @@ func renderReadable(ctx context.Context, in *Input) (*page.Page, error) {
 		if len(r.open) > content.MaxDepth {
 			return nil, content.ErrTooDeep
 		}
-		if r.out.Len() > content.MaxLaidOut(len(in.Text)) {
-			return nil, content.ErrExpands
+		if err := r.err(); err != nil {
+			return nil, err
 		}
 	}
 	r.flushTable()
+	if err := r.err(); err != nil {
+		return nil, err
+	}
 	if r.out.Len() == 0 {
 		return nil, ErrDeclined // such as an app that is all script
 	}
-	return r.page("HTML"), ctx.Err()
+	return r.page("HTML"), nil
 }
 
 func (r *readable) within(atoms ...atom.Atom) bool {
@@ -97,6 +103,9 @@ func (r *readable) text(text string) {
 			text = strings.TrimPrefix(text, "\n") // the one after <pre>
 		}
 		for line := range strings.Lines(text) {
+			if r.err() != nil {
+				return
+			}
 			if r.write(strings.TrimSuffix(line, "\n"), look); strings.HasSuffix(line, "\n") {
 				r.endRow()
 			}
@@ -170,10 +179,15 @@ func (r *readable) start(token html.Token) {
 			r.push(bullet(len(r.margins)))
 		}
 	case atom.Tr:
+		if r.held > maxTableCells {
+			r.flushTable() // the rest is written as another table
+		}
 		r.cells = append(r.cells, nil)
+		r.held++
 	case atom.Td, atom.Th:
 		if last := len(r.cells) - 1; last >= 0 && len(r.cells[last]) < MaxColumns {
 			r.cell = new(page.Builder)
+			r.held++
 			r.cells[last] = append(r.cells[last], r.cell)
 		}
 	}
@@ -207,7 +221,8 @@ func (r *readable) end(name atom.Atom) {
 
 func (r *readable) flushTable() {
 	rows := slices.DeleteFunc(r.cells, func(row []*page.Builder) bool { return len(row) == 0 })
-	if r.cells, r.cell = nil, nil; len(rows) > 0 {
+	r.cells, r.cell, r.held = nil, nil, 0
+	if len(rows) > 0 {
 		r.endRow()
 		r.table(rows, nil, func(int) {})
 	}
