@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 )
 
@@ -15,6 +18,12 @@ const (
 	maxVersionBytes = 128 << 20
 	// maxBaseline is how many files of a local folder are read at the start.
 	maxBaseline = 20_000
+)
+
+// These are printed beside an event whose diff is missing or may be.
+var (
+	errNoEarlierVersion = errors.New("no diff: the version before was not read, or was not kept")
+	errDiffOfOnePage    = errors.New("only this page is compared, not those that follow it")
 )
 
 // versions remembers what one server's resources last held.
@@ -30,7 +39,7 @@ func newVersions(conn *client.Conn, uris []string) *versions {
 	return &versions{conn: conn, uris: uris, last: map[string]*client.Reading{}}
 }
 
-// advance returns the diff that an event stands for, if the version before it is known.
+// advance returns the diff that an event stands for. It can return an error with one.
 func (v *versions) advance(ctx context.Context, event client.Event) (string, error) {
 	if !v.started && event.Kind == client.EventWatching {
 		v.started = true
@@ -54,9 +63,13 @@ func (v *versions) advance(ctx context.Context, event client.Event) (string, err
 	if before == nil && event.Kind == client.EventCreated {
 		before = &client.Reading{}
 	} else if before == nil {
-		return "", nil
+		return "", errNoEarlierVersion
 	}
-	return diffReadings(ctx, event.URI, before, now)
+	diff, err := diffReadings(ctx, event.URI, before, now)
+	if err == nil && bundle.NextPage(now) != "" {
+		err = errDiffOfOnePage
+	}
+	return diff, err
 }
 
 // readBaseline reads what was named. A whole server is read only if it is local, since reads can be billed.
@@ -72,15 +85,17 @@ func (v *versions) readBaseline(ctx context.Context) {
 	if len(v.uris) > 0 || v.conn.Target().Embedded == nil {
 		return
 	}
+	var files []client.Resource
 	for page := range v.conn.Resources(ctx) {
-		for _, resource := range page {
-			if len(v.last) >= maxBaseline || v.bytes > maxVersionBytes/2 {
-				return
-			}
-			if resource.Size < maxVersionBytes/64 {
-				read(resource.URI)
-			}
+		files = append(files, page...)
+	}
+	// The smallest go first, so that a few large files do not take the room of all the others.
+	slices.SortStableFunc(files, func(a, b client.Resource) int { return cmp.Compare(a.Size, b.Size) })
+	for _, file := range files[:min(len(files), maxBaseline)] {
+		if int64(v.bytes)+file.Size > maxVersionBytes || ctx.Err() != nil {
+			return
 		}
+		read(file.URI)
 	}
 }
 
