@@ -25,7 +25,8 @@ type Stream struct {
 	name, description string
 	capacity          int
 	created           time.Time
-	done              chan struct{}
+	// endedOrFull is closed when the stream ends or first drops something. Either answers a read of the whole.
+	endedOrFull chan struct{}
 
 	mu sync.Mutex
 	// data is only appended to and cut at the front, so reads share it without a copy.
@@ -44,7 +45,7 @@ func NewStream(name, description string, capacity int) *Stream {
 	now := time.Now()
 	return &Stream{
 		name: name, description: description, capacity: cmp.Or(capacity, DefaultCapacity),
-		created: now, updated: now, mimeType: "text/plain", done: make(chan struct{}),
+		created: now, updated: now, mimeType: "text/plain", endedOrFull: make(chan struct{}),
 	}
 }
 
@@ -57,6 +58,9 @@ func (s *Stream) Write(more []byte) (int, error) {
 	defer s.mu.Unlock()
 	s.data = append(s.data, more...)
 	if excess := len(s.data) - s.capacity; excess > 0 {
+		if s.dropped == 0 && !s.ended {
+			close(s.endedOrFull)
+		}
 		cut := cleanCut(s.data, excess)
 		s.data, s.dropped = s.data[cut:], s.dropped+int64(cut)
 	}
@@ -90,7 +94,9 @@ func (s *Stream) Fill(open func() (io.ReadCloser, error)) {
 	if s.dropped == 0 && len(s.data) > 0 {
 		s.mimeType = content.Sniff(string(s.data[:min(len(s.data), 8<<10)]))
 	}
-	close(s.done)
+	if s.dropped == 0 {
+		close(s.endedOrFull)
+	}
 	s.changed()
 }
 
@@ -142,10 +148,10 @@ func (s *Stream) read() embeddedserver.Content {
 	return found
 }
 
-// awaitWhole waits for the end, and fails if any of the stream is missing.
+// awaitWhole waits for the end. It fails as soon as the stream passes its capacity, since it may never end.
 func (s *Stream) awaitWhole(ctx context.Context) error {
 	select {
-	case <-s.done:
+	case <-s.endedOrFull:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
