@@ -13,9 +13,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"github.com/mcpview/mcpview/embeddedserver"
+	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
 )
 
 const (
@@ -60,16 +59,20 @@ func New(live bool, paths ...string) (*Provider, error) {
 			db.name = base
 		}
 		absolute, err := filepath.Abs(path)
-		if err == nil {
-			db.path, err = filepath.EvalSymlinks(absolute) // the log and the journal lie beside the real file
-		}
 		if err != nil {
 			return nil, err
 		}
-		if other := p.find(db.name); other == nil {
+		info, err := os.Stat(absolute)
+		if err != nil {
+			return nil, err
+		}
+		db.path, db.file = absolute, snapshot.New(absolute)
+		other := p.find(db.name)
+		if other == nil {
 			p.databases = append(p.databases, db)
-		} else if other.path != db.path {
-			return nil, fmt.Errorf("%s and %s would both be %s: rename one, or serve them separately", other.path, db.path, db.uri())
+		} else if otherInfo, err := os.Stat(other.path); err != nil || !os.SameFile(info, otherInfo) {
+			return nil, fmt.Errorf("%s and %s would both be %s: rename one, or serve them separately",
+				other.path, db.path, db.uri())
 		}
 	}
 	p.ctx, p.stop = context.WithCancel(context.Background())
@@ -93,21 +96,33 @@ func (p *Provider) List(ctx context.Context, _ string) (entries []embeddedserver
 		if p.live {
 			p.watch(db)
 		}
-		errs = append(errs, db.use(ctx, func(conn *sqlite3.Conn) error {
-			tables, err := listTables(conn)
-			for _, t := range tables {
-				entry := embeddedserver.Entry{URI: db.tableURI(t.name), Name: t.name, MIMEType: mimeType, Size: embeddedserver.UnknownSize}
-				if err := t.loadColumns(conn); err != nil {
-					entry.Description = "Cannot be read: " + err.Error()
-				} else {
-					entry.Description, entry.Schema = t.describe(), t.pageSchema()
-				}
-				entries = append(entries, entry)
-			}
-			return err
-		}))
+		listed, err := db.list(ctx)
+		entries, errs = append(entries, listed...), append(errs, err)
 	}
 	return entries, "", errors.Join(errs...)
+}
+
+func (db *database) list(ctx context.Context) (entries []embeddedserver.Entry, err error) {
+	err = db.use(ctx, func(conn connection) error {
+		tables, err := listTables(conn)
+		entries = make([]embeddedserver.Entry, len(tables))
+		for i, t := range tables {
+			entry := embeddedserver.Entry{
+				URI: db.tableURI(t.name), Name: t.name, MIMEType: mimeType, Size: embeddedserver.UnknownSize,
+			}
+			if err := t.loadColumns(conn); err != nil {
+				entry.Description = "Cannot be read: " + err.Error()
+			} else {
+				entry.Description, entry.Schema = t.describe(), t.pageSchema()
+			}
+			entries[i] = entry
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return entries, nil
 }
 
 // Read returns a page of a table as an array of objects, or one row as an object.
@@ -120,7 +135,9 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 	if db == nil {
 		return found, fmt.Errorf("%w: no database of that name is served", embeddedserver.ErrNotFound)
 	}
-	err = db.use(ctx, func(conn *sqlite3.Conn) error {
+	var mark bookmark
+	var more bool
+	err = db.use(ctx, func(conn connection) error {
 		t, err := findTable(conn, wanted.table)
 		if err != nil {
 			return err
@@ -130,15 +147,24 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 			found.Schema = t.rowSchema()
 			return err
 		}
-		var more bool
-		if found.Data, more, err = t.readPage(conn, wanted.limit, wanted.offset); more {
-			found.Extra = map[string]any{"mcpview/next": fmt.Sprintf("%s?limit=%d&offset=%d", db.tableURI(t.name), wanted.limit, wanted.offset+wanted.limit)}
+		mark, err = t.advance(conn, db.bookmarks.before(t.name, conn.version, wanted.offset), wanted.offset)
+		if err != nil {
+			return err
 		}
+		found.Data, more, err = t.readPage(conn, mark, wanted.limit, wanted.offset)
 		found.Schema = t.pageSchema()
 		return err
 	})
+	if err != nil {
+		return embeddedserver.Content{}, err
+	}
+	db.bookmarks.save(wanted.table, mark)
+	if more {
+		next := fmt.Sprintf("%s?limit=%d&offset=%d", db.tableURI(wanted.table), wanted.limit, wanted.offset+wanted.limit)
+		found.Extra = map[string]any{"mcpview/next": next}
+	}
 	found.MIMEType, found.Polling = mimeType, db.polling.Load()
-	return found, err
+	return found, nil
 }
 
 // Templates implements embeddedserver.Templater.
@@ -163,7 +189,8 @@ func (p *Provider) complete(ctx context.Context, request embeddedserver.Completi
 	if db == nil {
 		return nil, nil
 	}
-	err = db.use(ctx, func(conn *sqlite3.Conn) error {
+	err = db.use(ctx, func(conn connection) error {
+		values = nil
 		switch request.Variable {
 		case "table":
 			tables, err := listTables(conn)

@@ -2,47 +2,60 @@ package sqlite
 
 import (
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/ncruces/go-sqlite3"
 
-	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
-// MaxPage is the size in bytes of the largest page or row.
-const MaxPage = 128 << 20
+// maxPageBytes is the size of the largest page or row, as JSON.
+const maxPageBytes = 128 << 20
 
-var errPageTooLarge = fmt.Errorf("%w: the rows come to more than %s bytes; ask for fewer with ?limit=N", embeddedserver.ErrTooLarge, content.Number(MaxPage))
+var (
+	errPageTooLarge = fmt.Errorf("%w: the rows come to more than 128 MiB; ask for fewer with ?limit=N",
+		embeddedserver.ErrTooLarge)
+	errValueTooLarge = fmt.Errorf("%w: a row holds more than 128 MiB; ?limit=N&offset=N reads the rows around it",
+		embeddedserver.ErrTooLarge)
+)
 
 // readPage writes one row a line, so that grep and diff speak of whole rows.
-func (t *table) readPage(conn *sqlite3.Conn, limit, offset int64) (data []byte, more bool, err error) {
-	sql := "SELECT * FROM " + sqlite3.QuoteIdentifier(t.name)
-	if t.key != nil {
-		sql += " ORDER BY " + strings.Join(t.quotedKey(), ", ")
-	}
+func (t *table) readPage(conn connection, from bookmark, limit, offset int64) (data []byte, more bool, err error) {
 	data = []byte("[")
 	var rows int64
-	err = query(conn, sql+" LIMIT ? OFFSET ?", []any{limit + 1, offset}, func(row *sqlite3.Stmt) (err error) {
-		if rows++; rows > limit {
+	sql, arguments := t.selectFrom(from, "*", limit+1, offset)
+	err = conn.query(sql, arguments, func(row *sqlite3.Stmt) (err error) {
+		if rows == limit {
 			more = true
 			return nil
 		}
 		data, err = t.appendRow(append(data, "\n  "...), row)
+		if err != nil {
+			return err
+		}
 		data = append(data, ',')
-		return err
+		rows++
+		return nil
 	})
+	if rows == limit && (errors.Is(err, sqlite3.TOOBIG) || errors.Is(err, errOutOfMemory)) {
+		more, err = true, nil // the row that is too large belongs to the next page
+	}
+	if err != nil {
+		return nil, false, err
+	}
 	if rows > 0 {
 		data[len(data)-1] = '\n'
 	}
-	return append(data, "]\n"...), more, err
+	return append(data, "]\n"...), more, nil
 }
 
-func (t *table) readRow(conn *sqlite3.Conn, id string) (data []byte, err error) {
+func (t *table) readRow(conn connection, id string) (data []byte, err error) {
 	if t.key == nil {
 		return nil, fmt.Errorf("%w: a view has no primary key; use ?limit=1&offset=N", embeddedserver.ErrInvalidURI)
 	}
@@ -56,7 +69,7 @@ func (t *table) readRow(conn *sqlite3.Conn, id string) (data []byte, err error) 
 	}
 	const anyMeaning = " IN (?, ?, ?)"
 	sql := "SELECT * FROM " + sqlite3.QuoteIdentifier(t.name) + " WHERE " + strings.Join(t.quotedKey(), anyMeaning+" AND ") + anyMeaning + " LIMIT 1"
-	err = query(conn, sql, arguments, func(row *sqlite3.Stmt) (err error) {
+	err = conn.query(sql, arguments, func(row *sqlite3.Stmt) (err error) {
 		data, err = t.appendRow(nil, row)
 		return err
 	})
@@ -81,7 +94,7 @@ func meanings(text string) []any {
 }
 
 // ids returns the first keys that start with typed: one more than a completion may hold.
-func (t *table) ids(conn *sqlite3.Conn, typed string) (ids []string, err error) {
+func (t *table) ids(conn connection, typed string) (ids []string, err error) {
 	if t.key == nil {
 		return nil, nil
 	}
@@ -89,7 +102,7 @@ func (t *table) ids(conn *sqlite3.Conn, typed string) (ids []string, err error) 
 	id := "CAST(" + strings.Join(key, " || ',' || ") + " AS TEXT)"
 	sql := fmt.Sprintf("SELECT %s FROM %s WHERE typeof(%s) != 'blob' AND instr(lower(%[1]s), lower(?)) = 1 ORDER BY %[4]s LIMIT 101",
 		id, sqlite3.QuoteIdentifier(t.name), key[0], strings.Join(key, ", "))
-	err = query(conn, sql, []any{typed}, func(row *sqlite3.Stmt) error {
+	err = conn.query(sql, []any{typed}, func(row *sqlite3.Stmt) error {
 		ids = append(ids, row.ColumnText(0))
 		return nil
 	})
@@ -105,20 +118,51 @@ func (t *table) quotedKey() []string {
 }
 
 func (t *table) appendRow(data []byte, row *sqlite3.Stmt) ([]byte, error) {
+	start := len(data)
 	data = append(data, '{')
 	for i := range row.ColumnCount() {
 		if i > 0 {
 			data = append(data, ", "...)
 		}
-		if i < len(t.columns) { // a writer may have added one since
+		if i < len(t.columns) {
 			t.columns[i].seen |= 1 << row.ColumnType(i)
 		}
-		data = appendValue(append(appendString(data, []byte(row.ColumnName(i))), ": "...), row, i)
-		if len(data) > MaxPage {
-			return data, errPageTooLarge
+		size := encodedSize(row, i)
+		switch {
+		case len(data)-start+size > maxPageBytes:
+			return nil, errValueTooLarge
+		case len(data)+size > maxPageBytes:
+			return nil, errPageTooLarge
+		case len(data)+size > cap(data): // append alone grows a large slice in many small steps
+			data = slices.Grow(data, max(size+1024, min(len(data), maxPageBytes-len(data))))
 		}
+		data = append(appendString(data, []byte(row.ColumnName(i))), ": "...)
+		data = appendValue(data, row, i)
 	}
 	return append(data, '}'), row.Err()
+}
+
+// encodedSize is about the size of a value as JSON. It lets a value be refused before it is encoded.
+func encodedSize(row *sqlite3.Stmt, i int) int {
+	switch row.ColumnType(i) {
+	case sqlite3.BLOB:
+		return base64.StdEncoding.EncodedLen(len(row.ColumnRawBlob(i)))
+	case sqlite3.TEXT:
+		text := row.ColumnRawText(i)
+		size := len(text)
+		if size < 4<<10 { // escapes add little
+			return size
+		}
+		for _, b := range text {
+			if b == '"' || b == '\\' || b == '\n' || b == '\r' || b == '\t' {
+				size++
+			} else if b < ' ' {
+				size += len(`u0000`)
+			}
+		}
+		return size
+	}
+	return 0
 }
 
 func appendValue(data []byte, row *sqlite3.Stmt, i int) []byte {

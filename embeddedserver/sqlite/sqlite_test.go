@@ -160,19 +160,6 @@ func TestAReplacedFileIsFollowed(t *testing.T) {
 	subscriber.Await(shop + "fresh")
 }
 
-func TestALockIsReportedAndOutlived(t *testing.T) {
-	t.Parallel()
-	s := serve(t, users)
-	s.exec(`BEGIN EXCLUSIVE; DELETE FROM users`)
-	subscriber := s.Subscribe(shop + "users")
-	if _, message := s.Refusal(shop + "users"); !strings.Contains(message, "locked") {
-		t.Errorf("got %q", message)
-	}
-	s.exec(`COMMIT`)
-	subscriber.Await(shop + "users")
-	s.want("users", `[]`)
-}
-
 func TestACorruptFileIsReportedAndLeftAlone(t *testing.T) {
 	s := serve(t, users)
 	data, err := os.ReadFile(s.path)

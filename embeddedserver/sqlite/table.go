@@ -29,9 +29,9 @@ type column struct {
 	seen uint8
 }
 
-func listTables(conn *sqlite3.Conn) (tables []*table, err error) {
+func listTables(conn connection) (tables []*table, err error) {
 	const sql = `SELECT name, type = 'view' FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\'`
-	err = query(conn, sql, nil, func(row *sqlite3.Stmt) error {
+	err = conn.query(sql, nil, func(row *sqlite3.Stmt) error {
 		tables = append(tables, &table{name: row.ColumnText(0), isView: row.ColumnBool(1)})
 		return nil
 	})
@@ -39,7 +39,7 @@ func listTables(conn *sqlite3.Conn) (tables []*table, err error) {
 	return tables, err
 }
 
-func findTable(conn *sqlite3.Conn, name string) (*table, error) {
+func findTable(conn connection, name string) (*table, error) {
 	tables, err := listTables(conn)
 	if err != nil {
 		return nil, err
@@ -52,9 +52,9 @@ func findTable(conn *sqlite3.Conn, name string) (*table, error) {
 	return nil, fmt.Errorf("%w: the database has no such table", embeddedserver.ErrNotFound)
 }
 
-func (t *table) loadColumns(conn *sqlite3.Conn) error {
+func (t *table) loadColumns(conn connection) error {
 	keyAt := map[int]string{}
-	err := query(conn, `SELECT name, type, "notnull", pk FROM pragma_table_xinfo(?) WHERE hidden != 1`, []any{t.name}, func(row *sqlite3.Stmt) error {
+	err := conn.query(`SELECT name, type, "notnull", pk FROM pragma_table_xinfo(?) WHERE hidden != 1`, []any{t.name}, func(row *sqlite3.Stmt) error {
 		c := column{name: row.ColumnText(0), declared: strings.ToUpper(row.ColumnText(1)), notNull: row.ColumnBool(2)}
 		if place := row.ColumnInt(3); place > 0 {
 			keyAt[place] = c.name

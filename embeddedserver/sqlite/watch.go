@@ -2,10 +2,8 @@ package sqlite
 
 import (
 	"context"
-	"errors"
+	"crypto/sha256"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -17,14 +15,17 @@ import (
 
 	"github.com/mcpview/mcpview/client/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
+	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
 )
 
-// A commit becomes visible some time after the write that causes an event, and with
-// no event of its own. So an event is followed by looks at growing intervals.
 const (
-	firstLook    = 10 * time.Millisecond
-	lastLook     = 20 * time.Second
+	// eventDelay gathers the writes of one commit into one check.
+	eventDelay = 10 * time.Millisecond
+	// pollInterval is the time between checks where there are no events.
 	pollInterval = 250 * time.Millisecond
+	// idleInterval is the time between checks where there are. It finds what sends no event to the watched
+	// folder: a link that is retargeted, a folder that is made again, or a write through another hard link.
+	idleInterval = time.Second
 )
 
 // Attach implements embeddedserver.Watcher.
@@ -55,144 +56,148 @@ func (p *Provider) Watch(_ context.Context, uri string) embeddedserver.Watch {
 
 func (p *Provider) watch(db *database) {
 	db.watchOnce.Do(func() {
-		events, err := watchFolder(db.path)
-		if err != nil && !errors.Is(err, errors.ErrUnsupported) {
-			p.notifier.Warn(fmt.Errorf("cannot watch %s, so it is polled: %w", db.path, err))
-		}
-		db.polling.Store(err != nil)
 		m := &monitor{db: db, notifier: p.notifier}
-		m.look(p.ctx)
+		m.startEvents()
+		m.check(p.ctx)
 		m.started = true
 		p.watching.Go(func() {
 			defer crash.Guard()
-			m.follow(p.ctx, events)
+			m.run(p.ctx)
 		})
 	})
 }
 
-// watchFolder is for Linux alone: elsewhere a folder's watch holds a descriptor for
-// each file, or misses writes to a file that stays open.
-func watchFolder(path string) (*fsnotify.Watcher, error) {
-	if runtime.GOOS != "linux" {
-		return nil, errors.ErrUnsupported
-	}
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return nil, err
-	}
-	if err := watcher.Add(filepath.Dir(path)); err != nil {
-		watcher.Close()
-		return nil, err
-	}
-	return watcher, nil
-}
-
-// monitor keeps a connection open, because data_version counts the commits that one connection has seen.
+// monitor announces the changes of one database. It keeps none of the database's files open.
 type monitor struct {
 	db       *database
 	notifier embeddedserver.Notifier
-	started  bool
+	started  bool // the first check announces nothing
 
-	conn                       *sqlite3.Conn
-	file                       fs.FileInfo
-	dataVersion, schemaVersion int64
-	tables                     []string
+	watcher  *fsnotify.Watcher // nil if the database is polled
+	realPath string            // the database's path without links; its folder is watched
+
+	// These describe the database at the last check. The version is zero if it could not be opened.
+	version   snapshot.Version
+	readable  bool
+	schema    [sha256.Size]byte
+	tableURIs []string
 }
 
-func (m *monitor) follow(ctx context.Context, watcher *fsnotify.Watcher) {
-	defer m.disconnect()
+// startEvents works on Linux alone. Elsewhere a folder's watch holds a descriptor for each file,
+// or misses writes to a file that stays open.
+func (m *monitor) startEvents() {
+	m.db.polling.Store(true)
+	if runtime.GOOS != "linux" {
+		return
+	}
+	watcher, err := fsnotify.NewWatcher()
+	if err == nil {
+		m.watcher = watcher
+		err = m.watchFolder()
+	}
+	if err != nil {
+		m.notifier.Warn(fmt.Errorf("cannot watch %s, so it is polled: %w", m.db.path, err))
+	}
+}
+
+// watchFolder moves the watch to the folder that holds the database now.
+func (m *monitor) watchFolder() error {
+	realPath, err := filepath.EvalSymlinks(m.db.path)
+	if err != nil {
+		return nil // the database is gone, and a later check finds it if it comes back
+	}
+	if filepath.Dir(realPath) != filepath.Dir(m.realPath) {
+		_ = m.watcher.Remove(filepath.Dir(m.realPath)) // there may be no such watch
+	}
+	m.realPath = realPath
+	err = m.watcher.Add(filepath.Dir(realPath))
+	m.db.polling.Store(err != nil)
+	return err
+}
+
+func (m *monitor) run(ctx context.Context) {
 	var events <-chan fsnotify.Event
 	var failures <-chan error
-	if watcher != nil {
-		defer watcher.Close()
-		events, failures = watcher.Events, watcher.Errors
+	if m.watcher != nil {
+		defer m.watcher.Close()
+		events, failures = m.watcher.Events, m.watcher.Errors
 	}
-	wait := pollInterval
-	due := time.After(wait)
+	timer := time.NewTimer(pollInterval)
+	defer timer.Stop()
+	delay, eventPending := eventDelay, false
 	for {
 		select {
 		case <-ctx.Done():
 			return
+		case <-failures: // events were lost, and the next check makes up for them
 		case event := <-events:
-			if !strings.HasPrefix(event.Name, m.db.path) || event.Op == fsnotify.Chmod || strings.HasSuffix(event.Name, "-shm") {
-				continue
+			if !eventPending && strings.HasPrefix(event.Name, m.realPath) && event.Op != fsnotify.Chmod {
+				eventPending = true
+				timer.Reset(delay)
 			}
-		case <-failures:
-		case <-due:
-			locked := m.look(ctx)
-			if wait, due = wait*2, nil; watcher == nil || (locked && wait > pollInterval) {
-				wait = pollInterval
+		case <-timer.C:
+			if m.watcher != nil {
+				_ = m.watchFolder() // if it fails, the database is polled
 			}
-			if wait <= lastLook {
-				due = time.After(wait)
+			started := time.Now()
+			done := m.check(ctx)
+			// A large schema is slow to read, and a busy writer must not make that take a whole processor.
+			delay, eventPending = min(max(eventDelay, 4*time.Since(started)), idleInterval), false
+			if done && !m.db.polling.Load() {
+				timer.Reset(idleInterval)
+			} else {
+				timer.Reset(pollInterval)
 			}
-			continue
-		}
-		if wait != firstLook {
-			wait, due = firstLook, time.After(firstLook)
 		}
 	}
 }
 
-// look announces a commit, a new file or a lost one. It reports whether a lock was in the way.
-func (m *monitor) look(ctx context.Context) (locked bool) {
-	if file, err := os.Stat(m.db.path); err != nil || !os.SameFile(file, m.file) {
-		m.disconnect()
-		m.file = file
-	}
-	fresh := m.conn == nil
-	data, schema, tables, err := m.inspect(ctx)
-	if errors.Is(err, sqlite3.BUSY) || ctx.Err() != nil {
-		if fresh {
-			m.disconnect()
-		}
+// check announces a commit, a new file or a lost one. It returns false if a writer was in the way.
+func (m *monitor) check(ctx context.Context) (done bool) {
+	const patience = 50 * time.Millisecond
+	version, err := m.db.file.Version()
+	if err == nil && version == m.version && m.readable {
 		return true
 	}
-	if err != nil {
-		m.disconnect()
-		if m.tables == nil {
-			return false
-		}
-	} else if !fresh && data == m.dataVersion {
+	var schema [sha256.Size]byte
+	var tableURIs []string
+	if err == nil || writerInTheWay(err) {
+		err = m.db.read(ctx, patience, func(conn connection) (err error) {
+			version = conn.version
+			schema, tableURIs, err = m.readSchema(conn)
+			return err
+		})
+	}
+	if writerInTheWay(err) || ctx.Err() != nil {
 		return false
 	}
-	if m.started {
-		m.notifier.Updated(slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.tables, tables))))...)
-		if fresh || err != nil || schema != m.schemaVersion {
+	readable := err == nil
+	if !readable {
+		schema, tableURIs = [sha256.Size]byte{}, nil
+	}
+	if m.started && (readable || m.readable) {
+		m.notifier.Updated(slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.tableURIs, tableURIs))))...)
+		if schema != m.schema {
 			m.notifier.ListChanged()
 		}
 	}
-	m.dataVersion, m.schemaVersion, m.tables = data, schema, tables
-	return false
+	m.version, m.readable, m.schema, m.tableURIs = version, readable, schema, tableURIs
+	return true
 }
 
-func (m *monitor) inspect(ctx context.Context) (data, schema int64, tables []string, err error) {
-	fresh := m.conn == nil
-	if fresh {
-		if m.conn, err = m.db.connect(ctx, 0); err != nil {
-			return 0, 0, nil, err
-		}
-	}
-	err = query(m.conn, "SELECT * FROM pragma_data_version, pragma_schema_version", nil, func(row *sqlite3.Stmt) error {
-		data, schema = row.ColumnInt64(0), row.ColumnInt64(1)
+// readSchema hashes the schema's text, because a file that takes the database's place may have the same schema_version.
+func (m *monitor) readSchema(conn connection) (sum [sha256.Size]byte, tableURIs []string, err error) {
+	hash := sha256.New()
+	err = conn.query("SELECT sql FROM sqlite_schema", nil, func(row *sqlite3.Stmt) error {
+		hash.Write(row.ColumnRawText(0))
 		return nil
 	})
 	if err != nil {
-		return 0, 0, nil, err
+		return sum, nil, err
 	}
-	if !fresh && schema == m.schemaVersion {
-		return data, schema, m.tables, nil
+	tables, err := listTables(conn)
+	for _, t := range tables {
+		tableURIs = append(tableURIs, m.db.tableURI(t.name))
 	}
-	listed, err := listTables(m.conn)
-	for _, t := range listed {
-		tables = append(tables, m.db.tableURI(t.name))
-	}
-	return data, schema, tables, err
-}
-
-func (m *monitor) disconnect() {
-	if m.conn != nil {
-		m.conn.Close()
-		m.conn = nil
-	}
+	return [sha256.Size]byte(hash.Sum(nil)), tableURIs, err
 }
