@@ -1,5 +1,8 @@
 package embeddedserver
 
+// MaxRequest is the size of the largest HTTP request body.
+const MaxRequest = maxRequest
+
 // Subscriptions counts what the hub holds.
 func (s *Server) Subscriptions() (count int) {
 	s.hub.mu.Lock()

@@ -2,10 +2,11 @@ package embeddedserver
 
 import (
 	"context"
+	"crypto/rand"
 	"log/slog"
 	"net"
 	"net/http"
-	"slices"
+	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -13,15 +14,13 @@ import (
 )
 
 const (
-	// MaxRequest is the size of the largest HTTP request body.
-	MaxRequest = 4 << 20
+	// maxRequest is the size of the largest HTTP request body.
+	maxRequest = 4 << 20
 
 	heartbeat = 30 * time.Second
-	// sessionLife ends a legacy session whose client left without saying so. Heartbeats keep a listening one alive.
-	sessionLife = 10 * time.Minute
-	// stallLimit is how long a client may take over a megabyte before it is cut off.
-	stallLimit    = time.Minute
-	shutdownGrace = 2 * time.Second
+	// sessionTimeout ends a legacy session whose client left without saying so. Heartbeats keep a listening one alive.
+	sessionTimeout = 10 * time.Minute
+	shutdownGrace  = 2 * time.Second
 )
 
 // ServeOnHTTP serves Streamable HTTP at /mcp and HTTP+SSE at /sse until ctx ends.
@@ -31,41 +30,33 @@ func (s *Server) ServeOnHTTP(ctx context.Context, listener net.Listener, guard G
 		listener.Close()
 		return err
 	}
-	quiet := slog.New(slog.DiscardHandler)
-	web := &http.Server{ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, ErrorLog: slog.NewLogLogger(quiet.Handler(), slog.LevelError)}
-	// The guard checks Host for both, with one list.
-	streamable := server.NewStreamableHTTPServer(s.mcp, server.WithStreamableHTTPServer(web), server.WithStreamableHTTPLogger(quiet),
-		server.WithStateful(true), server.WithSessionIdleTTL(sessionLife), server.WithHeartbeatInterval(heartbeat),
-		server.WithMaxRequestBodyBytes(MaxRequest), server.WithDisableLocalhostProtection(true))
-	sse := server.NewSSEServer(s.mcp, server.WithUseFullURLForMessageEndpoint(false), server.WithKeepAliveInterval(heartbeat),
-		server.WithSSEMaxRequestBodyBytes(MaxRequest), server.WithSSEDisableLocalhostProtection(true))
+	web := &http.Server{
+		ReadHeaderTimeout: requestTimeout,
+		IdleTimeout:       idleTimeout,
+		ErrorLog:          slog.NewLogLogger(slog.DiscardHandler, slog.LevelError),
+	}
+	streamable := server.NewStreamableHTTPServer(s.mcp,
+		server.WithStreamableHTTPServer(web),
+		server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)),
+		server.WithStateful(true),
+		server.WithSessionIdleTTL(sessionTimeout),
+		server.WithHeartbeatInterval(heartbeat),
+		server.WithMaxRequestBodyBytes(maxRequest),
+		server.WithDisableLocalhostProtection(true), // the guard checks Host
+	)
+	sse := newSSETransport(s.mcp)
 
 	routes := http.NewServeMux()
 	routes.Handle("/mcp", &rerouter{next: streamable, hub: s.hub, streams: map[string]int{}})
-	routes.Handle("/sse", sse.SSEHandler())
-	routes.HandleFunc("/message", func(w http.ResponseWriter, r *http.Request) {
-		// Given this one, mcp-go demands the other headers of Streamable HTTP. The message names its revision too.
-		r.Header.Del(mcp.HeaderProtocolVersion)
-		sse.MessageHandler().ServeHTTP(w, r)
-	})
+	routes.Handle("/sse", sse.server.SSEHandler())
+	routes.HandleFunc("/message", sse.serveMessage)
 	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "This MCP server is at /mcp (Streamable HTTP) and /sse (HTTP+SSE).", http.StatusNotFound)
 	})
-	web.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		r = r.WithContext(context.WithValue(r.Context(), remoteKey{}, r.RemoteAddr))
-		if status, err := guard.admit(r); err != nil {
-			s.logAccess(r.Context(), "refused", err, slog.Int("status", status))
-			if status == http.StatusUnauthorized {
-				w.Header().Set("WWW-Authenticate", `Bearer realm="mcpview"`)
-			}
-			http.Error(w, err.Error(), status)
-			return
-		}
-		routes.ServeHTTP(response{w}, r)
-	})
+	web.Handler = s.guarded(guard, routes)
 
 	failed := make(chan error, 1)
-	go func() { failed <- web.Serve(listener) }()
+	go func() { failed <- web.Serve(stallListener{listener}) }()
 	var err error
 	select {
 	case err = <-failed:
@@ -73,32 +64,61 @@ func (s *Server) ServeOnHTTP(ctx context.Context, listener net.Listener, guard G
 	}
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
 	defer cancel()
-	web.RegisterOnShutdown(sse.CloseSessions) // once no new connection is accepted
+	web.RegisterOnShutdown(sse.server.CloseSessions) // once no new connection is accepted
 	_ = streamable.Shutdown(grace)
 	_ = web.Close() // whatever outlasted the grace
 	return err
 }
 
-// response cuts off a client that stops reading, and withholds the permission that
-// mcp-go's SSE handler gives to every web page.
-type response struct{ http.ResponseWriter }
-
-func (w response) Write(data []byte) (written int, err error) {
-	w.Header().Del("Access-Control-Allow-Origin")
-	control := http.NewResponseController(w.ResponseWriter)
-	for chunk := range slices.Chunk(data, 1<<20) {
-		_ = control.SetWriteDeadline(time.Now().Add(stallLimit))
-		n, err := w.ResponseWriter.Write(chunk)
-		if written += n; err != nil {
-			return written, err
+// guarded passes on the requests that the guard admits, with limits on their time and memory.
+func (s *Server) guarded(guard Guard, next http.Handler) http.Handler {
+	payloads := newPayloads()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		reply := &response{ResponseWriter: w, payloads: payloads}
+		defer reply.close()
+		ctx := context.WithValue(r.Context(), remoteKey{}, r.RemoteAddr)
+		r = r.WithContext(context.WithValue(ctx, responseKey{}, reply))
+		r.Body = limitBodyTime(w, r)
+		if status, err := guard.admit(r); err != nil {
+			s.logAccess(ctx, "refused", err, slog.Int("status", status))
+			if status == http.StatusUnauthorized {
+				w.Header().Set("WWW-Authenticate", `Bearer realm="mcpview"`)
+			}
+			http.Error(w, err.Error(), status)
+			return
 		}
-	}
-	return written, nil
+		next.ServeHTTP(reply, r)
+	})
 }
 
-func (w response) WriteHeader(status int) {
-	w.Header().Del("Access-Control-Allow-Origin")
-	w.ResponseWriter.WriteHeader(status)
+// sseTransport is HTTP+SSE, in which the reply to a POST is sent on the response to an earlier GET.
+type sseTransport struct {
+	server  *server.SSEServer
+	streams sync.Map // the *response of each session ID
 }
 
-func (w response) Flush() { _ = http.NewResponseController(w.ResponseWriter).Flush() }
+func newSSETransport(mcpServer *server.MCPServer) *sseTransport {
+	t := &sseTransport{}
+	t.server = server.NewSSEServer(mcpServer,
+		server.WithSessionIDGenerator(t.newSession),
+		server.WithUseFullURLForMessageEndpoint(false),
+		server.WithKeepAliveInterval(heartbeat),
+		server.WithSSEMaxRequestBodyBytes(maxRequest),
+		server.WithSSEDisableLocalhostProtection(true), // the guard checks Host
+	)
+	return t
+}
+
+func (t *sseTransport) newSession(ctx context.Context, _ *http.Request) (id string, err error) {
+	id = rand.Text()
+	t.streams.Store(id, ctx.Value(responseKey{}))
+	context.AfterFunc(ctx, func() { t.streams.Delete(id) })
+	return id, nil
+}
+
+func (t *sseTransport) serveMessage(w http.ResponseWriter, r *http.Request) {
+	// Given this header, mcp-go demands the others of Streamable HTTP. The message names its revision too.
+	r.Header.Del(mcp.HeaderProtocolVersion)
+	stream, _ := t.streams.Load(r.URL.Query().Get("sessionId")) // mcp-go refuses an unknown session
+	t.server.MessageHandler().ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), responseKey{}, stream)))
+}

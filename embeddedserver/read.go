@@ -43,15 +43,42 @@ func (s *Server) read(ctx context.Context, request mcp.ReadResourceRequest) ([]m
 	if provider == nil {
 		return nil, wireError(ctx, uri, unrouted(uri))
 	}
-	content, err := provider.Read(ctx, uri)
+	contents, err := readContents(ctx, provider, uri)
 	if err != nil {
 		return nil, wireError(ctx, uri, err)
 	}
-	if content.Binary || !IsText(content.Data) {
-		blob := base64.StdEncoding.AppendEncode(nil, content.Data)
-		return []mcp.ResourceContents{mcp.BlobResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: content.meta(), Blob: frozen(blob)}}, nil
+	return []mcp.ResourceContents{contents}, nil
+}
+
+func readContents(ctx context.Context, provider Provider, uri string) (mcp.ResourceContents, error) {
+	reply, overHTTP := ctx.Value(responseKey{}).(*response)
+	if overHTTP {
+		done, err := reply.payloads.startRead(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer done()
 	}
-	return []mcp.ResourceContents{mcp.TextResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: content.meta(), Text: frozen(content.Data)}}, nil
+	content, err := provider.Read(ctx, uri)
+	if err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256(content.Data)
+	hash := hex.EncodeToString(sum[:])
+	isText := !content.Binary && IsText(content.Data)
+	var data string
+	switch {
+	case overHTTP && len(content.Data) >= largePayload:
+		data, err = reply.placeholderFor(hash, content.Data, isText)
+	case isText:
+		data = stringWithoutCopy(content.Data)
+	default:
+		data = stringWithoutCopy(base64.StdEncoding.AppendEncode(nil, content.Data))
+	}
+	if isText {
+		return mcp.TextResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: content.meta(hash), Text: data}, err
+	}
+	return mcp.BlobResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: content.meta(hash), Blob: data}, err
 }
 
 func unrouted(uri string) error {
@@ -61,8 +88,8 @@ func unrouted(uri string) error {
 	return fmt.Errorf("%w: this server has no URIs of that form", ErrNotFound)
 }
 
-// frozen spares a copy of bytes that will never change again.
-func frozen(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+// stringWithoutCopy is for bytes that will never change again.
+func stringWithoutCopy(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // LooksBinary reports whether there is a NUL in the first 8 KB.
 func LooksBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8<<10)], 0) >= 0 }
@@ -70,9 +97,8 @@ func LooksBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data),
 // IsText reports whether data is sent as text. Invalid UTF-8 would not survive JSON.
 func IsText(data []byte) bool { return !LooksBinary(data) && utf8.Valid(data) }
 
-func (c Content) meta() map[string]any {
-	sum := sha256.Sum256(c.Data)
-	meta := map[string]any{"mcpview/sha256": hex.EncodeToString(sum[:])}
+func (c Content) meta(hash string) map[string]any {
+	meta := map[string]any{"mcpview/sha256": hash}
 	maps.Copy(meta, c.Extra)
 	if c.Schema != nil {
 		meta["mcpview/schema"] = c.Schema
