@@ -122,8 +122,9 @@ func (t *stdioTransport) waitExit(outDone, errDone <-chan struct{}) {
 		what = "ended (" + t.process.Status() + ")"
 	}
 	go t.process.Stop() // its descendants may take a while
+	deadline := time.Now().Add(drainLimit)
 	waitFor(t.session.ctx, outDone, drainLimit)
-	waitFor(t.session.ctx, errDone, drainLimit)
+	waitFor(t.session.ctx, errDone, time.Until(deadline))
 	if t.user.refused.Load() {
 		t.session.end(errUnanswered)
 		return
@@ -167,7 +168,9 @@ func (t *stdioTransport) send(ctx context.Context, out outgoing) error {
 	return nil
 }
 
-func (t *stdioTransport) starting() bool { return t.process.HasUnreadInput() }
+func (t *stdioTransport) notListening() bool {
+	return isClosed(t.process.Exited) || t.process.HasUnreadInput()
+}
 
 func (t *stdioTransport) close() { t.process.Close() }
 
