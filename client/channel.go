@@ -21,8 +21,8 @@ type sharedChannel struct{}
 
 func (sharedChannel) pushes(context.Context) (bool, <-chan struct{}) { return true, nil }
 
-// listenChecker is a transport that can tell when its server is not listening yet, or no longer.
-type listenChecker interface{ notListening() bool }
+// starter is a transport that can tell when its server is not listening yet.
+type starter interface{ starting() bool }
 
 // dialChannel greets a server whose one channel carries everything. One that
 // the probe has killed or hung is opened again, and not probed.
@@ -81,8 +81,8 @@ func (s *session) greet(ctx context.Context, mayProbe bool) (probed bool, err er
 	second := func(ctx context.Context) (*identity, error) {
 		for silent := time.Duration(0); !waitFor(ctx, refused, startingCheck) && ctx.Err() == nil; {
 			silent += startingCheck
-			t, knows := s.transport.(listenChecker)
-			if !mayProbe || knows && t.notListening() || s.waitsForUser(0) {
+			t, knows := s.transport.(starter)
+			if !mayProbe || knows && t.starting() || s.waitsForUser(0) {
 				silent = 0
 			} else if silent >= min(probeAfter, limit/2) {
 				early.Store(true)

@@ -168,7 +168,8 @@ func (t *stdioTransport) send(ctx context.Context, out outgoing) error {
 	return nil
 }
 
-func (t *stdioTransport) notListening() bool {
+// starting is also true of a command that has exited, which must not be probed either.
+func (t *stdioTransport) starting() bool {
 	return isClosed(t.process.Exited) || t.process.HasUnreadInput()
 }
 
