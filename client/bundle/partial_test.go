@@ -47,7 +47,8 @@ func TestLoadReadsOtherServersWhileOneIsMute(t *testing.T) {
 		close(quickWasRead)
 		return r.Default()
 	})
-	items := slices.Repeat([]Item{{Conn: mute.Connect(client.Options{}), Resource: client.Resource{URI: "demo://a"}}}, Reads)
+	stuck := Item{Conn: mute.Connect(client.Options{}), Resource: client.Resource{URI: "demo://a"}}
+	items := slices.Repeat([]Item{stuck}, Reads)
 	items = append(items, Item{Conn: quick.Connect(client.Options{}), Resource: client.Resource{URI: "demo://b"}})
 	for i, document := range slices.Collect(Load(t.Context(), slices.Values(items), Options{})) {
 		if document.Err != nil || document.Key() != items[i].Key() {

@@ -15,7 +15,9 @@ import (
 
 // validate checks each JSON part against the schema that it or its resource names, and against extra.
 // unchecked is set if there was a schema for a part that is not JSON.
-func validate(resource client.Resource, parts []decoded, extra *schema.Schema) (found []schema.Violation, unchecked bool) {
+func validate(
+	resource client.Resource, parts []decoded, extra *schema.Schema,
+) (found []schema.Violation, unchecked bool) {
 	for _, part := range parts {
 		source := hintsIn(part.Meta).schema()
 		if source == nil && resource.Raw != "" {
@@ -59,7 +61,8 @@ func validate(resource client.Resource, parts []decoded, extra *schema.Schema) (
 func invalid(resource client.Resource, parts []decoded, extra *schema.Schema) (findings []Finding) {
 	violations, unchecked := validate(resource, parts, extra)
 	if unchecked {
-		findings = append(findings, Finding{Kind: Unchecked, Detail: "not checked against the schema, since it is not JSON"})
+		const detail = "not checked against the schema, since it is not JSON"
+		findings = append(findings, Finding{Kind: Unchecked, Detail: detail})
 	}
 	for _, violation := range violations {
 		findings = append(findings, Finding{Kind: Invalid, Detail: violation.String()})
@@ -91,7 +94,8 @@ func jsonKindOf(resource client.Resource, part decoded, namesSchema bool) jsonKi
 	mediaType := content.MediaType(cmp.Or(part.MIMEType, resource.MIMEType))
 	name, _, _ := strings.Cut(strings.ToLower(resource.URI), "?")
 	saysLines := func(text string) bool {
-		return strings.HasSuffix(text, "jsonl") || strings.HasSuffix(text, "ndjson") || strings.HasSuffix(text, "jsonlines")
+		return strings.HasSuffix(text, "jsonl") || strings.HasSuffix(text, "ndjson") ||
+			strings.HasSuffix(text, "jsonlines")
 	}
 	saysLittle := mediaType == "" || mediaType == "text/plain" || mediaType == "application/octet-stream"
 	switch {

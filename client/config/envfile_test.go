@@ -43,7 +43,8 @@ func TestEnvFileValuesArriveAsTheirClientPassesThem(t *testing.T) {
 }
 
 func TestAnEnvFilesErrorGivesTheLineAndNoValue(t *testing.T) {
-	for _, line := range []string{"hunter2", "=hunter2", `K="hunter2`, "K='hunter2\nL='b'", "my hunter2=1", "K=hunter2\x00"} {
+	lines := []string{"hunter2", "=hunter2", `K="hunter2`, "K='hunter2\nL='b'", "my hunter2=1", "K=hunter2\x00"}
+	for _, line := range lines {
 		m := newMachine(t)
 		own, _ := envServers(m, "A='1\n2'\n"+line+"\n")
 		_, err := own.Target()

@@ -159,8 +159,11 @@ func (m *Matcher) hits(ctx context.Context, parts []string) iter.Seq[Hit] {
 				}
 				line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 				found := m.Find(line, 1)
+				if found == nil {
+					continue
+				}
 				// The line is copied, so that a hit does not keep its whole page in memory.
-				if found != nil && !yield(Hit{before + number, part, number, strings.Clone(line), found[0][0], found[0][1]}) {
+				if !yield(Hit{before + number, part, number, strings.Clone(line), found[0][0], found[0][1]}) {
 					return
 				}
 			}

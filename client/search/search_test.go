@@ -41,7 +41,8 @@ func FuzzShortcutsFindWhatTheRegexpDoes(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if got, want := matcher.Find(line, 5), matcher.pattern.FindAllStringIndex(line, 5); !reflect.DeepEqual(got, want) {
+		got, want := matcher.Find(line, 5), matcher.pattern.FindAllStringIndex(line, 5)
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%q in %q: got %v, want %v", query, line, got, want)
 		}
 	})
@@ -78,7 +79,8 @@ func queryFor(t *testing.T, text string) Query {
 func TestLinesAreCountedThroughParts(t *testing.T) {
 	source := fakeSource{uri: "a", pages: map[string]Page{"a": {Parts: []string{"one\r\ntwo\r\n", "", "2 TWO"}}}}
 	got := slices.Collect(Run(t.Context(), queryFor(t, "two$"), slices.Values([]fakeSource{source})))
-	if want := []Hit{{2, 0, 2, "two", 0, 3}, {3, 2, 1, "2 TWO", 2, 5}}; len(got) != 1 || !slices.Equal(got[0].Hits, want) {
+	want := []Hit{{2, 0, 2, "two", 0, 3}, {3, 2, 1, "2 TWO", 2, 5}}
+	if len(got) != 1 || !slices.Equal(got[0].Hits, want) {
 		t.Errorf("got %+v", got)
 	}
 }

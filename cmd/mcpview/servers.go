@@ -132,7 +132,8 @@ func (a *app) newDefinitionCommand(verb, short string, act func(context.Context,
 			}
 			for _, other := range defined.Servers {
 				// Only some can be approved, so there the name need not win.
-				if verb != "show" && server.ApprovalReason() == "" && other.Name == args[0] && other.ApprovalReason() != "" {
+				fitsBetter := server.ApprovalReason() == "" && other.ApprovalReason() != ""
+				if verb != "show" && other.Name == args[0] && fitsBetter {
 					server = other
 				}
 			}
