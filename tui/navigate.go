@@ -43,6 +43,9 @@ func (m *model) openURI(server, uri string) tea.Cmd {
 func (m *model) openHit(item bundle.Item, part, line int) tea.Cmd {
 	m.focusPreview(true)
 	key := catalog.Key{Server: item.Conn.Name(), Kind: catalog.Resource, ID: item.Resource.URI}
+	if _, listed := m.snapshot.Find(key); !listed { // a later page of a table
+		m.catalog.Open(key.Server, item.Resource)
+	}
 	return tea.Batch(m.closeScreen(), m.jump(destination{key, part, line}))
 }
 

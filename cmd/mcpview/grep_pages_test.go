@@ -69,3 +69,15 @@ func TestGrepNeedsOnlyOneServerToMatchAPattern(t *testing.T) {
 	w.run(slices.Concat([]string{"grep", "hit", "demo://*"}, servers)...).exits(0).prints("demo://a:1:hit\n")
 	w.run(slices.Concat([]string{"grep", "hit", "none://*"}, servers)...).exits(1).says("nothing listed matches")
 }
+
+func TestTheBrowserOpensTheLaterPageThatHasAHit(t *testing.T) {
+	w := newWorld(t)
+	writeLongTable(w)
+	s := w.open("./a.db").wait("hay")
+	s.Press("ctrl+f")
+	s.Type("NEEDLE")
+	s.Press("enter")
+	s.wait("1 hit", "1 of 1 searched")
+	s.Press("enter")
+	s.wait(`"id": 2399`, "NEEDLE")
+}

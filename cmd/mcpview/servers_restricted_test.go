@@ -16,3 +16,17 @@ func TestASandboxedServerIsRefusedUntilApproved(t *testing.T) {
 	w.run("servers", "revoke", "boxed").exits(0)
 	w.run("ls", "-s", "boxed").exits(1).says("sandboxEnabled")
 }
+
+func TestTheBrowserNamesARestrictionBeforeApproval(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("a.txt", "BODY")
+	w.write("../.gemini/settings.json", `{"mcpServers": {"some": {"command": "x", "excludeTools": ["rm"]}}}`)
+	s := w.open(".").wait("BODY")
+	s.Press("s")
+	s.wait("not approved")
+	s.Press("j")
+	s.wait("It has excludeTools")
+	s.Press("enter")
+	s.wait("Approve some and connect?")
+}
