@@ -22,7 +22,8 @@ func (s *Server) logAccesses(hooks *server.Hooks) {
 		}
 	})
 	hooks.AddBeforeSubscriptionsListen(func(ctx context.Context, _ any, request *mcp.SubscriptionsListenRequest) {
-		s.logAccess(ctx, string(mcp.MethodSubscriptionsListen), nil, slog.Any("uris", request.Params.Notifications.ResourceSubscriptions))
+		uris := request.Params.Notifications.ResourceSubscriptions
+		s.logAccess(ctx, string(mcp.MethodSubscriptionsListen), nil, slog.Any("uris", uris))
 	})
 	hooks.AddOnError(func(ctx context.Context, _ any, method mcp.MCPMethod, request any, err error) {
 		s.logAccess(ctx, string(method), err, subjectOf(request)...)
@@ -54,7 +55,10 @@ func subjectOf(request any) []slog.Attr {
 	case *mcp.CompleteRequest:
 		return []slog.Attr{slog.String("typed", r.Params.Argument.Value)}
 	case *mcp.CallToolRequest:
-		return []slog.Attr{slog.String("tool", r.Params.Name), slog.String("namespace", r.GetString("namespace", "")), slog.String("key", r.GetString("key", ""))}
+		return []slog.Attr{
+			slog.String("tool", r.Params.Name), slog.String("namespace", r.GetString("namespace", "")),
+			slog.String("key", r.GetString("key", "")),
+		}
 	}
 	return nil
 }

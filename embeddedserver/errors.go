@@ -12,14 +12,14 @@ import (
 // The ways in which a read fails. Any other error is reported as one of I/O.
 var (
 	ErrNotFound   = errors.New("not found")
-	ErrWithheld   = errors.New("not served") // by the operator's choice; to a client it is as good as absent
+	ErrWithheld   = errors.New("not served") // by the operator's choice; it has the code of ErrNotFound
 	ErrInvalidURI = errors.New("invalid URI")
 	ErrDenied     = errors.New("permission denied")
 	ErrNotAFile   = errors.New("not a file")
 	ErrTooLarge   = errors.New("too large")
 )
 
-// ErrPartial marks the error of a listing that did its work, apart from what the error names.
+// ErrPartial marks the error of a listing that is complete except for what the error names.
 var ErrPartial = errors.New("some of it cannot be read")
 
 // The codes that MCP does not define lie outside the range that JSON-RPC reserves.
@@ -52,7 +52,7 @@ func (e readError) JSONRPCError() mcp.JSONRPCError {
 	return mcp.NewJSONRPCError(mcp.NewRequestId(nil), e.code, message, e.data)
 }
 
-// wireError gives err the code that the request's era expects.
+// wireError gives err the code that the request's protocol revision expects.
 func wireError(ctx context.Context, uri string, err error) error {
 	wire := readError{err, mcp.INTERNAL_ERROR, readErrorData{uri, "io"}}
 	for _, failure := range failures {

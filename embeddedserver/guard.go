@@ -13,6 +13,8 @@ import (
 	"strings"
 )
 
+var errTokenNeeded = errors.New("this server needs its token, in the header Authorization: Bearer TOKEN")
+
 // Guard decides which HTTP requests reach the server.
 type Guard struct {
 	// Token is the bearer token. It may be empty only on a loopback address.
@@ -32,29 +34,36 @@ func (g Guard) Check(address net.Addr) error {
 // admit returns the status and the reason of a refusal.
 func (g Guard) admit(r *http.Request) (status int, err error) {
 	host := hostOf(r.Host)
-	// A rebinding attack needs a name, so addresses are safe.
-	if _, notAddress := netip.ParseAddr(host); notAddress != nil && !isLoopback(host) && !g.lists(host) {
+	// DNS rebinding needs a host name, so an IP address is always allowed.
+	if _, notAddress := netip.ParseAddr(host); notAddress != nil && !isLoopback(host) && !g.allowsHost(host) {
 		return http.StatusForbidden, fmt.Errorf("the host name %q is not allowed; the server needs --allow-host", host)
 	}
 	for _, origin := range r.Header.Values("Origin") {
-		page, err := url.Parse(origin)
-		if err != nil || page.Host == "" || (page.Host != r.Host && !isLoopback(hostOf(page.Host)) && !g.lists(hostOf(page.Host))) {
+		if !g.allowsOrigin(origin, r.Host) {
 			return http.StatusForbidden, fmt.Errorf("requests from the origin %q are not allowed", origin)
 		}
 	}
-	if g.Token != "" && !g.accepts(r.Header.Get("Authorization")) {
-		return http.StatusUnauthorized, errors.New("this server needs its token, in the header Authorization: Bearer TOKEN")
+	if g.Token != "" && !g.acceptsToken(r.Header.Get("Authorization")) {
+		return http.StatusUnauthorized, errTokenNeeded
 	}
 	return 0, nil
 }
 
-func (g Guard) accepts(authorization string) bool {
+func (g Guard) allowsOrigin(origin, serverHost string) bool {
+	page, err := url.Parse(origin)
+	if err != nil || page.Host == "" {
+		return false
+	}
+	return page.Host == serverHost || isLoopback(hostOf(page.Host)) || g.allowsHost(hostOf(page.Host))
+}
+
+func (g Guard) acceptsToken(authorization string) bool {
 	scheme, token, _ := strings.Cut(authorization, " ")
 	given, wanted := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(g.Token))
 	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
 }
 
-func (g Guard) lists(host string) bool {
+func (g Guard) allowsHost(host string) bool {
 	return slices.ContainsFunc(g.Hosts, func(allowed string) bool { return hostOf(allowed) == host })
 }
 

@@ -47,7 +47,7 @@ func (s *Server) ServeOnHTTP(ctx context.Context, listener net.Listener, guard G
 	sse := newSSETransport(s.mcp)
 
 	routes := http.NewServeMux()
-	routes.Handle("/mcp", &rerouter{next: streamable, hub: s.hub, streams: map[string]int{}})
+	routes.Handle("/mcp", &notificationRouter{next: streamable, hub: s.hub, streams: map[string]int{}})
 	routes.Handle("/sse", sse.server.SSEHandler())
 	routes.HandleFunc("/message", sse.serveMessage)
 	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {

@@ -21,7 +21,8 @@ import (
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
 )
 
-const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`
+const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25",` +
+	`"capabilities":{},"clientInfo":{"name":"test","version":"1"}}}`
 
 // send takes headers as "Name: value".
 func send(t *testing.T, method, address, body string, headers ...string) (http.Header, int, io.Reader) {
@@ -30,9 +31,11 @@ func send(t *testing.T, method, address, body string, headers ...string) (http.H
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, header := range append([]string{"Content-Type: application/json", "Accept: application/json, text/event-stream"}, headers...) {
+	defaults := []string{"Content-Type: application/json", "Accept: application/json, text/event-stream"}
+	for _, header := range append(defaults, headers...) {
 		name, value, _ := strings.Cut(header, ": ")
-		if request.Header.Set(name, value); name == "Host" {
+		request.Header.Set(name, value)
+		if name == "Host" {
 			request.Host = value
 		}
 	}
@@ -46,21 +49,25 @@ func send(t *testing.T, method, address, body string, headers ...string) (http.H
 
 func TestGuard(t *testing.T) {
 	const token = "Authorization: Bearer sesame"
-	base := servertest.Listen(t, newNotes(t).Server, embeddedserver.Guard{Token: "sesame", Hosts: []string{"Notes.test"}})
+	guard := embeddedserver.Guard{Token: "sesame", Hosts: []string{"Notes.test"}}
+	base := servertest.Listen(t, newNotes(t).Server, guard)
 	for _, c := range []struct {
 		want    int
 		headers []string
 	}{
 		{200, []string{token}}, {200, []string{"Authorization: bearer sesame"}},
-		{401, nil}, {401, []string{"Authorization: Bearer sesam"}}, {401, []string{"Authorization: Basic sesame"}}, {401, []string{"Authorization: Bearer"}},
-		{200, []string{token, "Host: localhost:1"}}, {200, []string{token, "Host: [::1]:1"}}, {200, []string{token, "Host: notes.test", "Origin: https://notes.test"}},
+		{401, nil}, {401, []string{"Authorization: Bearer sesam"}}, {401, []string{"Authorization: Basic sesame"}},
+		{401, []string{"Authorization: Bearer"}},
+		{200, []string{token, "Host: localhost:1"}}, {200, []string{token, "Host: [::1]:1"}},
+		{200, []string{token, "Host: notes.test", "Origin: https://notes.test"}},
 		{403, []string{token, "Host: other.test"}}, {403, []string{token, "Host: localhost.other.test"}},
 		{200, []string{token, "Origin: http://localhost:6274"}}, {403, []string{token, "Origin: https://other.test"}},
 		{403, []string{token, "Origin: null"}}, {403, []string{token, "Origin: http://192.0.2.1"}},
 	} {
 		for method, path := range map[string]string{"POST": "/mcp", "GET": "/sse"} {
 			header, status, _ := send(t, method, base+path, initialize, c.headers...)
-			if status != c.want || header.Get("Access-Control-Allow-Origin") != "" || (status == 401) != (header.Get("WWW-Authenticate") != "") {
+			if status != c.want || header.Get("Access-Control-Allow-Origin") != "" ||
+				(status == 401) != (header.Get("WWW-Authenticate") != "") {
 				t.Errorf("%s with %q: %d and %v, want %d", path, c.headers, status, header, c.want)
 			}
 		}
@@ -71,7 +78,9 @@ func TestGuard(t *testing.T) {
 }
 
 func TestOnlyLoopbackGoesWithoutAToken(t *testing.T) {
-	for address, safe := range map[string]bool{"127.0.0.1": true, "::1": true, "0.0.0.0": false, "::": false, "192.0.2.1": false} {
+	for address, safe := range map[string]bool{
+		"127.0.0.1": true, "::1": true, "0.0.0.0": false, "::": false, "192.0.2.1": false,
+	} {
 		if err := (embeddedserver.Guard{}).Check(&net.TCPAddr{IP: net.ParseIP(address)}); (err == nil) != safe {
 			t.Errorf("%s: %v", address, err)
 		}
@@ -86,7 +95,8 @@ func TestRequestsAreBounded(t *testing.T) {
 	}
 	// The server may hang up before its answer is read.
 	if response, err := http.Post(base+"/mcp", "application/json", strings.NewReader(largest+largest)); err == nil {
-		if response.Body.Close(); response.StatusCode != http.StatusRequestEntityTooLarge {
+		response.Body.Close()
+		if response.StatusCode != http.StatusRequestEntityTooLarge {
 			t.Errorf("over the limit: %d", response.StatusCode)
 		}
 	}
@@ -113,19 +123,23 @@ func TestAListenStreamIsAcknowledgedFirstAndEndsOnShutdown(t *testing.T) {
 			time.Sleep(100 * time.Microsecond)
 		}
 	})
-	_, _, body := send(t, "POST", "http://"+listener.Addr().String()+"/mcp", `{"jsonrpc":"2.0","id":"s1","method":"subscriptions/listen","params":{
-		"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}},
-		"notifications":{"resourceSubscriptions":["`+uriA+`"]}}}`, "Mcp-Protocol-Version: 2026-07-28", "Mcp-Method: subscriptions/listen")
+	listen := `{"jsonrpc":"2.0","id":"s1","method":"subscriptions/listen","params":{` + modernMeta +
+		`,"notifications":{"resourceSubscriptions":["` + uriA + `"]}}}`
+	_, _, body := send(t, "POST", "http://"+listener.Addr().String()+"/mcp", listen,
+		"Mcp-Protocol-Version: 2026-07-28", "Mcp-Method: subscriptions/listen")
 	var messages []string
 	for lines := bufio.NewScanner(body); lines.Scan(); {
 		if message, ok := strings.CutPrefix(lines.Text(), "data: "); ok {
-			if messages = append(messages, message); len(messages) == 2 {
+			messages = append(messages, message)
+			if len(messages) == 2 {
 				stop()
 			}
 		}
 	}
-	if len(messages) < 3 || !strings.Contains(messages[0], "acknowledged") || !strings.Contains(messages[1], `subscriptionId":"s1"`) ||
-		!strings.Contains(messages[len(messages)-1], `"result"`) || strings.Contains(strings.Join(messages, ""), "list_changed") {
+	if len(messages) < 3 || !strings.Contains(messages[0], "acknowledged") ||
+		!strings.Contains(messages[1], `subscriptionId":"s1"`) ||
+		!strings.Contains(messages[len(messages)-1], `"result"`) ||
+		strings.Contains(strings.Join(messages, ""), "list_changed") {
 		t.Errorf("the stream held %q", messages)
 	}
 }
@@ -155,9 +169,12 @@ func TestNotificationsStayOutOfReplies(t *testing.T) {
 	header, _, _ := send(t, "POST", address, initialize)
 	session := "Mcp-Session-Id: " + header.Get("Mcp-Session-Id")
 	_, _, stream := send(t, "GET", address, "", session)
-	send(t, "POST", address, `{"jsonrpc":"2.0","id":2,"method":"resources/subscribe","params":{"uri":"mcp://memory"}}`, session)
-	_, _, reply := send(t, "POST", address, `{"jsonrpc":"2.0","id":3,"method":"resources/read","params":{"uri":"broken:x"}}`, session)
-	if text, _ := io.ReadAll(reply); strings.Contains(string(text), "notifications/") || !strings.Contains(string(text), "contents") {
+	send(t, "POST", address, `{"jsonrpc":"2.0","id":2,"method":"resources/subscribe","params":{"uri":"mcp://memory"}}`,
+		session)
+	_, _, reply := send(t, "POST", address,
+		`{"jsonrpc":"2.0","id":3,"method":"resources/read","params":{"uri":"broken:x"}}`, session)
+	text, _ := io.ReadAll(reply)
+	if strings.Contains(string(text), "notifications/") || !strings.Contains(string(text), "contents") {
 		t.Fatalf("the reply is %s", text)
 	}
 	heard := 0
@@ -180,10 +197,12 @@ func TestReplicasShareAListing(t *testing.T) {
 		replicas[i], _ = url.Parse(servertest.Listen(t, n.Server, embeddedserver.Guard{}))
 	}
 	var turn atomic.Int64
-	balancer := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(replicas[turn.Add(1)%2]) }})
+	alternate := func(r *httputil.ProxyRequest) { r.SetURL(replicas[turn.Add(1)%2]) }
+	balancer := httptest.NewServer(&httputil.ReverseProxy{Rewrite: alternate})
 	t.Cleanup(balancer.Close)
 	listed := map[string]bool{}
-	for _, resource := range servertest.List(t, servertest.Connect(t, client.Target{URL: balancer.URL + "/mcp", Protocol: "2026-07-28"})) {
+	conn := servertest.Connect(t, client.Target{URL: balancer.URL + "/mcp", Protocol: "2026-07-28"})
+	for _, resource := range servertest.List(t, conn) {
 		listed[resource.URI] = true
 	}
 	if len(listed) != count {
@@ -191,12 +210,15 @@ func TestReplicasShareAListing(t *testing.T) {
 	}
 }
 
-// audience connects 200 clients over HTTP in both eras. burst makes 1,000 changes and waits until all have the last.
-func audience(t testing.TB) (burst func(last string)) {
+// manyClients connects 200 clients over HTTP, in old and new revisions.
+// burst makes 1,000 changes and waits until all have the last.
+func manyClients(t testing.TB) (burst func(last string)) {
 	const size = 200
 	n := newNotes(t)
 	base := servertest.Listen(t, n.Server, embeddedserver.Guard{})
-	targets := []client.Target{{URL: base + "/mcp"}, {URL: base + "/mcp", Protocol: "2025-11-25"}, {URL: base + "/sse", Transport: client.SSE}}
+	targets := []client.Target{
+		{URL: base + "/mcp"}, {URL: base + "/mcp", Protocol: "2025-11-25"}, {URL: base + "/sse", Transport: client.SSE},
+	}
 	var seen [size]atomic.Value
 	for i := range size {
 		conn := servertest.Connect(t, targets[i%len(targets)])
@@ -210,7 +232,8 @@ func audience(t testing.TB) (burst func(last string)) {
 	}
 	await := func(text string) {
 		for i := range size {
-			servertest.Eventually(t, fmt.Sprintf("client %d to have %q", i, text), func() bool { return seen[i].Load() == text })
+			servertest.Eventually(t, fmt.Sprintf("client %d to have %q", i, text),
+				func() bool { return seen[i].Load() == text })
 		}
 	}
 	await("first")
@@ -223,10 +246,10 @@ func audience(t testing.TB) (burst func(last string)) {
 	}
 }
 
-func TestManyClientsGetTheLastOfABurst(t *testing.T) { audience(t)("last") }
+func TestManyClientsGetTheLastOfABurst(t *testing.T) { manyClients(t)("last") }
 
 func BenchmarkBurstTo200Clients(b *testing.B) {
-	burst := audience(b)
+	burst := manyClients(b)
 	for i := 0; b.Loop(); i++ {
 		burst(fmt.Sprint("last ", i))
 	}

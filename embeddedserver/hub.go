@@ -10,18 +10,18 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 )
 
-// Clients list everything again after each list_changed, so these are rationed.
+// Clients list everything again after each list_changed, so it is sent no more often than these allow.
 const (
 	listGap = 100 * time.Millisecond
 	// Sizes can wait: the changed content goes first, and a growing log costs one listing a second.
 	entriesDelay = 250 * time.Millisecond
 	entriesGap   = time.Second
-	// Where that costs more, the gap grows with the entries that clients fetched the last time.
+	// For a large listing, the gap grows with the number of entries that clients fetched the last time.
 	gapPerEntry   = time.Second / 20_000
 	maxEntriesGap = 30 * time.Second
 )
 
-// hub knows who subscribed to what. It is the providers' Notifier.
+// hub records who subscribed to what, and queues each change for them. It is the providers' Notifier.
 type hub struct {
 	ctx  context.Context
 	warn func(error)
@@ -184,8 +184,8 @@ func (h *hub) announceList(delay, gap time.Duration) {
 		h.listTimer, h.listSent = nil, time.Now()
 		h.fetchedBefore.Store(h.fetched.Swap(0))
 		for l := range h.listeners {
-			if l.hearsList.Load() {
-				l.queue(theList, theList)
+			if l.wantsListChanges.Load() {
+				l.queue(listChangedURI, listChangedURI)
 			}
 		}
 	})

@@ -12,22 +12,22 @@ import (
 )
 
 const (
-	// theList stands for list_changed in a queue of URIs.
-	theList = ""
+	// listChangedURI stands for list_changed in a queue of URIs.
+	listChangedURI = ""
 	// maxPending bounds what a stalled client can pile up by subscribing to a folder.
 	maxPending = 250_000
 )
 
 // listener is one client's queue of notifications: a legacy session or a modern
-// listen stream. A URI is queued once, so the last change always gets through,
-// and its own goroutine does the waiting, so a stalled client slows nobody else.
+// listen stream. A URI is in the queue at most once, and none is dropped. Each
+// listener has its own goroutine, so a stalled client slows nobody else.
 type listener struct {
-	ctx       context.Context
-	cancel    context.CancelFunc
-	session   server.ClientSession
-	streamID  any // of the listen request; nil for a legacy session
-	hearsList atomic.Bool
-	wake      chan struct{}
+	ctx              context.Context
+	cancel           context.CancelFunc
+	session          server.ClientSession
+	streamID         any // of the listen request; nil for a legacy session
+	wantsListChanges atomic.Bool
+	wake             chan struct{}
 
 	mu      sync.Mutex
 	order   []string
@@ -90,7 +90,7 @@ func (l *listener) deliver() {
 func (l *listener) notification(uri string) mcp.JSONRPCNotification {
 	n := mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION}
 	n.Method = mcp.MethodNotificationResourcesListChanged
-	if uri != theList {
+	if uri != listChangedURI {
 		n.Method = mcp.MethodNotificationResourceUpdated
 		n.Params.AdditionalFields = map[string]any{"uri": uri}
 	}

@@ -19,21 +19,21 @@ import (
 // Every read is redirected to one resource that is never listed, because mcp-go
 // matches templates only against URIs that are spelt as it would spell them.
 const (
-	routerURI   = "mcpview:router"
-	routedURI   = "uri"
-	pollingMeta = "mcpview/polling"
+	routerURI            = "mcpview:router"
+	requestedURIArgument = "uri"
+	pollingMeta          = "mcpview/polling"
 )
 
 func (s *Server) handleReading(hooks *server.Hooks) {
 	s.mcp.AddResource(mcp.NewResource(routerURI, "router"), s.read)
 	hooks.AddBeforeReadResource(func(_ context.Context, _ any, request *mcp.ReadResourceRequest) {
-		request.Params.Arguments = map[string]any{routedURI: request.Params.URI}
+		request.Params.Arguments = map[string]any{requestedURIArgument: request.Params.URI}
 		request.Params.URI = routerURI
 	})
 }
 
 func requestedURI(request *mcp.ReadResourceRequest) string {
-	uri, _ := request.Params.Arguments[routedURI].(string)
+	uri, _ := request.Params.Arguments[requestedURIArgument].(string)
 	return uri
 }
 
@@ -41,7 +41,7 @@ func (s *Server) read(ctx context.Context, request mcp.ReadResourceRequest) ([]m
 	uri := requestedURI(&request)
 	provider := s.providerOf(uri)
 	if provider == nil {
-		return nil, wireError(ctx, uri, unrouted(uri))
+		return nil, wireError(ctx, uri, noProviderError(uri))
 	}
 	contents, err := readContents(ctx, provider, uri)
 	if err != nil {
@@ -81,7 +81,7 @@ func readContents(ctx context.Context, provider Provider, uri string) (mcp.Resou
 	return mcp.BlobResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: content.meta(hash), Blob: data}, err
 }
 
-func unrouted(uri string) error {
+func noProviderError(uri string) error {
 	if parsed, err := url.Parse(uri); err != nil || parsed.Scheme == "" {
 		return fmt.Errorf("%w: expected one with a scheme, such as file:///absolute/path", ErrInvalidURI)
 	}

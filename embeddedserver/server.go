@@ -17,7 +17,7 @@ import (
 // Options configure a Server. The zero value is usable.
 type Options struct {
 	Version, Instructions string
-	// Warn hears of problems that no request reports.
+	// Warn is called with problems that no request reports.
 	Warn func(error)
 	// AccessLog gets one record for each request.
 	AccessLog *slog.Logger
@@ -32,11 +32,11 @@ type Server struct {
 	templates map[string]Template
 	hub       *hub
 
-	ctx     context.Context
-	stop    context.CancelFunc
-	listed  atomic.Bool // a listing has reached its end, so the providers watch everything
-	warming sync.Once
-	warned  sync.Map // the problems of listings, which recur with each
+	ctx          context.Context
+	stop         context.CancelFunc
+	listed       atomic.Bool // a listing has reached its end, so the providers watch everything
+	firstListing sync.Once
+	warned       sync.Map // the problems of listings that were reported, so that each is reported once
 }
 
 type route struct {
@@ -61,7 +61,8 @@ func New(options Options, providers ...Provider) *Server {
 		server.WithRecovery(),
 	}
 	if roots := rootsOf(providers); len(roots) > 0 {
-		settings = append(settings, server.WithExperimental(map[string]any{"mcpview/roots": map[string]any{"uris": roots}}))
+		capabilities := map[string]any{"mcpview/roots": map[string]any{"uris": roots}}
+		settings = append(settings, server.WithExperimental(capabilities))
 	}
 	s.mcp = server.NewMCPServer("mcpview", cmp.Or(options.Version, "dev"), settings...)
 	s.handleListing(hooks)
@@ -137,7 +138,9 @@ func (s *Server) warn(err error) {
 // completer finds a template's completions by its URI template.
 type completer map[string]Template
 
-func (c completer) CompleteResourceArgument(ctx context.Context, template string, argument mcp.CompleteArgument, known mcp.CompleteContext) (*mcp.Completion, error) {
+func (c completer) CompleteResourceArgument(
+	ctx context.Context, template string, argument mcp.CompleteArgument, known mcp.CompleteContext,
+) (*mcp.Completion, error) {
 	complete := c[template].Complete
 	if complete == nil {
 		return &mcp.Completion{}, nil

@@ -61,7 +61,8 @@ func TestEveryTransportAndEra(t *testing.T) {
 
 			_, err := conn.Read(ctx, memory.URI("n", "missing"))
 			want := map[string]int{"2025-11-25": -32002, "2026-07-28": -32602}[target.Protocol]
-			if refusal, ok := errors.AsType[*client.RPCError](err); !ok || refusal.Code != want || !errors.Is(err, client.ErrNotFound) {
+			refusal, ok := errors.AsType[*client.RPCError](err)
+			if !ok || refusal.Code != want || !errors.Is(err, client.ErrNotFound) {
 				t.Errorf("got %v, want code %d", err, want)
 			}
 			for update := range conn.Follow(ctx, uriA, client.FollowOptions{}) {
@@ -81,7 +82,8 @@ func TestEveryTransportAndEra(t *testing.T) {
 				t.Errorf("ended with %v and deviations %+v", ctx.Err(), conn.Deviations())
 			}
 			conn.Close()
-			servertest.Eventually(t, "subscriptions to end with their client", func() bool { return n.Server.Subscriptions() == 0 })
+			servertest.Eventually(t, "subscriptions to end with their client",
+				func() bool { return n.Server.Subscriptions() == 0 })
 		})
 	}
 }
@@ -214,7 +216,8 @@ func FuzzCursor(f *testing.F) {
 	f.Fuzz(func(t *testing.T, cursor string) {
 		request := fmt.Appendf(nil, `{"jsonrpc":"2.0","id":1,"method":"resources/list","params":{"cursor":%q}}`, cursor)
 		answer := n.Server.MCP().HandleMessage(t.Context(), request)
-		if refusal, refused := answer.(mcp.JSONRPCError); cursor == "Z2FyYmFnZQ==" && (!refused || refusal.Error.Code != mcp.INVALID_PARAMS) {
+		refusal, refused := answer.(mcp.JSONRPCError)
+		if cursor == "Z2FyYmFnZQ==" && (!refused || refusal.Error.Code != mcp.INVALID_PARAMS) {
 			t.Errorf("a foreign cursor got %+v", answer)
 		} else if answer == nil {
 			t.Error("no answer")

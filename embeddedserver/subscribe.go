@@ -8,11 +8,11 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 )
 
-// acknowledgementLead holds back a listen stream's first notification. mcp-go queues
-// the acknowledgement, which must come first, straight after the hook and tells nobody.
-const acknowledgementLead = 25 * time.Millisecond
+// firstNotificationDelay lets a listen stream's acknowledgement go first, as the protocol requires.
+// mcp-go queues it just after our hook returns, and offers no way to wait for that.
+const firstNotificationDelay = 25 * time.Millisecond
 
-// handleSubscriptions feeds the hub: mcp-go accepts subscriptions but does not keep them.
+// handleSubscriptions records subscriptions in the hub: mcp-go accepts subscriptions but does not keep them.
 func (s *Server) handleSubscriptions(hooks *server.Hooks) {
 	s.mcp.AddNotificationHandler("notifications/initialized", func(ctx context.Context, _ mcp.JSONRPCNotification) {
 		s.hearListChanges(ctx)
@@ -44,7 +44,7 @@ func (s *Server) sessionListener(ctx context.Context) *listener {
 
 func (s *Server) hearListChanges(ctx context.Context) {
 	if l := s.sessionListener(ctx); l != nil {
-		l.hearsList.Store(true)
+		l.wantsListChanges.Store(true)
 	}
 }
 
@@ -57,18 +57,18 @@ func (s *Server) listen(ctx context.Context, id any, request *mcp.SubscriptionsL
 	l := s.hub.streamListener(ctx, session, id)
 	wanted := request.Params.Notifications
 	if wanted.ResourcesListChanged {
-		l.hearsList.Store(true)
-		go s.warming.Do(s.listEverything)
+		l.wantsListChanges.Store(true)
+		go s.firstListing.Do(s.listEverything)
 	}
 	for _, uri := range wanted.ResourceSubscriptions {
 		s.subscribe(l, uri)
 	}
-	time.AfterFunc(acknowledgementLead, l.deliver)
+	time.AfterFunc(firstNotificationDelay, l.deliver)
 }
 
 func (s *Server) subscribe(l *listener, uri string) Watch {
-	watcher, changes := s.providerOf(uri).(Watcher)
-	if !changes {
+	watcher, ok := s.providerOf(uri).(Watcher)
+	if !ok {
 		return Watch{}
 	}
 	ctx, cancel := context.WithCancel(l.ctx)

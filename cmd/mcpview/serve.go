@@ -46,7 +46,8 @@ a bearer token: that of ` + tokenVariable + `, or else a new one that it prints.
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.serve(cmd, flags, paths) },
 	}
 	cmd.Flags().StringVar(&flags.address, "http", "", "listen on `ADDR`: a port on loopback, or HOST:PORT")
-	cmd.Flags().StringArrayVar(&flags.hosts, "allow-host", nil, "accept `NAME` in Host and Origin, as behind a proxy (repeatable)")
+	cmd.Flags().StringArrayVar(&flags.hosts, "allow-host", nil,
+		"accept `NAME` in Host and Origin, as behind a proxy (repeatable)")
 	cmd.Flags().BoolVar(&flags.noAuth, "no-auth", false, "ask for no token; on loopback only")
 	cmd.Flags().BoolVar(&flags.memory, "memory", false, "add mcp://memory/, with tools that write to it")
 	cmd.Flags().BoolVar(&flags.demo, "demo", false, "serve the live sample data")
@@ -114,7 +115,8 @@ func (a *app) serveHTTP(cmd *cobra.Command, flags serveFlags, server *embeddedse
 		guard.Hosts = append(guard.Hosts, host)
 	}
 	if !flags.noAuth {
-		guard.Token, header = strings.TrimSpace(os.Getenv(tokenVariable)), ` -H "Authorization: Bearer $`+tokenVariable+`"`
+		guard.Token = strings.TrimSpace(os.Getenv(tokenVariable))
+		header = ` -H "Authorization: Bearer $` + tokenVariable + `"`
 		if guard.Token == "" {
 			guard.Token = rand.Text()
 			header = " -H 'Authorization: Bearer " + guard.Token + "'"
@@ -133,7 +135,8 @@ func (a *app) serveHTTP(cmd *cobra.Command, flags serveFlags, server *embeddedse
 		host = "127.0.0.1"
 	}
 	base := "http://" + net.JoinHostPort(host, strconv.Itoa(bound.Port))
-	fmt.Fprintf(a.stderr, "Serving %s/mcp (Streamable HTTP) and %[1]s/sse (HTTP+SSE). Attach with:\n\n  mcpview %[1]s/mcp%s\n\n", base, header)
+	fmt.Fprintf(a.stderr, "Serving %s/mcp (Streamable HTTP) and %[1]s/sse (HTTP+SSE). Attach with:\n\n", base)
+	fmt.Fprintf(a.stderr, "  mcpview %s/mcp%s\n\n", base, header)
 	if !bound.IP.IsLoopback() {
 		a.note("other machines can connect, and the traffic is not encrypted: put a TLS proxy in front")
 	}

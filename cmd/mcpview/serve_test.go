@@ -44,8 +44,11 @@ func TestServeOverStdioInBothEras(t *testing.T) {
 	w.must(db.Exec("CREATE TABLE users(id INTEGER PRIMARY KEY)"))
 	w.must(db.Close())
 	for _, protocol := range []string{"2024-11-05", "2026-07-28"} {
-		server := []string{"--protocol", protocol, "--", program, "serve", "docs", "shop.db", "--memory", "--include", "*.md"}
-		w.run(append([]string{"ls"}, server...)...).exits(0).prints(w.uri("docs/a.md") + "\nmcp://database/shop/users\n")
+		server := []string{
+			"--protocol", protocol, "--", program, "serve", "docs", "shop.db", "--memory", "--include", "*.md",
+		}
+		w.run(append([]string{"ls"}, server...)...).exits(0).
+			prints(w.uri("docs/a.md") + "\nmcp://database/shop/users\n")
 		w.run(append([]string{"check"}, server...)...).exits(0).shows("nothing wrong", "4 tools")
 		watch := w.start(append([]string{"watch", "mcp://file/a.md"}, server...)...)
 		watch.line("watching")
@@ -81,7 +84,8 @@ func TestServeOverHTTPNeedsItsTokenAndLogsAccess(t *testing.T) {
 		t.Errorf("exit code %d after an interrupt", code)
 	}
 	w.run("cat", "mcp://file/access.log", "-s", "../access.log").exits(0).
-		shows(`"msg":"refused"`, `"msg":"resources/read","uri":"`+w.uri("a.txt")+`","client":"127.0.0.1:`, `"error":"`, "subscriptions/listen").
+		shows(`"msg":"refused"`, `"msg":"resources/read","uri":"`+w.uri("a.txt")+`","client":"127.0.0.1:`, `"error":"`,
+			"subscriptions/listen").
 		hides("private words", strings.TrimPrefix(header, "Authorization: Bearer "))
 }
 
@@ -113,7 +117,8 @@ func TestStandardInputIsAResource(t *testing.T) {
 	w := newWorld(t)
 	input := strings.Repeat("a line\n", 2<<20) // more than a live stream keeps
 	w.runWithInput(input, "cat", "mcp://stream/stdin", "-s", "-").exits(0).prints(input)
-	w.runWithInput(input, "cat", "mcp://stream/stdin", "-s", "-", "--max-file", "1MB").exits(1).prints("").says("--max-file")
+	w.runWithInput(input, "cat", "mcp://stream/stdin", "-s", "-", "--max-file", "1MB").
+		exits(1).prints("").says("--max-file")
 	w.open("ls", "-s", "-").wait("nothing is piped in").exits(1)
 }
 

@@ -35,7 +35,8 @@ func (atmosphere) List(context.Context, string) ([]embeddedserver.Entry, string,
 func (atmosphere) Read(_ context.Context, uri string) (embeddedserver.Content, error) {
 	metres, err := strconv.ParseUint(strings.TrimPrefix(uri, atmospherePrefix), 10, 32)
 	if err != nil || metres > highestAltitude {
-		return embeddedserver.Content{}, fmt.Errorf("%w: give an altitude from 0 to %d metres", embeddedserver.ErrNotFound, highestAltitude)
+		return embeddedserver.Content{},
+			fmt.Errorf("%w: give an altitude from 0 to %d metres", embeddedserver.ErrNotFound, highestAltitude)
 	}
 	data, err := json.Marshal(airAt(float64(metres)), jsontext.WithIndent("  "))
 	return embeddedserver.Content{Data: append(data, '\n'), MIMEType: "application/json"}, err
@@ -55,7 +56,8 @@ func (atmosphere) Templates() []embeddedserver.Template {
 func airAt(metres float64) air {
 	const gravityOverGasConstant = 0.034163 // kelvin per metre
 	kelvin, pressure, base := 288.15, 1013.25, 0.0
-	for _, layer := range []struct{ top, lapse float64 }{{11_000, -0.0065}, {20_000, 0}, {32_000, 0.001}, {highestAltitude, 0.0028}} {
+	layers := []struct{ top, lapse float64 }{{11_000, -0.0065}, {20_000, 0}, {32_000, 0.001}, {highestAltitude, 0.0028}}
+	for _, layer := range layers {
 		rise := max(0, min(metres, layer.top)-base)
 		if layer.lapse == 0 {
 			pressure *= math.Exp(-gravityOverGasConstant * rise / kelvin)

@@ -1,4 +1,6 @@
 // Package demo is live sample data: the flight of an imaginary weather balloon.
+//
+// It needs no file or network, and changes once a second until its providers are closed.
 package demo
 
 import (
@@ -24,7 +26,8 @@ const tick = time.Second
 // Providers returns the demo's providers. The flight goes on until they are closed.
 func Providers() ([]embeddedserver.Provider, error) {
 	const logCapacity = 64 << 10
-	f := &flight{Store: memory.New(0), log: stream.NewStream("flight.log", "A log that grows; f follows its end", logCapacity)}
+	log := stream.NewStream("flight.log", "A log that grows; f follows its end", logCapacity)
+	f := &flight{Store: memory.New(0), log: log}
 	if err := errors.Join(f.storeSamples(), f.launch()); err != nil {
 		return nil, err
 	}
@@ -66,7 +69,12 @@ func (f *flight) fly(ctx context.Context) {
 
 func (f *flight) storeSamples() error {
 	picture, err := horizon()
-	errs := []error{err, f.Set(memory.Item{Namespace: "camera", Key: "horizon.png", Data: picture, MIMEType: "image/png", Description: "Sunrise from the stratosphere"})}
+	errs := []error{
+		err, f.Set(memory.Item{
+			Namespace: "camera", Key: "horizon.png", Data: picture, MIMEType: "image/png",
+			Description: "Sunrise from the stratosphere",
+		}),
+	}
 	for _, sample := range []struct{ namespace, key, file, mimeType, description string }{
 		{"code", "burst.go", "burst.go.txt", "text/x-go", "Predicts the altitude at which the balloon bursts"},
 		{"code", "climb.py", "climb.py", "text/x-python", "Works out the rate of climb from the track"},
@@ -74,7 +82,10 @@ func (f *flight) storeSamples() error {
 		{"docs", "README.md", "README.md", "text/markdown", "What to try in this demo"},
 	} {
 		data, err := samples.ReadFile("samples/" + sample.file)
-		errs = append(errs, err, f.Set(memory.Item{Namespace: sample.namespace, Key: sample.key, Data: data, MIMEType: sample.mimeType, Description: sample.description}))
+		errs = append(errs, err, f.Set(memory.Item{
+			Namespace: sample.namespace, Key: sample.key, Data: data, MIMEType: sample.mimeType,
+			Description: sample.description,
+		}))
 	}
 	return errors.Join(errs...)
 }

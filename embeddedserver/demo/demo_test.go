@@ -27,7 +27,8 @@ func TestTheFirstTenSecondsShowEverything(t *testing.T) {
 		before := f.URIs()
 		status, log := f.Part(before[0]).Data, f.Part("mcp://stream/flight.log").Data
 		time.Sleep(1500 * time.Millisecond)
-		if before[0] != slices.Min(before) || f.Part(before[0]).Data == status || len(f.Part("mcp://stream/flight.log").Data) <= len(log) {
+		if before[0] != slices.Min(before) || f.Part(before[0]).Data == status ||
+			len(f.Part("mcp://stream/flight.log").Data) <= len(log) {
 			t.Errorf("%s must come first and change, and the log must grow", before[0])
 		}
 		time.Sleep(8 * time.Second)
@@ -38,8 +39,11 @@ func TestTheFirstTenSecondsShowEverything(t *testing.T) {
 		if !slices.ContainsFunc(before, missingFrom(after)) || !slices.ContainsFunc(after, missingFrom(before)) {
 			t.Errorf("nothing came and went: %q", after)
 		}
-		f.WantCompletions(client.Completion{Template: "mcp://atmosphere/{metres}", Argument: "metres", Value: "11"}, "11000")
-		if air := f.Part("mcp://atmosphere/11000").Data; !strings.Contains(air, "-56.5") || !strings.Contains(air, "226.3") {
+		f.WantCompletions(client.Completion{
+			Template: "mcp://atmosphere/{metres}", Argument: "metres", Value: "11",
+		}, "11000")
+		air := f.Part("mcp://atmosphere/11000").Data
+		if !strings.Contains(air, "-56.5") || !strings.Contains(air, "226.3") {
 			t.Errorf("the tropopause is %s", air)
 		}
 	})

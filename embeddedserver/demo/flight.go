@@ -17,10 +17,10 @@ const (
 	secondsPerStep = 10
 	burstAltitude  = 33_000.0
 	// firstStep skips the dull part of the climb.
-	firstStep    = 372
-	trackRows    = 40
-	stepsPerPass = 3 // of the radio
-	packetsKept  = 3
+	firstStep      = 372
+	trackRows      = 40
+	stepsPerPacket = 3
+	packetsKept    = 3
 )
 
 // flight climbs, bursts, lands and is launched again.
@@ -78,11 +78,11 @@ func (f *flight) advance() {
 	case f.falling && f.altitude == 0:
 		f.note("INFO", "landed; launching again")
 		f.falling, f.launched = false, f.step
-	case f.step < firstStep-12:
+	case f.step < firstStep-12: // the log starts shortly before the demo does
 	case f.step%7 == 0:
 		f.note("WARN", "battery cold, heater=%t outside=%.1fC", now.Heater, now.Air.Temperature)
-	case f.step%stepsPerPass == 0:
-		f.note("INFO", "radio sent packet=%d bytes=48", f.step/stepsPerPass)
+	case f.step%stepsPerPacket == 0:
+		f.note("INFO", "radio sent packet=%d bytes=48", f.step/stepsPerPacket)
 	default:
 		f.note("INFO", "gps fix altitude=%dm climb=%.1fm/s", now.Altitude, now.Climb)
 	}
@@ -125,13 +125,16 @@ func (f *flight) publish() error {
 		Namespace: "balloon", Key: "track.csv", MIMEType: "text/csv", Description: "The latest positions, as a table",
 		Data: []byte("elapsed,altitude_m,climb_m_s,pressure_hpa,lat,lon\n" + strings.Join(f.track, "")),
 	})}
-	packet := f.step / stepsPerPass
+	packet := f.step / stepsPerPacket
 	key := func(n int) string { return fmt.Sprintf("packet-%d.bin", n) }
-	switch f.step % stepsPerPass {
+	switch f.step % stepsPerPacket {
 	case 0:
-		frame := fmt.Appendf([]byte{0xaa, 0xaa, 0x2d, 0xd4, 0, byte(packet)}, "SKYLARK7,%s,%05d,%-18s", f.clock(), int(f.altitude), f.status().Phase)
-		errs = append(errs, f.Set(memory.Item{Namespace: "radio", Key: key(packet), Data: frame, Description: "A radio packet; these come and go"}))
-	case stepsPerPass - 1:
+		frame := fmt.Appendf([]byte{0xaa, 0xaa, 0x2d, 0xd4, 0, byte(packet)}, "SKYLARK7,%s,%05d,%-18s", f.clock(),
+			int(f.altitude), f.status().Phase)
+		errs = append(errs, f.Set(memory.Item{
+			Namespace: "radio", Key: key(packet), Data: frame, Description: "A radio packet; these come and go",
+		}))
+	case stepsPerPacket - 1:
 		f.Delete("radio", key(packet-packetsKept+1))
 	}
 	return errors.Join(errs...)

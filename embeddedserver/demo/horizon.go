@@ -23,7 +23,8 @@ func horizon() ([]byte, error) {
 			}
 			clouds := math.Sin(x/23+2*math.Sin(above/5)) * math.Sin(above/2.6+x/41)
 			ground := rgb{10, 36, 82}.toward(rgb{200, 216, 240}, 0.4*clouds).toward(rgb{120, 176, 240}, fade(-above, 9))
-			pixel := sky.toward(ground, 0.5-above).toward(rgb{255, 168, 80}, fade(fromSun, 22)).toward(rgb{255, 252, 235}, 2.5*fade(fromSun, 4))
+			pixel := sky.toward(ground, 0.5-above).toward(rgb{255, 168, 80}, fade(fromSun, 22))
+			pixel = pixel.toward(rgb{255, 252, 235}, 2.5*fade(fromSun, 4))
 
 			if column == 84 && row > 60 && row < 92 {
 				pixel = pixel.toward(rgb{210, 210, 220}, 0.7)

@@ -27,7 +27,10 @@ func TestItemsAreResources(t *testing.T) {
 	f := servertest.Start(t, store)
 	s := f.Subscribe("mcp://memory/my%20notes/to%2Fdo%3F")
 	data := []byte("# One")
-	set(t, store, memory.Item{Namespace: "my notes", Key: "to/do?", Data: data, MIMEType: "text/markdown", Description: "Plans", Tags: []string{"x"}})
+	set(t, store, memory.Item{
+		Namespace: "my notes", Key: "to/do?", Data: data, MIMEType: "text/markdown", Description: "Plans",
+		Tags: []string{"x"},
+	})
 	data[0] = '!'
 	s.Await("mcp://memory/my%20notes/to%2Fdo%3F", servertest.ListChanged)
 	if got := f.Part(uri).Data; got != "# One" {
@@ -37,17 +40,22 @@ func TestItemsAreResources(t *testing.T) {
 	set(t, store, memory.Item{Namespace: "my notes", Key: "to/do?", Data: []byte("# Two")})
 	set(t, store, memory.Item{Namespace: "other", Key: "k"})
 	meta := servertest.Decode[map[string]any](t, string(f.Part(uri).Meta))
-	if meta["mcpview/version"] != 2.0 || fmt.Sprint(meta["mcpview/tags"]) != "[x]" || meta["mcpview/created"] == nil || meta["mcpview/updated"] == nil {
+	if meta["mcpview/version"] != 2.0 || fmt.Sprint(meta["mcpview/tags"]) != "[x]" || meta["mcpview/created"] == nil ||
+		meta["mcpview/updated"] == nil {
 		t.Errorf("_meta is %v", meta)
 	}
-	if got := servertest.List(t, f.Conn)[0]; got.URI != uri || got.MIMEType != "text/markdown" || got.Description != "Plans" || got.Size != 5 {
+	got := servertest.List(t, f.Conn)[0]
+	if got.URI != uri || got.MIMEType != "text/markdown" || got.Description != "Plans" || got.Size != 5 {
 		t.Errorf("listed %+v", got)
 	}
 	const template = "mcp://memory/{namespace}/{key}"
 	f.WantCompletions(client.Completion{Template: template, Argument: "namespace", Value: "MY"}, "my notes")
-	f.WantCompletions(client.Completion{Template: template, Argument: "key", Context: map[string]string{"namespace": "other"}}, "k")
+	f.WantCompletions(client.Completion{
+		Template: template, Argument: "key", Context: map[string]string{"namespace": "other"},
+	}, "k")
 
-	if store.Clear("my notes") != 1 || !slices.Equal(store.Namespaces(), []string{"other"}) || !store.Delete("other", "k") || store.Delete("other", "k") {
+	if store.Clear("my notes") != 1 || !slices.Equal(store.Namespaces(), []string{"other"}) ||
+		!store.Delete("other", "k") || store.Delete("other", "k") {
 		t.Errorf("left with %q", f.URIs())
 	}
 	f.WantRefusal(uri, "not-found")
@@ -59,13 +67,18 @@ func TestASchemaIsAdvertisedAndEnforced(t *testing.T) {
 	store := memory.New(0)
 	f := servertest.Start(t, store)
 	set(t, store, memory.Item{Namespace: "n", Key: "k", Data: []byte(`{"port":1}`), Schema: jsontext.Value(schema)})
-	for _, item := range []memory.Item{{Data: []byte(`{}`)}, {Data: []byte(`not JSON`)}, {Data: []byte(`{"port":2}`), Schema: jsontext.Value(`{"type":7}`)}} {
-		if item.Namespace, item.Key = "n", "k"; store.Set(item) == nil {
+	for _, item := range []memory.Item{
+		{Data: []byte(`{}`)}, {Data: []byte(`not JSON`)},
+		{Data: []byte(`{"port":2}`), Schema: jsontext.Value(`{"type":7}`)},
+	} {
+		item.Namespace, item.Key = "n", "k"
+		if store.Set(item) == nil {
 			t.Errorf("accepted %s", item.Data)
 		}
 	}
 	part := f.Part(memory.URI("n", "k"))
-	if part.Data != `{"port":1}` || !strings.Contains(string(part.Meta), schema) || !strings.Contains(servertest.List(t, f.Conn)[0].Raw, schema) {
+	if part.Data != `{"port":1}` || !strings.Contains(string(part.Meta), schema) ||
+		!strings.Contains(servertest.List(t, f.Conn)[0].Raw, schema) {
 		t.Errorf("read %+v", part)
 	}
 }
@@ -83,7 +96,9 @@ func TestBounds(t *testing.T) {
 	set(t, store, fits)
 
 	store = memory.New(0)
-	for _, name := range [][2]string{{"", "k"}, {"n", ""}, {"a/b", "k"}, {"n", "a//b"}, {"n", "../k"}, {"n", strings.Repeat("k", memory.MaxName+1)}} {
+	for _, name := range [][2]string{
+		{"", "k"}, {"n", ""}, {"a/b", "k"}, {"n", "a//b"}, {"n", "../k"}, {"n", strings.Repeat("k", memory.MaxName+1)},
+	} {
 		if store.Set(memory.Item{Namespace: name[0], Key: name[1]}) == nil {
 			t.Errorf("accepted %q", name)
 		}
@@ -106,7 +121,10 @@ func TestTools(t *testing.T) {
 		tool, arguments, want string
 		fails                 bool
 	}{
-		{"set", `{"namespace":"n","key":"k","value":"7","schema":{"type":"integer"}}`, "Stored mcp://memory/n/k", false},
+		{
+			"set", `{"namespace":"n","key":"k","value":"7","schema":{"type":"integer"}}`, "Stored mcp://memory/n/k",
+			false,
+		},
 		{"set", `{"namespace":"n","key":"k","value":"\"seven\""}`, "does not satisfy", true},
 		{"set", `{"namespace":"n","key":"k"}`, "value is required", true},
 		{"set", `{"namespace":"n","key":"k","value":"8","mime":"x"}`, "mime", true},
@@ -115,7 +133,8 @@ func TestTools(t *testing.T) {
 		{"delete", `{"namespace":"n","key":"other"}`, "nothing is stored", true},
 		{"clear", `{"namespace":"n"}`, "Deleted 1 value", false},
 	} {
-		result, err := f.Call(t.Context(), client.Tool{Name: "memory_" + step.tool}, jsontext.Value(step.arguments), nil)
+		tool := client.Tool{Name: "memory_" + step.tool}
+		result, err := f.Call(t.Context(), tool, jsontext.Value(step.arguments), nil)
 		if err != nil || result.IsError != step.fails || !strings.Contains(result.Parts[0].Data, step.want) {
 			t.Fatalf("%s %s gave %+v, %v", step.tool, step.arguments, result, err)
 		}

@@ -58,7 +58,7 @@ func (s *Store) Read(_ context.Context, uri string) (embeddedserver.Content, err
 	}, nil
 }
 
-// canonical spells a URI as listings do: a template encodes a key's slashes, for one.
+// canonical spells a URI as listings do: for example, a template encodes the slashes in a key.
 func canonical(uri string) (string, error) {
 	plain, err := url.PathUnescape(strings.TrimPrefix(uri, root))
 	if err != nil {
@@ -83,7 +83,8 @@ func (s *Store) Watch(_ context.Context, uri string) embeddedserver.Watch {
 // Templates implements embeddedserver.Templater.
 func (s *Store) Templates() []embeddedserver.Template {
 	return []embeddedserver.Template{{
-		URITemplate: root + "/{namespace}/{key}", Name: "Stored value", Description: "A value in memory, by its namespace and key.", Complete: s.complete,
+		URITemplate: root + "/{namespace}/{key}", Name: "Stored value",
+		Description: "A value in memory, by its namespace and key.", Complete: s.complete,
 	}}
 }
 

@@ -1,4 +1,6 @@
 // Package memory serves values that live in the process, at mcp://memory/{namespace}/{key}.
+//
+// A store is bounded, evicts nothing, and keeps its old value when it refuses a new one.
 package memory
 
 import (
@@ -22,15 +24,15 @@ import (
 
 // The bounds of a store.
 const (
-	DefaultCapacity = 64 << 20
-	MaxItems        = 10_000
-	MaxName         = 512
+	defaultCapacity = 64 << 20
+	maxItems        = 10_000
+	maxName         = 512
 )
 
 const root = "mcp://memory"
 
-// ErrFull is returned by a Set that would pass the store's bounds. Nothing is evicted.
-var ErrFull = errors.New("the memory store is full")
+// errFull is returned by a Set that would pass the store's bounds. Nothing is evicted.
+var errFull = errors.New("the memory store is full")
 
 // Item is one value. A slash in Key makes a folder.
 type Item struct {
@@ -60,8 +62,8 @@ type Store struct {
 	notifier embeddedserver.Notifier
 }
 
-// New returns a store of capacity bytes, or DefaultCapacity for zero.
-func New(capacity int) *Store { return &Store{capacity: cmp.Or(capacity, DefaultCapacity)} }
+// New returns a store of capacity bytes, or of 64 MiB for zero.
+func New(capacity int) *Store { return &Store{capacity: cmp.Or(capacity, defaultCapacity)} }
 
 // URI is the address of an item.
 func URI(namespace, key string) string {
@@ -88,8 +90,10 @@ func (s *Store) Set(item Item) error {
 	if next.MIMEType == "" {
 		next.MIMEType = next.guessType()
 	}
-	if used += next.size(); used > s.capacity || (!exists && len(s.items) >= MaxItems) {
-		return fmt.Errorf("%w: it holds up to %s bytes in %s items; delete some", ErrFull, content.Number(s.capacity), content.Number(MaxItems))
+	used += next.size()
+	if used > s.capacity || (!exists && len(s.items) >= maxItems) {
+		return fmt.Errorf("%w: it holds up to %s bytes in %s items; delete some", errFull, content.Number(s.capacity),
+			content.Number(maxItems))
 	}
 	if err := next.validate(); err != nil {
 		return err
@@ -126,12 +130,12 @@ func (s *Store) Namespaces() []string {
 	return slices.Compact(names)
 }
 
-func (s *Store) remove(doomed func(*stored) bool) int {
+func (s *Store) remove(matches func(*stored) bool) int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var uris []string
 	s.items = slices.DeleteFunc(s.items, func(item *stored) bool {
-		if !doomed(item) {
+		if !matches(item) {
 			return false
 		}
 		s.used, uris = s.used-item.size(), append(uris, item.uri)
@@ -142,15 +146,16 @@ func (s *Store) remove(doomed func(*stored) bool) int {
 }
 
 func (s *Store) search(uri string) (index int, found bool) {
-	return slices.BinarySearchFunc(s.items, uri, func(item *stored, uri string) int { return natural.Compare(item.uri, uri) })
+	return slices.BinarySearchFunc(s.items, uri,
+		func(item *stored, uri string) int { return natural.Compare(item.uri, uri) })
 }
 
-func (s *Store) announce(cameOrWent bool, uris ...string) {
+func (s *Store) announce(listChanged bool, uris ...string) {
 	if s.notifier == nil || len(uris) == 0 {
 		return
 	}
 	s.notifier.Updated(uris...)
-	if cameOrWent {
+	if listChanged {
 		s.notifier.ListChanged()
 	} else {
 		s.notifier.EntriesChanged()
@@ -158,8 +163,8 @@ func (s *Store) announce(cameOrWent bool, uris ...string) {
 }
 
 func checkNames(namespace, key string) error {
-	if len(namespace) > MaxName || len(key) > MaxName {
-		return fmt.Errorf("a namespace or key may have at most %d bytes", MaxName)
+	if len(namespace) > maxName || len(key) > maxName {
+		return fmt.Errorf("a namespace or key may have at most %d bytes", maxName)
 	}
 	// Clients that normalise URIs could not ask for these.
 	unreachable := func(segment string) bool { return segment == "" || segment == "." || segment == ".." }

@@ -33,10 +33,12 @@ func (w Writable) Tools() []server.ServerTool {
 	namespace := mcp.WithString("namespace", mcp.Required(), mcp.Description("A group of values, such as notes."))
 	key := mcp.WithString("key", mcp.Required(), mcp.Description("The value's name in its namespace."))
 	return []server.ServerTool{
-		tool("memory_set", "Create or replace the resource mcp://memory/{namespace}/{key}. Options left out keep their earlier values.", w.set, namespace, key,
+		tool("memory_set", "Create or replace the resource mcp://memory/{namespace}/{key}. "+
+			"Options left out keep their earlier values.", w.set, namespace, key,
 			mcp.WithString("value", mcp.Required(), mcp.Description("The content.")),
 			mcp.WithBoolean("base64", mcp.Description("The value is binary data in base64.")),
-			mcp.WithString("mimeType", mcp.Description("The content's type. The default is text/plain, or application/json with a schema.")),
+			mcp.WithString("mimeType",
+				mcp.Description("The content's type. The default is text/plain, or application/json with a schema.")),
 			mcp.WithString("description", mcp.Description("What the resource holds.")),
 			mcp.WithArray("tags", mcp.WithStringItems(), mcp.Description("Labels, returned with each read.")),
 			mcp.WithObject("schema", mcp.Description("A JSON Schema that this and later values must satisfy."))),
@@ -48,7 +50,8 @@ func (w Writable) Tools() []server.ServerTool {
 }
 
 func tool(name, description string, run func(arguments) (string, error), options ...mcp.ToolOption) server.ServerTool {
-	options = append(options, mcp.WithDescription(description), mcp.WithIdempotentHintAnnotation(true), mcp.WithOpenWorldHintAnnotation(false))
+	options = append(options, mcp.WithDescription(description), mcp.WithIdempotentHintAnnotation(true),
+		mcp.WithOpenWorldHintAnnotation(false))
 	handler := func(_ context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var given arguments
 		var answer string
@@ -71,15 +74,19 @@ func (w Writable) set(given arguments) (string, error) {
 	if given.Value == nil {
 		return "", errors.New("value is required")
 	}
-	item := Item{Namespace: given.Namespace, Key: given.Key, Data: []byte(*given.Value), MIMEType: given.MIMEType, Description: given.Description, Tags: given.Tags}
+	item := Item{
+		Namespace: given.Namespace, Key: given.Key, Data: []byte(*given.Value), MIMEType: given.MIMEType,
+		Description: given.Description, Tags: given.Tags,
+	}
 	if given.Schema != nil && given.Schema.Kind() != 'n' {
 		item.Schema = given.Schema
 	}
 	if given.Base64 {
-		var err error
-		if item.Data, err = base64.StdEncoding.DecodeString(*given.Value); err != nil {
+		decoded, err := base64.StdEncoding.DecodeString(*given.Value)
+		if err != nil {
 			return "", fmt.Errorf("value is not base64: %w", err)
 		}
+		item.Data = decoded
 	}
 	return "Stored " + URI(item.Namespace, item.Key), w.Set(item)
 }

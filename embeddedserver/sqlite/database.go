@@ -74,8 +74,8 @@ func writerInTheWay(err error) bool {
 }
 
 // read gives SQLite a snapshot in place of the file, so SQLite itself never opens or locks the database.
-func (db *database) read(ctx context.Context, patience time.Duration, work func(connection) error) error {
-	return db.file.Read(ctx, patience, func(state *snapshot.Snapshot) (err error) {
+func (db *database) read(ctx context.Context, maxWait time.Duration, work func(connection) error) error {
+	return db.file.Read(ctx, maxWait, func(state *snapshot.Snapshot) (err error) {
 		defer recoverOutOfMemory(&err)
 		name := rand.Text()
 		readervfs.Create(name, state)
@@ -88,8 +88,8 @@ func (db *database) read(ctx context.Context, patience time.Duration, work func(
 		conn.SetInterrupt(ctx)
 		conn.Limit(sqlite3.LIMIT_LENGTH, maxPageBytes) // a larger value is refused before it is loaded
 		// The file's views are someone else's SQL.
-		const distrust = "PRAGMA trusted_schema = off; PRAGMA query_only = on"
-		if err := cmp.Or(fts5.Register(conn), rtree.Register(conn), conn.Exec(distrust)); err != nil {
+		const restrictions = "PRAGMA trusted_schema = off; PRAGMA query_only = on"
+		if err := cmp.Or(fts5.Register(conn), rtree.Register(conn), conn.Exec(restrictions)); err != nil {
 			return err
 		}
 		return work(connection{conn, state.Version()})

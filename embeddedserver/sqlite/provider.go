@@ -1,4 +1,6 @@
 // Package sqlite serves the tables and rows of SQLite files, read-only, under mcp://database/.
+//
+// Every read shows one committed state, and none takes a lock or writes a file. No text of a URI becomes SQL.
 package sqlite
 
 import (
@@ -160,8 +162,8 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 	}
 	db.bookmarks.save(wanted.table, mark)
 	if more {
-		next := fmt.Sprintf("%s?limit=%d&offset=%d", db.tableURI(wanted.table), wanted.limit, wanted.offset+wanted.limit)
-		found.Extra = map[string]any{"mcpview/next": next}
+		next := fmt.Sprintf("?limit=%d&offset=%d", wanted.limit, wanted.offset+wanted.limit)
+		found.Extra = map[string]any{"mcpview/next": db.tableURI(wanted.table) + next}
 	}
 	found.MIMEType, found.Polling = mimeType, db.polling.Load()
 	return found, nil
@@ -170,8 +172,15 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 // Templates implements embeddedserver.Templater.
 func (p *Provider) Templates() []embeddedserver.Template {
 	return []embeddedserver.Template{
-		{URITemplate: root + "/{db}/{table}{?limit,offset}", Name: "Table page", Description: "Rows of a table or view, from an offset.", MIMEType: mimeType, Complete: p.complete},
-		{URITemplate: root + "/{db}/{table}/{id}", Name: "Table row", Description: "One row, by its primary key. Commas join the parts of a composite key.", MIMEType: mimeType, Complete: p.complete},
+		{
+			URITemplate: root + "/{db}/{table}{?limit,offset}", Name: "Table page",
+			Description: "Rows of a table or view, from an offset.", MIMEType: mimeType, Complete: p.complete,
+		},
+		{
+			URITemplate: root + "/{db}/{table}/{id}", Name: "Table row",
+			Description: "One row, by its primary key. Commas join the parts of a composite key.", MIMEType: mimeType,
+			Complete: p.complete,
+		},
 	}
 }
 

@@ -65,10 +65,11 @@ func (t *table) readRow(conn connection, id string) (data []byte, err error) {
 	}
 	var arguments []any
 	for _, part := range parts {
-		arguments = append(arguments, meanings(part)...)
+		arguments = append(arguments, possibleValues(part)...)
 	}
-	const anyMeaning = " IN (?, ?, ?)"
-	sql := "SELECT * FROM " + sqlite3.QuoteIdentifier(t.name) + " WHERE " + strings.Join(t.quotedKey(), anyMeaning+" AND ") + anyMeaning + " LIMIT 1"
+	const inValues = " IN (?, ?, ?)"
+	sql := "SELECT * FROM " + sqlite3.QuoteIdentifier(t.name) + " WHERE " +
+		strings.Join(t.quotedKey(), inValues+" AND ") + inValues + " LIMIT 1"
 	err = conn.query(sql, arguments, func(row *sqlite3.Stmt) (err error) {
 		data, err = t.appendRow(nil, row)
 		return err
@@ -79,13 +80,13 @@ func (t *table) readRow(conn connection, id string) (data []byte, err error) {
 	return append(data, '\n'), err
 }
 
-// meanings are a key's text as text, as a number and as a blob: a column may hold any of them.
-func meanings(text string) []any {
+// possibleValues are a key's text as text, as a number and as a blob: a column may hold any of them.
+func possibleValues(text string) []any {
 	values := []any{text, nil, nil}
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(n, 10) == text {
 		values[1] = n
-	} else if number, err := strconv.ParseFloat(text, 64); err == nil && string(jsontext.AppendFloat(nil, number, 64)) == text {
-		values[1] = number
+	} else if f, err := strconv.ParseFloat(text, 64); err == nil && string(jsontext.AppendFloat(nil, f, 64)) == text {
+		values[1] = f
 	}
 	if blob, err := base64.StdEncoding.DecodeString(text); err == nil {
 		values[2] = blob
@@ -100,8 +101,8 @@ func (t *table) ids(conn connection, typed string) (ids []string, err error) {
 	}
 	key := t.quotedKey()
 	id := "CAST(" + strings.Join(key, " || ',' || ") + " AS TEXT)"
-	sql := fmt.Sprintf("SELECT %s FROM %s WHERE typeof(%s) != 'blob' AND instr(lower(%[1]s), lower(?)) = 1 ORDER BY %[4]s LIMIT 101",
-		id, sqlite3.QuoteIdentifier(t.name), key[0], strings.Join(key, ", "))
+	sql := fmt.Sprintf(`SELECT %s FROM %s WHERE typeof(%s) != 'blob' AND instr(lower(%[1]s), lower(?)) = 1
+		ORDER BY %[4]s LIMIT 101`, id, sqlite3.QuoteIdentifier(t.name), key[0], t.keyList())
 	err = conn.query(sql, []any{typed}, func(row *sqlite3.Stmt) error {
 		ids = append(ids, row.ColumnText(0))
 		return nil

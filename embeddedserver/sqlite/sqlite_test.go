@@ -20,7 +20,8 @@ import (
 
 const (
 	shop  = "mcp://database/my%20shop%231/"
-	users = `CREATE TABLE users(id INTEGER PRIMARY KEY, name TEXT NOT NULL); INSERT INTO users VALUES (7, 'Zoë'), (70, 'Al'), (8, 'Bo');`
+	users = `CREATE TABLE users(id INTEGER PRIMARY KEY, name TEXT NOT NULL);
+		INSERT INTO users VALUES (7, 'Zoë'), (70, 'Al'), (8, 'Bo');`
 )
 
 type served struct {
@@ -63,10 +64,12 @@ func (s served) want(path, want string) {
 	s.t.Helper()
 	part := s.Part(shop + path)
 	got := jsontext.Value(part.Data)
-	if s.must(got.Compact()); string(got) != want {
+	s.must(got.Compact())
+	if string(got) != want {
 		s.t.Errorf("%s is %s, want %s", path, got, want)
 	}
-	compiled, err := schema.Compile(servertest.Decode[map[string]jsontext.Value](s.t, string(part.Meta))["mcpview/schema"])
+	meta := servertest.Decode[map[string]jsontext.Value](s.t, string(part.Meta))
+	compiled, err := schema.Compile(meta["mcpview/schema"])
 	s.must(err)
 	if violations := compiled.Validate(part.Data); violations != nil {
 		s.t.Errorf("%s: %v", path, violations)
@@ -79,22 +82,34 @@ func TestTablesPagesAndRows(t *testing.T) {
 	s.want("users?limit=1&offset=1", `[{"id":8,"name":"Bo"}]`)
 	s.want("users?offset=3&limit=100000", `[]`)
 	s.want("users/7", `{"id":7,"name":"Zoë"}`)
-	if meta := string(s.Part(shop + "users?limit=2").Meta); !strings.Contains(meta, "offset=2") || strings.Contains(string(s.Part(shop+"users?limit=3").Meta), "next") {
+	meta := string(s.Part(shop + "users?limit=2").Meta)
+	if !strings.Contains(meta, "offset=2") || strings.Contains(string(s.Part(shop+"users?limit=3").Meta), "next") {
 		t.Errorf("_meta is %s", meta)
 	}
-	if listed := servertest.List(t, s.Conn); len(listed) != 1 || listed[0].URI != shop+"users" || !strings.Contains(listed[0].Raw, `"id":{"type":"integer"}`) {
+	if listed := servertest.List(t, s.Conn); len(listed) != 1 || listed[0].URI != shop+"users" ||
+		!strings.Contains(listed[0].Raw, `"id":{"type":"integer"}`) {
 		t.Errorf("listed %+v", listed)
 	}
 	for path, reason := range map[string]string{
-		"users/9": "not-found", "nope": "not-found", "sqlite_schema": "not-found", "users/7%20OR%201=1": "not-found", "users%22;DROP%20TABLE%20users;--": "not-found",
-		"users?limit=0": "invalid-uri", "users?limit=100001": "invalid-uri", "users?offset=-1": "invalid-uri", "users?page=2": "invalid-uri", "users/%": "invalid-uri",
+		"users/9":                          "not-found",
+		"nope":                             "not-found",
+		"sqlite_schema":                    "not-found",
+		"users/7%20OR%201=1":               "not-found",
+		"users%22;DROP%20TABLE%20users;--": "not-found",
+		"users?limit=0":                    "invalid-uri",
+		"users?limit=100001":               "invalid-uri",
+		"users?offset=-1":                  "invalid-uri",
+		"users?page=2":                     "invalid-uri",
+		"users/%":                          "invalid-uri",
 	} {
 		s.WantRefusal(shop+path, reason)
 	}
 	const row = "mcp://database/{db}/{table}/{id}"
 	s.WantCompletions(client.Completion{Template: row, Argument: "db"}, "my shop#1")
 	s.WantCompletions(client.Completion{Template: row, Argument: "table", Value: "U"}, "users")
-	s.WantCompletions(client.Completion{Template: row, Argument: "id", Value: "7", Context: map[string]string{"table": "users"}}, "7", "70")
+	s.WantCompletions(client.Completion{
+		Template: row, Argument: "id", Value: "7", Context: map[string]string{"table": "users"},
+	}, "7", "70")
 	s.WantCompletions(client.Completion{Template: row, Argument: "id"})
 }
 
@@ -103,7 +118,8 @@ func TestOddTablesAndValues(t *testing.T) {
 		CREATE TABLE "a ""b""/c?"("select" TEXT PRIMARY KEY); INSERT INTO "a ""b""/c?" VALUES ('007'), ('7'), ('x/y,z');
 		CREATE TABLE pairs(b, a TEXT, PRIMARY KEY (a, b)) WITHOUT ROWID; INSERT INTO pairs VALUES (1, 'x'), (2, 'y,z');
 		CREATE TABLE keyless(n INT, f REAL, b BLOB, d DATE, t TEXT, twice AS (f * 2));
-		INSERT INTO keyless VALUES (9223372036854775807, 0.5, x'00ff', '2027-01-02', CAST(x'61ff' AS TEXT)), (NULL, NULL, x'', 1, '');
+		INSERT INTO keyless VALUES (9223372036854775807, 0.5, x'00ff', '2027-01-02', CAST(x'61ff' AS TEXT)),
+			(NULL, NULL, x'', 1, '');
 		CREATE TABLE hashes(id BLOB PRIMARY KEY); INSERT INTO hashes VALUES (x'00ff');
 		CREATE VIEW totals AS SELECT count(*) AS n, -9e999 AS low FROM users;
 		CREATE VIRTUAL TABLE search USING fts5(body); INSERT INTO search VALUES ('words');
@@ -128,7 +144,8 @@ func TestOddTablesAndValues(t *testing.T) {
 }
 
 func TestAPageIsBoundedInBytes(t *testing.T) {
-	s := serve(t, `CREATE VIEW endless AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT zeroblob(3 << 20) AS b FROM n`)
+	s := serve(t, `CREATE VIEW endless AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n)
+		SELECT zeroblob(3 << 20) AS b FROM n`)
 	s.Part(shop + "endless?limit=1")
 	s.WantRefusal(shop+"endless", "too-large")
 }
@@ -170,7 +187,8 @@ func TestACorruptFileIsReportedAndLeftAlone(t *testing.T) {
 	for _, err := range s.Resources(t.Context()) {
 		last = err
 	}
-	if after, _ := os.ReadFile(s.path); last == nil || !strings.Contains(last.Error(), "corrupt") || !bytes.Equal(after, data) {
+	after, _ := os.ReadFile(s.path)
+	if last == nil || !strings.Contains(last.Error(), "corrupt") || !bytes.Equal(after, data) {
 		t.Errorf("the listing ended with %v", last)
 	}
 }
@@ -191,7 +209,8 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, path string) {
 		found, err := provider.Read(t.Context(), shop+path)
-		if (err == nil && !jsontext.Value(found.Data).IsValid()) || (err != nil && strings.HasPrefix(err.Error(), "sqlite3")) {
+		if (err == nil && !jsontext.Value(found.Data).IsValid()) ||
+			(err != nil && strings.HasPrefix(err.Error(), "sqlite3")) {
 			t.Errorf("%q gave %s, %v", path, found.Data, err)
 		}
 	})

@@ -30,7 +30,8 @@ type column struct {
 }
 
 func listTables(conn connection) (tables []*table, err error) {
-	const sql = `SELECT name, type = 'view' FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\'`
+	const sql = `SELECT name, type = 'view' FROM sqlite_schema WHERE type IN ('table', 'view')
+		AND name NOT LIKE 'sqlite\_%' ESCAPE '\'`
 	err = conn.query(sql, nil, func(row *sqlite3.Stmt) error {
 		tables = append(tables, &table{name: row.ColumnText(0), isView: row.ColumnBool(1)})
 		return nil
@@ -54,7 +55,8 @@ func findTable(conn connection, name string) (*table, error) {
 
 func (t *table) loadColumns(conn connection) error {
 	keyAt := map[int]string{}
-	err := conn.query(`SELECT name, type, "notnull", pk FROM pragma_table_xinfo(?) WHERE hidden != 1`, []any{t.name}, func(row *sqlite3.Stmt) error {
+	const sql = `SELECT name, type, "notnull", pk FROM pragma_table_xinfo(?) WHERE hidden != 1`
+	err := conn.query(sql, []any{t.name}, func(row *sqlite3.Stmt) error {
 		c := column{name: row.ColumnText(0), declared: strings.ToUpper(row.ColumnText(1)), notNull: row.ColumnBool(2)}
 		if place := row.ColumnInt(3); place > 0 {
 			keyAt[place] = c.name
@@ -84,7 +86,8 @@ func (t *table) describe() string {
 	if t.isView {
 		kind = "view"
 	}
-	return fmt.Sprintf("A %s of %s, %s rows a page", kind, content.Count(len(t.columns), "column"), content.Number(DefaultLimit))
+	return fmt.Sprintf("A %s of %s, %s rows a page", kind, content.Count(len(t.columns), "column"),
+		content.Number(defaultLimit))
 }
 
 type jsonSchema struct {
@@ -110,9 +113,12 @@ func (t *table) objectSchema() *jsonSchema {
 	return object
 }
 
-var jsonTypes = [...]string{sqlite3.INTEGER: "integer", sqlite3.FLOAT: "number", sqlite3.TEXT: "string", sqlite3.BLOB: "string", sqlite3.NULL: ""}
+var jsonTypes = [...]string{
+	sqlite3.INTEGER: "integer", sqlite3.FLOAT: "number", sqlite3.TEXT: "string", sqlite3.BLOB: "string",
+	sqlite3.NULL: "",
+}
 
-// schema follows SQLite's rules of type affinity, and admits what has been read.
+// schema follows SQLite's rules of type affinity, and also allows the types that were read.
 func (c column) schema(inView bool) *jsonSchema {
 	declares := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(c.declared, word) })
@@ -123,7 +129,8 @@ func (c column) schema(inView bool) *jsonSchema {
 		s.Type = []string{"integer"}
 	case declares("CHAR", "CLOB", "TEXT"):
 		s.Type = []string{"string"}
-	case c.declared == "" || c.declared == "ANY" || (inView && declares("BLOB")): // a view says BLOB of a column without a type
+	case c.declared == "" || c.declared == "ANY" || (inView && declares("BLOB")):
+		// A view reports BLOB for a column without a type.
 		return s
 	case declares("BLOB"):
 		s.Type, s.ContentEncoding = []string{"string"}, "base64"
@@ -151,7 +158,9 @@ func (s *jsonSchema) encode() jsontext.Value {
 		}
 		return json.MarshalEncode(out, []string(types))
 	})
-	encoded, _ := json.Marshal(s, json.Deterministic(true), json.WithMarshalers(oneOrList), jsontext.AllowInvalidUTF8(true)) // strings alone cannot fail
+	// A value that holds only strings cannot fail to encode.
+	encoded, _ := json.Marshal(s, json.Deterministic(true), json.WithMarshalers(oneOrList),
+		jsontext.AllowInvalidUTF8(true))
 	return encoded
 }
 

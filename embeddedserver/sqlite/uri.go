@@ -13,8 +13,8 @@ import (
 
 // The number of rows in a page.
 const (
-	DefaultLimit = 1000
-	MaxLimit     = 100_000
+	defaultLimit = 1000
+	maxLimit     = 100_000
 )
 
 type address struct {
@@ -29,26 +29,28 @@ func parseURI(uri string) (address, error) {
 	path, query, _ := strings.Cut(strings.TrimPrefix(uri, root+"/"), "?")
 	db, rest, hasTable := strings.Cut(path, "/")
 	table, id, hasID := strings.Cut(rest, "/")
-	a := address{id: id, hasID: hasID, limit: DefaultLimit}
+	a := address{id: id, hasID: hasID, limit: defaultLimit}
 	var dbErr, tableErr error
 	a.db, dbErr = url.PathUnescape(db)
 	a.table, tableErr = url.PathUnescape(table)
 	_, idErr := url.PathUnescape(id)
 	parameters, queryErr := url.ParseQuery(query)
 	if !hasTable || errors.Join(dbErr, tableErr, idErr, queryErr) != nil || (hasID && query != "") {
-		return a, fmt.Errorf("%w: expected %s/DB/TABLE?limit=N&offset=N or %[2]s/DB/TABLE/ID", embeddedserver.ErrInvalidURI, root)
+		return a, fmt.Errorf("%w: expected %s/DB/TABLE?limit=N&offset=N or %[2]s/DB/TABLE/ID",
+			embeddedserver.ErrInvalidURI, root)
 	}
 	for name, values := range parameters {
 		text := values[len(values)-1]
 		n, err := strconv.ParseInt(text, 10, 64)
 		switch {
 		case text == "" && (name == "limit" || name == "offset"): // a template's field left empty
-		case name == "limit" && err == nil && n >= 1 && n <= MaxLimit:
+		case name == "limit" && err == nil && n >= 1 && n <= maxLimit:
 			a.limit = n
-		case name == "offset" && err == nil && n >= 0 && n <= math.MaxInt64-MaxLimit:
+		case name == "offset" && err == nil && n >= 0 && n <= math.MaxInt64-maxLimit:
 			a.offset = n
 		default:
-			return a, fmt.Errorf("%w: the parameters are limit (1 to %d) and offset (0 or more), not %s=%s", embeddedserver.ErrInvalidURI, MaxLimit, name, text)
+			return a, fmt.Errorf("%w: the parameters are limit (1 to %d) and offset (0 or more), not %s=%s",
+				embeddedserver.ErrInvalidURI, maxLimit, name, text)
 		}
 	}
 	return a, nil

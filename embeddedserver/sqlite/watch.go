@@ -154,7 +154,7 @@ func (m *monitor) run(ctx context.Context) {
 
 // check announces a commit, a new file or a lost one. It returns false if a writer was in the way.
 func (m *monitor) check(ctx context.Context) (done bool) {
-	const patience = 50 * time.Millisecond
+	const maxWait = 50 * time.Millisecond
 	version, err := m.db.file.Version()
 	if err == nil && version == m.version && m.readable {
 		return true
@@ -162,7 +162,7 @@ func (m *monitor) check(ctx context.Context) (done bool) {
 	var schema [sha256.Size]byte
 	var tableURIs []string
 	if err == nil || writerInTheWay(err) {
-		err = m.db.read(ctx, patience, func(conn connection) (err error) {
+		err = m.db.read(ctx, maxWait, func(conn connection) (err error) {
 			version = conn.version
 			schema, tableURIs, err = m.readSchema(conn)
 			return err

@@ -278,7 +278,8 @@ func TestAViewThatNeverEndsIsCancelled(t *testing.T) {
 func TestPagesInTurnHoldTheRowsOfTheWholeTable(t *testing.T) {
 	s := serve(t, users+`
 		CREATE TABLE mixed(a, b, PRIMARY KEY (a, b DESC));
-		INSERT INTO mixed VALUES (NULL, 1), (NULL, 1), (1, NULL), (1, 2), (1.5, ''), ('', x''), ('a', 1), (x'', 0), (x'00', 0);
+		INSERT INTO mixed VALUES (NULL, 1), (NULL, 1), (1, NULL), (1, 2), (1.5, ''),
+			('', x''), ('a', 1), (x'', 0), (x'00', 0);
 		CREATE TABLE ties(a COLLATE nocase, PRIMARY KEY (a COLLATE binary));
 		INSERT INTO ties VALUES ('a'), ('B'), ('b'), ('c');
 		CREATE VIRTUAL TABLE search USING fts5(body); INSERT INTO search VALUES ('x'), ('y'), ('z');`)

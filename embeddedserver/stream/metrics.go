@@ -12,11 +12,11 @@ import (
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
-// MetricsURI is computed at each read.
-const MetricsURI = root + "/metrics/process"
+// metricsURI is computed at each read.
+const metricsURI = root + "/metrics/process"
 
 var metricsEntry = embeddedserver.Entry{
-	URI: MetricsURI, Name: "process", Description: "The serving process, measured at each read",
+	URI: metricsURI, Name: "process", Description: "The serving process, measured at each read",
 	MIMEType: "application/json", Size: embeddedserver.UnknownSize,
 }
 
@@ -32,13 +32,21 @@ type processMetrics struct {
 }
 
 func readMetrics(started time.Time) (embeddedserver.Content, error) {
-	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/total:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}}
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/memory/classes/total:bytes"},
+		{Name: "/gc/cycles/total:gc-cycles"},
+	}
 	metrics.Read(samples)
 	now := time.Now()
 	data, err := json.Marshal(processMetrics{
-		Time: embeddedserver.Timestamp(now), PID: os.Getpid(), UptimeSeconds: float64(now.Sub(started).Milliseconds()) / 1000,
-		Goroutines: runtime.NumGoroutine(), Processors: runtime.GOMAXPROCS(0),
-		HeapBytes: samples[0].Value.Uint64(), MappedBytes: samples[1].Value.Uint64(), Collections: samples[2].Value.Uint64(),
+		Time:          embeddedserver.Timestamp(now),
+		PID:           os.Getpid(),
+		UptimeSeconds: float64(now.Sub(started).Milliseconds()) / 1000,
+		Goroutines:    runtime.NumGoroutine(),
+		Processors:    runtime.GOMAXPROCS(0),
+		HeapBytes:     samples[0].Value.Uint64(),
+		MappedBytes:   samples[1].Value.Uint64(),
+		Collections:   samples[2].Value.Uint64(),
 	}, jsontext.WithIndent("  "))
 	return embeddedserver.Content{Data: append(data, '\n'), MIMEType: metricsEntry.MIMEType, Updated: now}, err
 }

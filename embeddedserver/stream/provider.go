@@ -52,7 +52,7 @@ func (p *Provider) List(ctx context.Context, _ string) (entries []embeddedserver
 
 // Read implements embeddedserver.Provider.
 func (p *Provider) Read(ctx context.Context, uri string) (embeddedserver.Content, error) {
-	if uri == MetricsURI {
+	if uri == metricsURI {
 		return readMetrics(p.started)
 	}
 	for _, s := range p.streams {
@@ -81,7 +81,7 @@ func (p *Provider) Attach(notifier embeddedserver.Notifier) {
 
 // Watch announces the metrics once a second, but only while someone subscribes to them by name.
 func (p *Provider) Watch(ctx context.Context, uri string) embeddedserver.Watch {
-	if uri == MetricsURI {
+	if uri == metricsURI {
 		p.countSubscriber(+1)
 		context.AfterFunc(ctx, func() { p.countSubscriber(-1) })
 	}
@@ -96,7 +96,8 @@ func (p *Provider) countSubscriber(change int) {
 		ticking, p.stopTicking = context.WithCancel(context.Background())
 		go p.tick(ticking)
 	}
-	if p.subscribers += change; p.subscribers == 0 {
+	p.subscribers += change
+	if p.subscribers == 0 {
 		p.stopTicking()
 	}
 }
@@ -106,7 +107,7 @@ func (p *Provider) tick(ctx context.Context) {
 	for seconds := time.Tick(time.Second); ; {
 		select {
 		case <-seconds:
-			p.notifier.Updated(MetricsURI)
+			p.notifier.Updated(metricsURI)
 		case <-ctx.Done():
 			return
 		}

@@ -1,5 +1,6 @@
 // Package stream serves output that is still being written, and the process's own
-// metrics, under mcp://stream/.
+// metrics, under mcp://stream/. A writer never waits for a client: a stream that
+// is full drops its start and says so.
 package stream
 
 import (
@@ -61,15 +62,15 @@ func (s *Stream) Write(more []byte) (int, error) {
 		if s.dropped == 0 && !s.ended {
 			close(s.endedOrFull)
 		}
-		cut := cleanCut(s.data, excess)
+		cut := nextBoundary(s.data, excess)
 		s.data, s.dropped = s.data[cut:], s.dropped+int64(cut)
 	}
 	s.changed()
 	return len(more), nil
 }
 
-// cleanCut moves a cut forward to the start of a line if one is near, or else of a character.
-func cleanCut(data []byte, at int) int {
+// nextBoundary moves a cut forward to the start of a line if one is near, or else of a character.
+func nextBoundary(data []byte, at int) int {
 	const near = 4 << 10
 	if end := bytes.IndexByte(data[at-1:min(at+near, len(data)-1)], '\n'); end >= 0 {
 		return at + end
@@ -135,13 +136,18 @@ func (s *Stream) entry() embeddedserver.Entry {
 	} else if s.ended {
 		description += " (ended)"
 	}
-	return embeddedserver.Entry{URI: s.URI(), Name: s.name, Description: description, MIMEType: s.mimeType, Size: int64(len(s.visible())), Modified: s.updated}
+	return embeddedserver.Entry{
+		URI: s.URI(), Name: s.name, Description: description, MIMEType: s.mimeType, Size: int64(len(s.visible())),
+		Modified: s.updated,
+	}
 }
 
 func (s *Stream) read() embeddedserver.Content {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	found := embeddedserver.Content{Data: s.visible(), MIMEType: s.mimeType, Version: s.writes, Created: s.created, Updated: s.updated}
+	found := embeddedserver.Content{
+		Data: s.visible(), MIMEType: s.mimeType, Version: s.writes, Created: s.created, Updated: s.updated,
+	}
 	if s.dropped > 0 {
 		found.Extra = map[string]any{"mcpview/dropped": s.dropped}
 	}
@@ -158,7 +164,8 @@ func (s *Stream) awaitWhole(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.dropped > 0 {
-		return fmt.Errorf("%w: %s has more than %s bytes; raise the limit with --max-file", embeddedserver.ErrTooLarge, s.name, content.Number(s.capacity))
+		return fmt.Errorf("%w: %s has more than %s bytes; raise the limit with --max-file", embeddedserver.ErrTooLarge,
+			s.name, content.Number(s.capacity))
 	}
 	return s.err
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/mcpview/mcpview/embeddedserver/stream"
 )
 
+const metricsURI = "mcp://stream/metrics/process"
+
 func TestAStreamGrowsAndSaysWhenItDropsItsStart(t *testing.T) {
 	log := stream.NewStream("a log", "Output", 20)
 	f := servertest.Start(t, stream.New(log))
@@ -25,7 +27,8 @@ func TestAStreamGrowsAndSaysWhenItDropsItsStart(t *testing.T) {
 		fmt.Fprint(log, step.written)
 		s.Await(log.URI())
 		part := f.Part(log.URI())
-		if meta := string(part.Meta); part.Data != step.want || part.Blob || !strings.Contains(meta, step.dropped) || strings.Contains(meta, "dropped") != (step.dropped != "") {
+		if meta := string(part.Meta); part.Data != step.want || part.Blob || !strings.Contains(meta, step.dropped) ||
+			strings.Contains(meta, "dropped") != (step.dropped != "") {
 			t.Errorf("read %q with %s, want %q", part.Data, meta, step.want)
 		}
 	}
@@ -53,16 +56,17 @@ func TestAWholeStreamIsAllOrAnError(t *testing.T) {
 	f.WantRefusal(failed.URI(), "io")
 }
 
-// The bubble would fail if the ticker outlived its subscribers.
+// synctest would fail if the ticker outlived its subscribers.
 func TestMetricsAreFreshAndAnnouncedEachSecond(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := servertest.Start(t, stream.New())
-		f.Subscribe(stream.MetricsURI).Leave()
-		s := f.Subscribe(stream.MetricsURI)
+		f.Subscribe(metricsURI).Leave()
+		s := f.Subscribe(metricsURI)
 		time.Sleep(time.Millisecond)
 		for want := 1.0; want <= 3; want++ {
-			s.Await(stream.MetricsURI)
-			if got := servertest.Decode[map[string]any](t, f.Part(stream.MetricsURI).Data); got["uptimeSeconds"] != want {
+			s.Await(metricsURI)
+			got := servertest.Decode[map[string]any](t, f.Part(metricsURI).Data)
+			if got["uptimeSeconds"] != want {
 				t.Errorf("got %v after %v s", got, want)
 			}
 		}

@@ -59,7 +59,8 @@ func (fixtures) Prefixes() []string { return []string{scheme} }
 func (f fixtures) List(context.Context, string) (entries []embeddedserver.Entry, next string, _ error) {
 	for _, fixture := range f {
 		entries = append(entries, embeddedserver.Entry{
-			URI: scheme + fixture.name, Name: fixture.name, Description: "A fixture of the suite", MIMEType: fixture.mimeType, Size: int64(len(fixture.data)),
+			URI: scheme + fixture.name, Name: fixture.name, Description: "A fixture of the suite",
+			MIMEType: fixture.mimeType, Size: int64(len(fixture.data)),
 		})
 	}
 	return entries, "", nil
@@ -85,5 +86,7 @@ func (f fixtures) Read(_ context.Context, uri string) (embeddedserver.Content, e
 }
 
 func (fixtures) Templates() []embeddedserver.Template {
-	return []embeddedserver.Template{{URITemplate: scheme + "template/{id}/data", Name: "template", MIMEType: "application/json"}}
+	return []embeddedserver.Template{{
+		URITemplate: scheme + "template/{id}/data", Name: "template", MIMEType: "application/json",
+	}}
 }

@@ -1,4 +1,6 @@
 // Package servertest runs the embedded server for the tests of its providers.
+//
+// What it starts ends with the test, and whatever goes wrong fails the test.
 package servertest
 
 import (
@@ -18,7 +20,7 @@ import (
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
-const patience = 30 * time.Second
+const timeout = 30 * time.Second
 
 // Fixture is a server with a client in the same process.
 type Fixture struct {
@@ -45,7 +47,7 @@ func Start(t testing.TB, providers ...embeddedserver.Provider) *Fixture {
 
 // Connect returns a connection that ends with the test.
 func Connect(t testing.TB, target client.Target) *client.Conn {
-	conn := client.Connect(target, client.Options{Timeout: patience})
+	conn := client.Connect(target, client.Options{Timeout: timeout})
 	t.Cleanup(func() { conn.Close() })
 	return conn
 }
@@ -147,7 +149,7 @@ func Decode[T any](t testing.TB, text string) (value T) {
 // Eventually waits for a condition.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(timeout); !holds(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("timed out waiting for " + what)
 		}
@@ -203,7 +205,7 @@ func (s *Subscriber) Await(wanted ...string) {
 	for _, uri := range wanted {
 		missing[uri] = true
 	}
-	for timeout := time.After(patience); len(missing) > 0; {
+	for expired := time.After(timeout); len(missing) > 0; {
 		select {
 		case n := <-s.session.ClientNotifications():
 			uri, isUpdate := n.Params.AdditionalFields["uri"].(string)
@@ -212,7 +214,7 @@ func (s *Subscriber) Await(wanted ...string) {
 			}
 			delete(missing, uri)
 			s.Heard = append(s.Heard, uri)
-		case <-timeout:
+		case <-expired:
 			s.t.Fatalf("never heard %.300v; heard %.300q", missing, s.Heard[max(0, len(s.Heard)-10):])
 		}
 	}

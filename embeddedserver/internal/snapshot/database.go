@@ -43,9 +43,9 @@ func (db *Database) Version() (Version, error) {
 }
 
 // Read calls read until it has seen one committed state, and returns the result of that last call. Earlier calls may
-// see any mixture of bytes. If writers are still in the way after patience, it returns ErrLocked or ErrChanging.
-func (db *Database) Read(ctx context.Context, patience time.Duration, read func(*Snapshot) error) error {
-	const minCalls = 3 // one slow call must not use up all the patience
+// see any mixture of bytes. If writers are still in the way after maxWait, it returns ErrLocked or ErrChanging.
+func (db *Database) Read(ctx context.Context, maxWait time.Duration, read func(*Snapshot) error) error {
+	const minCalls = 3 // one slow call must not use up all of maxWait
 	r := retries{pages: map[uint32]struct{}{}}
 	for started := time.Now(); ; r.attempts++ {
 		calls := r.calls
@@ -60,7 +60,7 @@ func (db *Database) Read(ctx context.Context, patience time.Duration, read func(
 			started = time.Now()
 		}
 		waited := time.Since(started)
-		if waited > patience {
+		if waited > maxWait {
 			return err
 		}
 		// At first a gap between commits is likely to come at once. A lock that has lasted is likely to last.

@@ -67,7 +67,9 @@ type walIndex struct {
 }
 
 func newWALIndex(header walHeader) *walIndex {
-	return &walIndex{header: header, pageSize: header.pageSize(), latest: map[uint32]int{}, sum: checksumAt(header[:], 24)}
+	return &walIndex{
+		header: header, pageSize: header.pageSize(), latest: map[uint32]int{}, sum: checksumAt(header[:], 24),
+	}
 }
 
 func (w *walIndex) frameOffset(frame int) int64 {
