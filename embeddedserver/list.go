@@ -74,7 +74,25 @@ func (s *Server) handleListing(hooks *server.Hooks) {
 		if len(problems) > 0 {
 			result.EnsureResultMeta().SetMetaField("mcpview/problems", problems)
 		}
+		if next == "" {
+			s.reportWithheld(result)
+		}
 	})
+}
+
+// reportWithheld adds to the last page what was left out on purpose. An empty list replaces an earlier one.
+func (s *Server) reportWithheld(result *mcp.ListResourcesResult) {
+	all := []string{}
+	for _, provider := range s.providers {
+		withholder, ok := provider.(Withholder)
+		if !ok {
+			continue
+		}
+		if uris, reported := withholder.Withheld(); reported {
+			all = append(all, uris...)
+			result.EnsureResultMeta().SetMetaField("mcpview/withheld", all)
+		}
+	}
 }
 
 // page joins the providers' pages until one of them has more to give.

@@ -14,7 +14,7 @@ import (
 )
 
 // Provider is a source of resources. Its methods are called concurrently. It may
-// also be a Templater, a Watcher, a Tooler or an io.Closer.
+// also be a Templater, a Watcher, a Withholder, a Tooler or an io.Closer.
 type Provider interface {
 	// Prefixes are the beginnings of the URIs that it answers for. The longest match wins.
 	Prefixes() []string
@@ -39,6 +39,13 @@ type Watcher interface {
 	Watch(ctx context.Context, uri string) Watch
 	// Roots are URIs whose subscriptions together cover all that it lists.
 	Roots() []string
+}
+
+// Withholder is a Provider that leaves credentials out of its listing.
+type Withholder interface {
+	// Withheld is called at the end of a listing. A folder's URI ends in a slash.
+	// reported is false if clients are not to be told.
+	Withheld() (uris []string, reported bool)
 }
 
 // Tooler is a Provider that also offers tools.

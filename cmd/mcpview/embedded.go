@@ -45,7 +45,7 @@ func (f *embeddedFlags) register(flags *pflag.FlagSet) {
 // open starts the embedded server on one path. Only a live one watches what it lists.
 func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
 	options := f.fileOptions(live)
-	options.Glimpse = live
+	options.Glimpse, options.ReportCredentials = live, true
 	providers, err := providersOf(options, path)
 	if err != nil {
 		return client.Target{}, err
@@ -72,9 +72,9 @@ func embeddedTarget(name string, providers []embeddedserver.Provider) client.Tar
 
 func (f *embeddedFlags) fileOptions(live bool) files.Options {
 	options := files.Options{All: f.all, Include: f.include, Exclude: f.exclude, MaxFile: f.maxFile, Live: live}
-	// If mcpview watched its own output, each change that it wrote down would cause another.
+	// Otherwise pack and grep would read their own output, and each change that watch wrote down would cause another.
 	for _, output := range []*os.File{os.Stdout, os.Stderr, f.log} {
-		if info, err := output.Stat(); live && err == nil && info.Mode().IsRegular() {
+		if info, err := output.Stat(); err == nil && info.Mode().IsRegular() {
 			options.Unlisted = append(options.Unlisted, info)
 		}
 	}

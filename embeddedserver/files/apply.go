@@ -30,7 +30,7 @@ func (r *root) apply(dirty map[string]change) {
 
 	// All old watches go before any new one is added: a renamed folder is the same to the system.
 	var renew []string
-	movedFolder := false
+	movedFolder, credentialsChanged := false, false
 	for _, rel := range slices.Sorted(maps.Keys(dirty)) {
 		parent, n := r.indexed(rel)
 		if parent == nil && n == nil {
@@ -44,6 +44,7 @@ func (r *root) apply(dirty map[string]change) {
 			continue
 		}
 		movedFolder = movedFolder || n.folder != nil
+		credentialsChanged = credentialsChanged || n.state == credential
 		r.release(rel, n, before)
 		if parent == nil {
 			r.top = &node{state: served}
@@ -57,6 +58,9 @@ func (r *root) apply(dirty map[string]change) {
 			after[file] = now
 			written[file] = dirty[rel] != suspected
 		})
+		if _, n := r.indexed(rel); n != nil && n.state == credential {
+			credentialsChanged = true
+		}
 	}
 	for rel, why := range dirty {
 		if _, restored := after[rel]; restored && why != suspected {
@@ -64,16 +68,21 @@ func (r *root) apply(dirty map[string]change) {
 		}
 	}
 	r.announce(before, after, written)
+	if credentialsChanged && r.reportsCredentials {
+		r.notifier.EntriesChanged()
+	}
 	if movedFolder {
 		r.moved = true
 		r.wakePoller()
 	}
 }
 
-// widen adds what else the dirty paths affect: links to them, and all that a .gitignore governs.
+// widen adds what else the dirty paths affect: links to them, and all that a .gitignore or a .git governs.
 func (r *root) widen(dirty map[string]change) {
 	for rel := range dirty {
-		if folder, name := split(rel); name == ignoreFile && !r.all && r.only == nil && dirty[folder] != replaced {
+		folder, name := split(rel)
+		changesRules := name == ignoreFile || name == gitName && dirty[rel] != touched
+		if changesRules && r.heedsIgnoreFiles() && dirty[folder] != replaced {
 			dirty[folder] = suspected
 		}
 	}
@@ -90,6 +99,7 @@ func (r *root) widen(dirty map[string]change) {
 func (r *root) release(rel string, n *node, seen stamps) {
 	if n.kind == linkKind {
 		delete(r.links, rel)
+		r.unwatchNamedLink(rel)
 	}
 	if n.kind != folderKind && n.state == served && seen != nil {
 		seen[rel] = n.stamp
@@ -98,7 +108,7 @@ func (r *root) release(rel string, n *node, seen stamps) {
 		return
 	}
 	if n.folder.watch == watched {
-		_ = r.watches.watcher.Remove(r.pathOf(rel)) // the system drops a deleted folder's watch itself
+		_ = r.watches.watcher.Remove(n.folder.watchPath) // the system drops a deleted folder's watch itself
 		r.watches.used -= n.folder.cost
 	}
 	for _, child := range n.folder.children {
@@ -154,22 +164,34 @@ func (r *root) isSpelt(rel string) bool {
 
 // announce reports the difference, and the written files even if they look the same.
 func (r *root) announce(before, after stamps, written map[string]bool) {
-	var changed []string
+	changed := map[string]bool{}
 	cameOrWent, restamped := false, false
 	for rel, now := range after {
 		was, existed := before[rel]
 		if !existed || was != now || written[rel] {
-			changed = append(changed, r.uriOf(rel))
+			changed[rel] = true
 		}
 		cameOrWent, restamped = cameOrWent || !existed, restamped || was != now
 	}
 	for rel := range before {
 		if _, remains := after[rel]; !remains {
-			changed, cameOrWent = append(changed, r.uriOf(rel)), true
+			changed[rel], cameOrWent = true, true
 		}
 	}
-	slices.Sort(changed)
-	r.notifier.Updated(changed...)
+	if len(changed) == 0 {
+		return
+	}
+	for _, s := range r.subscriptions {
+		if changed[s.rel] && !s.ended() {
+			r.updateState(s) // or the next check would announce it again
+		}
+	}
+	uris := make([]string, 0, len(changed))
+	for rel := range changed {
+		uris = append(uris, r.uriOf(rel))
+	}
+	slices.Sort(uris)
+	r.notifier.Updated(uris...)
 	if cameOrWent {
 		r.notifier.ListChanged()
 	} else if restamped {
@@ -190,7 +212,7 @@ func (r *root) mendWatches() {
 	lost := map[string]change{}
 	var check func(rel string, f *folder)
 	check = func(rel string, f *folder) {
-		if f.watch == watched && !held[r.pathOf(rel)] {
+		if f.watch == watched && !held[f.watchPath] {
 			lost[rel] = suspected
 			return
 		}

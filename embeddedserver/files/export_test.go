@@ -2,15 +2,19 @@ package files
 
 import "github.com/fsnotify/fsnotify"
 
-// LoseEvents runs change unseen, and then reports an overflow as the system would.
-func (p *Provider) LoseEvents(change func()) {
+// StopEvents removes the system's watches without the provider's knowledge.
+func (p *Provider) StopEvents() {
 	r := p.roots[0]
 	r.mu.Lock()
-	watcher := r.watches.watcher
-	for _, path := range watcher.WatchList() {
-		_ = watcher.Remove(path)
+	defer r.mu.Unlock()
+	for _, path := range r.watches.watcher.WatchList() {
+		_ = r.watches.watcher.Remove(path)
 	}
-	r.mu.Unlock()
+}
+
+// LoseEvents runs change unseen, and then reports an overflow as the system would.
+func (p *Provider) LoseEvents(change func()) {
+	p.StopEvents()
 	change()
-	watcher.Errors <- fsnotify.ErrEventOverflow
+	p.roots[0].watches.watcher.Errors <- fsnotify.ErrEventOverflow
 }

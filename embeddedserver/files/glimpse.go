@@ -73,7 +73,7 @@ func (r *root) sample(rel string) (served []candidate) {
 	}
 	defer file.Close()
 	entries, _ := file.ReadDir(glimpseSize)
-	f := &folder{rules: r.rulesIn(rel)}
+	f := &folder{rules: r.rulesAt(rel)}
 	for _, entry := range entries {
 		if n := newNode(entry.Name(), entry.Type()); n != nil && n.kind == fileKind && r.admit(f.rules, join(rel, n.name), n) {
 			served = append(served, candidate{n, f, rel})

@@ -13,12 +13,12 @@ import (
 // ErrBadGlob is the error for an Include or Exclude that cannot be parsed.
 var ErrBadGlob = errors.New("not a valid glob")
 
-// globs match lower-case rels. A glob that matches a folder matches all that is in it.
+// globs match folded rels. A glob that matches a folder matches all that is in it.
 type globs []*glob.Pattern
 
 func compileGlobs(patterns []string) (compiled globs, err error) {
 	for _, pattern := range patterns {
-		text := strings.TrimSuffix(strings.ToLower(filepath.ToSlash(pattern)), "/")
+		text := strings.TrimSuffix(fold(filepath.ToSlash(pattern)), "/")
 		if !strings.Contains(text, "/") {
 			text = "**/" + text
 		}

@@ -23,10 +23,11 @@ const unwatchedLife = 30 * time.Second
 // from then on, so listing it again touches no disk.
 type root struct {
 	*policy
-	path, uri string
-	notifier  embeddedserver.Notifier
-	glimpses  bool
-	unlisted  []fs.FileInfo
+	uri                string
+	notifier           embeddedserver.Notifier
+	glimpses           bool
+	unlisted           []fs.FileInfo
+	reportsCredentials bool
 	// degraded is set once some folder could not be watched.
 	degraded atomic.Bool
 
@@ -35,12 +36,19 @@ type root struct {
 	closed   bool
 	top      *node
 	topInfo  fs.FileInfo
+	topPath  string            // where the root really was when top was read
 	expired  time.Time         // unwatched folders read before this are read again
 	links    map[string]string // links, and the rels that they lead to
 	watches  watches
 	moved    bool // a folder left the index since the watches were last checked
-	polls    map[*poll]struct{}
 	pollWake chan struct{}
+	// subscriptions are in the order that they were made. Those that have ended stay until the next check.
+	subscriptions []*subscription
+	// repositoryTops are the rels of the folders beneath the root that have a .git.
+	repositoryTops map[string]bool
+	// lastChecked and unchecked say how far the checks have come in the subscriptions and in the index.
+	lastChecked int
+	unchecked   []folderPosition
 }
 
 type (
@@ -57,6 +65,7 @@ const (
 const (
 	unseen nodeState = iota // only its name is known
 	withheld
+	credential // withheld, and reported as such
 	unreadable // the system will not say what it is
 	served
 )
@@ -73,19 +82,22 @@ type node struct {
 type stamp struct{ size, modified int64 }
 
 type folder struct {
-	children []*node // in the order of compareNodes
-	rules    *rules
-	read     time.Time
-	err      error
-	watch    watchState
-	cost     int // of its watch
+	children  []*node // in the order of compareNodes
+	rules     *rules
+	read      time.Time
+	err       error
+	watch     watchState
+	cost      int    // of its watch
+	watchPath string // the root may have moved since it was watched
+	checked   stamp  // of the folder itself, when a check last compared its names
 }
 
-func newRoot(path string, policy *policy, options Options) *root {
+func newRoot(policy *policy, options Options) *root {
 	return &root{
-		policy: policy, path: path, uri: strings.TrimSuffix(fileURI(path), "/"), live: options.Live, glimpses: options.Glimpse,
+		policy: policy, uri: strings.TrimSuffix(fileURI(policy.path), "/"),
+		live: options.Live, glimpses: options.Glimpse, reportsCredentials: options.ReportCredentials,
 		unlisted: options.Unlisted, top: &node{state: served}, links: map[string]string{},
-		watches: newWatches(options.WatchLimit), polls: map[*poll]struct{}{}, pollWake: make(chan struct{}, 1),
+		watches: newWatches(options.WatchLimit), repositoryTops: map[string]bool{}, pollWake: make(chan struct{}, 1),
 	}
 }
 
@@ -129,30 +141,37 @@ func (r *root) inspect(inForce *rules, rel string, n *node) (target string) {
 	if n.state != unseen {
 		return ""
 	}
+	n.state = r.judge(inForce, rel, n.kind == folderKind)
+	if n.state != served || n.kind == folderKind {
+		return ""
+	}
 	n.state = withheld
-	if !r.allows(inForce, rel, n.kind == folderKind) {
-		return ""
-	}
-	if n.kind == folderKind {
-		n.state = served
-		return ""
-	}
-	if n.kind == linkKind {
+	stat := os.Lstat
+	if n.kind == linkKind && r.only != nil {
+		stat = os.Stat // a link that was named may lead anywhere
+	} else if n.kind == linkKind {
 		var err error
 		if target, err = r.resolve(rel); err != nil {
 			return r.pointsAt(rel) // the target may yet appear
 		}
 		rel = target
 	}
-	info, err := os.Lstat(r.real + string(os.PathSeparator) + rel)
+	info, err := stat(r.realPath() + string(os.PathSeparator) + rel)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		n.state = unreadable
 	}
-	if err != nil || !info.Mode().IsRegular() || slices.ContainsFunc(r.unlisted, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+	if err != nil || !info.Mode().IsRegular() || r.isUnlisted(info) {
 		return ""
 	}
 	n.state, n.stamp = served, stampOf(info)
 	return target
+}
+
+// isUnlisted compares times first, because on Windows os.SameFile has to open the file.
+func (r *root) isUnlisted(info fs.FileInfo) bool {
+	return slices.ContainsFunc(r.unlisted, func(output fs.FileInfo) bool {
+		return !info.ModTime().Before(output.ModTime()) && os.SameFile(info, output)
+	})
 }
 
 // pointsAt is the rel that a link names, or "" if that is outside the root.
@@ -174,6 +193,9 @@ func (r *root) admit(inForce *rules, rel string, n *node) bool {
 	if target := r.inspect(inForce, rel, n); target != "" {
 		r.links[rel] = target
 	}
+	if n.kind == linkKind && n.state == served {
+		r.watchNamedLink(rel)
+	}
 	return n.state == served
 }
 
@@ -191,13 +213,19 @@ func (r *root) open(outside *rules, rel string, n *node) *folder {
 	}
 	entries, err := os.ReadDir(r.pathOf(rel))
 	f.err, f.children = err, make([]*node, 0, len(entries))
+	hasGit, hasIgnoreFile := false, false
 	for _, entry := range entries {
 		if child := newNode(entry.Name(), entry.Type()); child != nil {
 			f.children = append(f.children, child)
 		}
-		if foldCase(entry.Name()) == ignoreFile {
-			f.rules = r.enter(outside, rel)
-		}
+		hasGit = hasGit || strings.EqualFold(entry.Name(), gitName)
+		hasIgnoreFile = hasIgnoreFile || strings.EqualFold(entry.Name(), ignoreFile)
+	}
+	if hasGit || hasIgnoreFile {
+		f.rules = r.rulesInside(outside, rel)
+	}
+	if hasGit && rel != "" {
+		r.repositoryTops[rel] = true
 	}
 	slices.SortFunc(f.children, compareNodes)
 	if old != nil {
@@ -223,7 +251,8 @@ func (r *root) carryOver(rel string, old, f *folder) {
 
 func (r *root) openTop() *folder {
 	if r.top.folder == nil {
-		r.topInfo, _ = os.Stat(r.real)
+		r.topPath = r.realPath()
+		r.topInfo, _ = os.Stat(r.topPath)
 	}
 	return r.open(r.outerRules(), "", r.top)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -49,7 +48,7 @@ func (r *root) page(ctx context.Context, from bookmark) (entries []embeddedserve
 		size, limit = firstPageSize, firstPageTime
 		r.mu.Lock()
 		r.expired = time.Now()
-		r.followTop()
+		r.followSurroundings()
 		entries, next = r.glimpse()
 		r.mu.Unlock()
 		if entries != nil {
@@ -124,6 +123,21 @@ func (f *folder) gaps(rel string, found []string) []string {
 	return found
 }
 
+// credentials adds the rels beneath a folder that are withheld as credentials. Those of folders end in a slash.
+func (f *folder) credentials(rel string, found []string) []string {
+	for _, child := range f.children {
+		switch {
+		case child.folder != nil:
+			found = child.folder.credentials(join(rel, child.name), found)
+		case child.state == credential && child.kind == folderKind:
+			found = append(found, join(rel, child.name)+"/")
+		case child.state == credential:
+			found = append(found, join(rel, child.name))
+		}
+	}
+	return found
+}
+
 func describeGaps(rels []string) error {
 	const named = 5
 	if rels == nil {
@@ -180,15 +194,4 @@ func (r *root) appendEntries(entries []embeddedserver.Entry, batch []candidate) 
 		last = newest.rel()
 	}
 	return entries, last
-}
-
-// followTop notices a root that was removed or replaced, for which no event need come.
-func (r *root) followTop() {
-	if r.top.folder == nil || !r.live {
-		return
-	}
-	info, err := os.Stat(r.real)
-	if (err == nil) != (r.topInfo != nil) || (err == nil && !os.SameFile(info, r.topInfo)) {
-		r.apply(map[string]change{"": replaced})
-	}
 }

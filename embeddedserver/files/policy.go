@@ -3,41 +3,73 @@ package files
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/git-pkgs/gitignore"
+	"sync/atomic"
+	"time"
 )
 
-const (
-	ignoreFile    = ".gitignore"
-	maxIgnoreFile = 16 << 20
-	ignoresCase   = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
-)
+// surroundingsLife lets a burst of reads share one look at what lies outside the root.
+const surroundingsLife = 10 * time.Millisecond
 
-// policy decides what is served. Listing and reading ask it the same questions.
+// policy decides what is served. Listing and reading ask it the same questions. It is safe for concurrent use.
 type policy struct {
-	real             string   // the root, with links resolved
+	path             string   // the root, as it was named
 	only             []string // if set, these names and nothing else; naming a file overrides the rest
 	all              bool
 	include, exclude globs
 
-	compiled  sync.Map // folder's path: *rules
-	aboveOnce sync.Once
-	above     *rules
-	fromTop   string // the root's path in its git repository, with a final slash
+	surroundings atomic.Pointer[surroundings]
+	refreshing   sync.Mutex
+	compiled     sync.Map // a folder's path, or that of its .git: *rules
+	repositories sync.Map // a working tree's path: *repository
 }
 
-// rules are the .gitignore files in force in a folder. nil is none.
-type rules struct {
-	parent       *rules
-	folder, text string
-	matcher      *gitignore.Matcher
+// surroundings are the facts about a root that come from outside it, so that no event tells of their change.
+type surroundings struct {
+	// real is the root with links resolved.
+	real string
+	// folded are the root's named and real paths, as isCredential takes them.
+	folded []string
+	// inCredentials is set if the root is a folder of credentials, or lies in one.
+	inCredentials bool
+	// rules come from the folders between the root and the top of its repository.
+	rules *rules
+	read  time.Time
 }
 
-func (p *policy) pathOf(rel string) string { return filepath.Join(p.real, filepath.FromSlash(rel)) }
+// refresh looks at the root's surroundings again, unless that was done within maxAge.
+func (p *policy) refresh(maxAge time.Duration) {
+	p.refreshing.Lock()
+	defer p.refreshing.Unlock()
+	old := p.surroundings.Load()
+	if old != nil && time.Since(old.read) < maxAge {
+		return
+	}
+	now := &surroundings{real: p.path, read: time.Now()}
+	if real, err := filepath.EvalSymlinks(p.path); err == nil {
+		now.real = real
+	} else if old != nil && old.real != p.path && isMissing(old.real) {
+		now.real = old.real // its URIs stay valid while it is away
+	}
+	now.folded = slices.Compact([]string{fold(filepath.ToSlash(p.path)), fold(filepath.ToSlash(now.real))})
+	now.inCredentials = slices.ContainsFunc(now.folded, isInCredentialPlace)
+	if p.heedsIgnoreFiles() {
+		now.rules = p.rulesAbove(now.real, now.read)
+	}
+	p.surroundings.Store(now)
+}
+
+func (p *policy) realPath() string { return p.surroundings.Load().real }
+
+func (p *policy) outerRules() *rules { return p.surroundings.Load().rules }
+
+func (p *policy) heedsIgnoreFiles() bool { return !p.all && p.only == nil }
+
+func (p *policy) pathOf(rel string) string {
+	return filepath.Join(p.realPath(), filepath.FromSlash(rel))
+}
 
 // serves judges a path from the root down.
 func (p *policy) serves(rel string, isFolder bool) bool {
@@ -46,10 +78,10 @@ func (p *policy) serves(rel string, isFolder bool) bool {
 	}
 	inForce, folder := p.outerRules(), ""
 	for {
-		inForce = p.enter(inForce, folder)
+		inForce = p.rulesInside(inForce, folder)
 		name, rest, deeper := strings.Cut(rel, "/")
 		folder, rel = join(folder, name), rest
-		if !p.allows(inForce, folder, deeper || isFolder) {
+		if p.judge(inForce, folder, deeper || isFolder) != served {
 			return false
 		}
 		if !deeper {
@@ -58,95 +90,38 @@ func (p *policy) serves(rel string, isFolder bool) bool {
 	}
 }
 
-// allows judges one entry of a folder that is itself served.
-func (p *policy) allows(inForce *rules, rel string, isFolder bool) bool {
+// judge says whether an entry of a served folder is served, withheld or a credential.
+func (p *policy) judge(inForce *rules, rel string, isFolder bool) nodeState {
 	if p.only != nil {
-		return !isFolder && slices.Contains(p.only, rel)
-	}
-	lower := strings.ToLower(rel)
-	if p.exclude.match(lower) || (!isFolder && len(p.include) > 0 && !p.include.match(lower)) {
-		return false
-	}
-	return p.all || (!isPrivate(lower, isFolder) && !inForce.ignores(p.fromTop+rel, isFolder))
-}
-
-func (r *rules) ignores(path string, isFolder bool) bool {
-	return r != nil && r.matcher.MatchPath(foldCase(path), isFolder)
-}
-
-// foldCase keeps another spelling of an ignored name from reaching it, where the
-// file system ignores case. Git does the same there.
-func foldCase(text string) string {
-	if ignoresCase {
-		return strings.ToLower(text)
-	}
-	return text
-}
-
-// enter returns the rules inside a folder, given those outside it.
-func (p *policy) enter(outside *rules, rel string) *rules {
-	if p.all || p.only != nil {
-		return nil
-	}
-	return p.withIgnoreFile(outside, p.pathOf(rel), strings.TrimSuffix(p.fromTop+rel, "/"))
-}
-
-func (p *policy) withIgnoreFile(outside *rules, folderPath, scope string) *rules {
-	file := filepath.Join(folderPath, ignoreFile)
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxIgnoreFile {
-		return outside
-	}
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return outside
-	}
-	if cached, ok := p.compiled.Load(folderPath); ok {
-		if known := cached.(*rules); known.parent == outside && known.text == string(text) {
-			return known
+		if isFolder || !slices.Contains(p.only, rel) {
+			return withheld
 		}
+		return served
 	}
-	inside := &rules{parent: outside, folder: scope, text: string(text), matcher: gitignore.New("")}
-	inside.addTo(inside.matcher)
-	p.compiled.Store(folderPath, inside)
-	return inside
-}
-
-func (r *rules) addTo(matcher *gitignore.Matcher) {
-	if r != nil {
-		r.parent.addTo(matcher)
-		matcher.AddPatterns([]byte(foldCase(r.text)), foldCase(r.folder))
+	folded := fold(rel)
+	_, name := split(folded)
+	switch {
+	case p.exclude.match(folded), !isFolder && len(p.include) > 0 && !p.include.match(folded):
+		return withheld
+	case p.all:
+		return served
+	case strings.HasPrefix(name, gitName) && originalName(name) == gitName:
+		return withheld
+	case p.holdsCredentials(folded, isFolder):
+		return credential
+	case inForce.ignores(rel, isFolder):
+		return withheld
 	}
+	return served
 }
 
-// outerRules come from the folders between the root and the top of its repository.
-// They are dropped if they exclude the root itself, which was asked for by name.
-func (p *policy) outerRules() *rules {
-	p.aboveOnce.Do(func() {
-		var between []string
-		for folder := p.real; !exists(filepath.Join(folder, ".git")); {
-			if filepath.Dir(folder) == folder {
-				return
-			}
-			folder = filepath.Dir(folder)
-			between = append(between, folder)
-		}
-		if len(between) == 0 {
-			return
-		}
-		top := between[len(between)-1]
-		var above *rules
-		for _, folder := range slices.Backward(between) {
-			scope, _ := relative(top, folder)
-			above = p.withIgnoreFile(above, folder, scope)
-		}
-		if fromTop, _ := relative(top, p.real); !above.ignores(fromTop, true) {
-			p.above, p.fromTop = above, fromTop+"/"
-		}
-	})
-	return p.above
+func (p *policy) holdsCredentials(foldedRel string, isFolder bool) bool {
+	around := p.surroundings.Load()
+	return around.inCredentials ||
+		slices.ContainsFunc(around.folded, func(root string) bool { return isCredential(root, foldedRel, isFolder) })
 }
 
-func exists(path string) bool {
+func isMissing(path string) bool {
 	_, err := os.Lstat(path)
-	return err == nil
+	return err != nil
 }

@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 	"os"
+	"slices"
 	"time"
 )
 
@@ -12,15 +13,24 @@ const (
 	pollRest = 10
 )
 
-// poll is a subscription's own record of the files that no watch covers.
-type poll struct {
-	rel  string
-	tree bool
+// subscription is a client's interest in a file, or in all beneath a folder.
+type subscription struct {
+	ctx context.Context
+	// requested is the rel that the client gave, and rel is the one whose changes it is told of.
+	// They differ if it goes through a link to a folder. target is the file that requested last led to.
+	requested, rel, target string
+	tree                   bool
+	state                  fileState
+	// file is what requested led to when target was worked out.
+	file os.FileInfo
+	// seen holds the files that no watch covers.
 	seen stamps
 }
 
+func (s *subscription) ended() bool { return s.ctx.Err() != nil }
+
 // subscribe indexes, and so watches, all that could change rel. It reports whether any of it is polled.
-func (r *root) subscribe(ctx context.Context, rel string, tree bool) (polling bool) {
+func (r *root) subscribe(ctx context.Context, requested, rel string, tree bool) (polling bool) {
 	r.mu.Lock()
 	if !r.live {
 		r.live, r.top = true, &node{state: served}
@@ -43,14 +53,10 @@ func (r *root) subscribe(ctx context.Context, rel string, tree bool) (polling bo
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	p := &poll{rel: rel, tree: tree}
-	p.seen, polling = r.look(p)
-	r.polls[p] = struct{}{}
-	context.AfterFunc(ctx, func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		delete(r.polls, p)
-	})
+	s := &subscription{ctx: ctx, requested: requested, rel: rel, target: rel, tree: tree}
+	s.seen, polling = r.look(s)
+	r.updateState(s)
+	r.subscriptions = append(r.subscriptions, s)
 	if r.degraded.Load() {
 		r.wakePoller()
 	}
@@ -76,22 +82,22 @@ func (r *root) indexTree(ctx context.Context, rel string) {
 }
 
 // look stamps the subscription's files that are in polled folders.
-func (r *root) look(p *poll) (seen stamps, polling bool) {
+func (r *root) look(s *subscription) (seen stamps, polling bool) {
 	if !r.degraded.Load() {
 		return nil, false
 	}
 	seen = stamps{}
-	info, err := os.Stat(r.pathOf(p.rel))
+	info, err := os.Stat(r.pathOf(s.rel))
 	if err != nil || !info.IsDir() {
-		if polling = r.inPolledFolder(p.rel); polling && err == nil {
-			if _, err := r.resolve(p.rel); err == nil {
-				seen[p.rel] = stampOf(info)
+		if polling = r.inPolledFolder(s.rel); polling && err == nil {
+			if _, err := r.resolve(s.rel); err == nil {
+				seen[s.rel] = stampOf(info)
 			}
 		}
 		return seen, polling
 	}
 	r.expired = time.Now()
-	if f, at := r.nearest(p.rel, true); p.tree && at == p.rel {
+	if f, at := r.nearest(s.rel, true); s.tree && at == s.rel {
 		r.walk(f, at, "", func(c candidate) bool {
 			if c.in.watch == polled && r.admit(c.in.rules, c.rel(), c.node) {
 				seen[c.rel()] = c.stamp
@@ -129,19 +135,21 @@ func (r *root) wakePoller() {
 	}
 }
 
-// poll looks for the changes that cause no event. It returns when to look again, or nil for never.
+// poll looks at what is subscribed in folders that have no watch, and waits for a missing root.
+// It returns when to look again, or nil for never.
 func (r *root) poll() <-chan time.Time {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	started := time.Now()
-	r.followTop()
+	r.followSurroundings()
 	r.mendWatches()
-	for p := range r.polls {
-		now, _ := r.look(p)
-		r.announce(p.seen, now, nil)
-		p.seen = now
+	r.subscriptions = slices.DeleteFunc(r.subscriptions, (*subscription).ended)
+	for _, s := range r.subscriptions {
+		now, _ := r.look(s)
+		r.announce(s.seen, now, nil)
+		s.seen = now
 	}
-	if r.topInfo != nil && (len(r.polls) == 0 || !r.degraded.Load()) {
+	if r.topInfo != nil && (len(r.subscriptions) == 0 || !r.degraded.Load()) {
 		return nil
 	}
 	return time.After(max(pollInterval, pollRest*time.Since(started)))

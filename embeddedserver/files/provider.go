@@ -27,6 +27,8 @@ type Options struct {
 	MaxFile          int64
 	// Unlisted are files that are neither listed nor watched, such as a log of the changes themselves.
 	Unlisted []os.FileInfo
+	// ReportCredentials makes Withheld name the credential files. Leave it off for clients that should not learn of them.
+	ReportCredentials bool
 	// Live watches whatever is listed. Otherwise watching starts with the first subscription.
 	Live bool
 	// Glimpse is for a screen: the first page may list files of a huge folder out of order, rather than wait for it.
@@ -57,16 +59,19 @@ func New(options Options, paths ...string) (*Provider, error) {
 		}
 		same := slices.IndexFunc(p.roots, func(r *root) bool { return r.path == folder && (r.only == nil) == (name == "") })
 		if same < 0 {
-			real, err := filepath.EvalSymlinks(folder)
-			if err != nil {
+			if _, err := filepath.EvalSymlinks(folder); err != nil {
 				return nil, err
 			}
 			same = len(p.roots)
-			p.roots = append(p.roots, newRoot(folder, &policy{real: real, all: options.All, include: include, exclude: exclude}, options))
+			served := &policy{path: folder, all: options.All, include: include, exclude: exclude}
+			p.roots = append(p.roots, newRoot(served, options))
 		}
 		if name != "" {
 			p.roots[same].only = append(p.roots[same].only, name)
 		}
+	}
+	for _, r := range p.roots {
+		r.refresh(0)
 	}
 	p.dropOverlaps()
 	return p, nil
@@ -85,7 +90,8 @@ func splitServed(path string) (folder, name string, err error) {
 	if !info.Mode().IsRegular() {
 		return "", "", fmt.Errorf("%s is neither a file nor a folder", path)
 	}
-	if link, err := os.Lstat(absolute); err == nil && !link.Mode().IsRegular() {
+	// Any other link keeps its name, so that it is followed when it is retargeted.
+	if strings.HasPrefix(absolute, "/dev/fd/") || absolute == "/dev/stdin" {
 		if absolute, err = filepath.EvalSymlinks(absolute); err != nil {
 			return "", "", err
 		}
@@ -99,7 +105,11 @@ func (p *Provider) dropOverlaps() {
 	covered := func(r *root, path string, isFolder bool) bool {
 		return slices.ContainsFunc(all, func(other *root) bool {
 			rel, inside := relative(other.path, path)
-			return other != r && other.only == nil && inside && other.serves(rel, isFolder)
+			if other == r || other.only != nil || !inside {
+				return false
+			}
+			target, err := other.resolve(rel)
+			return err == nil && (!isFolder || target == rel) // links to folders are not listed
 		})
 	}
 	p.roots = slices.DeleteFunc(p.roots, func(r *root) bool {
@@ -144,6 +154,25 @@ func (p *Provider) List(ctx context.Context, cursor string) ([]embeddedserver.En
 	return entries, "", errors.Join(errs...)
 }
 
+// Withheld implements embeddedserver.Withholder. It names the credential files that listings have come to.
+func (p *Provider) Withheld() (uris []string, reported bool) {
+	for _, r := range p.roots {
+		if !r.reportsCredentials {
+			return nil, false
+		}
+		var rels []string
+		r.mu.Lock()
+		if r.top.folder != nil {
+			rels = r.top.folder.credentials("", nil)
+		}
+		r.mu.Unlock()
+		for _, rel := range rels {
+			uris = append(uris, r.uriOf(rel))
+		}
+	}
+	return uris, true
+}
+
 // Attach implements embeddedserver.Watcher.
 func (p *Provider) Attach(notifier embeddedserver.Notifier) {
 	for _, r := range p.roots {
@@ -161,7 +190,7 @@ func (p *Provider) Watch(ctx context.Context, uri string) embeddedserver.Watch {
 	if real, err := at.root.resolve(rel); err == nil && !at.root.isLink(rel) {
 		rel = real // it may be reached through a link to a folder
 	}
-	polling := at.root.subscribe(ctx, rel, !at.metadata)
+	polling := at.root.subscribe(ctx, at.rel, rel, !at.metadata)
 	return embeddedserver.Watch{Topic: at.root.uriOf(rel), Tree: !at.metadata, Polling: polling}
 }
 

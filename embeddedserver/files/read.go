@@ -37,13 +37,11 @@ func (at location) read(limit int64) (embeddedserver.Content, error) {
 	if err != nil {
 		return none, err
 	}
-	// Opened for each read, so that it follows a root that is replaced.
-	confined, err := os.OpenRoot(at.root.real)
+	confined, name, err := at.root.confine(real)
 	if err != nil {
 		return none, err
 	}
 	defer confined.Close()
-	name := filepath.Join(".", filepath.FromSlash(real))
 	info, err := confined.Stat(name)
 	if err != nil {
 		return none, err
@@ -64,6 +62,21 @@ func (at location) read(limit int64) (embeddedserver.Content, error) {
 	}, nil
 }
 
+// confine opens the folder that a read of rel must not leave, and returns the file's name in it.
+// It is opened for each read, so that it follows a root that is replaced.
+func (p *policy) confine(rel string) (confined *os.Root, name string, err error) {
+	folder, name := p.realPath(), filepath.Join(".", filepath.FromSlash(rel))
+	if p.only != nil && p.isLink(rel) {
+		target, err := filepath.EvalSymlinks(p.pathOf(rel))
+		if err != nil {
+			return nil, "", err
+		}
+		folder, name = filepath.Dir(target), filepath.Base(target)
+	}
+	confined, err = os.OpenRoot(folder)
+	return confined, name, err
+}
+
 // resolve follows links. Both the name and what it leads to must be served.
 func (p *policy) resolve(rel string) (string, error) {
 	path := p.pathOf(rel)
@@ -81,11 +94,14 @@ func (p *policy) resolve(rel string) (string, error) {
 		}
 		return "", statErr
 	}
+	if p.only != nil {
+		return rel, nil // a link that was named may lead anywhere
+	}
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return "", err
 	}
-	real, inside := relative(p.real, target)
+	real, inside := relative(p.realPath(), target)
 	switch {
 	case !inside:
 		return "", errOutside

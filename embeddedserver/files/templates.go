@@ -52,12 +52,13 @@ func (r *root) complete(typed string) (rels []string) {
 	if clean, inside := relative(".", filepath.Clean(filepath.FromSlash(folder))); !inside || clean != folder {
 		return nil
 	}
+	r.refresh(surroundingsLife)
 	real, err := r.resolve(folder)
 	if err != nil {
 		return nil
 	}
 	entries, _ := os.ReadDir(r.pathOf(real))
-	inForce := r.rulesIn(real)
+	inForce := r.rulesAt(real)
 	start = strings.ToLower(start)
 	for _, entry := range entries {
 		n := newNode(entry.Name(), entry.Type())
@@ -74,12 +75,4 @@ func (r *root) complete(typed string) (rels []string) {
 		rels = append(rels, rel)
 	}
 	return rels
-}
-
-func (p *policy) rulesIn(rel string) *rules {
-	if rel == "" {
-		return p.enter(p.outerRules(), "")
-	}
-	parent, _ := split(rel)
-	return p.enter(p.rulesIn(parent), rel)
 }

@@ -3,7 +3,6 @@ package files
 import (
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -100,13 +99,14 @@ func (p *Provider) locate(uri string) (location, error) {
 	}
 	var best location
 	for _, r := range p.roots {
+		r.refresh(surroundingsLife)
 		rel, inside := r.relOf(wanted.path)
 		if !inside || (r.only != nil && rel != "" && !r.serves(rel, false)) {
 			continue
 		}
 		at := location{r, rel, wanted.metadata}
 		if len(p.roots) > 1 {
-			if info, err := os.Lstat(r.pathOf(rel)); err == nil && r.serves(rel, info.IsDir()) {
+			if _, err := r.resolve(rel); err == nil {
 				return at, nil
 			}
 		}
@@ -115,9 +115,21 @@ func (p *Provider) locate(uri string) (location, error) {
 		}
 	}
 	if best.root == nil {
-		return best, errOutside
+		return p.locateTarget(wanted)
 	}
 	return best, nil
+}
+
+// locateTarget finds a link that was named as a single file, by the path that it leads to.
+func (p *Provider) locateTarget(wanted address) (location, error) {
+	for _, r := range p.roots {
+		for _, name := range r.only {
+			if target, err := filepath.EvalSymlinks(r.pathOf(name)); err == nil && target == wanted.path {
+				return location{r, name, wanted.metadata}, nil
+			}
+		}
+	}
+	return location{}, errOutside
 }
 
 func (r *root) relOf(path string) (string, bool) {
@@ -127,7 +139,7 @@ func (r *root) relOf(path string) (string, bool) {
 	if rel, inside := relative(r.path, path); inside {
 		return rel, true
 	}
-	return relative(r.real, path)
+	return relative(r.realPath(), path)
 }
 
 func (r *root) uriOf(rel string) string {

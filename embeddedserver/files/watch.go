@@ -81,7 +81,9 @@ func (r *root) watchFolder(rel string, f *folder) {
 		go r.follow(w.watcher)
 	}
 	var err error
-	switch f.cost, err = w.add(r.pathOf(rel)); {
+	f.watchPath = r.pathOf(rel)
+	f.cost, err = w.add(f.watchPath)
+	switch {
 	case err == nil:
 		f.watch = watched
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ENOTDIR):
@@ -98,6 +100,20 @@ func (r *root) watchFolder(rel string, f *folder) {
 	}
 }
 
+// watchNamedLink watches the target of a link that was named as a single file, which may be in any folder.
+// If that fails, the checks still find its changes.
+func (r *root) watchNamedLink(rel string) {
+	if r.only != nil && r.watches.watcher != nil {
+		_ = r.watches.watcher.Add(r.pathOf(rel))
+	}
+}
+
+func (r *root) unwatchNamedLink(rel string) {
+	if r.only != nil && r.watches.watcher != nil {
+		_ = r.watches.watcher.Remove(r.pathOf(rel))
+	}
+}
+
 // change says why a path is looked at again. The greater includes the lesser.
 type change uint8
 
@@ -107,7 +123,7 @@ const (
 	replaced                    // report everything
 )
 
-// follow applies events in batches, and polls when it must. It sleeps otherwise.
+// follow applies events in batches, polls when it must, and checks now and then for changes without events.
 func (r *root) follow(watcher *fsnotify.Watcher) {
 	defer crash.Guard()
 	defer close(r.watches.done)
@@ -118,6 +134,7 @@ func (r *root) follow(watcher *fsnotify.Watcher) {
 	}
 	dirty, away := map[string]change{}, map[string]change{}
 	var settled, returned, pollDue <-chan time.Time
+	checkDue := time.After(checkInterval)
 	mark := func(rel string, why change) {
 		dirty[rel] = max(dirty[rel], why)
 		if settled == nil {
@@ -129,7 +146,7 @@ func (r *root) follow(watcher *fsnotify.Watcher) {
 		case <-r.watches.stop:
 			return
 		case event := <-events:
-			if rel, inside := relative(r.real, event.Name); inside && event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) {
+			if rel, inside := relative(r.realPath(), event.Name); inside && event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) {
 				mark(rel, replaced)
 			} else if inside {
 				mark(rel, touched)
@@ -156,6 +173,14 @@ func (r *root) follow(watcher *fsnotify.Watcher) {
 			}
 		case <-pollDue:
 			pollDue = r.poll()
+		case <-checkDue:
+			changes, wait := r.check()
+			for rel, why := range changes {
+				if away[rel] == 0 {
+					mark(rel, why) // it is merged with its event, if one is on the way
+				}
+			}
+			checkDue = time.After(wait)
 		}
 	}
 }
@@ -164,7 +189,7 @@ func (r *root) follow(watcher *fsnotify.Watcher) {
 func (r *root) setAside(dirty, away map[string]change) {
 	for rel, why := range dirty {
 		delete(away, rel)
-		if _, n := r.indexed(rel); why == replaced && n != nil && n.kind == fileKind && n.state == served && !exists(r.pathOf(rel)) {
+		if _, n := r.indexed(rel); why == replaced && n != nil && n.kind == fileKind && n.state == served && isMissing(r.pathOf(rel)) {
 			away[rel] = why
 			delete(dirty, rel)
 		}
