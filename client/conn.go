@@ -60,6 +60,7 @@ type Conn struct {
 	cache      cache
 	watchers   watchers
 	deviations deviations
+	withheld   withheldURIs
 	farewells  farewells
 	rateLimit  rateLimit
 	// The three queues together keep polling near 20 requests a second.

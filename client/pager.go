@@ -236,6 +236,7 @@ func (p *pager[T]) take(pg page, repeated bool, emit func([]T) bool) (entries, f
 			p.gap = p.conn.failure("", fmt.Errorf("%w: %s", ErrIncomplete, p.conn.excerpt(problem.Word(), MaxLogText)))
 		}
 	}
+	p.conn.withheld.record(pg.reply)
 	p.pages++
 	p.bytes += pg.reply.size
 	expectRepeats := repeated || p.restarted || mayMeanEnd(pg.cursor)

@@ -18,8 +18,10 @@ func (w *withheldURIs) record(page reply) {
 	w.latest.Store(&uris)
 }
 
-func (w *withheldURIs) list() []string {
-	if uris := w.latest.Load(); uris != nil {
+// Withheld gives the URIs of the credential files that the server said it left out of its latest listing.
+// A folder's URI ends in a slash. The slice must not be changed.
+func (c *Conn) Withheld() []string {
+	if uris := c.withheld.latest.Load(); uris != nil {
 		return *uris
 	}
 	return nil

@@ -87,6 +87,10 @@ func Render(ctx context.Context, item Item, reading *client.Reading, options Opt
 		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: "its audience is the user, not the assistant"})
 	}
 	parts := decode(reading)
+	if item.Swept && isSavedContext(parts) {
+		document.Findings = []Finding{savedContextFinding}
+		return document
+	}
 	missing := Missing(reading)
 	if missing != "" {
 		clean.findings = append(clean.findings, Finding{Kind: Partial, Detail: missing})

@@ -118,11 +118,31 @@ be read, breaks its schema, or takes the context over the budget.
 			if err != nil || a.failed.Load() {
 				return err
 			}
+			if len(patterns) > 0 || len(flags.from) == 0 {
+				a.reportWithheld(conns, patterns)
+			}
 			return a.pack(cmd.Context(), distinct(items), options)
 		},
 	}
 	flags.register(cmd)
 	return cmd
+}
+
+// reportWithheld names the credential files that the patterns would have chosen.
+func (a *app) reportWithheld(conns []*client.Conn, patterns []string) {
+	var withheld []listed
+	for _, conn := range conns {
+		for _, uri := range conn.Withheld() {
+			withheld = append(withheld, listed{Conn: conn, Resource: &client.Resource{URI: uri}})
+		}
+	}
+	var uris []string
+	for _, match := range newPatterns(patterns).keep(withheld) {
+		uris = append(uris, match.Resource.URI)
+	}
+	if uris != nil {
+		a.note(bundle.DescribeWithheld(uris) + "; --all includes them")
+	}
 }
 
 func (a *app) pack(ctx context.Context, items []bundle.Item, options bundle.Options) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/xml"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -137,4 +138,46 @@ func TestAnUnlistedURICanBePacked(t *testing.T) {
 	w.run("pack", "mcp://file/docs/a.md").exits(0).shows("<source>mcp://file/docs/a.md</source>", "by a template")
 	w.run("grep", "template", "mcp://file/docs/a.md").exits(0).prints("mcp://file/docs/a.md:1:by a template\n")
 	w.run("pack", "mcp://file/docs/b.md").exits(1).prints("").says("mcp://file/docs/b.md")
+}
+
+func TestCommandsDoNotReadTheirOwnOutput(t *testing.T) {
+	for _, args := range [][]string{{"pack"}, {"grep", "e"}, {"ls"}} {
+		w := newWorld(t)
+		w.write("a.txt", "needle")
+		out, err := os.OpenFile(w.write("output", "earlier line\n"), os.O_WRONLY|os.O_APPEND, 0)
+		w.must(err)
+		command := w.command(append(args, "--log", "traffic")...)
+		command.Stdout = out
+		w.must(errors.Join(command.Run(), out.Close()))
+		data, err := os.ReadFile(w.path("output"))
+		w.must(err)
+		outcome{t: t, args: args, stdout: string(data)}.shows("a.txt").hides(w.uri("output"), w.uri("traffic"))
+	}
+}
+
+func TestPackTakesASavedContextOnlyByName(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.xml", "<documents>\n<document>\n<source>another program's</source>\n")
+	want := w.run("pack").stdout
+	for _, format := range bundle.FormatNames() {
+		saved := w.run("pack", "--format", format).stdout
+		w.write("old", saved)
+		w.write("redirected", "\ufeff"+strings.ReplaceAll(saved, "\n", "\r\n"))
+		w.run("pack").exits(0).prints(want).says("old: left out: it is a saved context", "redirected: left out")
+		w.run("pack", w.uri("old")).packs(saved)
+	}
+}
+
+func TestWithheldCredentialsAreReported(t *testing.T) {
+	w := newWorld(t)
+	for _, name := range []string{"a.md", ".env", "deploy/my tls.key", ".ssh/config", ".git/HEAD"} {
+		w.write(name, "x")
+	}
+	const report = "withheld as credentials: .ssh/, deploy/my tls.key, .env"
+	w.run("pack").packs("x").says(report + "; --all")
+	w.run("pack", "**/*.md").packs("x").hides("withheld")
+	w.run("pack", "--include", "*.md", "--exclude", ".ssh").packs("x").hides("withheld")
+	w.run("pack", "--all").exits(0).hides("withheld")
+	w.run("pack", "--", program, "serve").packs("x").hides(".env") // other clients do not learn the names
+	w.open().wait("1 resource").press("ctrl+a", "b").wait(report)
 }

@@ -52,6 +52,9 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 		return m.shift(-1)
 	case keys.RemoveItem:
 		if m.focus == findingsPane {
+			if found, _ := m.currentFinding(); found.Kind == withheld {
+				return notice.Say("Those files are not in the context")
+			}
 			m.pointAtFinding()
 		}
 		return m.take(m.itemList.Cursor, m.itemList.Cursor+1)

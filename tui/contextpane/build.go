@@ -17,6 +17,8 @@ import (
 type build struct {
 	bundle.Snapshot
 	tokens, largest, failed int
+	// savedContexts counts the items that proved, once read, to be left out.
+	savedContexts int
 	// err is why the output must not be used, in one line.
 	err      error
 	dropped  map[bundle.Key]bool
@@ -40,8 +42,14 @@ func (f finding) reversible() bool { return f.Kind == bundle.Secret || f.Kind ==
 // unreadable is the kind of a finding that is the document's error.
 const unreadable bundle.FindingKind = "unreadable"
 
+// withheld is the kind of a finding about a server's credential files. Its document has only a Conn.
+const withheld bundle.FindingKind = "withheld"
+
 // urgency orders the findings: what blocks the output, then what to look at, then what to know.
-var urgency = []bundle.FindingKind{unreadable, bundle.Invalid, bundle.Secret, bundle.Hidden, bundle.NotUTF8, bundle.Partial, bundle.ForUser, bundle.LeftOut, bundle.Binary}
+var urgency = []bundle.FindingKind{
+	unreadable, bundle.Invalid, bundle.Secret, bundle.Hidden, bundle.NotUTF8, bundle.Partial,
+	bundle.ForUser, bundle.LeftOut, withheld, bundle.Binary,
+}
 
 func builds(ctx context.Context, live *bundle.Live) iter.Seq[*build] {
 	return func(yield func(*build) bool) {
@@ -63,6 +71,9 @@ func prepare(snapshot *bundle.Snapshot) *build {
 		if document == nil {
 			continue
 		}
+		if document.LeftOut() && !item.LeftOut() {
+			b.savedContexts++
+		}
 		b.largest = max(b.largest, document.Tokens)
 		if failure := document.Failure(); failure != nil {
 			failures = append(failures, failure)
@@ -74,6 +85,7 @@ func prepare(snapshot *bundle.Snapshot) *build {
 			b.findings = append(b.findings, finding{found, document})
 		}
 	}
+	b.findings = append(b.findings, withheldFindings(snapshot.Plan.Items)...)
 	slices.SortStableFunc(b.findings, func(x, y finding) int { return slices.Index(urgency, x.Kind) - slices.Index(urgency, y.Kind) })
 	for _, document := range whole.Dropped {
 		b.dropped[document.Key()] = true
@@ -92,4 +104,20 @@ func prepare(snapshot *bundle.Snapshot) *build {
 		b.lines = whole.Lines()
 	}
 	return b
+}
+
+// withheldFindings name the credential files of each server from which a folder or a filter was marked.
+func withheldFindings(items []bundle.Item) (findings []finding) {
+	seen := map[*client.Conn]bool{}
+	for _, item := range items {
+		if !item.Swept || item.Conn == nil || seen[item.Conn] {
+			continue
+		}
+		seen[item.Conn] = true
+		if detail := bundle.DescribeWithheld(item.Conn.Withheld()); detail != "" {
+			server := &bundle.Document{Item: bundle.Item{Conn: item.Conn}}
+			findings = append(findings, finding{bundle.Finding{Kind: withheld, Detail: detail}, server})
+		}
+	}
+	return findings
 }

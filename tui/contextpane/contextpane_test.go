@@ -293,3 +293,21 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 		}
 	}
 }
+
+func TestASavedContextIsLeftOutUntilItIsTakenIn(t *testing.T) {
+	u := newUser(t, bundle.Options{})
+	first := u.marks("a", "text")
+	u.sees()
+	output, _ := u.Output()
+	u.server.Put("demo://saved", output)
+	saved := bundle.Item{Conn: u.conn, Resource: client.Resource{URI: "demo://saved", Name: "saved"}, Swept: true}
+	u.run(u.Add(saved))
+	u.sees("it is a saved context")
+	u.gets(bundle.Options{}, first)
+	if u.Summary().Items != 1 || strings.Contains(u.Selection(), "saved") {
+		t.Errorf("%+v, with the selection %q", u.Summary(), u.Selection())
+	}
+	u.does(keys.KeepFinding, keys.KeepFinding)
+	saved.Swept = false
+	u.gets(bundle.Options{}, first, saved)
+}

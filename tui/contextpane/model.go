@@ -201,7 +201,10 @@ type Summary struct {
 
 // Summary costs nothing.
 func (m *Model) Summary() Summary {
-	return Summary{Items: m.included, Failed: m.built.failed, Tokens: m.built.tokens, Budget: m.options.Budget, Counting: m.counting()}
+	return Summary{
+		Items: max(m.included-m.built.savedContexts, 0), Failed: m.built.failed,
+		Tokens: m.built.tokens, Budget: m.options.Budget, Counting: m.counting(),
+	}
 }
 
 func (m *Model) counting() bool {
@@ -222,7 +225,12 @@ func (m *Model) Output() (string, error) {
 }
 
 // Selection is the list that `pack --from` reads.
-func (m *Model) Selection() string { return bundle.Selection(m.without(bundle.Item.LeftOut)) }
+func (m *Model) Selection() string {
+	return bundle.Selection(m.without(func(item bundle.Item) bool {
+		document := m.built.Documents[item.Key()]
+		return item.LeftOut() || item.Swept && document != nil && document.LeftOut()
+	}))
+}
 
 // SelectedLines gives the lines that are selected in the focused output. It is nil if there are none.
 func (m *Model) SelectedLines() func() string {

@@ -120,6 +120,9 @@ func (m *Model) findingRow(found finding) paint.Line {
 	case found.Kind == unreadable:
 		firstLine, _, _ := strings.Cut(found.Detail, "\n")
 		return paint.Text("✗ ", m.theme.Error).Add(firstLine, themes.Style{})
+	case found.Kind == withheld:
+		return paint.Text("· ", m.theme.Muted).Add(found.document.Server(), themes.Style{}).
+			Add("  "+found.Detail, m.theme.Muted)
 	case found.Kind == bundle.Invalid:
 		sign, style = "✗ ", m.theme.Error
 	case found.Kept:
