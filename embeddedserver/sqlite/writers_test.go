@@ -130,7 +130,8 @@ func TestABusyWriterNeverFailsAndIsNeverSeenHalfway(t *testing.T) {
 		"wal, truncated": {
 			"PRAGMA journal_mode = wal", transfer + "PRAGMA wal_checkpoint(truncate);",
 		},
-		"growing": {"", "INSERT INTO accounts VALUES (NULL, 0, zeroblob(3000));"},
+		"queue": {"", `INSERT INTO accounts VALUES (NULL, 0, zeroblob(3000));
+			DELETE FROM accounts WHERE id > 2000 AND id < last_insert_rowid() - 50;`},
 	}
 	for name, settings := range journalModes {
 		workloads[name] = workload{settings, transfer}

@@ -74,14 +74,11 @@ func TestMetricsAreFreshAndAnnouncedEachSecond(t *testing.T) {
 }
 
 func TestEndlessInputIsRefusedAtTheLimit(t *testing.T) {
-	output, input := io.Pipe()
-	defer input.Close()
 	endless := stream.NewStream("endless", "", 10)
-	go endless.Fill(func() (io.ReadCloser, error) { return output, nil })
 	provider := stream.New(endless)
 	provider.Whole = true
 	f := servertest.Start(t, provider)
-	fmt.Fprint(input, "eleven byte")
+	fmt.Fprint(endless, "eleven byte")
 	f.WantRefusal(endless.URI(), "too-large")
 	if uris := f.URIs(); len(uris) != 1 {
 		t.Errorf("listed %q", uris)
