@@ -36,7 +36,7 @@ func (w *world) wantFileText(name, want string) {
 
 func TestAServerGetsTimeToSave(t *testing.T) {
 	t.Parallel()
-	const save = "sleep 0.6; echo saved >state"
+	const save = "sleep 1; echo saved >state"
 	const onTerm = `trap "` + save + `; exit" TERM; sleep 60 & wait`
 	for name, script := range map[string]string{
 		"at the end of input":             `"$@"; ` + save,
