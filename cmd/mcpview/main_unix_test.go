@@ -95,7 +95,8 @@ func TestEnvReachesAStdioServerAndItsLastWordsAreShown(t *testing.T) {
 func TestAFailedWriteIsReported(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	readOnly, err := os.Open(w.write("a.txt", "text"))
+	w.write("a.txt", "text")
+	readOnly, err := os.Open(w.write("../output", ""))
 	w.must(err)
 	defer readOnly.Close()
 	for _, args := range [][]string{{"ls"}, {"cat", w.uri("a.txt")}} {
