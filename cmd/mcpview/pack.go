@@ -114,12 +114,10 @@ be read, breaks its schema, or takes the context over the budget.
 			if len(patterns) > 0 || len(flags.from) == 0 {
 				matched, matchErr := a.matchItems(cmd.Context(), conns, patterns)
 				items, err = append(items, matched...), errors.Join(err, matchErr)
+				a.reportWithheld(conns, patterns)
 			}
 			if err != nil || a.failed.Load() {
 				return err
-			}
-			if len(patterns) > 0 || len(flags.from) == 0 {
-				a.reportWithheld(conns, patterns)
 			}
 			return a.pack(cmd.Context(), distinct(items), options)
 		},

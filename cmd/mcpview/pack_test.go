@@ -177,6 +177,7 @@ func TestWithheldCredentialsAreReported(t *testing.T) {
 	w.run("pack").packs("x").says(report + "; --all")
 	w.run("pack", "**/*.md").packs("x").hides("withheld")
 	w.run("pack", "--include", "*.md", "--exclude", ".ssh").packs("x").hides("withheld")
+	w.run("pack", "**/*.key").exits(1).says("withheld as credentials: my tls.key")
 	w.run("pack", "--all").exits(0).hides("withheld")
 	w.run("pack", "--", program, "serve").packs("x").hides(".env") // other clients do not learn the names
 	w.open().wait("1 resource").press("ctrl+a", "b").wait(report)
