@@ -146,9 +146,10 @@ func (r *root) updateState(s *subscription) bool {
 	return was != s.state
 }
 
-// hashOf returns 0 for a file that is large or cannot be read.
+// hashOf returns 0 for a file that is large or cannot be read. It also leaves alone one that claims
+// to be empty: some of those, under /proc, block a reader or give their content only once.
 func (r *root) hashOf(rel string, info fs.FileInfo) uint64 {
-	if info.Size() > maxHashed {
+	if info.Size() == 0 || info.Size() > maxHashed {
 		return 0
 	}
 	confined, name, err := r.confine(rel)

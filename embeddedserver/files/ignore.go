@@ -130,7 +130,7 @@ func (p *policy) withIgnoreFile(outside *rules, path, folderInTree string) *rule
 	if outside != nil {
 		tree = outside.workingTree
 	}
-	return p.compile(path, ruleSource{tree, outside, folderInTree, git.ReadText(file)})
+	return p.compile(file, ruleSource{tree, outside, folderInTree, git.ReadText(file)})
 }
 
 // repositoryRules are the global ignore file and info/exclude of the working tree at top.

@@ -22,7 +22,7 @@ type policy struct {
 
 	surroundings atomic.Pointer[surroundings]
 	refreshing   sync.Mutex
-	compiled     sync.Map // a folder's path, or that of its .git: *rules
+	compiled     sync.Map // the path of a .gitignore or a .git: *rules
 	repositories sync.Map // a working tree's path: *repository
 }
 
