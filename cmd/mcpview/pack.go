@@ -139,7 +139,9 @@ func (a *app) reportWithheld(conns []*client.Conn, patterns []string) {
 		uris = append(uris, match.Resource.URI)
 	}
 	if uris != nil {
+		a.progress.stop() // the note must not share its line
 		a.note(bundle.DescribeWithheld(uris) + "; --all includes them")
+		a.progress.start("Packing")
 	}
 }
 
