@@ -45,7 +45,7 @@ func (f *embeddedFlags) register(flags *pflag.FlagSet) {
 // open starts the embedded server on one path. Only a live one watches what it lists.
 func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
 	options := f.fileOptions(live)
-	options.Glimpse, options.ReportCredentials = live, true
+	options.QuickFirstPage, options.ReportCredentials = live, true
 	providers, err := providersOf(options, path)
 	if err != nil {
 		return client.Target{}, err

@@ -15,7 +15,7 @@ func (r *root) indexed(rel string) (parent *folder, n *node) {
 		return nil, r.top
 	}
 	parentRel, name := split(rel)
-	parent, at := r.nearest(parentRel, false)
+	parent, at := r.deepestFolder(parentRel, false)
 	if parent == nil || at != parentRel {
 		return nil, nil
 	}
@@ -25,27 +25,29 @@ func (r *root) indexed(rel string) (parent *folder, n *node) {
 
 // apply brings the dirty paths of the index up to date and announces the difference.
 func (r *root) apply(dirty map[string]change) {
-	r.widen(dirty)
+	r.addAffected(dirty)
 	before, after, written := stamps{}, stamps{}, map[string]bool{}
 
-	// All old watches go before any new one is added: a renamed folder is the same to the system.
-	var renew []string
-	movedFolder, credentialsChanged := false, false
+	// Remove all old watches before adding any: the system gives a renamed folder the watch that it already has.
+	var toReindex []string
+	removedFolder, credentialsChanged := false, false
 	for _, rel := range slices.Sorted(maps.Keys(dirty)) {
 		parent, n := r.indexed(rel)
 		if parent == nil && n == nil {
 			continue
 		}
-		if n != nil && n.kind == folderKind && dirty[rel] == touched && (n.folder == nil || n.folder.err == nil) {
+		// A write to a folder itself matters only if it may have made the folder readable.
+		isReadableFolder := n != nil && n.kind == folderKind && (n.folder == nil || n.folder.err == nil)
+		if isReadableFolder && dirty[rel] == contentWritten {
 			continue
 		}
-		renew = append(renew, rel)
+		toReindex = append(toReindex, rel)
 		if n == nil {
 			continue
 		}
-		movedFolder = movedFolder || n.folder != nil
+		removedFolder = removedFolder || n.folder != nil
 		credentialsChanged = credentialsChanged || n.state == credential
-		r.release(rel, n, before)
+		r.unindex(rel, n, before)
 		if parent == nil {
 			r.top = &node{state: served}
 		} else {
@@ -53,17 +55,17 @@ func (r *root) apply(dirty map[string]change) {
 			parent.children = slices.Delete(parent.children, i, i+1)
 		}
 	}
-	for _, rel := range renew {
-		r.restore(rel, func(file string, now stamp) {
+	for _, rel := range toReindex {
+		r.reindex(rel, func(file string, now stamp) {
 			after[file] = now
-			written[file] = dirty[rel] != suspected
+			written[file] = dirty[rel] != maybeChanged
 		})
 		if _, n := r.indexed(rel); n != nil && n.state == credential {
 			credentialsChanged = true
 		}
 	}
 	for rel, why := range dirty {
-		if _, restored := after[rel]; restored && why != suspected {
+		if _, restored := after[rel]; restored && why != maybeChanged {
 			written[rel] = true
 		}
 	}
@@ -71,19 +73,19 @@ func (r *root) apply(dirty map[string]change) {
 	if credentialsChanged && r.reportsCredentials {
 		r.notifier.EntriesChanged()
 	}
-	if movedFolder {
-		r.moved = true
+	if removedFolder {
+		r.folderRemoved = true
 		r.wakePoller()
 	}
 }
 
-// widen adds what else the dirty paths affect: links to them, and all that a .gitignore or a .git governs.
-func (r *root) widen(dirty map[string]change) {
+// addAffected adds what else the dirty paths affect: links to them, and all that a .gitignore or a .git governs.
+func (r *root) addAffected(dirty map[string]change) {
 	for rel := range dirty {
 		folder, name := split(rel)
-		changesRules := name == ignoreFile || name == gitName && dirty[rel] != touched
+		changesRules := name == ignoreFile || name == gitName && dirty[rel] != contentWritten
 		if changesRules && r.heedsIgnoreFiles() && dirty[folder] != replaced {
-			dirty[folder] = suspected
+			dirty[folder] = maybeChanged
 		}
 	}
 	for link, target := range r.links {
@@ -95,8 +97,8 @@ func (r *root) widen(dirty map[string]change) {
 	}
 }
 
-// release gives up a node's watches, and records its served files in seen if that is not nil.
-func (r *root) release(rel string, n *node, seen stamps) {
+// unindex removes the watches and links at and beneath a node, and records its served files in seen if that is not nil.
+func (r *root) unindex(rel string, n *node, seen stamps) {
 	if n.kind == linkKind {
 		delete(r.links, rel)
 		r.unwatchNamedLink(rel)
@@ -112,14 +114,14 @@ func (r *root) release(rel string, n *node, seen stamps) {
 		r.watches.used -= n.folder.cost
 	}
 	for _, child := range n.folder.children {
-		r.release(join(rel, child.name), child, seen)
+		r.unindex(join(rel, child.name), child, seen)
 	}
 }
 
-// restore indexes whatever is at rel now, to the bottom.
-func (r *root) restore(rel string, found func(rel string, now stamp)) {
+// reindex adds to the index whatever is at rel now, with all beneath it. It calls found for each served file.
+func (r *root) reindex(rel string, found func(rel string, now stamp)) {
 	visit := func(c candidate) bool {
-		if file := c.rel(); r.admit(c.in.rules, file, c.node) {
+		if file := c.rel(); r.inspectIndexed(c.in.rules, file, c.node) {
 			found(file, c.stamp)
 		}
 		return true
@@ -134,21 +136,22 @@ func (r *root) restore(rel string, found func(rel string, now stamp)) {
 		return
 	}
 	parentRel, name := split(rel)
-	if n = newNode(name, info.Mode()); n == nil || !r.isSpelt(rel) {
+	n = newNode(name, info.Mode())
+	if n == nil || !r.hasExactName(rel) {
 		return
 	}
 	i, _ := parent.search(name, n.kind)
 	parent.children = slices.Insert(parent.children, i, n)
 	if n.kind != folderKind {
 		visit(candidate{n, parent, parentRel})
-	} else if r.admit(parent.rules, rel, n) {
+	} else if r.inspectIndexed(parent.rules, rel, n) {
 		r.walk(r.open(parent.rules, rel, n), rel, "", visit)
 	}
 }
 
-// isSpelt reports whether an existing file has exactly this name. Where case is
+// hasExactName reports whether an existing file has exactly this name. Where case is
 // ignored, the old name of a file renamed from a.txt to A.txt still finds it.
-func (r *root) isSpelt(rel string) bool {
+func (r *root) hasExactName(rel string) bool {
 	if !ignoresCase {
 		return true
 	}
@@ -162,20 +165,20 @@ func (r *root) isSpelt(rel string) bool {
 	return slices.Contains(names, name)
 }
 
-// announce reports the difference, and the written files even if they look the same.
+// announce tells clients how after differs from before. A written file counts even if its stamp is the same.
 func (r *root) announce(before, after stamps, written map[string]bool) {
 	changed := map[string]bool{}
-	cameOrWent, restamped := false, false
+	addedOrRemoved, stampChanged := false, false
 	for rel, now := range after {
 		was, existed := before[rel]
 		if !existed || was != now || written[rel] {
 			changed[rel] = true
 		}
-		cameOrWent, restamped = cameOrWent || !existed, restamped || was != now
+		addedOrRemoved, stampChanged = addedOrRemoved || !existed, stampChanged || was != now
 	}
 	for rel := range before {
 		if _, remains := after[rel]; !remains {
-			changed[rel], cameOrWent = true, true
+			changed[rel], addedOrRemoved = true, true
 		}
 	}
 	if len(changed) == 0 {
@@ -192,17 +195,17 @@ func (r *root) announce(before, after stamps, written map[string]bool) {
 	}
 	slices.Sort(uris)
 	r.notifier.Updated(uris...)
-	if cameOrWent {
+	if addedOrRemoved {
 		r.notifier.ListChanged()
-	} else if restamped {
+	} else if stampChanged {
 		r.notifier.EntriesChanged()
 	}
 }
 
-// mendWatches restores watches that were lost because a folder was indexed under its
+// restoreLostWatches restores watches that were lost because a folder was indexed under its
 // new name before the event for its old name came, so that the two shared one watch.
-func (r *root) mendWatches() {
-	if !r.moved || r.watches.watcher == nil || r.top.folder == nil {
+func (r *root) restoreLostWatches() {
+	if !r.folderRemoved || r.watches.watcher == nil || r.top.folder == nil {
 		return
 	}
 	held := map[string]bool{}
@@ -213,7 +216,7 @@ func (r *root) mendWatches() {
 	var check func(rel string, f *folder)
 	check = func(rel string, f *folder) {
 		if f.watch == watched && !held[f.watchPath] {
-			lost[rel] = suspected
+			lost[rel] = maybeChanged
 			return
 		}
 		for _, child := range f.children {
@@ -227,5 +230,5 @@ func (r *root) mendWatches() {
 	}
 	check("", r.top.folder)
 	r.apply(lost)
-	r.moved = false
+	r.folderRemoved = false
 }

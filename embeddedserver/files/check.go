@@ -43,7 +43,7 @@ func (r *root) check() (changes map[string]change, wait time.Duration) {
 	changes = map[string]change{}
 	r.checkEntries(changes)
 	r.checkSubscriptions(changes)
-	return changes, max(checkInterval, pollRest*time.Since(started))
+	return changes, max(checkInterval, pauseFactor*time.Since(started))
 }
 
 // followSurroundings brings the index up to date with where the root is, and with git's settings and index.
@@ -79,16 +79,16 @@ func (r *root) checkRules(rel string, changes map[string]change) {
 		delete(r.repositoryTops, rel)
 		return
 	}
-	inForce := r.rulesAt(rel)
-	if inForce != n.folder.rules {
-		changes[rel] = suspected
+	ignoreRules := r.rulesAt(rel)
+	if ignoreRules != n.folder.rules {
+		changes[rel] = maybeChanged
 	}
-	if inForce == nil || inForce.repository == nil {
+	if ignoreRules == nil || ignoreRules.repository == nil {
 		return
 	}
-	for _, path := range inForce.repository.TakeChanges() {
-		if file, inside := inForce.relOf(strings.TrimSuffix(path, "/")); inside && filepath.IsLocal(file) {
-			changes[r.firstUnopened(file)] = suspected
+	for _, path := range ignoreRules.repository.TakeChanges() {
+		if file, inside := ignoreRules.relOf(strings.TrimSuffix(path, "/")); inside && filepath.IsLocal(file) {
+			changes[r.firstUnopened(file)] = maybeChanged
 		}
 	}
 }
@@ -96,7 +96,7 @@ func (r *root) checkRules(rel string, changes map[string]change) {
 // firstUnopened returns the first folder on the way to rel that the index has not read, or else rel.
 func (r *root) firstUnopened(rel string) string {
 	parentRel, _ := split(rel)
-	_, at := r.nearest(parentRel, false)
+	_, at := r.deepestFolder(parentRel, false)
 	name, _, _ := strings.Cut(strings.TrimPrefix(rel[len(at):], "/"), "/")
 	return join(at, name)
 }
@@ -121,7 +121,7 @@ func (r *root) checkSubscription(s *subscription, changes map[string]change) {
 		return
 	}
 	if s.target == s.rel || s.requested == s.rel {
-		changes[r.firstUnopened(s.rel)] = touched
+		changes[r.firstUnopened(s.rel)] = contentWritten
 	} else {
 		// A link to a folder on the way leads elsewhere now, and the index knows nothing of that.
 		r.notifier.Updated(r.uriOf(s.rel))
@@ -190,7 +190,7 @@ func (r *root) checkEntries(changes map[string]change) {
 			r.unchecked = append(r.unchecked, folderPosition{rel: rel})
 		} else if child.kind != folderKind && child.state == served {
 			if info, err := os.Stat(r.pathOf(rel)); err != nil || stampOf(info) != child.stamp {
-				changes[rel] = suspected
+				changes[rel] = maybeChanged
 			}
 		}
 	}
@@ -219,11 +219,11 @@ func (r *root) checkNames(rel string, f *folder, changes map[string]change) {
 	}
 	for _, entry := range entries {
 		if !missing[entry.Name()] && newNode(entry.Name(), entry.Type()) != nil {
-			changes[join(rel, entry.Name())] = suspected
+			changes[join(rel, entry.Name())] = maybeChanged
 		}
 		delete(missing, entry.Name())
 	}
 	for name := range missing {
-		changes[join(rel, name)] = suspected
+		changes[join(rel, name)] = maybeChanged
 	}
 }

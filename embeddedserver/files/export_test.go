@@ -18,3 +18,12 @@ func (p *Provider) LoseEvents(change func()) {
 	change()
 	p.roots[0].watches.watcher.Errors <- fsnotify.ErrEventOverflow
 }
+
+// Metadata lets tests decode a file's metadata.
+type Metadata = fileMetadata
+
+// WithWatchLimit lets a test run out of watches.
+func (o Options) WithWatchLimit(limit int) Options {
+	o.watchLimit = limit
+	return o
+}

@@ -98,7 +98,8 @@ func TestListingIsInTreeOrder(t *testing.T) {
 	p.wantNames(want...)
 	first := servertest.List(t, p.Conn)[0]
 	info, _ := os.Stat(p.path(want[0]))
-	if first.Name != "deep.txt" || first.MIMEType != "text/plain" || first.Size != 12 || first.Modified().UnixMilli() != info.ModTime().UnixMilli() {
+	if first.Name != "deep.txt" || first.MIMEType != "text/plain" || first.Size != 12 ||
+		first.Modified().UnixMilli() != info.ModTime().UnixMilli() {
 		t.Errorf("got %+v", first)
 	}
 	p.write("a/new", "")
@@ -124,7 +125,8 @@ func TestAnotherProcessContinuesAListing(t *testing.T) {
 		for _, entry := range entries {
 			got = append(got, strings.TrimPrefix(entry.URI, p.uri("")+"/"))
 		}
-		if cursor = next; pages == 0 && next == "" {
+		cursor = next
+		if pages == 0 && next == "" {
 			t.Fatal("one page held everything")
 		}
 		p.must(os.Remove(p.path(got[len(got)-1]))) // the file that the cursor names
@@ -134,7 +136,7 @@ func TestAnotherProcessContinuesAListing(t *testing.T) {
 	}
 }
 
-func TestAGlimpseOfAHugeFolderListsEachFileOnce(t *testing.T) {
+func TestAQuickFirstPageOfAHugeFolderListsEachFileOnce(t *testing.T) {
 	var want []string
 	for i := range 5000 {
 		want = append(want, fmt.Sprintf("huge/%d%s", i, strings.Repeat("x", 240)))
@@ -143,7 +145,7 @@ func TestAGlimpseOfAHugeFolderListsEachFileOnce(t *testing.T) {
 	if info, _ := os.Stat(p.path("huge")); info.Size() < 1<<20 {
 		t.Skip("a folder's size says little on this file system")
 	}
-	options := files.Options{Live: true, Glimpse: true}
+	options := files.Options{Live: true, QuickFirstPage: true}
 	got := p.serve(options).names()
 	if slices.Equal(got, want) || !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 		t.Errorf("listed %d of %d; some must come out of turn", len(got), len(want))
@@ -156,8 +158,10 @@ func TestAGlimpseOfAHugeFolderListsEachFileOnce(t *testing.T) {
 
 func TestEveryListedFileReadsBack(t *testing.T) {
 	contents := map[string]string{
-		"a b.md": "space", "a%20b.md": "percent", "h#1.txt": "hash", "a+b;c,d=e": "signs", "资源/说明.txt": "资源", "empty": "",
-		"latin1.txt": "caf\xe9\r\n", "bom.txt": "\xef\xbb\xbfx", "late-nul.txt": strings.Repeat("x", 9000) + "\x00", "text.png": "not a picture",
+		"a b.md": "space", "a%20b.md": "percent", "h#1.txt": "hash",
+		"a+b;c,d=e": "signs", "资源/说明.txt": "资源", "empty": "",
+		"latin1.txt": "caf\xe9\r\n", "bom.txt": "\xef\xbb\xbfx",
+		"late-nul.txt": strings.Repeat("x", 9000) + "\x00", "text.png": "not a picture",
 	}
 	if runtime.GOOS == "linux" {
 		for _, name := range []string{"q?.txt", "new\nline", "back\\slash", "caf\xe9", " ", "...", "{x}"} {
@@ -178,7 +182,8 @@ func TestEveryListedFileReadsBack(t *testing.T) {
 		reading, err := remote.Read(t.Context(), listed[i].URI)
 		p.must(err)
 		part := reading.Parts[0]
-		if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(contents[name]))); part.Data != contents[name] || !strings.Contains(string(part.Meta), sum) {
+		sum := fmt.Sprintf("%x", sha256.Sum256([]byte(contents[name])))
+		if part.Data != contents[name] || !strings.Contains(string(part.Meta), sum) {
 			t.Errorf("%q read back as %.20q with %s", name, part.Data, part.Meta)
 		}
 	}
@@ -195,13 +200,18 @@ func TestTypes(t *testing.T) {
 		blob             bool
 	}{
 		{"a.txt", "x", "text/plain", false}, {"a.HTM", "x", "text/html", false}, {"a.css", "x", "text/css", false},
-		{"a.Js", "x", "application/javascript", false}, {"a.json", "x", "application/json", false}, {"a.xml", "x", "application/xml", false},
-		{"a.MD", "x", "text/markdown", false}, {"a.csv", "x", "text/csv", false}, {"a.java", "x", "text/x-java-source", false},
+		{"a.Js", "x", "application/javascript", false},
+		{"a.json", "x", "application/json", false}, {"a.xml", "x", "application/xml", false},
+		{"a.MD", "x", "text/markdown", false}, {"a.csv", "x", "text/csv", false},
+		{"a.java", "x", "text/x-java-source", false},
 		{"a.py", "x", "text/x-python", false}, {"a.cpp", "x", "text/x-c", false}, {"a.h", "x", "text/x-c", false},
 		{"a.unheard", "<html></html>", "text/plain", false}, {"Makefile", "x", "text/x-makefile", false},
-		{"picture.txt", png, "image/png", true}, {"a.png", png, "image/png", true}, {"a.bin", "\x00\xde\xad\xbe", "application/octet-stream", true},
-		{"wide.csv", "\xff\xfea\x00,\x00b\x00", "text/csv", true}, {"old.md", "caf\xe9", "text/markdown", true}, {"a.pdf", "%PDF-1.4\n", "application/pdf", true},
-		{"near.txt", strings.Repeat("x", 8191) + "\x00", "application/octet-stream", true}, {"far.txt", strings.Repeat("x", 8192) + "\x00", "text/plain", false},
+		{"picture.txt", png, "image/png", true}, {"a.png", png, "image/png", true},
+		{"a.bin", "\x00\xde\xad\xbe", "application/octet-stream", true},
+		{"wide.csv", "\xff\xfea\x00,\x00b\x00", "text/csv", true},
+		{"old.md", "caf\xe9", "text/markdown", true}, {"a.pdf", "%PDF-1.4\n", "application/pdf", true},
+		{"near.txt", strings.Repeat("x", 8191) + "\x00", "application/octet-stream", true},
+		{"far.txt", strings.Repeat("x", 8192) + "\x00", "text/plain", false},
 	} {
 		p.write(c.name, c.data)
 		if part := p.Part(p.uri(c.name)); part.MIMEType != c.want || part.Blob != c.blob || part.Data != c.data {
@@ -214,8 +224,10 @@ func TestTemplatesLeadToTheSameFile(t *testing.T) {
 	const name = "docs/é a.txt"
 	p := newProject(t, name).serve(files.Options{})
 	for _, uri := range []string{
-		"file://content/" + p.encoded(name), "file://content/" + url.PathEscape(filepath.ToSlash(p.path(name))), "file://localhost/" + p.encoded(name),
-		"mcp://file/docs/%C3%A9%20a.txt", "mcp://file/" + url.PathEscape(name), "mcp://file/" + name, "mcp://file/docs/../" + name,
+		"file://content/" + p.encoded(name),
+		"file://content/" + url.PathEscape(filepath.ToSlash(p.path(name))), "file://localhost/" + p.encoded(name),
+		"mcp://file/docs/%C3%A9%20a.txt", "mcp://file/" + url.PathEscape(name),
+		"mcp://file/" + name, "mcp://file/docs/../" + name,
 	} {
 		if part := p.Part(uri); part.Data != name || part.URI != uri {
 			t.Errorf("%s gave %+v", uri, part)
@@ -255,9 +267,12 @@ func TestErrorsAreDistinct(t *testing.T) {
 	p.must(os.Truncate(p.path("huge"), 1<<30))
 	p.Part(p.uri("at-limit"))
 	for uri, want := range map[string]string{
-		p.uri("nope"): "not-found", p.uri("docs/a/b"): "not-found", p.uri(strings.Repeat("n", 5000)): "not-found", "other://x": "not-found",
-		p.uri("") + "/%zz": "invalid-uri", p.uri("") + "/a%00": "invalid-uri", "file://host/a": "invalid-uri", "a.txt": "invalid-uri",
-		"mcp://file/" + strings.Repeat("a/", 255): "not-found", "mcp://file/" + strings.Repeat("a/", 100_000): "invalid-uri",
+		p.uri("nope"): "not-found", p.uri("docs/a/b"): "not-found",
+		p.uri(strings.Repeat("n", 5000)): "not-found", "other://x": "not-found",
+		p.uri("") + "/%zz": "invalid-uri", p.uri("") + "/a%00": "invalid-uri",
+		"file://host/a": "invalid-uri", "a.txt": "invalid-uri",
+		"mcp://file/" + strings.Repeat("a/", 255):     "not-found",
+		"mcp://file/" + strings.Repeat("a/", 100_000): "invalid-uri",
 		p.uri("docs"): "not-a-file", p.uri(""): "not-a-file", p.uri("huge"): "too-large", p.uri(".env"): "withheld",
 	} {
 		p.WantRefusal(uri, want)
@@ -286,8 +301,10 @@ func TestNothingOutsideTheRootIsRead(t *testing.T) {
 	}
 	outside := p.encoded("../project-next-door/secret")
 	for _, uri := range []string{
-		"file:///" + outside, "file://content/" + outside, "file://metadata/" + outside, p.uri("out"), p.uri("out-folder/secret"),
-		"file://metadata/" + p.encoded("out"), "file://metadata/" + p.encoded(".."), p.uri("") + "/%2e%2e/project-next-door/secret",
+		"file:///" + outside, "file://content/" + outside,
+		"file://metadata/" + outside, p.uri("out"), p.uri("out-folder/secret"),
+		"file://metadata/" + p.encoded("out"), "file://metadata/" + p.encoded(".."),
+		p.uri("") + "/%2e%2e/project-next-door/secret",
 		"mcp://file/../project-next-door/secret", "mcp://file/..%2Fproject-next-door%2Fsecret", "mcp://file/" + outside,
 	} {
 		p.WantRefusal(uri, "not-found")
@@ -301,8 +318,14 @@ func TestNothingOutsideTheRootIsRead(t *testing.T) {
 }
 
 func TestWhatIsWithheld(t *testing.T) {
-	served := []string{".github/ci.yml", "sub/.gitignore", "sub/back.log", ".editorconfig", ".env.example", ".gitignore", "build.txt", "id_rsa.pub", "keep.log"}
-	withheld := []string{".git/config", "a.log", "build/keep.log", "sub/local", "sub/a.log", ".env", "sub/.ENV.local", ".ssh/config", "sub/.aws/credentials", "tls.key", "id_ed25519"}
+	served := []string{
+		".github/ci.yml", "sub/.gitignore", "sub/back.log", ".editorconfig",
+		".env.example", ".gitignore", "build.txt", "id_rsa.pub", "keep.log",
+	}
+	withheld := []string{
+		".git/config", "a.log", "build/keep.log", "sub/local", "sub/a.log", ".env",
+		"sub/.ENV.local", ".ssh/config", "sub/.aws/credentials", "tls.key", "id_ed25519",
+	}
 	p := newProject(t, slices.Concat(served, withheld)...)
 	p.write(".gitignore", "\ufeffbuild/\r\n# logs\r\n*.log\r\n!keep.log\r\n")
 	p.write("sub/.gitignore", "/local\n!back.log\n")
@@ -313,7 +336,7 @@ func TestWhatIsWithheld(t *testing.T) {
 		}
 	}
 	p.serve(files.Options{}, "sub").wantNames("sub/.gitignore", "sub/back.log") // the repository's rules reach down
-	p.serve(files.Options{}, "build").wantNames("build/keep.log")               // but not into a folder that was asked for
+	p.serve(files.Options{}, "build").wantNames("build/keep.log")               // but not into a named folder
 	p.serve(files.Options{}, ".env", "a.log").wantNames(".env", "a.log")
 	p.Part(p.uri(".env"))
 	p.WantRefusal(p.uri("keep.log"), "not-found")
@@ -347,7 +370,8 @@ func TestSeveralRoots(t *testing.T) {
 }
 
 func TestPathCompletion(t *testing.T) {
-	p := newProject(t, "docs/a.md", "docs/b.md", "Dockerfile", ".env", ".git/config", "../project-next-door/x").serve(files.Options{})
+	p := newProject(t, "docs/a.md", "docs/b.md", "Dockerfile", ".env", ".git/config", "../project-next-door/x")
+	p.serve(files.Options{})
 	relative := func(typed string) client.Completion {
 		return client.Completion{Template: "mcp://file/{path}", Argument: "path", Value: typed}
 	}
@@ -356,8 +380,11 @@ func TestPathCompletion(t *testing.T) {
 	p.WantCompletions(relative(".git/"))
 	p.WantCompletions(relative("../"))
 	root := filepath.ToSlash(p.dir)
-	p.WantCompletions(client.Completion{Template: "file://content/{path}", Argument: "path", Value: root[:len(root)-3]}, root+"/")
-	p.WantCompletions(client.Completion{Template: "file://metadata/{path}", Argument: "path", Value: root + "/docs/a"}, root+"/docs/a.md")
+	absolute := func(kind, typed string) client.Completion {
+		return client.Completion{Template: "file://" + kind + "/{path}", Argument: "path", Value: typed}
+	}
+	p.WantCompletions(absolute("content", root[:len(root)-3]), root+"/")
+	p.WantCompletions(absolute("metadata", root+"/docs/a"), root+"/docs/a.md")
 }
 
 func FuzzReadStaysInside(f *testing.F) {
@@ -378,7 +405,10 @@ func FuzzReadStaysInside(f *testing.F) {
 
 func TestRenamedCredentialsAreWithheld(t *testing.T) {
 	served := []string{".env-prod.example", ".environment", "id_rsa.pub", "id_rsa_test.go", "notes.bak"}
-	withheld := []string{".env~", ".env-prod", ".env_local", ".dev.vars", "id_rsa.bak", "id_ed25519_work", "ssh_host_rsa_key", "tls.key.old", "terraform.tfstate.backup"}
+	withheld := []string{
+		".env~", ".env-prod", ".env_local", ".dev.vars", "id_rsa.bak",
+		"id_ed25519_work", "ssh_host_rsa_key", "tls.key.old", "terraform.tfstate.backup",
+	}
 	p := newProject(t, slices.Concat(served, withheld)...).serve(files.Options{})
 	p.wantNames(served...)
 	for _, name := range withheld {

@@ -53,8 +53,8 @@ func (t *workingTree) relOf(path string) (string, bool) {
 	return t.topRel + rest, inside
 }
 
-// comparable keeps another spelling of an ignored name from reaching it, where the file system ignores case.
-func (t *workingTree) comparable(text string) string {
+// forMatching keeps another spelling of an ignored name from reaching it, where the file system ignores case.
+func (t *workingTree) forMatching(text string) string {
 	if t.ignoreCase {
 		return fold(text)
 	}
@@ -67,7 +67,7 @@ func (r *rules) ignores(rel string, isFolder bool) bool {
 		return false
 	}
 	path := r.pathInTree(rel)
-	return r.matcher.MatchPath(r.comparable(path), isFolder) &&
+	return r.matcher.MatchPath(r.forMatching(path), isFolder) &&
 		(r.repository == nil || !r.repository.Tracks(path, isFolder, r.ignoreCase))
 }
 
@@ -77,7 +77,7 @@ func (r *rules) addTo(matcher *gitignore.Matcher) {
 	}
 	r.parent.addTo(matcher)
 	for line := range strings.Lines(r.text) { // a line in another encoding must not keep the rest from folding
-		matcher.AddPatterns([]byte(r.comparable(line)), r.comparable(r.folder))
+		matcher.AddPatterns([]byte(r.forMatching(line)), r.forMatching(r.folder))
 	}
 }
 
@@ -154,7 +154,7 @@ func (p *policy) rulesAbove(root string, now time.Time) *rules {
 		folderInTree, _ := relative(top, folder)
 		above = p.withIgnoreFile(above, folder, folderInTree)
 	}
-	if rootPath != "" && above.matcher.MatchPath(above.comparable(rootPath), true) {
+	if rootPath != "" && above.matcher.MatchPath(above.forMatching(rootPath), true) {
 		return nil
 	}
 	return above

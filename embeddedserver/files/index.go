@@ -15,33 +15,33 @@ import (
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
-// unwatchedLife is how long the pages of one listing share a folder that is not watched.
-const unwatchedLife = 30 * time.Second
+// unwatchedMaxAge is how long the pages of one listing share a folder that is not watched.
+const unwatchedMaxAge = 30 * time.Second
 
 // root is one served folder with its index: a tree in memory that grows as folders
-// are first visited. A folder is watched before it is read and events keep it true
+// are first visited. A folder is watched before it is read and events keep it current
 // from then on, so listing it again touches no disk.
 type root struct {
 	*policy
 	uri                string
 	notifier           embeddedserver.Notifier
-	glimpses           bool
+	quickStart         bool
 	unlisted           []fs.FileInfo
 	reportsCredentials bool
-	// degraded is set once some folder could not be watched.
-	degraded atomic.Bool
+	// somePolled is set once some folder could not be watched.
+	somePolled atomic.Bool
 
-	mu       sync.Mutex
-	live     bool
-	closed   bool
-	top      *node
-	topInfo  fs.FileInfo
-	topPath  string            // where the root really was when top was read
-	expired  time.Time         // unwatched folders read before this are read again
-	links    map[string]string // links, and the rels that they lead to
-	watches  watches
-	moved    bool // a folder left the index since the watches were last checked
-	pollWake chan struct{}
+	mu            sync.Mutex
+	live          bool
+	closed        bool
+	top           *node
+	topInfo       fs.FileInfo
+	topPath       string            // where the root really was when top was read
+	rereadBefore  time.Time         // unwatched folders read before this are read again
+	links         map[string]string // links, and the rels that they lead to
+	watches       watches
+	folderRemoved bool // a folder left the index since the watches were last checked
+	pollWake      chan struct{}
 	// subscriptions are in the order that they were made. Those that have ended stay until the next check.
 	subscriptions []*subscription
 	// repositoryTops are the rels of the folders beneath the root that have a .git.
@@ -63,7 +63,7 @@ const (
 )
 
 const (
-	unseen nodeState = iota // only its name is known
+	uninspected nodeState = iota // only its name is known
 	withheld
 	credential // withheld, and reported as such
 	unreadable // the system will not say what it is
@@ -78,7 +78,7 @@ type node struct {
 	state  nodeState
 }
 
-// stamp is what a listing says about a file.
+// stamp is a file's size, and its time of modification in Unix nanoseconds.
 type stamp struct{ size, modified int64 }
 
 type folder struct {
@@ -95,9 +95,9 @@ type folder struct {
 func newRoot(policy *policy, options Options) *root {
 	return &root{
 		policy: policy, uri: strings.TrimSuffix(fileURI(policy.path), "/"),
-		live: options.Live, glimpses: options.Glimpse, reportsCredentials: options.ReportCredentials,
+		live: options.Live, quickStart: options.QuickFirstPage, reportsCredentials: options.ReportCredentials,
 		unlisted: options.Unlisted, top: &node{state: served}, links: map[string]string{},
-		watches: newWatches(options.WatchLimit), repositoryTops: map[string]bool{}, pollWake: make(chan struct{}, 1),
+		watches: newWatches(options.watchLimit), repositoryTops: map[string]bool{}, pollWake: make(chan struct{}, 1),
 	}
 }
 
@@ -135,13 +135,13 @@ func (f *folder) find(name string) (int, *node) {
 	return -1, nil
 }
 
-// inspect decides whether an unseen node is served, and stamps it. It touches
+// inspect decides whether a node is served, and records its stamp. It touches
 // nothing but the node, so many may run at once. target is where a link leads.
-func (r *root) inspect(inForce *rules, rel string, n *node) (target string) {
-	if n.state != unseen {
+func (r *root) inspect(ignoreRules *rules, rel string, n *node) (target string) {
+	if n.state != uninspected {
 		return ""
 	}
-	n.state = r.judge(inForce, rel, n.kind == folderKind)
+	n.state = r.judge(ignoreRules, rel, n.kind == folderKind)
 	if n.state != served || n.kind == folderKind {
 		return ""
 	}
@@ -151,8 +151,9 @@ func (r *root) inspect(inForce *rules, rel string, n *node) (target string) {
 		stat = os.Stat // a link that was named may lead anywhere
 	} else if n.kind == linkKind {
 		var err error
-		if target, err = r.resolve(rel); err != nil {
-			return r.pointsAt(rel) // the target may yet appear
+		target, err = r.resolve(rel)
+		if err != nil {
+			return r.linkTarget(rel) // the target may yet appear
 		}
 		rel = target
 	}
@@ -174,8 +175,8 @@ func (r *root) isUnlisted(info fs.FileInfo) bool {
 	})
 }
 
-// pointsAt is the rel that a link names, or "" if that is outside the root.
-func (r *root) pointsAt(link string) string {
+// linkTarget is the rel that a link names, or "" if that is outside the root.
+func (r *root) linkTarget(link string) string {
 	target, err := os.Readlink(r.pathOf(link))
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(filepath.Dir(r.pathOf(link)), target)
@@ -188,9 +189,9 @@ func (r *root) pointsAt(link string) string {
 
 func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
 
-// admit is inspect for a node of the index, under the lock.
-func (r *root) admit(inForce *rules, rel string, n *node) bool {
-	if target := r.inspect(inForce, rel, n); target != "" {
+// inspectIndexed inspects a node of the index, records it if it is a link, and reports whether it is served.
+func (r *root) inspectIndexed(ignoreRules *rules, rel string, n *node) bool {
+	if target := r.inspect(ignoreRules, rel, n); target != "" {
 		r.links[rel] = target
 	}
 	if n.kind == linkKind && n.state == served {
@@ -202,7 +203,8 @@ func (r *root) admit(inForce *rules, rel string, n *node) bool {
 // open returns a folder's children, from the disk only if it must.
 func (r *root) open(outside *rules, rel string, n *node) *folder {
 	old := n.folder
-	if old != nil && (old.watch == watched || (old.read.After(r.expired) && time.Since(old.read) < unwatchedLife)) {
+	isRecent := old != nil && old.read.After(r.rereadBefore) && time.Since(old.read) < unwatchedMaxAge
+	if isRecent || old != nil && old.watch == watched {
 		return old
 	}
 	f := &folder{rules: outside, read: time.Now()}
@@ -229,14 +231,14 @@ func (r *root) open(outside *rules, rel string, n *node) *folder {
 	}
 	slices.SortFunc(f.children, compareNodes)
 	if old != nil {
-		r.carryOver(rel, old, f)
+		r.keepSubfolders(rel, old, f)
 	}
 	n.folder = f
 	return f
 }
 
-// carryOver keeps the subfolders of a folder that was read again, with their watches.
-func (r *root) carryOver(rel string, old, f *folder) {
+// keepSubfolders keeps the subfolders of a folder that was read again, with their watches.
+func (r *root) keepSubfolders(rel string, old, f *folder) {
 	for _, child := range old.children {
 		if child.folder == nil {
 			continue
@@ -244,7 +246,7 @@ func (r *root) carryOver(rel string, old, f *folder) {
 		if i, found := f.search(child.name, folderKind); found && old.rules == f.rules {
 			f.children[i] = child
 		} else {
-			r.release(join(rel, child.name), child, nil)
+			r.unindex(join(rel, child.name), child, nil)
 		}
 	}
 }
@@ -257,10 +259,11 @@ func (r *root) openTop() *folder {
 	return r.open(r.outerRules(), "", r.top)
 }
 
-// nearest returns the deepest served folder on the way to the folder at rel, and
+// deepestFolder returns the deepest served folder on the way to the folder at rel, and
 // its rel. Without load it goes only as far as the index does, and may return nil.
-func (r *root) nearest(rel string, load bool) (f *folder, at string) {
-	if f = r.top.folder; load {
+func (r *root) deepestFolder(rel string, load bool) (f *folder, at string) {
+	f = r.top.folder
+	if load {
 		f = r.openTop()
 	}
 	if f == nil || rel == "" {
@@ -272,7 +275,7 @@ func (r *root) nearest(rel string, load bool) (f *folder, at string) {
 			break
 		}
 		child, childRel := f.children[i], join(at, name)
-		if load && r.admit(f.rules, childRel, child) {
+		if load && r.inspectIndexed(f.rules, childRel, child) {
 			r.open(f.rules, childRel, child)
 		}
 		if child.folder == nil {
@@ -283,7 +286,7 @@ func (r *root) nearest(rel string, load bool) (f *folder, at string) {
 	return f, at
 }
 
-// candidate is a file that a walk came to. It may be unseen or withheld.
+// candidate is a file that a walk came to. It may be uninspected or withheld.
 type candidate struct {
 	*node
 	in        *folder
@@ -292,17 +295,20 @@ type candidate struct {
 
 func (c candidate) rel() string { return join(c.folderRel, c.name) }
 
-// walk visits the files that follow after, a path from f, until visit returns false.
+// walk visits in listing order the files beneath f, whose rel is given. It starts behind after, a path from f.
+// It returns false if visit stopped it by returning false.
 func (r *root) walk(f *folder, rel, after string, visit func(candidate) bool) bool {
 	start, inner := 0, ""
 	if name, rest, deeper := strings.Cut(after, "/"); deeper {
 		var found bool
-		if start, found = f.search(name, folderKind); found {
+		start, found = f.search(name, folderKind)
+		if found {
 			inner = rest
 		}
 	} else if after != "" {
 		var found bool
-		if start, found = f.search(name, fileKind); found {
+		start, found = f.search(name, fileKind)
+		if found {
 			start++
 		}
 	}
@@ -314,7 +320,8 @@ func (r *root) walk(f *folder, rel, after string, visit func(candidate) bool) bo
 			continue
 		}
 		childRel := join(rel, child.name)
-		if r.admit(f.rules, childRel, child) && !r.walk(r.open(f.rules, childRel, child), childRel, inner, visit) {
+		if r.inspectIndexed(f.rules, childRel, child) &&
+			!r.walk(r.open(f.rules, childRel, child), childRel, inner, visit) {
 			return false
 		}
 		inner = ""

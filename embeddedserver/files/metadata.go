@@ -11,8 +11,8 @@ import (
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
-// Metadata is the document at file://metadata/{path}. A link is described by its target.
-type Metadata struct {
+// fileMetadata is the document at file://metadata/{path}. A link is described by its target.
+type fileMetadata struct {
 	Name           string  `json:"name"`
 	Path           string  `json:"path"`
 	Size           int64   `json:"size"`
@@ -27,22 +27,22 @@ type Metadata struct {
 	IsExecutable   bool    `json:"isExecutable"`
 }
 
-func describe(at location, info fs.FileInfo) (facts Metadata, created time.Time) {
+func describe(at location, info fs.FileInfo) (details fileMetadata, created time.Time) {
 	shown := printable(filepath.Join(at.root.path, filepath.FromSlash(at.rel)))
-	facts = Metadata{
+	details = fileMetadata{
 		Name: filepath.Base(shown), Path: shown, LastModified: embeddedserver.Timestamp(info.ModTime()),
 		IsDirectory: info.IsDir(), IsRegularFile: info.Mode().IsRegular(), IsSymbolicLink: at.root.isLink(at.rel),
 	}
-	if !facts.IsDirectory {
-		facts.Size = info.Size()
+	if !details.IsDirectory {
+		details.Size = info.Size()
 	}
 	path := at.root.pathOf(at.rel)
 	if stamps, err := times.Stat(path); err == nil && stamps.HasBirthTime() && stamps.BirthTime().Unix() > 0 {
 		created = stamps.BirthTime()
-		facts.CreationTime = new(embeddedserver.Timestamp(created))
+		details.CreationTime = new(embeddedserver.Timestamp(created))
 	}
-	facts.addAccess(path, info)
-	return facts, created
+	details.addAccess(path, info)
+	return details, created
 }
 
 // printable makes a file's name fit for JSON. Its URI keeps the exact bytes.

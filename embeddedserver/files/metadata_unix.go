@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func (m *Metadata) addAccess(path string, _ fs.FileInfo) {
+func (m *fileMetadata) addAccess(path string, _ fs.FileInfo) {
 	m.IsHidden = strings.HasPrefix(m.Name, ".")
 	m.IsReadable = unix.Access(path, unix.R_OK) == nil
 	m.IsWritable = unix.Access(path, unix.W_OK) == nil

@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-func (m *Metadata) addAccess(path string, info fs.FileInfo) {
+func (m *fileMetadata) addAccess(path string, info fs.FileInfo) {
 	attributes, ok := info.Sys().(*syscall.Win32FileAttributeData)
 	m.IsHidden = strings.HasPrefix(m.Name, ".") || (ok && attributes.FileAttributes&syscall.FILE_ATTRIBUTE_HIDDEN != 0)
 	if file, err := os.Open(path); err == nil {
@@ -17,5 +17,6 @@ func (m *Metadata) addAccess(path string, info fs.FileInfo) {
 		file.Close()
 	}
 	m.IsWritable = info.Mode()&0o200 != 0
-	m.IsExecutable = info.IsDir() || slices.Contains([]string{".exe", ".com", ".bat", ".cmd"}, strings.ToLower(filepath.Ext(path)))
+	extension := strings.ToLower(filepath.Ext(path))
+	m.IsExecutable = info.IsDir() || slices.Contains([]string{".exe", ".com", ".bat", ".cmd"}, extension)
 }

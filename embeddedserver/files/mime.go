@@ -14,7 +14,8 @@ import (
 // Each line is a type, then the extensions and whole names that have it.
 const (
 	textTypes = `
-text/plain .txt .text .log .ini .cfg .conf .lock .properties .gitignore .gitattributes .dockerignore .editorconfig license licence notice readme authors copying go.mod go.sum
+text/plain .txt .text .log .ini .cfg .conf .lock .properties .gitignore .gitattributes .dockerignore .editorconfig
+text/plain license licence notice readme authors copying go.mod go.sum
 text/html .html .htm
 text/css .css
 text/csv .csv

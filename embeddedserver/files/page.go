@@ -17,72 +17,79 @@ import (
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
-// A page ends early rather than late: on a slow disk the first screen must not wait for a full one.
+// A page ends at its size or its time, so that on a slow disk the first screen does not wait for a full page.
 const (
 	firstPageSize, firstPageTime = 1000, 20 * time.Millisecond
 	pageSize, pageTime           = 5000, 30 * time.Millisecond
 	batchSize                    = 1000
 )
 
-// bookmark is a place in a root's listing. The zero value is its start.
-type bookmark struct {
+// listPosition is a place in a root's listing. The zero value is its start.
+type listPosition struct {
 	// after is the last file listed. It is never a withheld one, whose name must not leave the server.
 	after string
-	// early are the files that a glimpse listed ahead of their turn.
-	early []string
+	// listedEarly are the files that quickFirstPage listed out of order, which later pages skip.
+	listedEarly []string
 }
 
-func parseBookmark(text string) bookmark {
+func parseListPosition(text string) listPosition {
 	rels := strings.Split(text, "\x00")
-	return bookmark{after: rels[0], early: rels[1:]}
+	return listPosition{after: rels[0], listedEarly: rels[1:]}
 }
 
-func (b bookmark) String() string { return strings.Join(append([]string{b.after}, b.early...), "\x00") }
+func (b listPosition) String() string {
+	return strings.Join(append([]string{b.after}, b.listedEarly...), "\x00")
+}
 
-func (b bookmark) isZero() bool { return b.after == "" && len(b.early) == 0 }
+func (b listPosition) isZero() bool { return b.after == "" && len(b.listedEarly) == 0 }
 
-// page lists the files that follow a bookmark. next is zero at the end.
-func (r *root) page(ctx context.Context, from bookmark) (entries []embeddedserver.Entry, next bookmark, err error) {
+// page lists the files that follow a position. next is zero at the end.
+func (r *root) page(
+	ctx context.Context, from listPosition,
+) (entries []embeddedserver.Entry, next listPosition, err error) {
 	size, limit := pageSize, pageTime
 	if from.isZero() {
 		size, limit = firstPageSize, firstPageTime
 		r.mu.Lock()
-		r.expired = time.Now()
+		r.rereadBefore = time.Now()
 		r.followSurroundings()
-		entries, next = r.glimpse()
+		entries, next = r.quickFirstPage()
 		r.mu.Unlock()
 		if entries != nil {
 			return entries, next, nil
 		}
 	}
-	if from.after == "" && len(from.early) > 0 {
-		defer r.notifier.EntriesChanged() // what was glimpsed was not yet watched
+	if from.after == "" && len(from.listedEarly) > 0 {
+		defer r.notifier.EntriesChanged() // the files listed early were not yet watched
 	}
 	next, deadline := from, time.Now().Add(limit)
 	for after := from.after; ; {
-		var step progress
-		if entries, step, err = r.extend(entries, size, after, from.early, deadline); err != nil || step.finished {
-			return entries, bookmark{}, err
+		var step batchResult
+		entries, step, err = r.addBatch(entries, size, after, from.listedEarly, deadline)
+		if err != nil || step.finished {
+			return entries, listPosition{}, err
 		}
 		after, next.after = step.visited, cmp.Or(step.listed, next.after)
 		if late := time.Now().After(deadline); len(entries) >= size || (late && len(entries) > 0) {
 			return entries, next, nil
 		} else if late && ctx.Err() != nil {
-			return nil, bookmark{}, ctx.Err()
+			return nil, listPosition{}, ctx.Err()
 		} else if late {
 			deadline = time.Now().Add(limit)
 		}
 	}
 }
 
-// progress holds the rels of the last file that a batch came to, and of the last that it listed.
-type progress struct {
+// batchResult holds the rels of the last file that a batch came to, and of the last that it listed.
+type batchResult struct {
 	visited, listed string
 	finished        bool
 }
 
-// extend adds one batch to a page of the given size. Between batches, events and subscriptions get their turn.
-func (r *root) extend(entries []embeddedserver.Entry, size int, after string, early []string, deadline time.Time) (_ []embeddedserver.Entry, step progress, _ error) {
+// addBatch adds one batch to a page of the given size. The lock is free between batches, for events.
+func (r *root) addBatch(
+	entries []embeddedserver.Entry, size int, after string, listedEarly []string, deadline time.Time,
+) (_ []embeddedserver.Entry, step batchResult, _ error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	top := r.openTop()
@@ -91,31 +98,31 @@ func (r *root) extend(entries []embeddedserver.Entry, size int, after string, ea
 	}
 	batch := make([]candidate, 0, batchSize)
 	step.finished = r.walk(top, "", after, func(c candidate) bool {
-		if len(early) == 0 || !slices.Contains(early, c.rel()) {
+		if len(listedEarly) == 0 || !slices.Contains(listedEarly, c.rel()) {
 			batch = append(batch, c)
 		}
-		return len(batch) == 0 || (len(batch) < batchSize && (c.state != unseen || time.Now().Before(deadline)))
+		return len(batch) == 0 || (len(batch) < batchSize && (c.state != uninspected || time.Now().Before(deadline)))
 	})
-	r.admitAll(batch)
+	r.inspectBatch(batch)
 	if !step.finished {
 		step.visited = batch[len(batch)-1].rel()
 		entries = slices.Grow(entries, max(0, size-len(entries)))
 	}
 	entries, step.listed = r.appendEntries(entries, batch)
 	if step.finished {
-		return entries, step, describeGaps(top.gaps("", nil))
+		return entries, step, unreadableError(top.unreadableRels("", nil))
 	}
 	return entries, step, nil
 }
 
-// gaps adds the rels beneath a folder that should have been listed, and could not be.
-func (f *folder) gaps(rel string, found []string) []string {
+// unreadableRels adds the rels beneath a folder that should have been listed, and could not be.
+func (f *folder) unreadableRels(rel string, found []string) []string {
 	if f.err != nil && !errors.Is(f.err, fs.ErrNotExist) {
 		return append(found, rel+"/")
 	}
 	for _, child := range f.children {
 		if child.folder != nil {
-			found = child.folder.gaps(join(rel, child.name), found)
+			found = child.folder.unreadableRels(join(rel, child.name), found)
 		} else if child.state == unreadable {
 			found = append(found, join(rel, child.name))
 		}
@@ -138,7 +145,7 @@ func (f *folder) credentials(rel string, found []string) []string {
 	return found
 }
 
-func describeGaps(rels []string) error {
+func unreadableError(rels []string) error {
 	const named = 5
 	if rels == nil {
 		return nil
@@ -150,9 +157,9 @@ func describeGaps(rels []string) error {
 	return fmt.Errorf("%w: %.500s; check the permissions, or use --exclude", embeddedserver.ErrPartial, printable(list))
 }
 
-// admitAll shares the system calls for a batch among the processors.
-func (r *root) admitAll(batch []candidate) {
-	if !slices.ContainsFunc(batch, func(c candidate) bool { return c.state == unseen }) {
+// inspectBatch shares the system calls for a batch among the processors.
+func (r *root) inspectBatch(batch []candidate) {
+	if !slices.ContainsFunc(batch, func(c candidate) bool { return c.state == uninspected }) {
 		return
 	}
 	var workers sync.WaitGroup
@@ -169,12 +176,13 @@ func (r *root) admitAll(batch []candidate) {
 	workers.Wait()
 	for _, c := range batch {
 		if c.kind == linkKind {
-			r.admit(c.in.rules, c.rel(), c.node)
+			r.inspectIndexed(c.in.rules, c.rel(), c.node)
 		}
 	}
 }
 
-func (r *root) appendEntries(entries []embeddedserver.Entry, batch []candidate) (_ []embeddedserver.Entry, last string) {
+// appendEntries adds the served files of a batch. It also returns the rel of the last, or "".
+func (r *root) appendEntries(entries []embeddedserver.Entry, batch []candidate) ([]embeddedserver.Entry, string) {
 	var newest candidate
 	folderURI := ""
 	for _, c := range batch {
@@ -190,8 +198,8 @@ func (r *root) appendEntries(entries []embeddedserver.Entry, batch []candidate) 
 			Size: c.size, Modified: time.Unix(0, c.modified),
 		})
 	}
-	if newest.node != nil {
-		last = newest.rel()
+	if newest.node == nil {
+		return entries, ""
 	}
-	return entries, last
+	return entries, newest.rel()
 }

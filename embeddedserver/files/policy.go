@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// surroundingsLife lets a burst of reads share one look at what lies outside the root.
-const surroundingsLife = 10 * time.Millisecond
+// surroundingsMaxAge lets a burst of reads share one look at what lies outside the root.
+const surroundingsMaxAge = 10 * time.Millisecond
 
 // policy decides what is served. Listing and reading ask it the same questions. It is safe for concurrent use.
 type policy struct {
@@ -76,12 +76,12 @@ func (p *policy) serves(rel string, isFolder bool) bool {
 	if rel == "" {
 		return true
 	}
-	inForce, folder := p.outerRules(), ""
+	ignoreRules, folder := p.outerRules(), ""
 	for {
-		inForce = p.rulesInside(inForce, folder)
+		ignoreRules = p.rulesInside(ignoreRules, folder)
 		name, rest, deeper := strings.Cut(rel, "/")
 		folder, rel = join(folder, name), rest
-		if p.judge(inForce, folder, deeper || isFolder) != served {
+		if p.judge(ignoreRules, folder, deeper || isFolder) != served {
 			return false
 		}
 		if !deeper {
@@ -91,7 +91,7 @@ func (p *policy) serves(rel string, isFolder bool) bool {
 }
 
 // judge says whether an entry of a served folder is served, withheld or a credential.
-func (p *policy) judge(inForce *rules, rel string, isFolder bool) nodeState {
+func (p *policy) judge(ignoreRules *rules, rel string, isFolder bool) nodeState {
 	if p.only != nil {
 		if isFolder || !slices.Contains(p.only, rel) {
 			return withheld
@@ -109,7 +109,7 @@ func (p *policy) judge(inForce *rules, rel string, isFolder bool) nodeState {
 		return withheld
 	case p.holdsCredentials(folded, isFolder):
 		return credential
-	case inForce.ignores(rel, isFolder):
+	case ignoreRules.ignores(rel, isFolder):
 		return withheld
 	}
 	return served

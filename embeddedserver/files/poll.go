@@ -9,8 +9,8 @@ import (
 
 const (
 	pollInterval = 250 * time.Millisecond
-	// pollRest keeps polling to a tenth of a processor, however large the tree.
-	pollRest = 10
+	// pauseFactor keeps polling to a tenth of a processor, however large the tree.
+	pauseFactor = 10
 )
 
 // subscription is a client's interest in a file, or in all beneath a folder.
@@ -29,21 +29,21 @@ type subscription struct {
 
 func (s *subscription) ended() bool { return s.ctx.Err() != nil }
 
-// subscribe indexes, and so watches, all that could change rel. It reports whether any of it is polled.
+// subscribe indexes the folders that could change rel, which also watches them. It reports whether any is polled.
 func (r *root) subscribe(ctx context.Context, requested, rel string, tree bool) (polling bool) {
 	r.mu.Lock()
 	if !r.live {
 		r.live, r.top = true, &node{state: served}
 	}
 	parentRel, _ := split(rel)
-	r.nearest(parentRel, true)
+	r.deepestFolder(parentRel, true)
 	parent, n := r.indexed(rel)
 	if parent != nil && n != nil {
-		r.admit(parent.rules, rel, n)
+		r.inspectIndexed(parent.rules, rel, n)
 	}
 	if target, isLink := r.links[rel]; isLink {
 		targetFolder, _ := split(target)
-		r.nearest(targetFolder, true)
+		r.deepestFolder(targetFolder, true)
 	}
 	r.mu.Unlock()
 
@@ -54,26 +54,26 @@ func (r *root) subscribe(ctx context.Context, requested, rel string, tree bool) 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	s := &subscription{ctx: ctx, requested: requested, rel: rel, target: rel, tree: tree}
-	s.seen, polling = r.look(s)
+	s.seen, polling = r.stampPolled(s)
 	r.updateState(s)
 	r.subscriptions = append(r.subscriptions, s)
-	if r.degraded.Load() {
+	if r.somePolled.Load() {
 		r.wakePoller()
 	}
 	return polling
 }
 
-// indexTree reads a folder to the bottom, a batch at a time, so that pages and events get their turn.
+// indexTree reads all beneath a folder. It frees the lock between batches, for listings and events.
 func (r *root) indexTree(ctx context.Context, rel string) {
 	for after, finished := "", false; !finished && ctx.Err() == nil; {
 		var batch []candidate
 		r.mu.Lock()
-		f, at := r.nearest(rel, true)
+		f, at := r.deepestFolder(rel, true)
 		finished = at != rel || r.walk(f, rel, after, func(c candidate) bool {
 			batch = append(batch, c)
 			return len(batch) < batchSize
 		})
-		r.admitAll(batch)
+		r.inspectBatch(batch)
 		r.mu.Unlock()
 		if !finished {
 			after, _ = relative(r.pathOf(rel), r.pathOf(batch[len(batch)-1].rel()))
@@ -81,25 +81,26 @@ func (r *root) indexTree(ctx context.Context, rel string) {
 	}
 }
 
-// look stamps the subscription's files that are in polled folders.
-func (r *root) look(s *subscription) (seen stamps, polling bool) {
-	if !r.degraded.Load() {
+// stampPolled returns the stamps of the subscription's files that are in polled folders.
+func (r *root) stampPolled(s *subscription) (seen stamps, polling bool) {
+	if !r.somePolled.Load() {
 		return nil, false
 	}
 	seen = stamps{}
 	info, err := os.Stat(r.pathOf(s.rel))
 	if err != nil || !info.IsDir() {
-		if polling = r.inPolledFolder(s.rel); polling && err == nil {
+		polling = r.inPolledFolder(s.rel)
+		if polling && err == nil {
 			if _, err := r.resolve(s.rel); err == nil {
 				seen[s.rel] = stampOf(info)
 			}
 		}
 		return seen, polling
 	}
-	r.expired = time.Now()
-	if f, at := r.nearest(s.rel, true); s.tree && at == s.rel {
+	r.rereadBefore = time.Now()
+	if f, at := r.deepestFolder(s.rel, true); s.tree && at == s.rel {
 		r.walk(f, at, "", func(c candidate) bool {
-			if c.in.watch == polled && r.admit(c.in.rules, c.rel(), c.node) {
+			if c.in.watch == polled && r.inspectIndexed(c.in.rules, c.rel(), c.node) {
 				seen[c.rel()] = c.stamp
 			}
 			return true
@@ -112,7 +113,7 @@ func (r *root) look(s *subscription) (seen stamps, polling bool) {
 func (r *root) inPolledFolder(rel string) bool {
 	polledAt := func(rel string) bool {
 		parentRel, _ := split(rel)
-		f, _ := r.nearest(parentRel, false)
+		f, _ := r.deepestFolder(parentRel, false)
 		return f != nil && f.watch == polled
 	}
 	target, isLink := r.links[rel]
@@ -120,7 +121,7 @@ func (r *root) inPolledFolder(rel string) bool {
 }
 
 func (r *root) isPolled(rel string) bool {
-	if !r.degraded.Load() {
+	if !r.somePolled.Load() {
 		return false
 	}
 	r.mu.Lock()
@@ -142,15 +143,15 @@ func (r *root) poll() <-chan time.Time {
 	defer r.mu.Unlock()
 	started := time.Now()
 	r.followSurroundings()
-	r.mendWatches()
+	r.restoreLostWatches()
 	r.subscriptions = slices.DeleteFunc(r.subscriptions, (*subscription).ended)
 	for _, s := range r.subscriptions {
-		now, _ := r.look(s)
+		now, _ := r.stampPolled(s)
 		r.announce(s.seen, now, nil)
 		s.seen = now
 	}
-	if r.topInfo != nil && (len(r.subscriptions) == 0 || !r.degraded.Load()) {
+	if r.topInfo != nil && (len(r.subscriptions) == 0 || !r.somePolled.Load()) {
 		return nil
 	}
-	return time.After(max(pollInterval, pollRest*time.Since(started)))
+	return time.After(max(pollInterval, pauseFactor*time.Since(started)))
 }

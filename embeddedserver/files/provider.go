@@ -1,4 +1,3 @@
-// Package files serves folders and single files, and watches them.
 package files
 
 import (
@@ -27,15 +26,15 @@ type Options struct {
 	MaxFile          int64
 	// Unlisted are files that are neither listed nor watched, such as a log of the changes themselves.
 	Unlisted []os.FileInfo
-	// ReportCredentials makes Withheld name the credential files. Leave it off for clients that should not learn of them.
+	// ReportCredentials makes Withheld name the credential files. Leave it off for other programs' clients.
 	ReportCredentials bool
 	// Live watches whatever is listed. Otherwise watching starts with the first subscription.
 	Live bool
-	// Glimpse is for a screen: the first page may list files of a huge folder out of order, rather than wait for it.
-	Glimpse bool
-	// WatchLimit caps the watches of each root; beyond it, subscriptions are polled.
+	// QuickFirstPage lets the first page list a few files of a huge folder out of order, so that a screen fills soon.
+	QuickFirstPage bool
+	// watchLimit caps the watches of each root; beyond it, subscriptions are polled.
 	// Zero is the system's own limit on Linux, and 2,000 elsewhere.
-	WatchLimit int
+	watchLimit int
 }
 
 // Provider serves files under file:// and mcp://file/.
@@ -57,7 +56,9 @@ func New(options Options, paths ...string) (*Provider, error) {
 		if err != nil {
 			return nil, err
 		}
-		same := slices.IndexFunc(p.roots, func(r *root) bool { return r.path == folder && (r.only == nil) == (name == "") })
+		same := slices.IndexFunc(p.roots, func(r *root) bool {
+			return r.path == folder && (r.only == nil) == (name == "")
+		})
 		if same < 0 {
 			if _, err := filepath.EvalSymlinks(folder); err != nil {
 				return nil, err
@@ -90,9 +91,10 @@ func splitServed(path string) (folder, name string, err error) {
 	if !info.Mode().IsRegular() {
 		return "", "", fmt.Errorf("%s is neither a file nor a folder", path)
 	}
-	// Any other link keeps its name, so that it is followed when it is retargeted.
+	// A link to a descriptor is served as its file. Any other link keeps its name, so that it can be retargeted.
 	if strings.HasPrefix(absolute, "/dev/fd/") || absolute == "/dev/stdin" {
-		if absolute, err = filepath.EvalSymlinks(absolute); err != nil {
+		absolute, err = filepath.EvalSymlinks(absolute)
+		if err != nil {
 			return "", "", err
 		}
 	}
@@ -116,7 +118,9 @@ func (p *Provider) dropOverlaps() {
 		if r.only == nil {
 			return covered(r, r.path, true)
 		}
-		r.only = slices.DeleteFunc(r.only, func(name string) bool { return covered(r, filepath.Join(r.path, name), false) })
+		r.only = slices.DeleteFunc(r.only, func(name string) bool {
+			return covered(r, filepath.Join(r.path, name), false)
+		})
 		return len(r.only) == 0
 	})
 }
@@ -133,14 +137,14 @@ func (p *Provider) Roots() (uris []string) {
 }
 
 // List gives files in the order of a tree: folders first, names in natural order.
-// A cursor is a root's number and a bookmark in it.
+// A cursor is a root's number and a listPosition in it.
 func (p *Provider) List(ctx context.Context, cursor string) ([]embeddedserver.Entry, string, error) {
 	number, after, _ := strings.Cut(cursor, ":")
 	first, _ := strconv.Atoi(number)
 	var entries []embeddedserver.Entry
 	var errs []error
 	for i := max(first, 0); i < len(p.roots); i, after = i+1, "" {
-		page, next, err := p.roots[i].page(ctx, parseBookmark(after))
+		page, next, err := p.roots[i].page(ctx, parseListPosition(after))
 		errs = append(errs, err)
 		if entries == nil {
 			entries = page

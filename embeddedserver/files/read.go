@@ -18,7 +18,8 @@ import (
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
-var errWithheld = fmt.Errorf("%w: it is ignored, excluded or a credential file; see --all, --include and --exclude", embeddedserver.ErrWithheld)
+var errWithheld = fmt.Errorf("%w: it is ignored, excluded or a credential file; see --all, --include and --exclude",
+	embeddedserver.ErrWithheld)
 
 // Read returns a file's bytes, or its metadata. It asks the disk, never the index.
 func (p *Provider) Read(_ context.Context, uri string) (embeddedserver.Content, error) {
@@ -46,19 +47,19 @@ func (at location) read(limit int64) (embeddedserver.Content, error) {
 	if err != nil {
 		return none, err
 	}
-	facts, created := describe(at, info)
+	details, created := describe(at, info)
 	if at.metadata {
-		data, err := json.Marshal(facts, jsontext.WithIndent("  "))
+		data, err := json.Marshal(details, jsontext.WithIndent("  "))
 		return embeddedserver.Content{Data: append(data, '\n'), MIMEType: "application/json"}, err
 	}
 	data, err := readRegular(confined, name, info, limit)
 	if err != nil {
 		return none, err
 	}
-	mimeType, binary := typeOfContent(facts.Name, data)
+	mimeType, binary := typeOfContent(details.Name, data)
 	return embeddedserver.Content{
 		Data: data, MIMEType: mimeType, Binary: binary, Created: created, Updated: info.ModTime(),
-		Extra: map[string]any{"mcpview/file": facts},
+		Extra: map[string]any{"mcpview/file": details},
 	}, nil
 }
 
@@ -86,7 +87,7 @@ func (p *policy) resolve(rel string) (string, error) {
 		return "", errWithheld
 	}
 	if statErr != nil {
-		// Beyond a link that leads outside, or to a withheld folder, even absence is not to be told.
+		// The error must not tell whether a file exists outside the root, or in a withheld folder.
 		if parent, _ := split(rel); rel != "" {
 			if _, err := p.resolve(parent); errors.Is(err, errOutside) || errors.Is(err, errWithheld) {
 				return "", err
@@ -126,7 +127,8 @@ func readRegular(confined *os.Root, name string, info fs.FileInfo, limit int64) 
 		return nil, err
 	}
 	defer file.Close()
-	if info, err = file.Stat(); err != nil {
+	info, err = file.Stat()
+	if err != nil {
 		return nil, err
 	}
 	if err := checkReadable(info, limit); err != nil {
@@ -143,7 +145,8 @@ func readRegular(confined *os.Root, name string, info fs.FileInfo, limit int64) 
 func checkReadable(info fs.FileInfo, limit int64) error {
 	switch {
 	case info.IsDir():
-		return fmt.Errorf("%w: it is a folder, which has only metadata (%sPATH)", embeddedserver.ErrNotAFile, metadataPrefix)
+		return fmt.Errorf("%w: it is a folder, which has only metadata (%sPATH)",
+			embeddedserver.ErrNotAFile, metadataPrefix)
 	case !info.Mode().IsRegular():
 		return fmt.Errorf("%w: it is a pipe, a socket or a device", embeddedserver.ErrNotAFile)
 	case info.Size() > limit:
@@ -153,7 +156,8 @@ func checkReadable(info fs.FileInfo, limit int64) error {
 }
 
 func tooLarge(size, limit int64) error {
-	return fmt.Errorf("%w: it has %s bytes and the limit is %s; raise it with --max-file", embeddedserver.ErrTooLarge, content.Number(size), content.Number(limit))
+	return fmt.Errorf("%w: it has %s bytes and the limit is %s; raise it with --max-file",
+		embeddedserver.ErrTooLarge, content.Number(size), content.Number(limit))
 }
 
 // classify turns the system's errors into the server's.

@@ -14,9 +14,21 @@ import (
 // Templates implements embeddedserver.Templater.
 func (p *Provider) Templates() []embeddedserver.Template {
 	return []embeddedserver.Template{
-		{URITemplate: contentPrefix + "{path}", Name: "File content", Description: "A file's content, by its absolute path.", Complete: p.completeAbsolute},
-		{URITemplate: metadataPrefix + "{path}", Name: "File metadata", Description: "The size, times and permissions of a file or folder, by its absolute path.", MIMEType: "application/json", Complete: p.completeAbsolute},
-		{URITemplate: relativePrefix + "{path}", Name: "File by relative path", Description: "A file's content, by its path from the served folder.", Complete: p.completeRelative},
+		{
+			URITemplate: contentPrefix + "{path}", Name: "File content",
+			Description: "A file's content, by its absolute path.",
+			Complete:    p.completeAbsolute,
+		},
+		{
+			URITemplate: metadataPrefix + "{path}", Name: "File metadata",
+			Description: "The size, times and permissions of a file or folder, by its absolute path.",
+			MIMEType:    "application/json", Complete: p.completeAbsolute,
+		},
+		{
+			URITemplate: relativePrefix + "{path}", Name: "File by relative path",
+			Description: "A file's content, by its path from the served folder.",
+			Complete:    p.completeRelative,
+		},
 	}
 }
 
@@ -52,20 +64,20 @@ func (r *root) complete(typed string) (rels []string) {
 	if clean, inside := relative(".", filepath.Clean(filepath.FromSlash(folder))); !inside || clean != folder {
 		return nil
 	}
-	r.refresh(surroundingsLife)
+	r.refresh(surroundingsMaxAge)
 	real, err := r.resolve(folder)
 	if err != nil {
 		return nil
 	}
 	entries, _ := os.ReadDir(r.pathOf(real))
-	inForce := r.rulesAt(real)
+	ignoreRules := r.rulesAt(real)
 	start = strings.ToLower(start)
 	for _, entry := range entries {
 		n := newNode(entry.Name(), entry.Type())
 		if n == nil || !strings.HasPrefix(strings.ToLower(n.name), start) {
 			continue
 		}
-		if r.inspect(inForce, join(real, n.name), n); n.state != served {
+		if r.inspect(ignoreRules, join(real, n.name), n); n.state != served {
 			continue
 		}
 		rel := printable(join(folder, n.name))

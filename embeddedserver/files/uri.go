@@ -18,7 +18,13 @@ const (
 	maxPath, maxDepth = 32 << 10, 256
 )
 
-var errOutside = fmt.Errorf("%w: it is outside the served folders", embeddedserver.ErrNotFound)
+var (
+	errOutside     = fmt.Errorf("%w: it is outside the served folders", embeddedserver.ErrNotFound)
+	errBadEncoding = fmt.Errorf("%w: its path is not properly percent-encoded (write a %% as %%25)",
+		embeddedserver.ErrInvalidURI)
+	errLongPath = fmt.Errorf("%w: its path has more than %d bytes or %d levels",
+		embeddedserver.ErrInvalidURI, maxPath, maxDepth)
+)
 
 // address is what a URI says, in any of its forms.
 type address struct {
@@ -27,8 +33,7 @@ type address struct {
 	metadata bool
 }
 
-// location is an address found to be inside a root. A rel, here and throughout the
-// package, is a path from the root with forward slashes; the root's own is "".
+// location is an address that was found to be inside a root.
 type location struct {
 	root     *root
 	rel      string
@@ -43,17 +48,18 @@ func parseURI(uri string) (address, error) {
 		}
 		path, err := url.PathUnescape(encoded)
 		if err != nil || strings.ContainsRune(path, 0) {
-			return address{}, fmt.Errorf("%w: its path is not properly percent-encoded (write a %% as %%25)", embeddedserver.ErrInvalidURI)
+			return address{}, errBadEncoding
 		}
 		if len(path) > maxPath || strings.Count(path, "/") > maxDepth {
-			return address{}, fmt.Errorf("%w: its path has more than %d bytes or %d levels", embeddedserver.ErrInvalidURI, maxPath, maxDepth)
+			return address{}, errLongPath
 		}
 		if prefix == relativePrefix {
 			return address{path: filepath.Clean(filepath.FromSlash(strings.TrimLeft(path, "/")))}, nil
 		}
 		return address{path: absolutePath(path), metadata: prefix == metadataPrefix}, nil
 	}
-	return address{}, fmt.Errorf("%w: expected file:///PATH, %sPATH, %sPATH or %sPATH", embeddedserver.ErrInvalidURI, contentPrefix, metadataPrefix, relativePrefix)
+	return address{}, fmt.Errorf("%w: expected file:///PATH, %sPATH, %sPATH or %sPATH",
+		embeddedserver.ErrInvalidURI, contentPrefix, metadataPrefix, relativePrefix)
 }
 
 // absolutePath takes "home/me", "/home/me" or, on Windows, "C:/Users" and "/server/share".
@@ -67,7 +73,8 @@ func absolutePath(path string) string {
 }
 
 func fileURI(path string) string {
-	return "file:///" + embeddedserver.EscapePath(strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/"))
+	trimmed := strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/")
+	return "file:///" + embeddedserver.EscapePath(trimmed)
 }
 
 // relative returns the rel of path, if it lies in folder.
@@ -99,7 +106,7 @@ func (p *Provider) locate(uri string) (location, error) {
 	}
 	var best location
 	for _, r := range p.roots {
-		r.refresh(surroundingsLife)
+		r.refresh(surroundingsMaxAge)
 		rel, inside := r.relOf(wanted.path)
 		if !inside || (r.only != nil && rel != "" && !r.serves(rel, false)) {
 			continue

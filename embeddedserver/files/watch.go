@@ -15,11 +15,12 @@ import (
 )
 
 const (
-	// settleTime lets the steps of one save arrive together.
-	settleTime = 8 * time.Millisecond
-	// returnTime is how long a file may be away: some editors move it aside before they write it.
-	returnTime = 40 * time.Millisecond
-	// descriptorLimit is the default WatchLimit outside Linux: macOS holds a descriptor for
+	// batchDelay lets the steps of one save arrive together.
+	batchDelay = 8 * time.Millisecond
+	// vanishedDelay is how long a file may be missing before it counts as deleted:
+	// some editors move it aside before they write it.
+	vanishedDelay = 40 * time.Millisecond
+	// descriptorLimit is the default watchLimit outside Linux: macOS holds a descriptor for
 	// every watched file, and Windows a handle and a buffer for every folder.
 	descriptorLimit = 2000
 )
@@ -32,7 +33,7 @@ const (
 	polled // there was no watch to be had
 )
 
-// watches are a root's share of the system's notifications.
+// watches are the system's watches that a root holds.
 type watches struct {
 	watcher     *fsnotify.Watcher
 	err         error // why there is no watcher
@@ -78,7 +79,7 @@ func (r *root) watchFolder(rel string, f *folder) {
 	if w.stop == nil {
 		w.stop, w.done = make(chan struct{}), make(chan struct{})
 		w.watcher, w.err = fsnotify.NewWatcher()
-		go r.follow(w.watcher)
+		go r.watchLoop(w.watcher)
 	}
 	var err error
 	f.watchPath = r.pathOf(rel)
@@ -87,14 +88,15 @@ func (r *root) watchFolder(rel string, f *folder) {
 	case err == nil:
 		f.watch = watched
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ENOTDIR):
-		r.wakePoller() // it waits for a missing root
+		r.wakePoller() // the poller notices when a missing root comes back
 	default:
 		f.watch = polled
 		if errors.Is(err, syscall.ENOSPC) {
 			err = fmt.Errorf("%w (fs.inotify.max_user_watches)", errWatchLimit)
 		}
-		if !r.degraded.Swap(true) {
-			r.notifier.Warn(fmt.Errorf("cannot watch all of %s, so what is subscribed there is polled: %w", r.path, err))
+		if !r.somePolled.Swap(true) {
+			err = fmt.Errorf("cannot watch all of %s, so what is subscribed there is polled: %w", r.path, err)
+			r.notifier.Warn(err)
 		}
 		r.wakePoller()
 	}
@@ -114,17 +116,17 @@ func (r *root) unwatchNamedLink(rel string) {
 	}
 }
 
-// change says why a path is looked at again. The greater includes the lesser.
+// change says why a path is looked at again. If a path has several reasons, the highest counts.
 type change uint8
 
 const (
-	suspected change = iota + 1 // report what differs
-	touched                     // a file was written; of a folder it says nothing
-	replaced                    // report everything
+	maybeChanged   change = iota + 1 // report what differs
+	contentWritten                   // report a file even if its stamp is the same
+	replaced                         // report every file at or beneath it
 )
 
-// follow applies events in batches, polls when it must, and checks now and then for changes without events.
-func (r *root) follow(watcher *fsnotify.Watcher) {
+// watchLoop applies events in batches, polls when it must, and checks now and then for changes without events.
+func (r *root) watchLoop(watcher *fsnotify.Watcher) {
 	defer crash.Guard()
 	defer close(r.watches.done)
 	var events <-chan fsnotify.Event
@@ -132,13 +134,13 @@ func (r *root) follow(watcher *fsnotify.Watcher) {
 	if watcher != nil {
 		events, failures = watcher.Events, watcher.Errors
 	}
-	dirty, away := map[string]change{}, map[string]change{}
-	var settled, returned, pollDue <-chan time.Time
+	dirty, vanished := map[string]change{}, map[string]change{}
+	var batchDue, vanishedDue, pollDue <-chan time.Time
 	checkDue := time.After(checkInterval)
 	mark := func(rel string, why change) {
 		dirty[rel] = max(dirty[rel], why)
-		if settled == nil {
-			settled = time.After(settleTime)
+		if batchDue == nil {
+			batchDue = time.After(batchDelay)
 		}
 	}
 	for {
@@ -146,27 +148,28 @@ func (r *root) follow(watcher *fsnotify.Watcher) {
 		case <-r.watches.stop:
 			return
 		case event := <-events:
-			if rel, inside := relative(r.realPath(), event.Name); inside && event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) {
+			rel, inside := relative(r.realPath(), event.Name)
+			if inside && event.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename) {
 				mark(rel, replaced)
 			} else if inside {
-				mark(rel, touched)
+				mark(rel, contentWritten)
 			}
 		case <-failures: // an overflow, above all: events were lost
-			mark("", suspected)
-		case <-settled:
+			mark("", maybeChanged)
+		case <-batchDue:
 			r.mu.Lock()
-			r.setAside(dirty, away)
+			r.deferVanished(dirty, vanished)
 			r.apply(dirty)
 			r.mu.Unlock()
-			dirty, settled = map[string]change{}, nil
-			if len(away) > 0 && returned == nil {
-				returned = time.After(returnTime)
+			dirty, batchDue = map[string]change{}, nil
+			if len(vanished) > 0 && vanishedDue == nil {
+				vanishedDue = time.After(vanishedDelay)
 			}
-		case <-returned:
+		case <-vanishedDue:
 			r.mu.Lock()
-			r.apply(away)
+			r.apply(vanished)
 			r.mu.Unlock()
-			away, returned = map[string]change{}, nil
+			vanished, vanishedDue = map[string]change{}, nil
 		case <-r.pollWake:
 			if pollDue == nil {
 				pollDue = time.After(pollInterval)
@@ -176,7 +179,7 @@ func (r *root) follow(watcher *fsnotify.Watcher) {
 		case <-checkDue:
 			changes, wait := r.check()
 			for rel, why := range changes {
-				if away[rel] == 0 {
+				if vanished[rel] == 0 {
 					mark(rel, why) // it is merged with its event, if one is on the way
 				}
 			}
@@ -185,12 +188,13 @@ func (r *root) follow(watcher *fsnotify.Watcher) {
 	}
 }
 
-// setAside moves the listed files that have vanished from dirty to away.
-func (r *root) setAside(dirty, away map[string]change) {
+// deferVanished moves the listed files that no longer exist from dirty to vanished, in case they come back.
+func (r *root) deferVanished(dirty, vanished map[string]change) {
 	for rel, why := range dirty {
-		delete(away, rel)
-		if _, n := r.indexed(rel); why == replaced && n != nil && n.kind == fileKind && n.state == served && isMissing(r.pathOf(rel)) {
-			away[rel] = why
+		delete(vanished, rel)
+		_, n := r.indexed(rel)
+		if why == replaced && n != nil && n.kind == fileKind && n.state == served && isMissing(r.pathOf(rel)) {
+			vanished[rel] = why
 			delete(dirty, rel)
 		}
 	}

@@ -145,9 +145,10 @@ func TestOverflowLosesNothing(t *testing.T) {
 }
 
 func TestBeyondTheWatchLimitSubscriptionsArePolled(t *testing.T) {
-	p := newProject(t, "a/x", "b/y").serve(files.Options{Live: true, WatchLimit: 1})
+	p := newProject(t, "a/x", "b/y").serve(live.WithWatchLimit(1))
 	file, folder := p.Subscribe(p.uri("a/x")), p.Subscribe(p.uri("b"))
-	if warnings := p.Warnings(); !file.Polling || !folder.Polling || len(warnings) != 1 || !strings.Contains(warnings[0].Error(), "polled") {
+	warnings := p.Warnings()
+	if !file.Polling || !folder.Polling || len(warnings) != 1 || !strings.Contains(warnings[0].Error(), "polled") {
 		t.Fatalf("polling %v and %v, with warnings %v", file.Polling, folder.Polling, warnings)
 	}
 	if meta := string(p.Part(p.uri("a/x")).Meta); !strings.Contains(meta, `"mcpview/polling":true`) {
@@ -166,7 +167,9 @@ func TestBeyondTheWatchLimitSubscriptionsArePolled(t *testing.T) {
 func (p *project) awaitTruth() {
 	p.t.Helper()
 	want := servertest.List(p.t, (&project{t: p.t, dir: p.dir}).serve(files.Options{}).Conn)
-	servertest.Eventually(p.t, "the index to match the disk", func() bool { return slices.Equal(servertest.List(p.t, p.Conn), want) })
+	servertest.Eventually(p.t, "the index to match the disk", func() bool {
+		return slices.Equal(servertest.List(p.t, p.Conn), want)
+	})
 }
 
 func TestRandomChangesLeaveTheIndexTrue(t *testing.T) {

@@ -10,14 +10,14 @@ import (
 
 const (
 	// hugeFolder is the size on disk of a folder of some 30,000 names, which takes a noticeable time to read and sort.
-	hugeFolder  = 1 << 20
-	glimpseSize = 60
+	hugeFolder = 1 << 20
+	sampleSize = 60
 )
 
-// glimpse makes a first page without reading a huge folder whole: it ends before
-// that folder, or holds a few of its files out of turn. It returns nil if there is no such folder in the way.
-func (r *root) glimpse() (entries []embeddedserver.Entry, next bookmark) {
-	if !r.glimpses {
+// quickFirstPage makes a first page without reading a huge folder whole: it ends before
+// that folder, or holds a few of its files out of order. It returns nil if there is no such folder in the way.
+func (r *root) quickFirstPage() (entries []embeddedserver.Entry, next listPosition) {
+	if !r.quickStart {
 		return nil, next
 	}
 	var batch []candidate
@@ -25,13 +25,14 @@ func (r *root) glimpse() (entries []embeddedserver.Entry, next bookmark) {
 	if !found {
 		return nil, next
 	}
-	r.admitAll(batch)
-	if entries, next.after = r.appendEntries(nil, batch); entries != nil {
+	r.inspectBatch(batch)
+	entries, next.after = r.appendEntries(nil, batch)
+	if entries != nil {
 		return entries, next
 	}
 	batch = r.sample(huge)
 	for _, c := range batch {
-		next.early = append(next.early, c.rel())
+		next.listedEarly = append(next.listedEarly, c.rel())
 	}
 	entries, _ = r.appendEntries(nil, batch)
 	return entries, next
@@ -51,13 +52,14 @@ func (r *root) findHuge(outside *rules, rel string, n *node, batch *[]candidate)
 		f = r.open(outside, rel, n)
 	}
 	for _, child := range f.children {
-		if len(*batch) >= firstPageSize || time.Since(r.expired) > firstPageTime {
+		if len(*batch) >= firstPageSize || time.Since(r.rereadBefore) > firstPageTime {
 			break
 		}
 		if childRel := join(rel, child.name); child.kind != folderKind {
 			*batch = append(*batch, candidate{child, f, rel})
-		} else if r.admit(f.rules, childRel, child) {
-			if huge, found = r.findHuge(f.rules, childRel, child, batch); found {
+		} else if r.inspectIndexed(f.rules, childRel, child) {
+			huge, found = r.findHuge(f.rules, childRel, child, batch)
+			if found {
 				break
 			}
 		}
@@ -72,10 +74,11 @@ func (r *root) sample(rel string) (served []candidate) {
 		return nil
 	}
 	defer file.Close()
-	entries, _ := file.ReadDir(glimpseSize)
+	entries, _ := file.ReadDir(sampleSize)
 	f := &folder{rules: r.rulesAt(rel)}
 	for _, entry := range entries {
-		if n := newNode(entry.Name(), entry.Type()); n != nil && n.kind == fileKind && r.admit(f.rules, join(rel, n.name), n) {
+		n := newNode(entry.Name(), entry.Type())
+		if n != nil && n.kind == fileKind && r.inspectIndexed(f.rules, join(rel, n.name), n) {
 			served = append(served, candidate{n, f, rel})
 		}
 	}
