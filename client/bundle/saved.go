@@ -20,7 +20,7 @@ var savedContextFinding = Finding{Kind: LeftOut, Detail: "left out: it is a save
 // isSavedContext reports whether the content is this package's own output.
 func isSavedContext(parts []decoded) bool {
 	const longestStart = 4 << 10
-	if len(parts) != 1 || parts[0].text == "" || !strings.Contains("<#[", parts[0].text[:1]) {
+	if len(parts) != 1 || parts[0].text == "" || !strings.ContainsAny(parts[0].text[:1], "<#[") {
 		return false
 	}
 	start := parts[0].text[:min(len(parts[0].text), longestStart)]

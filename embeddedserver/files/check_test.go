@@ -40,7 +40,7 @@ func TestThePathToAFileMayChange(t *testing.T) {
 			awaitText := func(want string) {
 				for text := ""; text != want; {
 					s.Await(p.uri(c.file))
-					if reading, err := p.Conn.Read(t.Context(), p.uri(c.file)); err == nil {
+					if reading, err := p.Read(t.Context(), p.uri(c.file)); err == nil {
 						text = reading.Parts[0].Data
 					}
 				}

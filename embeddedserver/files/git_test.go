@@ -75,7 +75,7 @@ func (p *project) wantSameAsGit(folder string, written ...string) {
 		p.t.Fatalf("in %q, listed\n%q, but git shows\n%q", folder, got, want)
 	}
 	for _, name := range written {
-		if _, err := p.Conn.Read(p.t.Context(), p.uri(name)); (err == nil) != slices.Contains(want, name) {
+		if _, err := p.Read(p.t.Context(), p.uri(name)); (err == nil) != slices.Contains(want, name) {
 			p.t.Errorf("reading %s: %v, but git shows %q", name, err, want)
 		}
 	}
