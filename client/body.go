@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/mcpview/mcpview/client/internal/frame"
+	"github.com/mcpview/mcpview/client/transport/frame"
 )
 
 // body reads one HTTP response into a session.

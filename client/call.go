@@ -8,7 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // Progress is a tool's report on its work. Total is 0 if it is not known.

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mcpview/mcpview/client/crash"
+	"github.com/mcpview/mcpview/client/support/crash"
 )
 
 // topic is something whose changes a server can announce: a list or a resource.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client/internal/frame"
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
+	"github.com/mcpview/mcpview/client/transport/frame"
 )
 
 func FuzzDecoding(f *testing.F) {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // ModernProtocol is the stateless revision; those before it have a handshake.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 func isUnreachable(err error) bool {

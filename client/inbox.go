@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcpview/mcpview/client/internal/frame"
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
+	"github.com/mcpview/mcpview/client/transport/frame"
 )
 
 // inbox takes what arrives on one stream of a session. It never blocks.

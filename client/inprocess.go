@@ -8,8 +8,8 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/mcpview/mcpview/client/crash"
-	"github.com/mcpview/mcpview/client/internal/frame"
+	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/transport/frame"
 )
 
 // inProcessTransport calls an mcp-go server directly. Listings and reads keep

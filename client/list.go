@@ -8,7 +8,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // listKind describes one kind of listing.

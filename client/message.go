@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpview/mcpview/client/internal/frame"
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
+	"github.com/mcpview/mcpview/client/transport/frame"
 )
 
 const metaPrefix = "io.modelcontextprotocol/"

@@ -1,7 +1,7 @@
 package client
 
 import (
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 func (s *session) notified(method string, p lenient.Value, size int) {

@@ -6,8 +6,8 @@ import (
 
 	mcptransport "github.com/mark3labs/mcp-go/client/transport"
 
-	"github.com/mcpview/mcpview/client/crash"
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // maxQuestions bounds the requests of a server that are being answered at once.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // Meta is the entry's _meta, or nil.

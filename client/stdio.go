@@ -13,9 +13,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mcpview/mcpview/client/crash"
-	"github.com/mcpview/mcpview/client/internal/child"
-	"github.com/mcpview/mcpview/client/internal/frame"
+	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/transport/child"
+	"github.com/mcpview/mcpview/client/transport/frame"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	stduritemplate "github.com/std-uritemplate/std-uritemplate/go/v2"
 
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 var (

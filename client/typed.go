@@ -3,7 +3,7 @@ package client
 import (
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"github.com/mcpview/mcpview/client/internal/lenient"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // typedReply keeps the bulk of a result as it is, and has only its other members as JSON.

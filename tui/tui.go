@@ -14,7 +14,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/config"
-	"github.com/mcpview/mcpview/client/crash"
+	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/desktop"
 	"github.com/mcpview/mcpview/tui/keys"

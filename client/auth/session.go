@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mcpview/mcpview/client/crash"
+	"github.com/mcpview/mcpview/client/support/crash"
 )
 
 // Options say whom a Session logs in to, and as what. Only ServerURL is needed

@@ -15,8 +15,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
 
-	"github.com/mcpview/mcpview/client/atomicfile"
 	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/support/atomicfile"
 )
 
 // login is all that is kept about one server.

@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpview/mcpview/client/bundle/tokens"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/client/tokens"
 )
 
 // Encoding names the vocabulary that tokens are counted in.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/ordered"
+	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
 // Document is one item as it stands in the output. It is never changed.

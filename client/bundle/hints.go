@@ -5,8 +5,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client"
-	"github.com/mcpview/mcpview/client/bundle/secrets"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/secrets"
 )
 
 // hints are the keys of _meta that a context heeds.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client"
-	"github.com/mcpview/mcpview/client/bundle/secrets"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/secrets"
 )
 
 // Reads is how many resources are read at once.

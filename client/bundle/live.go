@@ -11,8 +11,8 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/crash"
-	"github.com/mcpview/mcpview/client/ordered"
+	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
 // MaxLiveBytes is the most content that a Live holds.

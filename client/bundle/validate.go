@@ -8,9 +8,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client"
-	"github.com/mcpview/mcpview/client/bundle/secrets"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/client/secrets"
 )
 
 // validate checks each JSON part against the schema that it or its resource names, and against extra.

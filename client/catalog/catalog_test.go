@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client"
-	"github.com/mcpview/mcpview/client/natural"
+	"github.com/mcpview/mcpview/client/support/natural"
 )
 
 func named(uris ...string) []client.Resource {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client"
-	"github.com/mcpview/mcpview/client/crash"
+	"github.com/mcpview/mcpview/client/support/crash"
 )
 
 // Snapshot is the tree of all attached servers at one moment. It never changes.

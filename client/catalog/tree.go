@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client"
-	"github.com/mcpview/mcpview/client/natural"
+	"github.com/mcpview/mcpview/client/support/natural"
 )
 
 // Tree holds the resources of one listing, by folder.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
-	"github.com/mcpview/mcpview/client/bundle/secrets"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/secrets"
 )
 
 // SeverityInfo marks a finding that is worth knowing, and no fault.

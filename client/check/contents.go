@@ -14,9 +14,9 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
-	"github.com/mcpview/mcpview/client/bundle/secrets"
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/ordered"
+	"github.com/mcpview/mcpview/client/secrets"
+	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
 const (

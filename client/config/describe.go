@@ -9,8 +9,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/mcpview/mcpview/client/bundle/secrets"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/secrets"
 )
 
 // hidden stands in for a secret.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/mcpview/mcpview/client/atomicfile"
+	"github.com/mcpview/mcpview/client/support/atomicfile"
 )
 
 // MaxFileSize is the size in bytes of the largest config file that is read.

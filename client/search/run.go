@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/mcpview/mcpview/client/ordered"
+	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/ordered"
+	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
 func init() { register(newCatCommand) }

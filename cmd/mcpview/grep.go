@@ -16,8 +16,8 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/ordered"
 	"github.com/mcpview/mcpview/client/search"
+	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
 // serverPatience is how long the hits of one server wait for those of the servers before it.

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcpview/mcpview/client/crash"
+	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/memory"
 	"github.com/mcpview/mcpview/embeddedserver/stream"

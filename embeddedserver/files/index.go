@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mcpview/mcpview/client/natural"
+	"github.com/mcpview/mcpview/client/support/natural"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpview/mcpview/client/natural"
+	"github.com/mcpview/mcpview/client/support/natural"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 

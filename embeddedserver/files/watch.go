@@ -11,7 +11,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/mcpview/mcpview/client/crash"
+	"github.com/mcpview/mcpview/client/support/crash"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/natural"
 	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/client/support/natural"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 

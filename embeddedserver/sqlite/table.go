@@ -10,7 +10,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/natural"
+	"github.com/mcpview/mcpview/client/support/natural"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 	"github.com/ncruces/go-sqlite3"
 
-	"github.com/mcpview/mcpview/client/crash"
+	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
 )

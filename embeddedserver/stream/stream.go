@@ -14,7 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/crash"
+	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client/bundle"
-	"github.com/mcpview/mcpview/client/bundle/secrets"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/paint"
 )

@@ -17,7 +17,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/launch"
+	"github.com/mcpview/mcpview/client/support/launch"
 	"github.com/mcpview/mcpview/tui/notice"
 )
 

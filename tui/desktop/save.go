@@ -12,8 +12,8 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 
 	"github.com/mcpview/mcpview/client"
-	"github.com/mcpview/mcpview/client/atomicfile"
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/support/atomicfile"
 )
 
 // FileName suggests a name for a part. Whatever its URI, the name is a plain

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client/bundle"
-	"github.com/mcpview/mcpview/client/crash"
-	"github.com/mcpview/mcpview/client/ordered"
 	"github.com/mcpview/mcpview/client/search"
+	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
 // reportEvery keeps a fast server from costing a frame for each resource.

@@ -8,7 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/mcpview/mcpview/client/ordered"
+	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
 func TestMergeKeepsOrderOnlyWhileItIsPatient(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcpview/mcpview/client/launch"
+	"github.com/mcpview/mcpview/client/support/launch"
 )
 
 // grace is how long a command and its descendants get to exit after their

@@ -6,7 +6,7 @@ import (
 	"iter"
 	"sync"
 
-	"github.com/mcpview/mcpview/client/crash"
+	"github.com/mcpview/mcpview/client/support/crash"
 )
 
 // Map yields work's result for each input, in order, with at most limit of them
