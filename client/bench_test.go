@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // replyWith serves a result that is encoded beforehand, without copying it.
@@ -45,7 +46,7 @@ func loadURI(i int) string {
 
 func listAll(count int) func(*testing.B, *client.Conn) {
 	return func(b *testing.B, conn *client.Conn) {
-		var pages [][]client.Resource
+		var pages [][]resource.Resource
 		before := liveBytes()
 		for b.Loop() {
 			pages = nil

@@ -13,9 +13,11 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/wirelog"
 )
 
-var work = client.Tool{Name: "work"}
+var work = resource.Tool{Name: "work"}
 
 func TestToolDefinitions(t *testing.T) {
 	t.Parallel()
@@ -30,7 +32,7 @@ func TestToolDefinitions(t *testing.T) {
 		tools[i].Raw = ""
 	}
 	object := jsontext.Value(`{"type":"object"}`)
-	wantEqual(t, tools, []client.Tool{
+	wantEqual(t, tools, []resource.Tool{
 		{Name: "plain", InputSchema: object, OutputSchema: jsontext.Value(`{"a":1}`), Destructive: true},
 		{Name: "look", Title: "Look", InputSchema: object, ReadOnly: true},
 		{Name: "add", InputSchema: jsontext.Value(`{"max":null}`)},
@@ -47,20 +49,20 @@ func TestCallReportsProgressAndEveryKindOfContent(t *testing.T) {
 				`{"type":"image","data":"aQ==","mimeType":"image/png"},{"type":"resource_link","uri":"a:link","name":"l"},` +
 				`{"type":"resource","resource":{"uri":"a:r","blob":"cg=="}},{"type":"new"}]}`), nil
 		}})
-		var reports []client.Progress
+		var reports []resource.Progress
 		conn := server.Connect(client.Options{})
-		reading := ok(conn.Call(t.Context(), work, jsontext.Value("{\n\"n\": 12345678901234567890}"), func(p client.Progress) { reports = append(reports, p) }))(t)
-		wantEqual(t, reports, []client.Progress{{Done: 1, Total: 2, Message: "half"}, {Done: 2, Total: 2}})
+		reading := ok(conn.Call(t.Context(), work, jsontext.Value("{\n\"n\": 12345678901234567890}"), func(p resource.Progress) { reports = append(reports, p) }))(t)
+		wantEqual(t, reports, []resource.Progress{{Done: 1, Total: 2, Message: "half"}, {Done: 2, Total: 2}})
 		wantEqual(t, []any{reading.IsError, string(reading.Structured)}, []any{true, `{"n":12345678901234567890}`})
-		wantEqual(t, reading.Parts, []client.Part{
+		wantEqual(t, reading.Parts, []resource.Part{
 			{Data: "t"}, {MIMEType: "image/png", Data: "i", Blob: true}, {URI: "a:link", Link: true},
 			{URI: "a:r", Data: "r", Blob: true}, {MIMEType: "application/json", Data: `{"type":"new"}`},
 		})
 		wantDeviations(t, conn)
 
-		_, err := conn.Call(t.Context(), client.Tool{Name: "nope"}, nil, nil)
-		refusal, _ := errors.AsType[*client.RPCError](err)
-		wantEqual(t, refusal, &client.RPCError{Code: -32602, Message: "Unknown tool: nope"})
+		_, err := conn.Call(t.Context(), resource.Tool{Name: "nope"}, nil, nil)
+		refusal, _ := errors.AsType[*resource.RPCError](err)
+		wantEqual(t, refusal, &resource.RPCError{Code: -32602, Message: "Unknown tool: nope"})
 	})
 }
 
@@ -75,7 +77,7 @@ func TestCancelledCallIsCancelledOnTheServer(t *testing.T) {
 			return nil, mcptest.ErrNoReply
 		}})
 		ctx, cancel := context.WithCancel(t.Context())
-		_, err := server.Connect(client.Options{}).Call(ctx, work, nil, func(client.Progress) { cancel() })
+		_, err := server.Connect(client.Options{}).Call(ctx, work, nil, func(resource.Progress) { cancel() })
 		wantError(t, err, context.Canceled)
 		mcptest.Eventually(t, "the cancellation", cancelled.Load)
 	})
@@ -112,17 +114,15 @@ func asking(r *mcptest.Request) (any, error) {
 
 func TestQuestionsReachTheUserWhoMayTakeLong(t *testing.T) {
 	t.Parallel()
-	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
+	mcptest.EachWayWithFakeTime(t, func(t *testing.T, server *mcptest.Server) {
 		server.PutTool(mcptest.Tool{Name: "work", Run: asking})
 		var file lockedBuffer
-		conn := server.Connect(client.Options{Timeout: 2 * time.Second, Log: client.NewLog(&file), Input: func(_ context.Context, q client.InputRequest) (client.InputResponse, error) {
+		conn := server.Connect(client.Options{Timeout: 2 * time.Second, Log: wirelog.New(&file), Input: func(_ context.Context, q resource.InputRequest) (resource.InputResponse, error) {
 			if q.Server != "fake" || q.Message != "Who?" || !q.Schema.IsValid() {
 				t.Errorf("asked %+v", q)
 			}
-			if server.Way == mcptest.Stdio {
-				time.Sleep(2200 * time.Millisecond)
-			}
-			return client.InputResponse{Action: "accept", Content: jsontext.Value(`{"name":"Zoë"}`)}, nil
+			time.Sleep(time.Hour)
+			return resource.InputResponse{Action: "accept", Content: jsontext.Value(`{"name":"Zoë"}`)}, nil
 		}})
 		wantEqual(t, textOf(ok(conn.Call(t.Context(), work, nil, nil))(t)), `{"action":"accept","content":{"age":30,"name":"Zoë"}}`)
 		wantEqual(t, strings.Count(file.String(), "Zoë"), 1) // in the tool's result, not in our answer
@@ -134,7 +134,7 @@ func TestQuestionWithoutATerminalIsAClearError(t *testing.T) {
 	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
 		server.PutTool(mcptest.Tool{Name: "work", Run: asking})
 		_, err := server.Connect(client.Options{}).Call(t.Context(), work, nil, nil)
-		wantError(t, err, client.ErrNeedsInput, "Who?", "no terminal")
+		wantError(t, err, resource.ErrNeedsInput, "Who?", "no terminal")
 	})
 }
 
@@ -149,14 +149,14 @@ func TestReadThatNeedsInputIsNeitherCachedNorEndless(t *testing.T) {
 		}
 		return mcptest.Raw(`{"ttlMs":60000,"contents":[{"uri":"a","text":"yours"}]}`), nil
 	})
-	conn := server.Connect(client.Options{Input: func(context.Context, client.InputRequest) (client.InputResponse, error) {
-		return client.InputResponse{Action: "decline"}, nil
+	conn := server.Connect(client.Options{Input: func(context.Context, resource.InputRequest) (resource.InputResponse, error) {
+		return resource.InputResponse{Action: "decline"}, nil
 	}})
-	rounds.Store(client.MaxInputRounds)
+	rounds.Store(20)
 	wantText(t, conn, hello, "yours")
 	rounds.Store(1000)
 	_, err := conn.Read(t.Context(), hello)
-	wantError(t, err, client.ErrNeedsInput, "gave up")
+	wantError(t, err, resource.ErrNeedsInput, "gave up")
 }
 
 func TestPromptsAndCompletions(t *testing.T) {
@@ -167,9 +167,9 @@ func TestPromptsAndCompletions(t *testing.T) {
 			return mcptest.Object{"completion": mcptest.Object{"values": []any{string(r.RawParams), 7}}}, nil
 		})
 		conn := server.Connect(client.Options{})
-		wantEqual(t, ok(gather(conn.Prompts(t.Context())))(t)[0].Arguments, []client.PromptArgument{{Name: "who", Required: true}})
-		wantEqual(t, ok(conn.GetPrompt(t.Context(), "greet", map[string]string{"who": "you"}))(t).Parts, []client.Part{{Role: "user", Data: "Hello, you"}})
-		values := ok(conn.Complete(t.Context(), client.Completion{Template: "r://{a}/{b}", Argument: "b", Context: map[string]string{"a": "1"}}))(t)
+		wantEqual(t, ok(gather(conn.Prompts(t.Context())))(t)[0].Arguments, []resource.PromptArgument{{Name: "who", Required: true}})
+		wantEqual(t, ok(conn.GetPrompt(t.Context(), "greet", map[string]string{"who": "you"}))(t).Parts, []resource.Part{{Role: "user", Data: "Hello, you"}})
+		values := ok(conn.Complete(t.Context(), resource.Completion{Template: "r://{a}/{b}", Argument: "b", Context: map[string]string{"a": "1"}}))(t)
 		const want = `{"ref":{"type":"ref/resource","uri":"r://{a}/{b}"},"argument":{"name":"b","value":""},"context":{"arguments":{"a":"1"}}`
 		wantEqual(t, []string{values[0][:len(want)], values[1]}, []string{want, "7"})
 	})
@@ -211,13 +211,13 @@ func TestFormsComeInOrderAndStayExact(t *testing.T) {
 		return mcptest.Raw(`{"resultType":"input_required","requestState":"","inputRequests":{` + form("c") + form("a") + form("b") + `"r":{"method":"roots/list"}}}`), nil
 	})
 	var asked []string
-	conn := server.Connect(client.Options{Input: func(_ context.Context, q client.InputRequest) (client.InputResponse, error) {
+	conn := server.Connect(client.Options{Input: func(_ context.Context, q resource.InputRequest) (resource.InputResponse, error) {
 		asked = append(asked, q.Message+string(q.Schema))
-		return client.InputResponse{Action: "accept", Content: jsontext.Value(`{"a":9007199254740993}`)}, nil
+		return resource.InputResponse{Action: "accept", Content: jsontext.Value(`{"a":9007199254740993}`)}, nil
 	}})
 	sent := string(ok(conn.Call(t.Context(), work, nil, nil))(t).Structured)
 	wantEqual(t, asked, []string{"c" + schema, "a" + schema, "b" + schema})
-	for part, count := range map[string]int{`{"a":9007199254740993,"z":12345678901234567891}`: 3, `"requestState":""`: 1, `"r":{"roots":[]}`: 1, `"roots":{`: 0} {
+	for part, count := range map[string]int{`{"z":12345678901234567891,"a":9007199254740993}`: 3, `"requestState":""`: 1, `"r":{"roots":[]}`: 1, `"roots":{`: 0} {
 		if strings.Count(sent, part) != count {
 			t.Errorf("%s should have %s %d times", sent, part, count)
 		}
@@ -226,18 +226,19 @@ func TestFormsComeInOrderAndStayExact(t *testing.T) {
 
 func TestServerThatAsksForTimeIsGivenIt(t *testing.T) {
 	t.Parallel()
-	server := mcptest.New(t, mcptest.ModernHTTP)
-	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
-		round := server.Count("resources/read")
-		if round > 1 && !strings.Contains(string(r.RawParams), fmt.Sprintf(`"requestState":"%d"`, round-1)) {
-			t.Errorf("round %d was asked with %s", round, r.RawParams)
-		}
-		if round < 6 {
-			return mcptest.Raw(fmt.Sprintf(`{"resultType":"input_required","requestState":"%d"}`, round)), nil
-		}
-		return mcptest.Raw(`{"contents":[{"uri":"a","text":"ready"}]}`), nil
+	mcptest.WithFakeTime(t, mcptest.ModernHTTP, func(t *testing.T, server *mcptest.Server) {
+		server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
+			round := server.Count("resources/read")
+			if round > 1 && !strings.Contains(string(r.RawParams), fmt.Sprintf(`"requestState":"%d"`, round-1)) {
+				t.Errorf("round %d was asked with %s", round, r.RawParams)
+			}
+			if round < 6 {
+				return mcptest.Raw(fmt.Sprintf(`{"resultType":"input_required","requestState":"%d"}`, round)), nil
+			}
+			return mcptest.Raw(`{"contents":[{"uri":"a","text":"ready"}]}`), nil
+		})
+		wantText(t, server.Connect(client.Options{}), hello, "ready")
 	})
-	wantText(t, server.Connect(client.Options{}), hello, "ready")
 }
 
 func TestOnlyWhatCanBeAnsweredIsDeclared(t *testing.T) {

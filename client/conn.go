@@ -1,98 +1,98 @@
-// Package client keeps a live connection to one MCP server: it dials, lists,
-// reads, caches, watches and reconnects, on every transport and in every
-// protocol revision, and forgives what can be understood.
+// Package client keeps a live connection to one MCP server, on any transport and in any protocol revision.
+//
+// A Conn dials in the background and again after a loss, repeats the requests that are safe to repeat, and follows
+// the pages of a listing. Its errors are *resource.Error: they name the server, hold no secret, and wrap one of the
+// kinds in package resource where one applies. Its iterators give a slow consumer the newest state, never a backlog,
+// and end with their context or the connection.
+//
+// The rest of the work is done below it: internal/session speaks the protocol over a transport, internal/decode reads
+// the replies, and internal/live keeps what is followed current.
 package client
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/internal/deviation"
+	"github.com/mcpview/mcpview/client/internal/live"
+	"github.com/mcpview/mcpview/client/internal/session"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/secrets"
+	"github.com/mcpview/mcpview/client/support/signal"
+	"github.com/mcpview/mcpview/client/transport"
+	"github.com/mcpview/mcpview/client/wirelog"
 )
 
 // The defaults of Options.
 const (
 	DefaultTimeout    = 60 * time.Second
 	DefaultMaxMessage = 256 << 20
-	DefaultCacheBytes = 64 << 20
+	defaultCacheBytes = 64 << 20
 )
 
 // Options adjust a connection. Zero values are the defaults.
 type Options struct {
-	// Timeout bounds the wait for each reply. Progress restarts it, for up to ten times as long. The time
-	// that the server spends on other requests, or the user on a question, does not count.
+	// Timeout bounds the wait for each reply. Progress restarts it, for up to ten times as long. The time that the
+	// server spends on other requests, or the user on a question, does not count.
 	Timeout                time.Duration
 	MaxMessage, CacheBytes int64
-	Log                    *Log
+	Log                    *wirelog.Log
 	// Version is mcpview's own.
 	Version string
-	// Input answers a server's questions. Without it they fail with ErrNeedsInput.
-	Input func(context.Context, InputRequest) (InputResponse, error)
+	// Input answers a server's questions. Without it they fail with resource.ErrNeedsInput.
+	Input func(context.Context, resource.InputRequest) (resource.InputResponse, error)
 }
 
 // Conn is a connection to one server. It is safe for concurrent use.
 type Conn struct {
-	target  Target
-	options Options
-	timing  timing
-	secrets *strings.Replacer
-	web     *web // set and used by run alone
-	// patient is set, by run, once a server that seemed dead may only have been busy.
-	patient bool
-	// seemsLegacy spares the next attempt on a channel its probe.
-	seemsLegacy atomic.Bool
+	target     Target
+	log        *wirelog.Writer
+	deviations *deviation.List
+	hub        *live.Hub
+	dialer     *session.Dialer
+	// targetErr is why the target can never be dialled, if it cannot.
+	targetErr error
+	// withheld has what the latest listing said that it left out on purpose.
+	withheld atomic.Pointer[[]string]
 
+	// ctx ends with Close, and stopped is closed once run has returned.
 	ctx     context.Context
 	stop    context.CancelCauseFunc
 	closing sync.Once
 	stopped chan struct{}
-	redial  bell
-	// stopping counts the commands that failed to connect and are being ended.
-	stopping sync.WaitGroup
-
-	lastID     atomic.Int64
-	lingering  atomic.Int32
-	cache      cache
-	watchers   watchers
-	deviations deviations
-	withheld   withheldURIs
-	farewells  farewells
-	rateLimit  rateLimit
-	// The three queues together keep polling near 20 requests a second.
-	polls, backgroundPolls, backgroundChecks pollQueue
-	// backgroundReads bounds the reads in flight for followers in the background.
-	backgroundReads chan struct{}
+	dialNow signal.Signal
 
 	mu      sync.Mutex
 	status  Status
-	session *session
-	// dialing is set while requests should wait rather than fail with dialErr.
+	session *session.Session
+	// dialing is set while requests should wait for a session rather than fail with dialErr.
 	dialing bool
 	dialErr error
-	changed beacon
+	changed signal.Broadcast
 }
 
-// Connect returns at once. It dials in the background, and again after a loss.
-// Requests wait for the attempt in progress, and fail with its error.
-func Connect(target Target, options Options) *Conn { return connect(target, options, defaultTiming) }
-
-func connect(target Target, options Options, timing timing) *Conn {
-	options.Timeout = cmp.Or(max(options.Timeout, 0), DefaultTimeout)
-	options.MaxMessage = cmp.Or(max(options.MaxMessage, 0), DefaultMaxMessage)
-	options.Version = cmp.Or(options.Version, "devel")
-	c := &Conn{
-		target: target, options: options, timing: timing, secrets: newMasker(target),
-		stopped: make(chan struct{}), redial: newBell(), dialing: true,
-		polls: newPollQueue(timing.poll / 10), backgroundPolls: newPollQueue(timing.poll / 30),
-		backgroundChecks: newPollQueue(timing.poll / 2), backgroundReads: make(chan struct{}, maxBackgroundReads),
-	}
-	c.cache.limit = cmp.Or(options.CacheBytes, DefaultCacheBytes)
+// Connect returns at once. Requests wait for the attempt to connect that is in progress, and fail with its error.
+func Connect(target Target, options Options) *Conn {
+	c := &Conn{target: target, stopped: make(chan struct{}), dialNow: signal.New(), dialing: true}
 	c.ctx, c.stop = context.WithCancelCause(context.Background())
+	c.log = &wirelog.Writer{Log: options.Log, Server: target.Name, Masker: secrets.NewMasker(target.settings())}
+	c.deviations = deviation.NewList(c.log)
+	c.hub = live.NewHub(c.ctx, hubConnection{c}, live.Options{
+		CacheBytes: cmp.Or(options.CacheBytes, defaultCacheBytes), InProcess: target.Embedded != nil,
+	})
+	sessionOptions := session.Options{
+		Options: transport.Options{
+			MaxMessage: cmp.Or(max(options.MaxMessage, 0), DefaultMaxMessage), Log: c.log, Deviations: c.deviations,
+		},
+		Timeout: cmp.Or(max(options.Timeout, 0), DefaultTimeout), Version: cmp.Or(options.Version, "devel"),
+		Protocol: target.Protocol, Input: options.Input, Changed: c.hub.Changed, IsFollowing: c.hub.IsFollowing,
+	}
+	endpoint, err := target.endpoint(sessionOptions)
+	c.dialer, c.targetErr = session.NewDialer(endpoint, sessionOptions), err
 	go c.run()
 	return c
 }
@@ -103,14 +103,17 @@ func (c *Conn) Name() string { return c.target.Name }
 // Target is what the connection was made with.
 func (c *Conn) Target() Target { return c.target }
 
-// Close ends the connection, its iterators and any process that it started.
+// Deviations lists what the server has got wrong so far, each kind once.
+func (c *Conn) Deviations() []resource.Deviation { return c.deviations.All() }
+
+// Close ends the connection and its iterators, and waits for any process that it started.
 func (c *Conn) Close() error {
 	c.closing.Do(func() {
-		c.farewells.wait(100 * time.Millisecond)
-		c.stop(ErrClosed)
+		c.dialer.SendCancellations()
+		c.stop(resource.ErrClosed)
 		<-c.stopped
-		c.stopping.Wait()
-		c.cache.clear()
+		c.dialer.Close()
+		c.hub.ClearCache()
 		c.update(func() { c.status.State, c.status.Err, c.session = Closed, nil, nil })
 		if c.target.Release != nil {
 			c.target.Release()
@@ -121,57 +124,33 @@ func (c *Conn) Close() error {
 
 // Ready waits for the attempt in progress, and returns its error.
 func (c *Conn) Ready(ctx context.Context) error {
-	_, err := c.current(ctx)
-	return c.failure("", err)
+	_, err := c.awaitSession(ctx, nil)
+	return c.nameError("", err)
 }
 
-// Reconnect starts a new attempt now, as after a login. It ends the present session, if there is one.
-func (c *Conn) Reconnect() {
-	c.update(func() {
-		c.dialing = true
-		c.redial.ring()
-		if c.session != nil {
-			c.session.end(errRedialing)
-		}
-	})
-}
-
-// revive is Reconnect for a connection that is waiting to try again.
-func (c *Conn) revive() {
-	c.update(func() {
-		if c.session == nil && !c.dialing {
-			c.dialing = true
-			c.redial.ring()
-		}
-	})
-}
-
+// update changes the state under the lock, and wakes all who wait for it.
 func (c *Conn) update(change func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	change()
-	c.changed.flash()
+	c.changed.Notify()
 }
 
-// current waits for the attempt in progress, and returns its session.
-func (c *Conn) current(ctx context.Context) (*session, error) {
-	return c.awaitSession(ctx, nil)
-}
-
-// awaitSession is current, but waits on while the last attempt's error is the one already known.
-func (c *Conn) awaitSession(ctx context.Context, known error) (*session, error) {
+// awaitSession waits for the attempt in progress, and returns its outcome. If that is the error known, it waits for
+// a later attempt.
+func (c *Conn) awaitSession(ctx context.Context, known error) (*session.Session, error) {
 	for {
 		c.mu.Lock()
-		s, dialing, err, changed := c.session, c.dialing, c.dialErr, c.changed.wait()
+		s, dialing, err, changed := c.session, c.dialing, c.dialErr, c.changed.Next()
 		c.mu.Unlock()
 		switch {
 		case c.ctx.Err() != nil:
-			return nil, ErrClosed
+			return nil, resource.ErrClosed
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case s != nil && s.ctx.Err() == nil:
+		case s != nil && s.Context().Err() == nil:
 			return s, nil
-		case s == nil && !dialing && (known == nil || err.Error() != known.Error()):
+		case s == nil && !dialing && !errors.Is(err, known):
 			return nil, err
 		}
 		select {
@@ -182,86 +161,34 @@ func (c *Conn) awaitSession(ctx context.Context, known error) (*session, error) 
 	}
 }
 
-// run keeps the connection up until Close.
-func (c *Conn) run() {
-	defer crash.Guard()
-	defer close(c.stopped)
-	var pauses backoff
-	for established := false; c.ctx.Err() == nil; {
-		c.update(func() { c.dialing = true })
-		c.redial.silence()
-		s, err := c.dialWithin(established, pauses.tries)
-		if err != nil {
-			c.dialFailed(err, established, &pauses)
-			continue
-		}
-		established = true
-		began := time.Now()
-		cause := c.serve(s)
-		if !errors.Is(cause, errSessionExpired) || time.Since(began) < 20*time.Millisecond {
-			waitFor(c.ctx, c.redial, pauses.after(time.Since(began), steadySession))
-		}
+// nameError makes an error fit for callers. It returns nil for nil.
+func (c *Conn) nameError(subject string, cause error) error {
+	if cause == nil {
+		return nil
 	}
-	if c.web != nil {
-		c.web.pool.CloseIdleConnections()
-	}
+	mask := c.log.Masker.Mask
+	return &resource.Error{Server: mask(c.Name()), Subject: mask(subject), Reason: mask(cause.Error()), Cause: cause}
 }
 
-// dialFailed publishes a failure and waits until it is time to try again.
-func (c *Conn) dialFailed(err error, established bool, pauses *backoff) {
-	if c.ctx.Err() != nil {
-		return
+// hubConnection is the side of a Conn that its live.Hub sees.
+type hubConnection struct{ conn *Conn }
+
+func (h hubConnection) AwaitSession(ctx context.Context, known error) (live.Session, error) {
+	s, err := h.conn.awaitSession(ctx, known)
+	if err != nil {
+		return nil, err
 	}
-	// Without the user, a login stays missing and a command that never worked stays broken.
-	retry := !errors.Is(err, ErrNeedsLogin) && !errors.Is(err, ErrNeedsInput) && (established || isUnreachable(err) || isBusy(err))
-	c.log(LogEntry{Kind: LogConnection, Text: err.Error(), Failed: true})
-	c.update(func() {
-		c.dialing, c.dialErr = len(c.redial) > 0, err
-		c.status.State, c.status.Err = Failed, c.failure("", err)
-		if retry && established {
-			c.status.State = Reconnecting
-		}
-	})
-	var again <-chan time.Time
-	if retry {
-		again = time.After(pauses.next())
-	}
-	select {
-	case <-again:
-	case <-c.redial:
-		*pauses = backoff{}
-		if !retry || !established {
-			c.update(func() { c.status.State, c.status.Err = Connecting, nil })
-		}
-	case <-c.ctx.Done():
-	}
+	return s, nil
 }
 
-// serve publishes a session, and returns why it ended.
-func (c *Conn) serve(s *session) error {
-	id := s.identity.Load()
-	c.log(LogEntry{Kind: LogConnection, Text: "connected over " + string(s.kind) + ", protocol " + id.protocol})
-	c.update(func() {
-		c.session, c.dialing = s, false
-		c.status = Status{
-			State: Connected, Transport: s.kind, Protocol: id.protocol, ServerName: id.name, ServerVersion: id.version,
-			Instructions: id.instructions, Offers: id.offers, Capabilities: id.capabilities,
-		}
-	})
-	s.keepAlive()
-
-	cause := context.Cause(s.ctx)
-	c.cache.clear()
-	if c.ctx.Err() == nil {
-		c.log(LogEntry{Kind: LogConnection, Text: cause.Error(), Failed: true})
-		c.update(func() {
-			c.session, c.dialing = nil, true
-			c.status.State, c.status.Err = Reconnecting, c.failure("", cause)
-		})
-	}
-	s.close()
-	if c.web != nil && !errors.Is(cause, errSessionExpired) {
-		c.web.pool.CloseIdleConnections() // they may be half open too
-	}
-	return cause
+func (h hubConnection) IsConnected() bool {
+	h.conn.mu.Lock()
+	defer h.conn.mu.Unlock()
+	return h.conn.session != nil && h.conn.session.Context().Err() == nil
 }
+
+func (h hubConnection) NameError(subject string, err error) error {
+	return h.conn.nameError(subject, err)
+}
+
+func (h hubConnection) CountsChanged() { h.conn.update(func() {}) }

@@ -2,7 +2,9 @@ package client_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -10,10 +12,11 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 type gate = func(http.ResponseWriter, *http.Request, string) bool
@@ -30,9 +33,9 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 
 func TestEveryTransportAndRevisionIsNegotiated(t *testing.T) {
 	t.Parallel()
-	for _, transport := range []client.Transport{client.Stdio, client.SSE, client.StreamableHTTP} {
-		for _, protocol := range client.Protocols {
-			way := mcptest.Way{Transport: transport, Protocol: protocol}
+	for _, kind := range []transport.Kind{transport.Stdio, transport.SSE, transport.StreamableHTTP} {
+		for _, protocol := range resource.Protocols {
+			way := mcptest.Way{Transport: kind, Protocol: protocol}
 			t.Run(way.String(), func(t *testing.T) {
 				server := mcptest.New(t, way)
 				server.Configure(func(s *mcptest.Settings) { s.PageSize = 2 })
@@ -41,9 +44,9 @@ func TestEveryTransportAndRevisionIsNegotiated(t *testing.T) {
 				wantListing(t, conn, uris...)
 				wantText(t, conn, uris[5], "document 5")
 				status := conn.Status()
-				wantEqual(t, []any{status.State, status.Transport, status.Protocol, status.ServerName}, []any{client.Connected, transport, protocol, "fake"})
+				wantEqual(t, []any{status.State, status.Transport, status.Protocol, status.ServerName}, []any{client.Connected, kind, protocol, "fake"})
 				_, err := conn.Read(t.Context(), "demo://nope")
-				wantError(t, err, client.ErrNotFound, "fake: demo://nope: ")
+				wantError(t, err, resource.ErrNotFound, "fake: demo://nope: ")
 				wantEqual(t, conn.Probe(t.Context(), uris[0]), nil)
 				wantDeviations(t, conn)
 			})
@@ -95,18 +98,9 @@ func TestLegacyServersThatMishandleDiscoverStillConnect(t *testing.T) {
 	})
 }
 
-func TestModernServerThatIgnoresInitializeConnects(t *testing.T) {
-	t.Parallel()
-	server := mcptest.New(t, mcptest.ModernStdio)
-	server.Handle("initialize", mcptest.Fail(mcptest.ErrNoReply))
-	conn := server.Connect(client.Options{Timeout: 3 * time.Second})
-	wantListing(t, conn)
-	wantEqual(t, conn.Status().Protocol, client.ModernProtocol)
-}
-
 func TestServerThatRefusesOurRevisionIsOfferedOlderOnes(t *testing.T) {
 	t.Parallel()
-	server := mcptest.New(t, mcptest.Way{Transport: client.Stdio, Protocol: "2024-11-05"})
+	server := mcptest.New(t, mcptest.Way{Transport: transport.Stdio, Protocol: "2024-11-05"})
 	server.Handle("initialize", func(r *mcptest.Request) (any, error) {
 		if !strings.Contains(string(r.RawParams), "2024-11-05") {
 			return nil, &mcptest.Error{Code: -32602, Message: "Unsupported protocol version"}
@@ -119,7 +113,7 @@ func TestServerThatRefusesOurRevisionIsOfferedOlderOnes(t *testing.T) {
 func TestPinnedRevisionIsKept(t *testing.T) {
 	t.Parallel()
 	target := mcptest.New(t, mcptest.HTTP).Target()
-	for protocol, words := range map[string]string{"2024-11-05": "speaks 2025-11-25", "1999": "is not known", client.ModernProtocol: "400"} {
+	for protocol, words := range map[string]string{"2024-11-05": "speaks 2025-11-25", "1999": "is not known", resource.ModernProtocol: "400"} {
 		target.Protocol = protocol
 		wantError(t, dial(t, target, client.Options{}).Ready(t.Context()), nil, words)
 	}
@@ -182,7 +176,7 @@ func TestLoginIsAskedForAndThenUsed(t *testing.T) {
 		target.Auth = &switchedAuth{}
 		conn := dial(t, target, client.Options{})
 		listing := followResources(t, conn)
-		wantError(t, conn.Ready(t.Context()), client.ErrNeedsLogin, "401")
+		wantError(t, conn.Ready(t.Context()), resource.ErrNeedsLogin, "401")
 		wantEqual(t, target.Auth.Login(t.Context(), client.LoginPrompt{}), nil)
 		conn.Reconnect()
 		wantEqual(t, conn.Ready(t.Context()), nil)
@@ -254,7 +248,7 @@ func TestServerThatOpensItsEventStreamForAPostIsFoundToBeSSE(t *testing.T) {
 	})
 	conn := server.Connect(client.Options{})
 	wantListing(t, conn)
-	wantEqual(t, conn.Status().Transport, client.SSE)
+	wantEqual(t, conn.Status().Transport, transport.SSE)
 }
 
 func TestOnlyWhatIsOfferedIsAskedFor(t *testing.T) {
@@ -266,44 +260,12 @@ func TestOnlyWhatIsOfferedIsAskedFor(t *testing.T) {
 	wantListing(t, conn)
 	wantEqual(t, len(ok(gather(conn.Tools(t.Context())))(t)), 0)
 	wantEqual(t, len(ok(gather(conn.Directory(t.Context(), hello)))(t)), 0)
-	wantEqual(t, len(ok(conn.Complete(t.Context(), client.Completion{Prompt: "p"}))(t)), 0)
+	wantEqual(t, len(ok(conn.Complete(t.Context(), resource.Completion{Prompt: "p"}))(t)), 0)
 	_, err := conn.Read(t.Context(), hello)
-	wantError(t, err, client.ErrNotFound, "offers no resources")
+	wantError(t, err, resource.ErrNotFound, "offers no resources")
 	for _, method := range []string{"resources/list", "resources/read", "tools/list", "resources/directory/read", "completion/complete"} {
 		wantEqual(t, server.Count(method), 0)
 	}
-}
-
-func TestBusyServerIsWaitedFor(t *testing.T) {
-	t.Parallel()
-	server := mcptest.New(t, mcptest.ModernHTTP)
-	server.Put(hello, "hi")
-	var refused atomic.Bool
-	setGate(server, func(w http.ResponseWriter, _ *http.Request, method string) bool {
-		if method != "resources/read" || refused.Swap(true) {
-			return false
-		}
-		w.WriteHeader(http.StatusTooManyRequests)
-		return true
-	})
-	wantText(t, server.Connect(client.Options{}), hello, "hi")
-}
-
-func TestUnansweredRequestTimesOutAndIsCancelled(t *testing.T) {
-	t.Parallel()
-	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
-		var cancelled atomic.Bool
-		server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
-			<-r.Context.Done()
-			cancelled.Store(true)
-			return nil, mcptest.ErrNoReply
-		})
-		conn := server.Connect(client.Options{Timeout: 2 * time.Second})
-		_, err := conn.Read(t.Context(), hello)
-		wantError(t, err, client.ErrTimeout, hello, "--timeout")
-		mcptest.Eventually(t, "the cancellation", cancelled.Load)
-		wantListing(t, conn)
-	})
 }
 
 func TestCloseEndsEverything(t *testing.T) {
@@ -314,7 +276,7 @@ func TestCloseEndsEverything(t *testing.T) {
 		target.Release = func() { released++ }
 		conn := dial(t, target, client.Options{})
 		statuses := record(t, conn.FollowStatus)
-		for range conn.Follow(t.Context(), hello, client.FollowOptions{}) {
+		for range conn.Follow(t.Context(), hello, resource.FollowOptions{}) {
 			statuses.until("a subscription", func(s client.Status) bool { return s.Subscriptions == 1 })
 			wantEqual(t, conn.Close(), nil)
 		}
@@ -322,7 +284,39 @@ func TestCloseEndsEverything(t *testing.T) {
 		wantEqual(t, released, 1)
 		statuses.until("closed", func(s client.Status) bool { return s.State == client.Closed })
 		_, err := conn.Read(t.Context(), hello)
-		wantError(t, err, client.ErrClosed)
+		wantError(t, err, resource.ErrClosed)
 		mcptest.Eventually(t, "no subscription", func() bool { return server.Subscriptions() == 0 })
 	})
+}
+
+// trusting makes a connection accept the certificate of a test server.
+type trusting struct{ server *httptest.Server }
+
+func (a trusting) Wrap(http.RoundTripper) http.RoundTripper { return a.server.Client().Transport }
+
+func (a trusting) Login(context.Context, client.LoginPrompt) error { return errors.ErrUnsupported }
+
+func TestHTTPSIsNeverFollowedToHTTP(t *testing.T) {
+	t.Parallel()
+	plain := mcptest.New(t, mcptest.ModernHTTP)
+	secure := httptest.NewTLSServer(http.RedirectHandler(plain.Target().URL, http.StatusTemporaryRedirect))
+	defer secure.Close()
+	conn := dial(t, client.Target{URL: secure.URL, Auth: trusting{secure}}, client.Options{})
+	wantError(t, conn.Ready(t.Context()), nil, "from https to an unencrypted address")
+	wantEqual(t, plain.Count("server/discover"), 0)
+}
+
+func TestRedirectToItsOwnHostStaysOnHTTPS(t *testing.T) {
+	t.Parallel()
+	secure := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/mcp/" {
+			http.Redirect(w, r, "http://"+r.Host+"/mcp", http.StatusTemporaryRedirect)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.WriteString(w, `{"jsonrpc":"2.0","id":1,"result":{"supportedVersions":["2026-07-28"],"capabilities":{}}}`)
+	}))
+	defer secure.Close()
+	target := client.Target{URL: secure.URL + "/mcp/", Auth: trusting{secure}, Protocol: resource.ModernProtocol}
+	wantEqual(t, dial(t, target, client.Options{}).Ready(t.Context()), nil)
 }

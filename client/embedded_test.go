@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/files"
 )
@@ -35,8 +37,8 @@ func folderServer(dir string) (*embeddedserver.Server, error) {
 
 func TestParallelListensOnOurOwnServerMissNothing(t *testing.T) {
 	t.Parallel()
-	for _, transport := range []client.Transport{client.InProcess, client.Stdio} {
-		t.Run(string(transport), func(t *testing.T) {
+	for _, kind := range []transport.Kind{transport.InProcess, transport.Stdio} {
+		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
 			dir := ok(filepath.EvalSymlinks(t.TempDir()))(t)
 			write := func(number int, text string) string {
@@ -48,8 +50,8 @@ func TestParallelListensOnOurOwnServerMissNothing(t *testing.T) {
 			for i := range 12 {
 				uris = append(uris, write(i, "first"))
 			}
-			target := client.Target{Command: []string{ok(os.Executable())(t), folderArgument, dir}, Protocol: client.ModernProtocol}
-			if transport == client.InProcess {
+			target := client.Target{Command: []string{ok(os.Executable())(t), folderArgument, dir}, Protocol: resource.ModernProtocol}
+			if kind == transport.InProcess {
 				server := ok(folderServer(dir))(t)
 				target.Command, target.Embedded, target.Release = nil, server.MCP(), func() { _ = server.Close() }
 			}
@@ -61,7 +63,7 @@ func TestParallelListensOnOurOwnServerMissNothing(t *testing.T) {
 				followers = append(followers, follow(t, conn, uri, automatic))
 			}
 			for _, f := range followers {
-				f.shows("first", client.Live)
+				f.shows("first", resource.Live)
 			}
 			// The end of a listen must not silence the others.
 			for round := range 4 {
@@ -71,7 +73,7 @@ func TestParallelListensOnOurOwnServerMissNothing(t *testing.T) {
 				}
 				uris = append(uris, write(len(uris), "new"))
 				for _, f := range followers {
-					f.shows(text, client.Live)
+					f.shows(text, resource.Live)
 				}
 				listing.shows(uris...)
 				followers[len(followers)-1].stop()

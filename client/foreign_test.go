@@ -19,6 +19,8 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 const sdkArgument = "serve-with-the-go-sdk"
@@ -55,7 +57,7 @@ func TestLiveUpdatesFromTheOfficialGoSDK(t *testing.T) {
 		t.Run(way.String(), func(t *testing.T) {
 			t.Parallel()
 			target := client.Target{Command: []string{ok(os.Executable())(t), sdkArgument}, Protocol: way.Protocol}
-			if way.Transport != client.Stdio {
+			if way.Transport != transport.Stdio {
 				server := newSDKServer()
 				get := func(*http.Request) *sdk.Server { return server }
 				var handler http.Handler = sdk.NewStreamableHTTPHandler(get, &sdk.StreamableHTTPOptions{Stateless: way.Modern()})
@@ -72,15 +74,15 @@ func TestLiveUpdatesFromTheOfficialGoSDK(t *testing.T) {
 			listing.shows(want...)
 			for i := range 3 {
 				updates := follow(t, conn, hello, automatic)
-				updates.shows(fmt.Sprint(i), client.Live)
+				updates.shows(fmt.Sprint(i), resource.Live)
 				ok(conn.Call(t.Context(), work, nil, nil))(t)
-				updates.shows(fmt.Sprint(i+1), client.Live)
+				updates.shows(fmt.Sprint(i+1), resource.Live)
 				want = append(want, fmt.Sprint("demo://new/", i+1))
 				listing.shows(want...)
 				updates.stop()
 			}
 			status := conn.Status()
-			wantEqual(t, []any{status.Transport, status.Protocol == client.ModernProtocol}, []any{way.Transport, way.Modern()})
+			wantEqual(t, []any{status.Transport, status.Protocol == resource.ModernProtocol}, []any{way.Transport, way.Modern()})
 			wantDeviations(t, conn)
 		})
 	}
@@ -103,19 +105,19 @@ func TestReferenceServer(t *testing.T) {
 		t.Skip("set MCPVIEW_REFERENCE_SERVER to the executable of @modelcontextprotocol/server-everything")
 	}
 	t.Parallel()
-	for transport, start := range map[client.Transport]func(*testing.T) client.Target{
-		client.Stdio:          func(*testing.T) client.Target { return client.Target{Command: []string{executable, "stdio"}} },
-		client.SSE:            func(t *testing.T) client.Target { return startReference(t, executable, "sse", "/sse") },
-		client.StreamableHTTP: func(t *testing.T) client.Target { return startReference(t, executable, "streamableHttp", "/mcp") },
+	for kind, start := range map[transport.Kind]func(*testing.T) client.Target{
+		transport.Stdio:          func(*testing.T) client.Target { return client.Target{Command: []string{executable, "stdio"}} },
+		transport.SSE:            func(t *testing.T) client.Target { return startReference(t, executable, "sse", "/sse") },
+		transport.StreamableHTTP: func(t *testing.T) client.Target { return startReference(t, executable, "streamableHttp", "/mcp") },
 	} {
-		t.Run(string(transport), func(t *testing.T) {
+		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
-			conn := client.Connect(start(t), client.Options{Input: func(context.Context, client.InputRequest) (client.InputResponse, error) {
-				return client.InputResponse{Action: "decline"}, nil
+			conn := client.Connect(start(t), client.Options{Input: func(context.Context, resource.InputRequest) (resource.InputResponse, error) {
+				return resource.InputResponse{Action: "decline"}, nil
 			}})
 			t.Cleanup(func() { _ = conn.Close() })
 			mcptest.Eventually(t, "the server to start", func() bool { return conn.Ready(t.Context()) == nil })
-			wantEqual(t, conn.Status().Transport, transport)
+			wantEqual(t, conn.Status().Transport, kind)
 			useReference(t, conn)
 		})
 	}
@@ -123,14 +125,14 @@ func TestReferenceServer(t *testing.T) {
 
 func useReference(t *testing.T, conn *client.Conn) {
 	ctx := t.Context()
-	contains := func(reading *client.Reading, want string) {
+	contains := func(reading *resource.Reading, want string) {
 		t.Helper()
 		if !strings.Contains(textOf(reading), want) {
 			t.Errorf("%.200q lacks %q", textOf(reading), want)
 		}
 	}
-	call := func(name, arguments string, progress func(client.Progress)) *client.Reading {
-		return ok(conn.Call(ctx, client.Tool{Name: name}, jsontext.Value(arguments), progress))(t)
+	call := func(name, arguments string, progress func(resource.Progress)) *resource.Reading {
+		return ok(conn.Call(ctx, resource.Tool{Name: name}, jsontext.Value(arguments), progress))(t)
 	}
 	resources := ok(gather(conn.Resources(ctx)))(t)
 	for _, r := range resources {
@@ -138,20 +140,20 @@ func useReference(t *testing.T, conn *client.Conn) {
 	}
 	for _, template := range ok(gather(conn.Templates(ctx)))(t) {
 		name := template.Variables()[0]
-		values := ok(conn.Complete(ctx, client.Completion{Template: template.URITemplate, Argument: name, Value: "7"}))(t)
+		values := ok(conn.Complete(ctx, resource.Completion{Template: template.URITemplate, Argument: name, Value: "7"}))(t)
 		contains(ok(conn.Read(ctx, ok(template.Expand(map[string]string{name: values[0]}))(t)))(t), "Resource 7")
 	}
 	contains(call("echo", `{"message":"北京"}`, nil), "北京")
 	contains(call("get-tiny-image", `{}`, nil), "\x89PNG")
 	contains(call("trigger-elicitation-request", `{}`, nil), "decline")
 	contains(ok(conn.GetPrompt(ctx, "args-prompt", map[string]string{"city": "Köln"}))(t), "Köln")
-	wantEqual(t, slices.ContainsFunc(call("get-resource-links", `{}`, nil).Parts, func(p client.Part) bool { return p.Link }), true)
+	wantEqual(t, slices.ContainsFunc(call("get-resource-links", `{}`, nil).Parts, func(p resource.Part) bool { return p.Link }), true)
 	steps := 0
-	call("trigger-long-running-operation", `{"duration":0.2,"steps":2}`, func(client.Progress) { steps++ })
+	call("trigger-long-running-operation", `{"duration":0.2,"steps":2}`, func(resource.Progress) { steps++ })
 	wantEqual(t, steps, 2)
 
 	events := watch(t, conn, resources[0].URI)
 	call("toggle-subscriber-updates", `{}`, nil)
-	events.expect(client.EventUpdated, resources[0].URI)
+	events.expect(resource.EventUpdated, resources[0].URI)
 	wantDeviations(t, conn)
 }

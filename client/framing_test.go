@@ -13,6 +13,8 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 func indented(message string) string {
@@ -88,10 +90,10 @@ func TestFramingOfEvents(t *testing.T) {
 				server.Configure(func(s *mcptest.Settings) { s.Frame, s.StreamReplies = frame, true })
 				server.Put(hello, "one")
 				conn := server.Connect(client.Options{})
-				updates := follow(t, conn, hello, client.FollowOptions{})
-				updates.shows("one", client.Live)
+				updates := follow(t, conn, hello, resource.FollowOptions{})
+				updates.shows("one", resource.Live)
 				server.Put(hello, "two")
-				updates.shows("two", client.Live)
+				updates.shows("two", resource.Live)
 				wantDeviations(t, conn)
 			})
 		}
@@ -125,7 +127,7 @@ func TestServerRequestsAreAnswered(t *testing.T) {
 			refusal, err := r.Ask("sampling/createMessage", mcptest.Object{})
 			return string(pong) + string(refusal), err
 		}})
-		reading := ok(server.Connect(client.Options{}).Call(t.Context(), client.Tool{Name: "ask"}, nil, nil))(t)
+		reading := ok(server.Connect(client.Options{}).Call(t.Context(), resource.Tool{Name: "ask"}, nil, nil))(t)
 		wantEqual(t, strings.ReplaceAll(textOf(reading), "\n", ""),
 			`{"jsonrpc":"2.0","id":"server-1","result":{}}{"jsonrpc":"2.0","id":"server-2","error":{"code":-32601,"message":"Method not found"}}`)
 	}
@@ -146,14 +148,14 @@ func TestMessageLimit(t *testing.T) {
 					if head, rest, found := strings.Cut(m, `,"result":`); idLast && found {
 						m = `{"result":` + rest[:len(rest)-1] + "," + head[1:] + "}"
 					}
-					if server.Way.Transport == client.Stdio {
+					if server.Way.Transport == transport.Stdio {
 						return m + "\n"
 					}
 					return "data: " + m + "\n\n"
 				}
 			})
 			_, err := conn.Read(t.Context(), "big://over")
-			wantError(t, err, client.ErrTooLarge, "big://over", "--max-message")
+			wantError(t, err, resource.ErrTooLarge, "big://over", "1048576 bytes")
 			wantText(t, conn, "big://under", under)
 		}
 		wantEqual(t, server.Count("resources/read"), 4)
@@ -164,7 +166,7 @@ func TestEndlessMessageFailsAtTheLimit(t *testing.T) {
 	t.Parallel()
 	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
 		server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
-			if server.Way.Transport != client.Stdio {
+			if server.Way.Transport != transport.Stdio {
 				r.Write("data: ")
 			}
 			r.Write(`{"jsonrpc":"2.0","id":` + string(r.ID) + `,"result":{"contents":[{"text":"`)
@@ -174,29 +176,30 @@ func TestEndlessMessageFailsAtTheLimit(t *testing.T) {
 			return nil, mcptest.ErrNoReply
 		})
 		_, err := server.Connect(client.Options{MaxMessage: 100_000}).Read(t.Context(), hello)
-		wantError(t, err, client.ErrTooLarge)
+		wantError(t, err, resource.ErrTooLarge)
 	})
 }
 
 func TestBrokenOffResponseIsResumedAfterItsRetryTime(t *testing.T) {
 	t.Parallel()
-	server := mcptest.New(t, mcptest.HTTP)
-	var id atomic.Value
-	server.PutTool(mcptest.Tool{Name: "slow", Run: func(r *mcptest.Request) (any, error) {
-		id.Store(string(r.ID))
-		r.Write("id: first\nretry: 400\ndata: \n\n")
-		return nil, mcptest.ErrNoReply
-	}})
-	setGate(server, func(w http.ResponseWriter, r *http.Request, _ string) bool {
-		if r.Header.Get("Last-Event-ID") != "first" {
-			return false
-		}
-		w.Header().Set("Content-Type", "text/event-stream")
-		fmt.Fprint(w, `data: {"jsonrpc":"2.0","id":`+id.Load().(string)+`,"result":{"content":[{"type":"text","text":"done"}]}}`+"\n\n")
-		return true
+	mcptest.WithFakeTime(t, mcptest.HTTP, func(t *testing.T, server *mcptest.Server) {
+		var id atomic.Value
+		server.PutTool(mcptest.Tool{Name: "slow", Run: func(r *mcptest.Request) (any, error) {
+			id.Store(string(r.ID))
+			r.Write("id: first\nretry: 400\ndata: \n\n")
+			return nil, mcptest.ErrNoReply
+		}})
+		setGate(server, func(w http.ResponseWriter, r *http.Request, _ string) bool {
+			if r.Header.Get("Last-Event-ID") != "first" {
+				return false
+			}
+			w.Header().Set("Content-Type", "text/event-stream")
+			fmt.Fprint(w, `data: {"jsonrpc":"2.0","id":`+id.Load().(string)+`,"result":{"content":[{"type":"text","text":"done"}]}}`+"\n\n")
+			return true
+		})
+		began := time.Now()
+		wantEqual(t, textOf(ok(server.Connect(client.Options{}).Call(t.Context(), resource.Tool{Name: "slow"}, nil, nil))(t)), "done")
+		wantEqual(t, time.Since(began) >= 400*time.Millisecond, true)
+		wantEqual(t, server.Count("tools/call"), 1)
 	})
-	began := time.Now()
-	wantEqual(t, textOf(ok(server.Connect(client.Options{}).Call(t.Context(), client.Tool{Name: "slow"}, nil, nil))(t)), "done")
-	wantEqual(t, time.Since(began) >= 400*time.Millisecond, true)
-	wantEqual(t, server.Count("tools/call"), 1)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 const hello = "demo://docs/hello.txt"
@@ -25,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 func dial(t testing.TB, target client.Target, options client.Options) *client.Conn {
-	conn := client.ConnectHurried(target, options)
+	conn := client.Connect(target, options)
 	t.Cleanup(func() { _ = conn.Close() })
 	return conn
 }
@@ -46,7 +47,7 @@ func gather[T any](pages iter.Seq2[[]T, error]) (all []T, err error) {
 	return all, err
 }
 
-func urisOf(resources []client.Resource) (uris []string) {
+func urisOf(resources []resource.Resource) (uris []string) {
 	for _, r := range resources {
 		uris = append(uris, r.URI)
 	}
@@ -61,7 +62,7 @@ func wantListing(t testing.TB, conn *client.Conn, want ...string) {
 	}
 }
 
-func textOf(reading *client.Reading) string {
+func textOf(reading *resource.Reading) string {
 	if reading == nil {
 		return "(nothing)"
 	}
@@ -171,15 +172,15 @@ func (r *recording[T]) until(what string, match func(T) bool) (found T) {
 	return found
 }
 
-type followed struct{ *recording[client.Update] }
+type followed struct{ *recording[resource.Update] }
 
-func follow(t testing.TB, conn *client.Conn, uri string, options client.FollowOptions) followed {
-	return followed{record(t, func(ctx context.Context) iter.Seq[client.Update] { return conn.Follow(ctx, uri, options) })}
+func follow(t testing.TB, conn *client.Conn, uri string, options resource.FollowOptions) followed {
+	return followed{record(t, func(ctx context.Context) iter.Seq[resource.Update] { return conn.Follow(ctx, uri, options) })}
 }
 
-func (f followed) shows(text string, live client.Liveness) client.Update {
+func (f followed) shows(text string, live resource.Liveness) resource.Update {
 	f.t.Helper()
-	return f.until(fmt.Sprintf("%q, %v", text, live), func(u client.Update) bool {
+	return f.until(fmt.Sprintf("%q, %v", text, live), func(u resource.Update) bool {
 		return textOf(u.Reading) == text && u.Live == live && !u.Stale && u.Err == nil
 	})
 }
@@ -187,7 +188,7 @@ func (f followed) shows(text string, live client.Liveness) client.Update {
 type listings struct{ *recording[[]string] }
 
 // followList records the keys of each complete listing.
-func followList[T any](t testing.TB, pages func(context.Context) iter.Seq[client.Page[T]], key func(T) string) listings {
+func followList[T any](t testing.TB, pages func(context.Context) iter.Seq[resource.Page[T]], key func(T) string) listings {
 	return listings{record(t, func(ctx context.Context) iter.Seq[[]string] {
 		return func(yield func([]string) bool) {
 			var keys []string
@@ -207,7 +208,7 @@ func followList[T any](t testing.TB, pages func(context.Context) iter.Seq[client
 }
 
 func followResources(t testing.TB, conn *client.Conn) listings {
-	return followList(t, conn.FollowResources, func(r client.Resource) string { return r.URI })
+	return followList(t, conn.FollowResources, func(r resource.Resource) string { return r.URI })
 }
 
 func (l listings) shows(want ...string) {
@@ -215,19 +216,19 @@ func (l listings) shows(want ...string) {
 	l.until(fmt.Sprint("the listing ", want), func(got []string) bool { return slices.Equal(got, want) })
 }
 
-type watching struct{ *recording[client.Event] }
+type watching struct{ *recording[resource.Event] }
 
 func watch(t testing.TB, conn *client.Conn, uris ...string) watching {
 	t.Helper()
-	w := watching{record(t, func(ctx context.Context) iter.Seq[client.Event] { return conn.Watch(ctx, uris...) })}
-	wantEqual(t, w.until("an event", func(client.Event) bool { return true }).Kind, client.EventWatching)
+	w := watching{record(t, func(ctx context.Context) iter.Seq[resource.Event] { return conn.Watch(ctx, uris...) })}
+	wantEqual(t, w.until("an event", func(resource.Event) bool { return true }).Kind, resource.EventWatching)
 	return w
 }
 
 // expect requires the very next event.
-func (w watching) expect(kind client.EventKind, uri string) {
+func (w watching) expect(kind resource.EventKind, uri string) {
 	w.t.Helper()
-	if got := w.until(string(kind), func(client.Event) bool { return true }); got.Kind != kind || got.URI != uri {
+	if got := w.until(string(kind), func(resource.Event) bool { return true }); got.Kind != kind || got.URI != uri {
 		w.t.Fatalf("got %+v, want %s %s", got, kind, uri)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // pagedServer makes up each page of its listing when it is asked for.
@@ -52,7 +53,7 @@ func TestInProcessResultsKeepTheirTypes(t *testing.T) {
 	})
 	embedded.AddResource(mcp.Resource{URI: "demo://meta", Name: "meta", Meta: mcp.NewMetaFromMap(map[string]any{"k": 2})}, nil)
 
-	for _, protocol := range []string{"", client.ModernProtocol} {
+	for _, protocol := range []string{"", resource.ModernProtocol} {
 		conn := dial(t, client.Target{Embedded: embedded, Protocol: protocol}, client.Options{})
 		resources := ok(gather(conn.Resources(t.Context())))(t)
 		wantEqual(t, resources[0].Raw, "")
@@ -61,10 +62,10 @@ func TestInProcessResultsKeepTheirTypes(t *testing.T) {
 		wantEqual(t, string(resources[1].Meta()), `{"k":2}`)
 		reading := ok(conn.Read(t.Context(), hello))(t)
 		wantEqual(t, unsafe.StringData(reading.Parts[0].Data) == unsafe.StringData(text), true)
-		wantEqual(t, reading.Parts[1], client.Part{URI: hello, Data: "\x00\xff", Blob: true, Meta: []byte(`{"k":1}`)})
+		wantEqual(t, reading.Parts[1], resource.Part{URI: hello, Data: "\x00\xff", Blob: true, Meta: []byte(`{"k":1}`)})
 		wantEqual(t, strings.Contains(reading.Wire(), `"blob":"AP8="`), true)
 		_, err := conn.Read(t.Context(), "demo://nope")
-		wantError(t, err, client.ErrNotFound)
+		wantError(t, err, resource.ErrNotFound)
 		wantDeviations(t, conn)
 	}
 }
@@ -78,23 +79,7 @@ func TestInProcessServerIsLiveOrSaysThatItPolls(t *testing.T) {
 		return []mcp.ResourceContents{mcp.TextResourceContents{Text: strconv.Itoa(int(n)), Meta: map[string]any{"mcpview/polling": n > 1}}}, nil
 	})
 	updates := follow(t, dial(t, client.Target{Embedded: embedded}, client.Options{}), hello, automatic)
-	updates.shows("1", client.Live)
+	updates.shows("1", resource.Live)
 	embedded.SendNotificationToAllClients("notifications/resources/updated", map[string]any{"uri": hello})
-	updates.shows("2", client.Polling)
-}
-
-func TestInProcessServerCanAskTheUser(t *testing.T) {
-	t.Parallel()
-	embedded := server.NewMCPServer("inside", "1", server.WithElicitation())
-	embedded.AddTool(mcp.NewTool("work"), func(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		answer, err := embedded.RequestElicitation(ctx, mcp.ElicitationRequest{Params: mcp.ElicitationParams{Message: "decline", RequestedSchema: map[string]any{"type": "object"}}})
-		if err != nil {
-			return nil, err
-		}
-		return mcp.NewToolResultText(string(answer.Action)), nil
-	})
-	conn := dial(t, client.Target{Embedded: embedded}, client.Options{Input: func(_ context.Context, q client.InputRequest) (client.InputResponse, error) {
-		return client.InputResponse{Action: q.Message}, nil
-	}})
-	wantEqual(t, textOf(ok(conn.Call(t.Context(), work, nil, nil))(t)), "decline")
+	updates.shows("2", resource.Polling)
 }

@@ -3,106 +3,115 @@ package client
 import (
 	"cmp"
 	"context"
-	"errors"
+	"hash/maphash"
 	"iter"
 
-	"github.com/mark3labs/mcp-go/mcp"
-
-	"github.com/mcpview/mcpview/client/support/lenient"
+	"github.com/mcpview/mcpview/client/internal/decode"
+	"github.com/mcpview/mcpview/client/internal/deviation"
+	"github.com/mcpview/mcpview/client/internal/live"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // listKind describes one kind of listing.
 type listKind[T any] struct {
-	method, field string
-	topic         topic
-	offered       func(Offers) bool
-	// decode reads one entry, and reports whether it can be used.
-	decode func(*session, *lenient.Scanner) (T, bool)
+	decode.List[T]
+	topic     resource.Topic
+	isOffered func(resource.Offers) bool
+	// key identifies an entry, and digest differs when the entry does.
 	key    func(*T) string
-	// digest differs when the entry does.
 	digest func(*T) uint64
-	// duplicate and refused are the faults of an entry seen twice and a method not found.
-	duplicate, refused *fault
+	// duplicate and refused are the deviations of an entry seen twice, and of a method not found.
+	duplicate, refused *deviation.Kind
 }
 
-func offersResources(o Offers) bool  { return o.Resources }
-func resourceKey(r *Resource) string { return r.URI }
+var seed = maphash.MakeSeed()
+
+func hash(text string) uint64 { return maphash.String(seed, text) }
+
+func offersResources(o resource.Offers) bool     { return o.Resources }
+func resourceKey(r *resource.Resource) string    { return r.URI }
+func resourceDigest(r *resource.Resource) uint64 { return maphash.Comparable(seed, *r) }
 
 var (
-	resourceList = &listKind[Resource]{
-		"resources/list", "resources", resourcesTopic, offersResources,
-		decodeResource, resourceKey, (*Resource).digest, duplicateURI, refusedCapability,
+	resourceList = &listKind[resource.Resource]{
+		List: decode.Resources, topic: resource.ResourcesTopic, isOffered: offersResources,
+		key: resourceKey, digest: resourceDigest,
+		duplicate: deviation.DuplicateURI, refused: deviation.RefusedCapability,
 	}
-	directoryList = &listKind[Resource]{
-		"resources/directory/read", "resources", resourcesTopic, func(o Offers) bool { return o.Directories },
-		decodeResource, resourceKey, (*Resource).digest, duplicateURI, refusedCapability,
+	directoryList = &listKind[resource.Resource]{
+		List: decode.Directory, isOffered: func(o resource.Offers) bool { return o.Directories },
+		key:       resourceKey,
+		duplicate: deviation.DuplicateURI, refused: deviation.RefusedCapability,
 	}
-	templateList = &listKind[Template]{
-		"resources/templates/list", "resourceTemplates", resourcesTopic, offersResources,
-		decodeTemplate, func(t *Template) string { return t.URITemplate }, func(t *Template) uint64 { return hash(t.Raw) }, duplicateURI, missingTemplates,
+	templateList = &listKind[resource.Template]{
+		List: decode.Templates, topic: resource.ResourcesTopic, isOffered: offersResources,
+		key:       func(t *resource.Template) string { return t.URITemplate },
+		digest:    func(t *resource.Template) uint64 { return hash(t.Raw) },
+		duplicate: deviation.DuplicateURI, refused: deviation.MissingTemplates,
 	}
-	toolList = &listKind[Tool]{
-		"tools/list", "tools", toolsTopic, func(o Offers) bool { return o.Tools },
-		decodeTool, func(t *Tool) string { return t.Name }, func(t *Tool) uint64 { return hash(t.Raw) }, duplicateName, refusedCapability,
+	toolList = &listKind[resource.Tool]{
+		List: decode.Tools, topic: resource.ToolsTopic, isOffered: func(o resource.Offers) bool { return o.Tools },
+		key:       func(t *resource.Tool) string { return t.Name },
+		digest:    func(t *resource.Tool) uint64 { return hash(t.Raw) },
+		duplicate: deviation.DuplicateName, refused: deviation.RefusedCapability,
 	}
-	promptList = &listKind[Prompt]{
-		"prompts/list", "prompts", promptsTopic, func(o Offers) bool { return o.Prompts },
-		decodePrompt, func(p *Prompt) string { return p.Name }, func(p *Prompt) uint64 { return hash(p.Raw) }, duplicateName, refusedCapability,
+	promptList = &listKind[resource.Prompt]{
+		List: decode.Prompts, topic: resource.PromptsTopic, isOffered: func(o resource.Offers) bool { return o.Prompts },
+		key:       func(p *resource.Prompt) string { return p.Name },
+		digest:    func(p *resource.Prompt) uint64 { return hash(p.Raw) },
+		duplicate: deviation.DuplicateName, refused: deviation.RefusedCapability,
 	}
 )
 
-// Resources yields the server's resources as they arrive, each URI once. An
-// error comes last, after what was got. What is not offered is empty.
-func (c *Conn) Resources(ctx context.Context) iter.Seq2[[]Resource, error] {
-	return resourceList.all(ctx, c, nil)
+// Resources yields the server's resources as they arrive, each URI once. An error comes last, after what was got.
+// What the server does not offer is empty.
+func (c *Conn) Resources(ctx context.Context) iter.Seq2[[]resource.Resource, error] {
+	return resourceList.all(ctx, c, "")
 }
 
 // Directory is Resources for the children of a resource that IsDirectory.
-func (c *Conn) Directory(ctx context.Context, uri string) iter.Seq2[[]Resource, error] {
-	return directoryList.all(ctx, c, &uri)
+func (c *Conn) Directory(ctx context.Context, uri string) iter.Seq2[[]resource.Resource, error] {
+	return directoryList.all(ctx, c, uri)
 }
 
 // Templates is Resources for resource templates.
-func (c *Conn) Templates(ctx context.Context) iter.Seq2[[]Template, error] {
-	return templateList.all(ctx, c, nil)
+func (c *Conn) Templates(ctx context.Context) iter.Seq2[[]resource.Template, error] {
+	return templateList.all(ctx, c, "")
 }
 
 // Tools is Resources for tools.
-func (c *Conn) Tools(ctx context.Context) iter.Seq2[[]Tool, error] { return toolList.all(ctx, c, nil) }
-
-// Prompts is Resources for prompts.
-func (c *Conn) Prompts(ctx context.Context) iter.Seq2[[]Prompt, error] {
-	return promptList.all(ctx, c, nil)
+func (c *Conn) Tools(ctx context.Context) iter.Seq2[[]resource.Tool, error] {
+	return toolList.all(ctx, c, "")
 }
 
-func (k *listKind[T]) all(ctx context.Context, c *Conn, uri *string) iter.Seq2[[]T, error] {
+// Prompts is Resources for prompts.
+func (c *Conn) Prompts(ctx context.Context) iter.Seq2[[]resource.Prompt, error] {
+	return promptList.all(ctx, c, "")
+}
+
+// Withheld gives the URIs of the credential files that the server said it left out of its latest listing. A folder's
+// URI ends in a slash. The slice must not be changed.
+func (c *Conn) Withheld() []string {
+	if uris := c.withheld.Load(); uris != nil {
+		return *uris
+	}
+	return nil
+}
+
+func (k *listKind[T]) all(ctx context.Context, c *Conn, directory string) iter.Seq2[[]T, error] {
 	return func(yield func([]T, error) bool) {
-		p := &pager[T]{kind: k, conn: c, uri: uri}
-		err := p.run(ctx, func(items []T) bool { return yield(items, nil) })
-		if err = cmp.Or(err, p.gap); err != nil && !errors.Is(err, errEnough) {
+		p := &pager[T]{kind: k, conn: c, directory: directory, emit: func(items []T) bool { return yield(items, nil) }}
+		listing := p.run(ctx)
+		if err := cmp.Or(listing.Err, listing.Gap); err != nil && !p.stopped {
 			yield(nil, err)
 		}
 	}
 }
 
-// askPage asks for one page of a listing; uri is a directory's.
-func (s *session) askPage(ctx context.Context, method string, uri *string, cursor lenient.Value) (reply, error) {
-	var adjust request
-	var page mcp.PaginatedRequest
-	if text := cursor.String(); uri == nil && text != "" {
-		page.Params.Cursor = mcp.Cursor(text)
-	} else if cursor != "" { // the Client can send only a string with something in it
-		adjust.params = members{{"cursor", lenient.Value(cursor.JSON())}}
+// followed is the kind as package live takes it.
+func (k *listKind[T]) followed(c *Conn) live.List[T] {
+	fetch := func(ctx context.Context, emit func([]T) bool) live.Listing {
+		return (&pager[T]{kind: k, conn: c, emit: emit}).run(ctx)
 	}
-	switch library := s.client(); mcp.MCPMethod(method) {
-	case mcp.MethodResourcesList:
-		return s.ask(ctx, typed(library.ListResourcesByPage, mcp.ListResourcesRequest{PaginatedRequest: page}), adjust)
-	case mcp.MethodResourcesTemplatesList:
-		return s.ask(ctx, typed(library.ListResourceTemplatesByPage, mcp.ListResourceTemplatesRequest{PaginatedRequest: page}), adjust)
-	case mcp.MethodToolsList:
-		return s.ask(ctx, typed(library.ListToolsByPage, mcp.ListToolsRequest{PaginatedRequest: page}), adjust)
-	case mcp.MethodPromptsList:
-		return s.ask(ctx, typed(library.ListPromptsByPage, mcp.ListPromptsRequest{PaginatedRequest: page}), adjust)
-	}
-	return s.askRaw(ctx, request{method: method, params: adjust.params.with("uri", lenient.Value(encode(uri)))})
+	return live.List[T]{Topic: k.topic, IsOffered: k.isOffered, Digest: k.digest, Fetch: fetch}
 }

@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func pageOf(names, rest string) mcptest.Raw {
@@ -64,7 +66,7 @@ func TestCursors(t *testing.T) {
 			resources, err := gather(conn.Resources(t.Context()))
 			wantEqual(t, urisOf(resources), []string{"a", "b", "c"})
 			if c.incomplete {
-				wantError(t, err, client.ErrIncomplete, "incomplete")
+				wantError(t, err, resource.ErrIncomplete, "incomplete")
 			} else {
 				wantEqual(t, err, nil)
 			}
@@ -91,7 +93,7 @@ func TestEndlessListsStop(t *testing.T) {
 		pages, want int
 		incomplete  bool
 	}{
-		"barren, just under": {func(int) string { return "" }, client.MaxBarrenPages, 0, false},
+		"barren, just under": {func(int) string { return "" }, client.MaxEmptyPages, 0, false},
 		"barren, for ever":   {func(int) string { return "same" }, -1, 1, true},
 		"new, for ever":      {strconv.Itoa, -1, client.MaxPages, true},
 	} {
@@ -101,7 +103,7 @@ func TestEndlessListsStop(t *testing.T) {
 			resources, err := gather(conn.Resources(t.Context()))
 			wantEqual(t, len(resources), c.want)
 			if c.incomplete {
-				wantError(t, err, client.ErrIncomplete, "has not ended")
+				wantError(t, err, resource.ErrIncomplete, "has not ended")
 			} else {
 				wantEqual(t, err, nil)
 			}
@@ -124,7 +126,7 @@ func TestEntriesAreDeliveredUpToTheLimit(t *testing.T) {
 		count, last = count+len(page), err
 	}
 	wantEqual(t, count, client.MaxEntries)
-	wantError(t, last, client.ErrIncomplete)
+	wantError(t, last, resource.ErrIncomplete)
 }
 
 func TestListingSurvivesTheLossOfItsSession(t *testing.T) {
@@ -164,7 +166,7 @@ func TestLargePageComesInChunksWhileTheNextIsFetched(t *testing.T) {
 	}
 }
 
-func listOnce(t *testing.T, result string) (*client.Conn, []client.Resource) {
+func listOnce(t *testing.T, result string) (*client.Conn, []resource.Resource) {
 	server := mcptest.New(t, mcptest.HTTP)
 	server.Handle("resources/list", mcptest.Reply(result))
 	conn := server.Connect(client.Options{})
@@ -175,26 +177,26 @@ func TestAWrongFieldCostsOnlyThatField(t *testing.T) {
 	t.Parallel()
 	modified := time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC).UnixNano()
 	for fields, c := range map[string]struct {
-		want       client.Resource
+		want       resource.Resource
 		deviations string
 	}{
 		`"title":"T\u00e9\ud83d\ude00","size":12,"annotations":{"audience":["user"],"priority":0.5,"lastModified":"2026-01-02T04:04:05+01:00"}`: {
-			client.Resource{Title: "Té😀", Size: 12, Annotations: client.Annotations{ModifiedNanos: modified, Priority: 0.5, HasPriority: true, Audience: client.ForUser}}, "",
+			resource.Resource{Title: "Té😀", Size: 12, Annotations: resource.Annotations{ModifiedNanos: modified, Priority: 0.5, HasPriority: true, Audience: resource.ForUser}}, "",
 		},
-		`"size":1.2e1,"icons":7,"_meta":[]`:                    {client.Resource{Size: 12}, ""},
-		`"annotations":{"lastModified":"2026-01-02 03:04:05"}`: {client.Resource{Annotations: client.Annotations{ModifiedNanos: modified}}, ""},
-		"\"title\":\"raw\ttab \\ud800 \xff\",":                 {client.Resource{Title: "raw\ttab \ufffd \xff"}, ""},
-		`"size":"12"`:                                          {client.Resource{Size: 12}, "invalid-field"},
-		`"size":"12 KB","title":"kept"`:                        {client.Resource{Title: "kept"}, "invalid-field"},
-		`"size":NaN,"annotations":{"priority":Infinity}`:       {client.Resource{}, "invalid-field"},
-		`"size":-1,"annotations":{"priority":7}`:               {client.Resource{}, "invalid-field"},
-		`"size":1e99,"annotations":"none"`:                     {client.Resource{}, "invalid-field"},
-		`"title":null,"description":{"a":[]},"mimeType":3`:     {client.Resource{}, "invalid-field"},
-		`"annotations":{"audience":"user","lastModified":5}`:   {client.Resource{Annotations: client.Annotations{Audience: client.ForUser}}, "invalid-field"},
+		`"size":1.2e1,"icons":7,"_meta":[]`:                    {resource.Resource{Size: 12}, ""},
+		`"annotations":{"lastModified":"2026-01-02 03:04:05"}`: {resource.Resource{Annotations: resource.Annotations{ModifiedNanos: modified}}, ""},
+		"\"title\":\"raw\ttab \\ud800 \xff\",":                 {resource.Resource{Title: "raw\ttab \ufffd \xff"}, ""},
+		`"size":"12"`:                                          {resource.Resource{Size: 12}, "invalid-field"},
+		`"size":"12 KB","title":"kept"`:                        {resource.Resource{Title: "kept"}, "invalid-field"},
+		`"size":NaN,"annotations":{"priority":Infinity}`:       {resource.Resource{}, "invalid-field"},
+		`"size":-1,"annotations":{"priority":7}`:               {resource.Resource{}, "invalid-field"},
+		`"size":1e99,"annotations":"none"`:                     {resource.Resource{}, "invalid-field"},
+		`"title":null,"description":{"a":[]},"mimeType":3`:     {resource.Resource{}, "invalid-field"},
+		`"annotations":{"audience":"user","lastModified":5}`:   {resource.Resource{Annotations: resource.Annotations{Audience: resource.ForUser}}, "invalid-field"},
 	} {
 		entry := `{"uri":"a:\/b","name":"b",` + fields + `}`
 		conn, resources := listOnce(t, `{"resources":[`+entry+`,{"uri":"a:c","name":"c"}]}`)
-		c.want.URI, c.want.Name, c.want.Raw, c.want.Size = "a:/b", "b", entry, cmp.Or(c.want.Size, client.UnknownSize)
+		c.want.URI, c.want.Name, c.want.Raw, c.want.Size = "a:/b", "b", entry, cmp.Or(c.want.Size, resource.UnknownSize)
 		wantEqual(t, resources[0], c.want)
 		wantEqual(t, len(resources), 2)
 		wantEqual(t, jsontext.Value(resources[0].JSON()).IsValid(), true)
@@ -225,7 +227,7 @@ func TestADeviationIsRecordedOnce(t *testing.T) {
 	t.Parallel()
 	conn, _ := listOnce(t, `{"resources":[{"uri":"a","name":"a","size":"x"},{"size":[],"uri":"b","name":"b"}]}`)
 	got := conn.Deviations()
-	wantEqual(t, got, []client.Deviation{{Code: "invalid-field", Severity: client.SeverityError, URI: "a", Detail: `a resource's size is "x"`, Remedy: got[0].Remedy, Count: 2}})
+	wantEqual(t, got, []resource.Deviation{{Code: "invalid-field", Severity: resource.SeverityError, URI: "a", Detail: `a resource's size is "x"`, Remedy: got[0].Remedy, Count: 2}})
 }
 
 func TestEntryKeepsItsJSON(t *testing.T) {
@@ -244,7 +246,7 @@ func TestMissingMethodsAreEmptyLists(t *testing.T) {
 	conn := server.Connect(client.Options{})
 	wantEqual(t, len(ok(gather(conn.Templates(t.Context())))(t)), 0)
 	wantEqual(t, len(ok(gather(conn.Tools(t.Context())))(t)), 0)
-	wantEqual(t, len(ok(conn.Complete(t.Context(), client.Completion{Prompt: "p"}))(t)), 0)
+	wantEqual(t, len(ok(conn.Complete(t.Context(), resource.Completion{Prompt: "p"}))(t)), 0)
 	wantDeviations(t, conn, "capability-refused templates-refused")
 }
 
@@ -263,4 +265,40 @@ func TestDirectoriesAreReadPageByPage(t *testing.T) {
 	children := ok(gather(server.Connect(client.Options{}).Directory(t.Context(), "skill://x")))(t)
 	wantEqual(t, urisOf(children), []string{"skill://x/a", "skill://x/b"})
 	wantEqual(t, []bool{children[0].IsDirectory(), children[1].IsDirectory()}, []bool{false, true})
+}
+
+func TestInvalidTemplatesAreListedAndReported(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	for _, template := range []string{"r://{+a.b,c:30}{/d*}", "r://{file-name}", "r://{a", "r://{}"} {
+		server.PutTemplate(mcptest.Template{URITemplate: template})
+	}
+	conn := server.Connect(client.Options{})
+	wantEqual(t, len(ok(gather(conn.Templates(t.Context())))(t)), 4)
+	wantDeviations(t, conn, "invalid-template")
+	wantEqual(t, len(conn.Deviations()), 3)
+}
+
+func TestFailureOrEmptyPageAfterAnOddCursorIsNotTheEnd(t *testing.T) {
+	t.Parallel()
+	for _, cursor := range []string{`""`, `"0"`} {
+		server := mcptest.New(t, mcptest.Stdio)
+		var down atomic.Bool
+		server.Handle("resources/list", func(r *mcptest.Request) (any, error) {
+			switch string(r.Params.Cursor) {
+			case "":
+				return pageOf("a", next(cursor)), nil
+			case `"x"`:
+				return pageOf("b", ""), nil
+			}
+			if down.Load() {
+				return nil, errors.New("the database cursor is closed")
+			}
+			return pageOf("", next(`"x"`)), nil
+		})
+		conn := server.Connect(client.Options{})
+		wantListing(t, conn, "a", "b")
+		down.Store(true)
+		_, err := gather(conn.Resources(t.Context()))
+		wantError(t, err, resource.ErrIncomplete, "the database cursor is closed")
+	}
 }

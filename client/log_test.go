@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/wirelog"
 )
 
 type lockedBuffer struct {
@@ -33,9 +34,9 @@ func (b *lockedBuffer) String() string {
 
 func TestLogIsBoundedAndItsFileIsWhole(t *testing.T) {
 	t.Parallel()
-	const messages = client.MaxLogEntries + 1000
+	const messages = wirelog.MaxEntries + 1000
 	server := mcptest.New(t, mcptest.HTTP)
-	server.Put(hello, strings.Repeat("é", 10*client.MaxLogText))
+	server.Put(hello, strings.Repeat("é", 10*wirelog.MaxText))
 	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
 		for i := range messages {
 			r.Send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"step %d"}}`, i))
@@ -43,17 +44,17 @@ func TestLogIsBoundedAndItsFileIsWhole(t *testing.T) {
 		return r.Default()
 	})
 	var file lockedBuffer
-	log := client.NewLog(&file)
+	log := wirelog.New(&file)
 	snapshots := record(t, log.Follow)
 	ok(server.Connect(client.Options{Log: log}).Read(t.Context(), hello))(t)
 
-	entries := snapshots.until("the reply", func(entries []client.LogEntry) bool {
-		return slices.ContainsFunc(entries, func(e client.LogEntry) bool { return e.Kind == client.LogReply && e.Method == "resources/read" })
+	entries := snapshots.until("the reply", func(entries []wirelog.Entry) bool {
+		return slices.ContainsFunc(entries, func(e wirelog.Entry) bool { return e.Kind == wirelog.Reply && e.Method == "resources/read" })
 	})
-	wantEqual(t, len(entries), client.MaxLogEntries)
+	wantEqual(t, len(entries), wirelog.MaxEntries)
 	message, reply := entries[len(entries)-2], entries[len(entries)-1]
-	wantEqual(t, []any{message.Server, message.Kind, message.Method, message.Text}, []any{"fake", client.LogMessage, "info", fmt.Sprint("step ", messages-1)})
-	wantEqual(t, []bool{reply.Size > 20*client.MaxLogText, reply.Duration > 0, len(reply.Text) <= client.MaxLogText+len("…")}, []bool{true, true, true})
+	wantEqual(t, []any{message.Server, message.Kind, message.Method, message.Text}, []any{"fake", wirelog.Message, "info", fmt.Sprint("step ", messages-1)})
+	wantEqual(t, []bool{reply.Size > 20*wirelog.MaxText, reply.Duration > 0, len(reply.Text) <= wirelog.MaxText+len("…")}, []bool{true, true, true})
 
 	kinds := map[string]int{}
 	for line := range strings.Lines(file.String()) {
@@ -77,7 +78,7 @@ func TestSecretsStayOutOfLogsAndErrors(t *testing.T) {
 		var file lockedBuffer
 		address = strings.Replace(address, "//", "//me:sesame-1@", 1) + "?api_key=sesame-2"
 		target := client.Target{Name: address, URL: address, Header: http.Header{"Authorization": {"Bearer sesame-3"}, "X-Api-Key": {"sesame-4"}}}
-		err := dial(t, target, client.Options{Log: client.NewLog(&file)}).Ready(t.Context())
+		err := dial(t, target, client.Options{Log: wirelog.New(&file)}).Ready(t.Context())
 		wantError(t, err, nil, "[hidden]")
 		if all := err.Error() + file.String(); strings.Contains(all, "sesame") {
 			t.Errorf("a secret shows in %s", all)

@@ -4,67 +4,77 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
-	"slices"
 	"strconv"
-	"strings"
-	"time"
 
-	"github.com/mark3labs/mcp-go/mcp"
-
+	"github.com/mcpview/mcpview/client/internal/decode"
+	"github.com/mcpview/mcpview/client/internal/deviation"
+	"github.com/mcpview/mcpview/client/internal/live"
+	"github.com/mcpview/mcpview/client/internal/session"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/client/support/lenient"
+	"github.com/mcpview/mcpview/client/transport"
+	"github.com/mcpview/mcpview/client/wirelog"
 )
 
 // A listing that passes one of these limits is taken to be endless.
 const (
-	MaxPages   = 25_000
-	MaxEntries = 2_000_000
-	// MaxBarrenPages is the most pages in a row that may bring nothing new.
-	MaxBarrenPages = 200
-	maxListBytes   = 1 << 30
+	maxPages     = 25_000
+	maxEntries   = 2_000_000
+	maxListBytes = 1 << 30
+	// maxEmptyPages is the most pages in a row that may bring nothing new.
+	maxEmptyPages = 200
 )
 
-// A large page is handed over in chunks; the first is small, to fill a screen soon.
+// A large page is handed over in chunks. The first is small, to fill a screen soon.
 const firstChunk, largestChunk = 256, 8192
 
-var (
-	errEnough = errors.New("the consumer wants no more")
-	seed      = maphash.MakeSeed()
-)
-
-func hash(text string) uint64 { return maphash.String(seed, text) }
-
-// pager follows the pages of one listing.
+// pager makes one pass through the pages of a listing.
 type pager[T any] struct {
 	kind *listKind[T]
 	conn *Conn
-	uri  *string
+	// directory is the URI whose children are listed, if they are.
+	directory string
+	// emit takes the entries that are new, and returns false when it wants no more. stopped is set then.
+	emit    func([]T) bool
+	stopped bool
 
-	// seen holds hashes, which are a fraction of the size of the keys.
-	seen                 map[uint64]struct{}
-	cursors              map[uint64]struct{}
-	pages, bytes, barren int
-	chunk                int
-	restarted            bool
-	// ttl is the shortest that any page gave.
-	ttl time.Duration
-	// gap is the first thing that the server said it left out.
-	gap error
+	listing live.Listing
+	// seenKeys and seenCursors hold hashes, which are a fraction of the size of the text.
+	seenKeys, seenCursors map[uint64]struct{}
+	pages, emptyPages     int
+	chunkSize             int
+	// restarted is set once the pass has begun again from the first page.
+	restarted bool
 }
 
 // page is the answer to one request of a listing.
 type page struct {
-	cursor  lenient.Value
-	session *session
-	reply   reply
+	cursor lenient.Value
+	// session is the one that was asked. It is nil if there was none, or the server does not offer the listing.
+	session *session.Session
+	result  decode.Result
 	err     error
 }
 
-// fetcher asks for pages in the background, one at a time, until stop. One
-// goroutine does it all, since growing a new stack for each page is costly.
-func (p *pager[T]) fetcher(ctx context.Context) (fetch func(cursor lenient.Value) <-chan page, stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
+// pageCounts says how many usable entries a page had, and how many of them were new.
+type pageCounts struct{ all, fresh int }
+
+func (p *pager[T]) run(ctx context.Context) live.Listing {
+	err := p.readPages(ctx)
+	if err != nil && p.pages > 0 {
+		err = fmt.Errorf("%w (entries so far: %d): %w", resource.ErrIncomplete, len(p.seenKeys), err)
+	}
+	p.listing.Err = p.conn.nameError(p.directory, err)
+	if problem := p.listing.Problem; problem != "" {
+		p.listing.Gap = p.conn.nameError("", fmt.Errorf("%w: %s", resource.ErrIncomplete, problem))
+	}
+	return p.listing
+}
+
+// startFetching asks for a page for each cursor sent, in the background. One goroutine does it all, since growing
+// a new stack for each page is costly. The caller closes cursors.
+func (p *pager[T]) startFetching(ctx context.Context) (chan<- lenient.Value, <-chan page) {
 	cursors, pages := make(chan lenient.Value, 1), make(chan page, 1)
 	go func() {
 		defer crash.Guard()
@@ -72,250 +82,178 @@ func (p *pager[T]) fetcher(ctx context.Context) (fetch func(cursor lenient.Value
 			pages <- p.fetch(ctx, cursor)
 		}
 	}()
-	fetch = func(cursor lenient.Value) <-chan page {
-		cursors <- cursor
-		return pages
-	}
-	return fetch, func() {
-		cancel()
-		close(cursors)
-	}
+	return cursors, pages
 }
 
 func (p *pager[T]) fetch(ctx context.Context, cursor lenient.Value) page {
 	pg := page{cursor: cursor}
-	pg.err = p.conn.retry(ctx, func(s *session) (err error) {
-		if pg.session = s; p.kind.offered(s.identity.Load().offers) {
-			pg.reply, err = s.askPage(ctx, p.kind.method, p.uri, cursor)
+	pg.result, pg.err = retry(ctx, p.conn, func(s *session.Session) (decode.Result, error) {
+		pg.session = nil
+		if !p.kind.isOffered(s.Identity().Offers) {
+			return decode.Result{}, nil
 		}
-		if cursor != "" && errors.Is(err, errSessionExpired) {
-			p.conn.deviate(lostSession, "", "the session expired between two pages of a listing")
+		pg.session = s
+		result, err := s.Page(ctx, p.kind.Method, p.directory, cursor)
+		if cursor != "" && errors.Is(err, transport.ErrSessionExpired) {
+			p.conn.deviations.Add(deviation.LostSession, "", "the session expired between two pages of a listing")
 		}
-		return err
+		return result, err
 	})
 	return pg
 }
 
-func (p *pager[T]) run(ctx context.Context, emit func([]T) bool) error {
-	err := p.follow(ctx, emit)
-	if err == nil || errors.Is(err, errEnough) {
-		return err
-	}
-	if p.pages > 0 {
-		err = fmt.Errorf("%w (entries so far: %d): %w", ErrIncomplete, len(p.seen), err)
-	}
-	if p.uri != nil {
-		return p.conn.failure(*p.uri, err)
-	}
-	return p.conn.failure("", err)
-}
+func (p *pager[T]) readPages(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	cursors, pages := p.startFetching(ctx)
+	defer close(cursors)
+	p.seenCursors, p.chunkSize = map[uint64]struct{}{}, firstChunk
 
-func (p *pager[T]) follow(ctx context.Context, emit func([]T) bool) error {
-	fetch, stop := p.fetcher(ctx)
-	defer stop()
-	p.cursors, p.chunk = map[uint64]struct{}{}, firstChunk
-	var issuer *session
-	for coming := fetch(""); ; {
-		pg := <-coming
-		if pg.err != nil {
-			_, refused := errors.AsType[*RPCError](pg.err)
-			if refused && pg.cursor != "" && pg.session != issuer && !p.restarted {
-				// The cursor died with its session. What was already handed over is skipped.
-				p.restarted, p.barren = true, -p.pages
-				clear(p.cursors)
-				coming = fetch("")
-				continue
-			}
-			return p.failed(pg, refused)
-		}
-		if pg.reply.raw == "" && !p.kind.offered(pg.session.identity.Load().offers) {
+	var cursorFrom *session.Session
+	for cursors <- ""; ; {
+		pg := <-pages
+		_, refused := errors.AsType[*resource.RPCError](pg.err)
+		switch {
+		case refused && pg.cursor != "" && pg.session != cursorFrom && !p.restarted:
+			// The cursor died with its session. The pages so far will bring nothing new, which is allowed for.
+			p.restarted, p.emptyPages = true, -p.pages
+			clear(p.seenCursors)
+			cursors <- ""
+			continue
+		case pg.err != nil:
+			return p.pageError(pg, refused)
+		case pg.session == nil:
 			return nil
 		}
-		issuer, coming = pg.session, nil
-		next := p.nextCursor(pg.reply)
-		_, repeated := p.cursors[hash(string(next))]
-		p.cursors[hash(string(next))] = struct{}{}
-		// The server works on the next page while this one is decoded.
-		if next != "" && !repeated && !mayMeanEnd(pg.cursor) {
-			coming = fetch(next)
+		cursorFrom = pg.session
+		next := p.kind.NextCursor(pg.session.Decoder(), pg.result)
+		_, repeated := p.seenCursors[hash(string(next))]
+		p.seenCursors[hash(string(next))] = struct{}{}
+		// The server works on the next page while this one is decoded, unless only decoding can tell if there is one.
+		askedEarly := next != "" && !repeated && !decode.MayMeanEnd(pg.cursor)
+		if askedEarly {
+			cursors <- next
 		}
-		entries, fresh, err := p.take(pg, repeated, emit)
-		if err != nil {
+		p.noteMetadata(pg.result)
+		counts, err := p.emitEntries(pg, repeated || p.restarted || decode.MayMeanEnd(pg.cursor))
+		if err != nil || p.stopped {
 			return err
 		}
-		if done, err := p.judge(pg, next, repeated, entries, fresh); done {
+		if done, err := p.endsWith(pg.cursor, next, repeated, counts); done {
 			return err
 		}
-		if coming == nil {
-			coming = fetch(next)
+		if !askedEarly {
+			cursors <- next
 		}
 	}
 }
 
-// failed decides whether a page's error is the listing's.
-func (p *pager[T]) failed(pg page, refused bool) error {
+// pageError decides whether a page's error is the listing's.
+func (p *pager[T]) pageError(pg page, refused bool) error {
+	method, isFirst := p.kind.Method, pg.cursor == ""
 	switch {
-	case mayMeanEnd(pg.cursor) && refusesCursor(pg.err):
-		p.conn.deviate(cursorAtEnd, "", p.kind.method, "ends with the cursor", string(pg.cursor))
+	case decode.MayMeanEnd(pg.cursor) && decode.RefusesCursor(pg.err):
+		p.conn.deviations.Add(deviation.CursorAtEnd, "", method, "ends with the cursor", string(pg.cursor))
 		return nil
-	case pg.cursor == "" && isUnknownMethod(pg.err):
-		p.conn.deviate(p.kind.refused, "", p.kind.method, "is refused, although its capability is declared")
+	case isFirst && resource.HasCode(pg.err, resource.CodeMethodNotFound): // Many servers lack one when it is empty.
+		p.conn.deviations.Add(p.kind.refused, "", method, "is refused, although its capability is declared")
 		return nil
-	case pg.cursor == "" && refused && p.uri != nil:
-		return pg.session.readError(*p.uri, pg.err)
-	case pg.cursor == "" && refused:
-		return fmt.Errorf("%s: %w", p.kind.method, pg.err)
+	case isFirst && refused && p.directory == "":
+		return fmt.Errorf("%s: %w", method, pg.err)
 	}
 	return pg.err
 }
 
-// refusesCursor tells a server that does not know a cursor from one that failed to make the page.
-func refusesCursor(err error) bool {
-	refusal, ok := errors.AsType[*RPCError](err)
-	return ok && (refusal.Code == mcp.INVALID_PARAMS ||
-		refusal.Code != mcp.INTERNAL_ERROR && strings.Contains(strings.ToLower(refusal.Message), "cursor"))
-}
-
-// judge decides whether the listing ends with this page.
-func (p *pager[T]) judge(pg page, next lenient.Value, repeated bool, entries, fresh int) (done bool, err error) {
-	method := p.kind.method
-	if p.barren++; fresh > 0 {
-		p.barren = 0
+// endsWith decides whether the page at cursor is the last. repeated says that next has been given before.
+func (p *pager[T]) endsWith(cursor, next lenient.Value, repeated bool, counts pageCounts) (done bool, err error) {
+	method, deviations := p.kind.Method, p.conn.deviations
+	p.emptyPages++
+	if counts.fresh > 0 {
+		p.emptyPages = 0
 	}
-	if pg.cursor == `""` && fresh > 0 {
-		p.conn.deviate(emptyCursor, "", method, "uses the empty string as a cursor")
+	if cursor == `""` && counts.fresh > 0 {
+		deviations.Add(deviation.EmptyCursor, "", method, "uses the empty string as a cursor")
 	}
+	// A cursor that meant the end starts the list again, or gives an empty page that leads nowhere.
+	meantEnd := decode.MayMeanEnd(cursor) && counts.fresh == 0 && (counts.all > 0 || next == "")
+	staysEmpty := counts.all == 0 && next != "" && next == cursor
 	switch {
-	case fresh == 0 && mayMeanEnd(pg.cursor) && (entries > 0 || next == ""), entries == 0 && next != "" && next == pg.cursor:
-		p.conn.deviate(cursorAtEnd, "", method, "ends with the cursor", string(pg.cursor))
+	case meantEnd || staysEmpty:
+		deviations.Add(deviation.CursorAtEnd, "", method, "ends with the cursor", string(cursor))
 		return true, nil
 	case next == "":
 		return true, nil
-	case repeated && fresh == 0:
-		p.conn.deviate(cursorLoop, "", method, "comes back to the cursor", string(next))
+	case repeated && counts.fresh == 0: // One that brings new entries is a handle for the whole pass.
+		deviations.Add(deviation.CursorLoop, "", method, "comes back to the cursor", string(next))
 		return true, errors.New("the server's pages go round in a loop")
-	case p.barren > MaxBarrenPages || p.pages >= MaxPages || len(p.seen) >= MaxEntries || p.bytes > maxListBytes:
+	case p.emptyPages > maxEmptyPages, p.pages >= maxPages, len(p.seenKeys) >= maxEntries, p.listing.Size > maxListBytes:
 		return true, p.endless()
 	}
 	return false, nil
 }
 
 func (p *pager[T]) endless() error {
-	p.conn.deviate(endlessList, "", p.kind.method, "has not ended after", strconv.Itoa(p.pages), "pages")
+	p.listing.Endless = true
+	p.conn.deviations.Add(deviation.EndlessList, "", p.kind.Method, "has not ended after", strconv.Itoa(p.pages), "pages")
 	return fmt.Errorf("the server's list has not ended after %d pages", p.pages)
 }
 
-// mayMeanEnd reports a cursor that some servers mean, and others send in place of none.
-func mayMeanEnd(cursor lenient.Value) bool {
-	return len(cursor) < 12 && slices.Contains([]string{`""`, `0`, `-1`, `"0"`, `"-1"`, `"null"`, `"none"`, `"nil"`, `"undefined"`, `"false"`, `{}`, `[]`}, strings.ToLower(string(cursor)))
-}
-
-// nextCursor is the cursor exactly as it must be sent back, or empty at the end.
-func (p *pager[T]) nextCursor(r reply) lenient.Value {
-	cursor := r.get("nextCursor")
-	if snake := r.get("next_cursor"); cursor.Absent() && !snake.Absent() {
-		p.conn.deviate(invalidCursor, "", p.kind.method, "spells nextCursor as next_cursor")
-		cursor = snake
+// noteMetadata keeps what a page says apart from its entries.
+func (p *pager[T]) noteMetadata(result decode.Result) {
+	if ttl, _ := result.TTL(); p.pages == 0 || ttl < p.listing.TTL {
+		p.listing.TTL = ttl
 	}
-	if cursor != "" && !cursor.IsString() {
-		p.conn.deviate(invalidCursor, "", p.kind.method, "has the nextCursor", string(cursor))
-	}
-	if cursor.Absent() || cursor == "false" {
-		return ""
-	}
-	return cursor
-}
-
-// take decodes a page, and hands over the entries that are new.
-func (p *pager[T]) take(pg page, repeated bool, emit func([]T) bool) (entries, fresh int, err error) {
-	if ttl, _ := pg.reply.ttl(); p.pages == 0 || ttl < p.ttl {
-		p.ttl = ttl
-	}
-	for problem := range pg.reply.get("_meta").Get("mcpview/problems").Elements() {
-		if p.gap == nil {
-			p.gap = p.conn.failure("", fmt.Errorf("%w: %s", ErrIncomplete, p.conn.excerpt(problem.Word(), MaxLogText)))
-		}
-	}
-	p.conn.withheld.record(pg.reply)
 	p.pages++
-	p.bytes += pg.reply.size
-	expectRepeats := repeated || p.restarted || mayMeanEnd(pg.cursor)
+	p.listing.Size += result.Size
+	meta := result.Get("_meta")
+	if problems := meta.Get(resource.MetaProblems).Words(); len(problems) > 0 && p.listing.Problem == "" {
+		p.listing.Problem = p.conn.log.Excerpt(problems[0], wirelog.MaxText)
+	}
+	if withheld := meta.Get(resource.MetaWithheld); withheld.IsArray() { // Only the last page has it.
+		p.conn.withheld.Store(new(withheld.Words()))
+	}
+}
 
+// emitEntries decodes a page, and hands over the entries that are new.
+func (p *pager[T]) emitEntries(pg page, expectRepeats bool) (counts pageCounts, err error) {
 	var chunk []T
-	add := func(item T, left int) bool {
-		entries++
-		if p.seen == nil {
-			p.seen = make(map[uint64]struct{}, min(left, 1<<17))
+	tooMany := false
+	err = p.kind.Entries(pg.session.Decoder(), pg.result, func(entry T, left int) bool {
+		counts.all++
+		if p.seenKeys == nil {
+			p.seenKeys = make(map[uint64]struct{}, min(left, 1<<17))
 		}
-		before := len(p.seen)
-		if before == MaxEntries {
-			err = p.endless()
+		known := len(p.seenKeys)
+		if known == maxEntries {
+			tooMany = true
 			return false
 		}
 		if chunk == nil {
-			chunk = make([]T, 0, min(p.chunk, left))
+			chunk = make([]T, 0, min(p.chunkSize, left))
 		}
-		chunk = append(chunk, item)
-		key := p.kind.key(&chunk[len(chunk)-1]) // the address of item would cost an allocation
-		if p.seen[hash(key)] = struct{}{}; len(p.seen) == before {
-			if chunk = chunk[:len(chunk)-1]; !expectRepeats {
-				p.conn.deviate(p.kind.duplicate, key, p.kind.method, "has an entry twice")
+		// The entry goes into the chunk first, since taking its own address would cost an allocation.
+		chunk = append(chunk, entry)
+		key := p.kind.key(&chunk[len(chunk)-1])
+		p.seenKeys[hash(key)] = struct{}{}
+		if len(p.seenKeys) == known {
+			chunk = chunk[:len(chunk)-1]
+			if !expectRepeats {
+				p.conn.deviations.Add(p.kind.duplicate, key, p.kind.Method, "has an entry twice")
 			}
 			return true
 		}
-		if fresh++; len(chunk) < p.chunk {
-			return true
+		counts.fresh++
+		if len(chunk) == p.chunkSize {
+			p.stopped = !p.emit(chunk)
+			chunk, p.chunkSize = nil, min(p.chunkSize*4, largestChunk)
 		}
-		if !emit(chunk) {
-			err = errEnough
-		}
-		chunk, p.chunk = nil, min(p.chunk*4, largestChunk)
-		return err == nil
+		return !p.stopped
+	})
+	if len(chunk) > 0 {
+		p.stopped = !p.emit(chunk)
 	}
-	if unreadable := p.decode(pg, add); unreadable != nil {
-		return entries, fresh, unreadable
+	if tooMany {
+		return counts, p.endless()
 	}
-	if len(chunk) > 0 && !emit(chunk) {
-		err = errEnough
-	}
-	return entries, fresh, err
-}
-
-// decode gives add each entry, with an estimate of how many are left.
-func (p *pager[T]) decode(pg page, add func(item T, left int) bool) error {
-	if typed, ok := pg.reply.typed.([]mcp.Resource); ok {
-		add := any(add).(func(Resource, int) bool)
-		for i := range typed {
-			if !add(embeddedResource(&typed[i]), len(typed)-i) {
-				break
-			}
-		}
-		return nil
-	}
-	array := pg.reply.get(p.kind.field)
-	if !array.IsArray() {
-		p.conn.deviate(invalidList, "", p.kind.method, "has", p.kind.field, describe(array))
-		switch {
-		case pg.reply.raw.IsArray():
-			array = pg.reply.raw
-		case array.Get("uri") != "" || array.Get("name") != "":
-			array = "[" + array + "]"
-		case array == "" && p.kind.topic == resourcesTopic:
-			array = pg.reply.get("resource_templates")
-		}
-		// A word such as "none" is no entries, unlike a list that was encoded twice.
-		if isWord := array.IsString() && !strings.ContainsAny(string(array), "[{"); !array.IsArray() && !isWord {
-			return checkNoPayload(pg.reply.raw, p.kind.field, resultMetadata)
-		}
-	}
-	s := lenient.Scan(string(array))
-	count := 0
-	for range s.Elements() {
-		item, ok := p.kind.decode(pg.session, &s)
-		count++
-		if read := s.Mark(); ok && !add(item, 1+(len(array)-read)/max(1, read/count)) {
-			break
-		}
-	}
-	return nil
+	return counts, err
 }

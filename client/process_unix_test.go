@@ -15,6 +15,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // wrapped runs a shell script, in which "$@" is the server.
@@ -40,13 +41,13 @@ func TestSlowStartIsWaitedFor(t *testing.T) {
 	t.Parallel()
 	conn := dial(t, wrapped(t, mcptest.ModernStdio, `head -c 3000000 /dev/zero >&2; sleep 1; exec "$@"`), client.Options{})
 	wantListing(t, conn)
-	wantEqual(t, conn.Status().Protocol, client.ModernProtocol)
+	wantEqual(t, conn.Status().Protocol, resource.ModernProtocol)
 }
 
 func TestSilentProcessTimesOut(t *testing.T) {
 	t.Parallel()
 	conn := dial(t, wrapped(t, mcptest.Stdio, `echo listening on a port; sleep 30`), client.Options{Timeout: time.Second})
-	wantError(t, conn.Ready(t.Context()), client.ErrTimeout, "--timeout", "listening on a port")
+	wantError(t, conn.Ready(t.Context()), resource.ErrTimeout, "in 1s", "listening on a port")
 }
 
 // isRunning is false for a zombie, which only an absent parent keeps.

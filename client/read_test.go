@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func answering(t *testing.T, handler mcptest.Handler) *client.Conn {
@@ -48,7 +49,7 @@ func TestBase64Spellings(t *testing.T) {
 
 func TestOddContents(t *testing.T) {
 	t.Parallel()
-	type parts = []client.Part
+	type parts = []resource.Part
 	for contents, c := range map[string]struct {
 		want       parts
 		deviations string
@@ -85,7 +86,7 @@ func TestURIsGoBackUnchanged(t *testing.T) {
 		conn := server.Connect(client.Options{})
 		wantListing(t, conn, uris...)
 		for _, uri := range uris {
-			follow(t, conn, uri, client.FollowOptions{}).shows("body of "+uri, client.Live)
+			follow(t, conn, uri, resource.FollowOptions{}).shows("body of "+uri, resource.Live)
 			wantText(t, conn, uri, "body of "+uri)
 		}
 	})
@@ -95,7 +96,7 @@ func TestNotFoundIsRecognisedByItsWordsToo(t *testing.T) {
 	t.Parallel()
 	conn := answering(t, mcptest.Fail(&mcptest.Error{Code: -32603, Message: "Unknown resource: a"}))
 	_, err := conn.Read(t.Context(), "a")
-	wantError(t, err, client.ErrNotFound, "Unknown resource: a")
+	wantError(t, err, resource.ErrNotFound, "Unknown resource: a")
 	wantDeviations(t, conn, "wrong-not-found-code")
 }
 
@@ -123,19 +124,20 @@ func TestNothingIsCachedWithoutAReason(t *testing.T) {
 
 func TestCacheHonoursTimeToLiveAndRefresh(t *testing.T) {
 	t.Parallel()
-	server := mcptest.New(t, mcptest.ModernHTTP)
-	withTTL(server, 60_000)
-	server.Put(hello, "one")
-	conn := server.Connect(client.Options{})
-	wantText(t, conn, hello, "one")
-	server.Put(hello, "two")
-	wantText(t, conn, hello, "one")
+	mcptest.WithFakeTime(t, mcptest.ModernHTTP, func(t *testing.T, server *mcptest.Server) {
+		withTTL(server, 60_000)
+		server.Put(hello, "one")
+		conn := server.Connect(client.Options{})
+		wantText(t, conn, hello, "one")
+		server.Put(hello, "two")
+		wantText(t, conn, hello, "one")
 
-	withTTL(server, 20)
-	conn.Refresh(hello)
-	wantText(t, conn, hello, "two")
-	server.Put(hello, "three")
-	mcptest.Eventually(t, "the copy to expire", func() bool { return textOf(ok(conn.Read(t.Context(), hello))(t)) == "three" })
+		withTTL(server, 20)
+		conn.Refresh(hello)
+		wantText(t, conn, hello, "two")
+		server.Put(hello, "three")
+		mcptest.Eventually(t, "the copy to expire", func() bool { return textOf(ok(conn.Read(t.Context(), hello))(t)) == "three" })
+	})
 }
 
 func TestASubscriptionVouchesForTheCacheWhileItLasts(t *testing.T) {
@@ -143,11 +145,11 @@ func TestASubscriptionVouchesForTheCacheWhileItLasts(t *testing.T) {
 	server := mcptest.New(t, mcptest.Stdio)
 	server.Put(hello, "one")
 	conn := server.Connect(client.Options{})
-	updates := follow(t, conn, hello, client.FollowOptions{Manual: true})
-	first := updates.shows("one", client.Live)
+	updates := follow(t, conn, hello, resource.FollowOptions{Manual: true})
+	first := updates.shows("one", resource.Live)
 	wantEqual(t, ok(conn.Read(t.Context(), hello))(t) == first.Reading, true)
 	server.Put(hello, "two")
-	updates.until("stale", func(u client.Update) bool { return u.Stale })
+	updates.until("stale", func(u resource.Update) bool { return u.Stale })
 	wantText(t, conn, hello, "two")
 	updates.stop()
 	server.Put(hello, "three")
@@ -163,13 +165,13 @@ func TestReturningToAResourceUsesTheCacheOnlyIfNothingWasMissed(t *testing.T) {
 	wantText(t, conn, hello, "zero")
 	server.Put(hello, "one")
 	for range 3 {
-		updates := follow(t, conn, hello, client.FollowOptions{})
-		updates.shows("one", client.Live)
+		updates := follow(t, conn, hello, resource.FollowOptions{})
+		updates.shows("one", resource.Live)
 		updates.stop()
 	}
 	wantEqual(t, server.Count("resources/read"), 2)
 	server.Put(hello, "two")
-	follow(t, conn, hello, client.FollowOptions{}).shows("two", client.Live)
+	follow(t, conn, hello, resource.FollowOptions{}).shows("two", resource.Live)
 }
 
 func TestCacheIsBoundedByBytes(t *testing.T) {
@@ -188,4 +190,34 @@ func TestCacheIsBoundedByBytes(t *testing.T) {
 	wantEqual(t, server.Count("resources/read"), 5)
 	ok(conn.Read(t.Context(), "0"))(t)
 	wantEqual(t, server.Count("resources/read"), 6)
+}
+
+func TestUnknownPayloadIsAnErrorThatNamesIt(t *testing.T) {
+	t.Parallel()
+	for result, name := range map[string]string{
+		`{"contents":[{"uri":"a","content":"the real text"}]}`:  `"content"`,
+		`{"contents":[{"uri":"a","blob":[1,2]}]}`:               `"blob"`,
+		`{"contents":[{"uri":"a","text":null,"json":{"k":1}}]}`: `"json"`,
+		`{"text":"the real text"}`:                              `"text"`,
+		`{"resultType":"deferred","contents":[]}`:               `"deferred"`,
+	} {
+		_, err := answering(t, mcptest.Reply(result)).Read(t.Context(), "a")
+		wantError(t, err, nil, name)
+	}
+	wantText(t, answering(t, mcptest.Reply(`{"contents":[{"uri":"a","name":"a","mimeType":"x/y","blob":null}]}`)), "a", "")
+
+	server := mcptest.New(t, mcptest.Stdio)
+	server.Handle("resources/list", mcptest.Reply(`{"items":[{"uri":"a"}]}`))
+	server.Handle("tools/list", mcptest.Reply(`{"resultType":"input_required"}`))
+	server.Handle("tools/call", mcptest.Reply(`{"toolResult":"done"}`))
+	server.Handle("prompts/get", mcptest.Reply(`{"prompt":"hello"}`))
+	conn := server.Connect(client.Options{})
+	_, err := gather(conn.Resources(t.Context()))
+	wantError(t, err, nil, `"items"`)
+	_, err = gather(conn.Tools(t.Context()))
+	wantError(t, err, nil, `"input_required"`)
+	_, err = conn.Call(t.Context(), resource.Tool{Name: "t"}, nil, nil)
+	wantError(t, err, nil, `"toolResult"`)
+	_, err = conn.GetPrompt(t.Context(), "p", nil)
+	wantError(t, err, nil, `"prompt"`)
 }

@@ -16,13 +16,17 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
+	"github.com/mcpview/mcpview/client/wirelog"
 )
 
 // leftovers counts what a connection could leak. Descriptors and processes are seen only on Linux.
 func leftovers() (goroutines, descriptors, processes int) {
+	ours := []string{"mcpview/client.", "client/internal", "client/transport", "net/http.(*persistConn)"}
 	stacks := make([]byte, 8<<20)
 	for stack := range strings.SplitSeq(string(stacks[:runtime.Stack(stacks, true)]), "\n\n") {
-		if strings.Contains(stack, "mcpview/client.") || strings.Contains(stack, "client/internal") || strings.Contains(stack, "net/http.(*persistConn)") {
+		if slices.ContainsFunc(ours, func(name string) bool { return strings.Contains(stack, name) }) {
 			goroutines++
 		}
 	}
@@ -62,7 +66,7 @@ func misbehave(server *mcptest.Server, stalls, halves *atomic.Int32) {
 				return result, err
 			}
 			half := `{"jsonrpc":"2.0","id":` + string(r.ID) + `,"result":{"contents":[{"text":"ha`
-			if server.Way.Transport == client.Stdio {
+			if server.Way.Transport == transport.Stdio {
 				r.Write(half + "\n")
 			} else {
 				r.Write("data: " + half + "\n\n")
@@ -77,11 +81,11 @@ func soak(t *testing.T, server *mcptest.Server, random *rand.Rand) {
 	uris := putMany(server, 8)
 	var stalls, halves atomic.Int32
 	misbehave(server, &stalls, &halves)
-	conn := dial(t, server.Target(), client.Options{Log: client.NewLog(nil)})
+	conn := dial(t, server.Target(), client.Options{Log: wirelog.New(nil)})
 	listing, events := followResources(t, conn), watch(t, conn)
 	start := func(i int) followed {
-		return followed{record(t, func(ctx context.Context) iter.Seq[client.Update] {
-			return func(yield func(client.Update) bool) {
+		return followed{record(t, func(ctx context.Context) iter.Seq[resource.Update] {
+			return func(yield func(resource.Update) bool) {
 				for update := range conn.Follow(ctx, uris[i], automatic) {
 					time.Sleep(time.Duration(i) * 3 * time.Millisecond) // a slow reader
 					yield(update)
@@ -128,15 +132,15 @@ func soak(t *testing.T, server *mcptest.Server, random *rand.Rand) {
 		want = append(want, d.URI)
 		mcptest.Eventually(t, d.URI+" to show "+d.Text, func() bool {
 			u := followers[slices.Index(uris, d.URI)].last()
-			return textOf(u.Reading) == d.Text && u.Live == client.Live && !u.Stale && u.Err == nil
+			return textOf(u.Reading) == d.Text && u.Live == resource.Live && !u.Stale && u.Err == nil
 		})
 	}
 	mcptest.Eventually(t, "the listing", func() bool { return slices.Equal(listing.last(), want) })
 	mcptest.Eventually(t, "the events to add up to the listing", func() bool {
 		exists := map[string]bool{}
 		for _, e := range events.all() {
-			if e.Kind == client.EventCreated || e.Kind == client.EventDeleted {
-				exists[e.URI] = e.Kind == client.EventCreated
+			if e.Kind == resource.EventCreated || e.Kind == resource.EventDeleted {
+				exists[e.URI] = e.Kind == resource.EventCreated
 			}
 		}
 		return !slices.ContainsFunc(uris, func(uri string) bool {

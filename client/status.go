@@ -2,16 +2,20 @@ package client
 
 import (
 	"context"
+	"errors"
 	"iter"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/internal/session"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 // State is where a connection stands.
 type State int
 
-// The states. Reconnecting follows a loss; Failed means that it never
-// connected, or that it needs the user.
+// The states. Reconnecting follows a loss. Failed means that it never connected, or that it needs the user.
 const (
 	Connecting State = iota
 	Connected
@@ -24,19 +28,14 @@ func (s State) String() string {
 	return [...]string{"connecting", "connected", "reconnecting", "failed", "closed"}[s]
 }
 
-// Offers is what a server's capabilities declare.
-type Offers struct {
-	Resources, Subscribe, Tools, Prompts, Completions, Directories bool
-}
-
 // Status describes a connection. What the server said about itself is kept while it is away.
 type Status struct {
 	State State
 	Err   error
 
-	Transport                                         Transport
+	Transport                                         transport.Kind
 	Protocol, ServerName, ServerVersion, Instructions string
-	Offers                                            Offers
+	Offers                                            resource.Offers
 	Capabilities                                      jsontext.Value
 
 	Cached      int
@@ -45,40 +44,31 @@ type Status struct {
 	Subscriptions int
 }
 
-// Status is a cheap snapshot.
+// Status is cheap, and does not wait.
 func (c *Conn) Status() Status {
 	c.mu.Lock()
-	status, s := c.status, c.session
+	status := c.status
 	c.mu.Unlock()
-	status.Cached, status.CachedBytes = c.cache.usage()
-	if s != nil {
-		status.Subscriptions = int(s.feeds.live.Load())
-	}
+	status.Cached, status.CachedBytes, status.Subscriptions = c.hub.Counts()
 	return status
 }
 
 // FollowStatus yields the status now and after each change, the last time with State Closed.
 func (c *Conn) FollowStatus(ctx context.Context) iter.Seq[Status] {
-	type summary struct {
-		state                 State
-		err                   string
-		session               *session
-		cached, subscriptions int
-	}
 	return func(yield func(Status) bool) {
-		for last := (summary{state: -1}); ; {
+		last := Status{State: -1}
+		var lastSession *session.Session
+		for {
 			c.mu.Lock()
-			s, changed := c.session, c.changed.wait()
+			s, changed := c.session, c.changed.Next()
 			c.mu.Unlock()
 			status := c.Status()
-			now := summary{status.State, "", s, status.Cached, status.Subscriptions}
-			if status.Err != nil {
-				now.err = status.Err.Error()
-			}
-			if now != last && !yield(status) || status.State == Closed {
+			isNew := s != lastSession || status.State != last.State || !errors.Is(status.Err, last.Err) ||
+				status.Cached != last.Cached || status.Subscriptions != last.Subscriptions
+			if isNew && !yield(status) || status.State == Closed {
 				return
 			}
-			last = now
+			last, lastSession = status, s
 			select {
 			case <-changed:
 			case <-ctx.Done():
@@ -87,6 +77,3 @@ func (c *Conn) FollowStatus(ctx context.Context) iter.Seq[Status] {
 		}
 	}
 }
-
-// countsChanged lets FollowStatus look again.
-func (c *Conn) countsChanged() { c.update(func() {}) }

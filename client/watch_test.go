@@ -2,11 +2,14 @@ package client_test
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"testing"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/internal/live"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func TestWatchReportsEachChangeOnce(t *testing.T) {
@@ -19,15 +22,15 @@ func TestWatchReportsEachChangeOnce(t *testing.T) {
 				server.Put(hello, "one")
 				events := watch(t, server.Connect(client.Options{}), uris...)
 				server.Put(hello, "two")
-				events.expect(client.EventUpdated, hello)
+				events.expect(resource.EventUpdated, hello)
 				server.Announce(hello) // the server's word is enough
-				events.expect(client.EventUpdated, hello)
+				events.expect(resource.EventUpdated, hello)
 				server.Put(other, "new")
-				events.expect(client.EventCreated, other)
+				events.expect(resource.EventCreated, other)
 				server.Put(other, "newer")
-				events.expect(client.EventUpdated, other)
+				events.expect(resource.EventUpdated, other)
 				server.Remove(hello)
-				events.expect(client.EventDeleted, hello)
+				events.expect(resource.EventDeleted, hello)
 				events.stop()
 				mcptest.Eventually(t, "no subscription", func() bool { return server.Subscriptions() == 0 })
 			})
@@ -44,15 +47,15 @@ func TestWatchOutlastsARestart(t *testing.T) {
 				server.Put(hello, "one")
 				events := watch(t, server.Connect(client.Options{}), uris...)
 				server.Stop()
-				events.expect(client.EventDisconnected, "")
+				events.expect(resource.EventDisconnected, "")
 				server.Remove(hello)
 				server.Start()
-				events.expect(client.EventConnected, "")
-				events.expect(client.EventDeleted, hello)
+				events.expect(resource.EventConnected, "")
+				events.expect(resource.EventDeleted, hello)
 				server.Put(hello, "two")
-				events.expect(client.EventCreated, hello)
+				events.expect(resource.EventCreated, hello)
 				server.Put(hello, "three")
-				events.expect(client.EventUpdated, hello)
+				events.expect(resource.EventUpdated, hello)
 			})
 		})
 	}
@@ -61,14 +64,15 @@ func TestWatchOutlastsARestart(t *testing.T) {
 func TestWatchPollsAServerWithoutSubscriptions(t *testing.T) {
 	t.Parallel()
 	for _, uris := range [][]string{nil, {hello}} {
-		server := mcptest.New(t, mcptest.ModernHTTP)
-		server.Configure(func(s *mcptest.Settings) { s.Capabilities = `{"resources":{}}` })
-		server.Put(hello, "one")
-		events := watch(t, dial(t, server.Target(), client.Options{}), uris...)
-		server.Put(hello, "two")
-		events.expect(client.EventUpdated, hello)
-		server.Remove(hello)
-		events.expect(client.EventDeleted, hello)
+		mcptest.WithFakeTime(t, mcptest.ModernHTTP, func(t *testing.T, server *mcptest.Server) {
+			server.Configure(func(s *mcptest.Settings) { s.Capabilities = `{"resources":{}}` })
+			server.Put(hello, "one")
+			events := watch(t, server.Connect(client.Options{}), uris...)
+			server.Put(hello, "two")
+			events.expect(resource.EventUpdated, hello)
+			server.Remove(hello)
+			events.expect(resource.EventDeleted, hello)
+		})
 	}
 }
 
@@ -77,22 +81,22 @@ func TestWatchPollsOnlySoMany(t *testing.T) {
 	server := mcptest.New(t, mcptest.ModernStdio)
 	server.Configure(func(s *mcptest.Settings) { s.Capabilities = `{"resources":{"listChanged":true}}` })
 	withTTL(server, 60_000)
-	uris := putMany(server, 3*client.MaxWatchPolls)
+	uris := putMany(server, 3*live.MaxWatchPolls)
 	events := watch(t, server.Connect(client.Options{}))
-	wantEqual(t, server.Count("resources/read"), client.MaxWatchPolls)
+	wantEqual(t, server.Count("resources/read"), live.MaxWatchPolls)
 	server.PutDocument(mcptest.Document{URI: uris[250], Extra: []byte(`{"size":9}`)})
 	server.AnnounceList("resources")
-	events.expect(client.EventUpdated, uris[250])
+	events.expect(resource.EventUpdated, uris[250])
 }
 
 func TestWatchSubscribesOnlyToSoMany(t *testing.T) {
 	t.Parallel()
 	server := mcptest.New(t, mcptest.ModernStdio)
-	uris := putMany(server, client.MaxWatchSubscriptions+2000)
+	uris := putMany(server, live.MaxWatchSubscriptions+2000)
 	events := watch(t, server.Connect(client.Options{}))
-	wantEqual(t, server.Subscriptions(), client.MaxWatchSubscriptions)
-	server.Announce(uris[client.MaxWatchSubscriptions-1])
-	events.expect(client.EventUpdated, uris[client.MaxWatchSubscriptions-1])
+	wantEqual(t, server.Subscriptions(), live.MaxWatchSubscriptions)
+	server.Announce(uris[live.MaxWatchSubscriptions-1])
+	events.expect(resource.EventUpdated, uris[live.MaxWatchSubscriptions-1])
 }
 
 func TestWatchSubscribesToRootsAndNamesTheChild(t *testing.T) {
@@ -106,7 +110,7 @@ func TestWatchSubscribesToRootsAndNamesTheChild(t *testing.T) {
 		events := watch(t, server.Connect(client.Options{}), uris...)
 		wantEqual(t, server.Subscriptions(), 1)
 		server.AnnounceAs("demo://docs", children[3])
-		events.expect(client.EventUpdated, children[3])
+		events.expect(resource.EventUpdated, children[3])
 	}
 }
 
@@ -115,10 +119,24 @@ func TestWatchSaysWhyItCannotBegin(t *testing.T) {
 	server := mcptest.New(t, mcptest.HTTP)
 	server.Stop()
 	conn := server.Connect(client.Options{})
-	events := watching{record(t, func(ctx context.Context) iter.Seq[client.Event] { return conn.Watch(ctx) })}
-	events.expect(client.EventDisconnected, "")
+	events := watching{record(t, func(ctx context.Context) iter.Seq[resource.Event] { return conn.Watch(ctx) })}
+	events.expect(resource.EventDisconnected, "")
 	wantError(t, events.all()[0].Err, nil, "refused")
 	server.Start()
-	events.expect(client.EventConnected, "")
-	events.expect(client.EventWatching, "")
+	events.expect(resource.EventConnected, "")
+	events.expect(resource.EventWatching, "")
+}
+
+func TestWatchSaysThatItsListingFails(t *testing.T) {
+	t.Parallel()
+	mcptest.WithFakeTime(t, mcptest.SSE, func(t *testing.T, server *mcptest.Server) {
+		server.Put(hello, "one")
+		events := watch(t, server.Connect(client.Options{}))
+		server.Handle("resources/list", mcptest.Fail(errors.New("the database is down")))
+		server.AnnounceList("resources")
+		events.expect(resource.EventFailing, "")
+		wantError(t, events.last().Err, nil, "the database is down")
+		server.Handle("resources/list", nil)
+		events.expect(resource.EventRecovered, "")
+	})
 }

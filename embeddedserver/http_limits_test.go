@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/transport"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
 )
@@ -88,9 +89,9 @@ const (
 )
 
 // startRawRead asks for a resource, and returns the reply's stream without reading from it.
-func startRawRead(t *testing.T, dial func(string) net.Conn, transport, uri string) io.Reader {
+func startRawRead(t *testing.T, dial func(string) net.Conn, kind, uri string) io.Reader {
 	body := `{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"` + uri + `",` + modernMeta + `}}`
-	if transport == "streamable" {
+	if kind == "streamable" {
 		headers := "Mcp-Protocol-Version: 2026-07-28\r\nMcp-Method: resources/read\r\nMcp-Name: " + uri + "\r\n"
 		return dial(rawPost("/mcp", headers, body))
 	}
@@ -116,29 +117,29 @@ func liveHeapMiB() int {
 
 func TestStalledReadersTakeLittleMemoryAndHoldUpNobody(t *testing.T) {
 	const size = 10 << 20
-	for _, transport := range []string{"streamable", "sse"} {
+	for _, kind := range []string{"streamable", "sse"} {
 		synctest.Test(t, func(t *testing.T) {
 			dial, before := serveOnPipes(t), liveHeapMiB()
 			stall := func(limit int, text func(i int) string) {
 				for i := range 30 {
-					startRawRead(t, dial, transport, fmt.Sprintf("repeat:%d:%s", size/2, text(i)))
+					startRawRead(t, dial, kind, fmt.Sprintf("repeat:%d:%s", size/2, text(i)))
 				}
 				synctest.Wait()
 				if used := liveHeapMiB() - before; used > limit {
-					t.Errorf("%s: %d MiB are in use, want at most %d", transport, used, limit)
+					t.Errorf("%s: %d MiB are in use, want at most %d", kind, used, limit)
 				}
 			}
 			stall(30, func(int) string { return "aa" })
 			stall(170, func(i int) string { return fmt.Sprint(10 + i) })
 
 			started := time.Now()
-			reply, _ := io.ReadAll(io.LimitReader(startRawRead(t, dial, transport, "repeat:9000000:~"), 9_000_000))
+			reply, _ := io.ReadAll(io.LimitReader(startRawRead(t, dial, kind, "repeat:9000000:~"), 9_000_000))
 			if got := bytes.Count(reply, []byte("~")); got < 8_990_000 || time.Since(started) > 0 {
-				t.Errorf("%s: a healthy client got %d bytes after %v", transport, got, time.Since(started))
+				t.Errorf("%s: a healthy client got %d bytes after %v", kind, got, time.Since(started))
 			}
 			time.Sleep(2 * time.Minute)
 			if used := liveHeapMiB() - before; used > 9+5 { // the reply above may be alive
-				t.Errorf("%s: %d MiB are in use after the readers were cut off", transport, used)
+				t.Errorf("%s: %d MiB are in use after the readers were cut off", kind, used)
 			}
 		})
 	}
@@ -147,7 +148,7 @@ func TestStalledReadersTakeLittleMemoryAndHoldUpNobody(t *testing.T) {
 func TestLargeRepliesArriveWhole(t *testing.T) {
 	base := servertest.Listen(t, servertest.Start(t, repeater{}).Server, embeddedserver.Guard{})
 	for _, target := range []client.Target{
-		{URL: base + "/mcp"}, {URL: base + "/mcp", Protocol: "2025-11-25"}, {URL: base + "/sse", Transport: client.SSE},
+		{URL: base + "/mcp"}, {URL: base + "/mcp", Protocol: "2025-11-25"}, {URL: base + "/sse", Transport: transport.SSE},
 	} {
 		conn := servertest.Connect(t, target)
 		for _, text := range []string{"blob", `é"€\😀`} {
@@ -193,12 +194,12 @@ func TestSlowClientsAndQuietStreamsAreKept(t *testing.T) {
 				ended <- string(text)
 			}()
 		}
-		for _, transport := range []string{"streamable", "sse"} {
-			reply := startRawRead(t, dial, transport, "repeat:2000000:a")
+		for _, kind := range []string{"streamable", "sse"} {
+			reply := startRawRead(t, dial, kind, "repeat:2000000:a")
 			for range 100 {
 				time.Sleep(20 * time.Second)
 				if _, err := io.CopyN(io.Discard, reply, 5000); err != nil {
-					t.Fatalf("a slow %s reader was cut off: %v", transport, err)
+					t.Fatalf("a slow %s reader was cut off: %v", kind, err)
 				}
 			}
 		}

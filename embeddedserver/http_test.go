@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
 )
@@ -202,8 +204,8 @@ func TestReplicasShareAListing(t *testing.T) {
 	t.Cleanup(balancer.Close)
 	listed := map[string]bool{}
 	conn := servertest.Connect(t, client.Target{URL: balancer.URL + "/mcp", Protocol: "2026-07-28"})
-	for _, resource := range servertest.List(t, conn) {
-		listed[resource.URI] = true
+	for _, entry := range servertest.List(t, conn) {
+		listed[entry.URI] = true
 	}
 	if len(listed) != count {
 		t.Errorf("listed %d of %d", len(listed), count)
@@ -217,14 +219,14 @@ func manyClients(t testing.TB) (burst func(last string)) {
 	n := newNotes(t)
 	base := servertest.Listen(t, n.Server, embeddedserver.Guard{})
 	targets := []client.Target{
-		{URL: base + "/mcp"}, {URL: base + "/mcp", Protocol: "2025-11-25"}, {URL: base + "/sse", Transport: client.SSE},
+		{URL: base + "/mcp"}, {URL: base + "/mcp", Protocol: "2025-11-25"}, {URL: base + "/sse", Transport: transport.SSE},
 	}
 	var seen [size]atomic.Value
 	for i := range size {
 		conn := servertest.Connect(t, targets[i%len(targets)])
 		go func() {
-			for update := range conn.Follow(t.Context(), uriA, client.FollowOptions{}) {
-				if update.Reading != nil && update.Live == client.Live {
+			for update := range conn.Follow(t.Context(), uriA, resource.FollowOptions{}) {
+				if update.Reading != nil && update.Live == resource.Live {
 					seen[i].Store(update.Reading.Parts[0].Data)
 				}
 			}

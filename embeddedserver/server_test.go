@@ -13,6 +13,8 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
 	"github.com/mcpview/mcpview/embeddedserver/memory"
@@ -46,7 +48,7 @@ func ways(s *embeddedserver.Server, base string) map[string]client.Target {
 	for _, protocol := range []string{"2025-11-25", "2026-07-28"} {
 		targets["embedded "+protocol] = client.Target{Embedded: s.MCP(), Protocol: protocol}
 		targets["http "+protocol] = client.Target{URL: base + "/mcp", Protocol: protocol}
-		targets["sse "+protocol] = client.Target{URL: base + "/sse", Transport: client.SSE, Protocol: protocol}
+		targets["sse "+protocol] = client.Target{URL: base + "/sse", Transport: transport.SSE, Protocol: protocol}
 	}
 	return targets
 }
@@ -61,19 +63,19 @@ func TestEveryTransportAndEra(t *testing.T) {
 
 			_, err := conn.Read(ctx, memory.URI("n", "missing"))
 			want := map[string]int{"2025-11-25": -32002, "2026-07-28": -32602}[target.Protocol]
-			refusal, ok := errors.AsType[*client.RPCError](err)
-			if !ok || refusal.Code != want || !errors.Is(err, client.ErrNotFound) {
+			refusal, ok := errors.AsType[*resource.RPCError](err)
+			if !ok || refusal.Code != want || !errors.Is(err, resource.ErrNotFound) {
 				t.Errorf("got %v, want code %d", err, want)
 			}
-			for update := range conn.Follow(ctx, uriA, client.FollowOptions{}) {
+			for update := range conn.Follow(ctx, uriA, resource.FollowOptions{}) {
 				if update.Reading != nil && update.Reading.Parts[0].Data == name {
 					break
-				} else if update.Live == client.Live {
+				} else if update.Live == resource.Live {
 					n.set("a", name)
 				}
 			}
 			for page := range conn.FollowResources(ctx) {
-				if slices.ContainsFunc(page.Items, func(r client.Resource) bool { return r.Name == name }) {
+				if slices.ContainsFunc(page.Items, func(r resource.Resource) bool { return r.Name == name }) {
 					break
 				}
 				n.set(name, "")
@@ -185,12 +187,12 @@ func TestOneFailingProviderDoesNotFailTheList(t *testing.T) {
 	var got []string
 	var gap error
 	for page, err := range n.Resources(t.Context()) {
-		for _, resource := range page {
-			got = append(got, resource.URI)
+		for _, listed := range page {
+			got = append(got, listed.URI)
 		}
 		gap = err
 	}
-	if !slices.Equal(got, []string{uriA}) || len(n.Warnings()) != 2 || !errors.Is(gap, client.ErrIncomplete) {
+	if !slices.Equal(got, []string{uriA}) || len(n.Warnings()) != 2 || !errors.Is(gap, resource.ErrIncomplete) {
 		t.Errorf("listed %q with warnings %v and the gap %v", got, n.Warnings(), gap)
 	}
 	if _, err := n.Read(t.Context(), "broken:x"); err == nil {

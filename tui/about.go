@@ -1,9 +1,9 @@
 package tui
 
 import (
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/tui/details"
 	"github.com/mcpview/mcpview/tui/paint"
@@ -55,7 +55,7 @@ func (m *model) itemDetails() details.Item {
 	return item
 }
 
-func (m *model) toolHint(tool client.Tool) paint.Span {
+func (m *model) toolHint(tool resource.Tool) paint.Span {
 	if tool.ReadOnly {
 		return paint.Span{Text: schema.Effect(tool), Style: m.theme.Success}
 	}

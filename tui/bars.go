@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/details"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/paint"
@@ -22,7 +22,7 @@ func (m *model) header() paint.Line {
 	for _, s := range m.servers {
 		left = append(left.Add(" ", m.theme.Muted), details.Light(m.theme, s.status.State)).Add(" "+s.Name()+" ", m.theme.Title)
 		switch {
-		case errors.Is(s.status.Err, client.ErrNeedsLogin):
+		case errors.Is(s.status.Err, resource.ErrNeedsLogin):
 			left = left.Add(" "+m.options.Keys.Key(keys.Login)+" to log in ", m.theme.Warning)
 		case len(m.servers) == 1 || !s.connected():
 			left = left.Add(" "+details.Link(s.status)+" ", m.theme.Muted)
@@ -59,9 +59,9 @@ func (m *model) liveCounts() (live, polling, changed int) {
 		case f.unseen:
 			changed++
 		case f.update.Stale || f.update.Err != nil:
-		case f.update.Live == client.Live:
+		case f.update.Live == resource.Live:
 			live++
-		case f.update.Live == client.Polling:
+		case f.update.Live == resource.Polling:
 			polling++
 		}
 	}

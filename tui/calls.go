@@ -7,8 +7,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
@@ -21,12 +21,12 @@ type call struct {
 	key      catalog.Key
 	started  time.Time
 	job      feed.Job
-	progress client.Progress
+	progress resource.Progress
 	outcome
 }
 
 type outcome struct {
-	result     *client.Reading
+	result     *resource.Reading
 	violations []schema.Violation
 	err        error
 }
@@ -55,8 +55,8 @@ func (m *model) cancelCall(c *call) tea.Cmd {
 }
 
 // definition is a tool, prompt or template as a model is given it.
-func definition(item *client.Resource) *client.Reading {
-	return &client.Reading{Parts: []client.Part{{MIMEType: "application/json", Data: item.Raw}}}
+func definition(item *resource.Resource) *resource.Reading {
+	return &resource.Reading{Parts: []resource.Part{{MIMEType: "application/json", Data: item.Raw}}}
 }
 
 // describe previews a template, tool or prompt: its latest result, or else what it takes.
@@ -80,8 +80,8 @@ func (m *model) describe() tea.Cmd {
 		}
 		return schema.DescribeTemplate(s.layout.Template(s.index)), nil
 	}, func(text string, _ error) tea.Cmd {
-		document.Reading = &client.Reading{
-			Parts: []client.Part{{MIMEType: "text/markdown", Data: text}},
+		document.Reading = &resource.Reading{
+			Parts: []resource.Part{{MIMEType: "text/markdown", Data: text}},
 			Wire:  func() string { return s.item.Raw },
 		}
 		return tea.Batch(m.show(document), m.measure(definition(s.item)))
@@ -103,7 +103,7 @@ func (m *model) fillIn() tea.Cmd {
 	case catalog.Prompt:
 		open.Model = form.ForPrompt(ctx, m.theme, conn, s.layout.Prompt(s.index))
 		open.submit = func(filled form.Outcome) tea.Cmd {
-			return m.run(s, func(ctx context.Context, _ func(client.Progress)) (done outcome) {
+			return m.run(s, func(ctx context.Context, _ func(resource.Progress)) (done outcome) {
 				done.result, done.err = conn.GetPrompt(ctx, s.key.ID, filled.Arguments)
 				return done
 			})
@@ -112,7 +112,7 @@ func (m *model) fillIn() tea.Cmd {
 		tool := s.layout.Tool(s.index)
 		open.Model = form.ForTool(m.theme, tool)
 		open.submit = func(filled form.Outcome) tea.Cmd {
-			return m.run(s, func(ctx context.Context, progress func(client.Progress)) (done outcome) {
+			return m.run(s, func(ctx context.Context, progress func(resource.Progress)) (done outcome) {
 				done.result, done.violations, done.err = schema.Call(ctx, conn, tool, filled.JSON, progress)
 				return done
 			})
@@ -121,7 +121,7 @@ func (m *model) fillIn() tea.Cmd {
 	return m.openForm(open)
 }
 
-func (m *model) run(s subject, work func(context.Context, func(client.Progress)) outcome) tea.Cmd {
+func (m *model) run(s subject, work func(context.Context, func(resource.Progress)) outcome) tea.Cmd {
 	if before := m.callOf(s.key); before != nil {
 		m.forgetCall(before)
 	}
@@ -130,15 +130,15 @@ func (m *model) run(s subject, work func(context.Context, func(client.Progress))
 	}
 	c := &call{key: s.key, started: time.Now()}
 	m.calls = append(m.calls, c)
-	ctx, progress := c.job.Restart(s.server.ctx), make(chan client.Progress, 1)
-	report := func(p client.Progress) {
+	ctx, progress := c.job.Restart(s.server.ctx), make(chan resource.Progress, 1)
+	report := func(p resource.Progress) {
 		select {
 		case progress <- p:
 		default: // the screen is still drawing the last one
 		}
 	}
 	return tea.Batch(
-		feed.Follow(ctx, feed.Receive(ctx, progress), func(p client.Progress) tea.Cmd {
+		feed.Follow(ctx, feed.Receive(ctx, progress), func(p resource.Progress) tea.Cmd {
 			c.progress = p
 			return nil
 		}),

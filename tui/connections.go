@@ -12,6 +12,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/servers"
@@ -193,7 +194,7 @@ func (m *model) retryServer(s *server) tea.Cmd {
 	switch {
 	case s == nil || s.connected():
 		return nil
-	case errors.Is(s.status.Err, client.ErrNeedsLogin):
+	case errors.Is(s.status.Err, resource.ErrNeedsLogin):
 		return m.login(s)
 	}
 	s.Reconnect()
@@ -222,7 +223,7 @@ func (m *model) trouble(s *server) error {
 func (m *model) explainIncomplete() (cmd tea.Cmd) {
 	for _, s := range m.servers {
 		listing := m.snapshot.Listings[s.Name()]
-		if errors.Is(listing.Err, client.ErrIncomplete) && !s.explained {
+		if errors.Is(listing.Err, resource.ErrIncomplete) && !s.explained {
 			s.explained, cmd = true, notice.Fail(listing.Err)
 		}
 	}

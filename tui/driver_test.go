@@ -14,6 +14,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/wirelog"
 	"github.com/mcpview/mcpview/tui/keys"
 )
 
@@ -28,7 +29,7 @@ type driver struct {
 
 func drive(t testing.TB, servers ...*mcptest.Server) *driver {
 	options := Options{
-		Questions: make(Questions), Log: client.NewLog(nil), Keys: keys.Defaults(),
+		Questions: make(Questions), Log: wirelog.New(nil), Keys: keys.Defaults(),
 		Config: func() *config.Config { return &config.Config{} },
 	}
 	for i, server := range servers {

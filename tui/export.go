@@ -7,8 +7,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/desktop"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -16,7 +16,7 @@ import (
 )
 
 // withShownPart hands over the content on screen, unless that is not the subject's.
-func (m *model) withShownPart(use func(client.Part) tea.Cmd) tea.Cmd {
+func (m *model) withShownPart(use func(resource.Part) tea.Cmd) tea.Cmd {
 	if !m.previewIsCurrent() {
 		return notice.Say("There is no content on screen")
 	}
@@ -26,7 +26,7 @@ func (m *model) withShownPart(use func(client.Part) tea.Cmd) tea.Cmd {
 }
 
 func (m *model) copyContent() tea.Cmd {
-	return m.withShownPart(func(part client.Part) tea.Cmd {
+	return m.withShownPart(func(part resource.Part) tea.Cmd {
 		if selection := m.preview.Selection(); selection != nil {
 			return m.copySelection(selection)
 		}
@@ -57,11 +57,13 @@ func (m *model) copyURI() tea.Cmd {
 	return m.copyText("the URI", id)
 }
 
-func (m *model) openPart(part client.Part) tea.Cmd {
+func (m *model) openPart(part resource.Part) tea.Cmd {
 	return m.scratch.Open(m.ctx, m.options.Editor, part)
 }
 
-func (m *model) savePart(part client.Part) tea.Cmd { return m.save(desktop.FileName(part), part.Data) }
+func (m *model) savePart(part resource.Part) tea.Cmd {
+	return m.save(desktop.FileName(part), part.Data)
+}
 
 func (m *model) save(suggestion, data string) tea.Cmd {
 	return m.askLine("Save as", suggestion, func(path string) tea.Cmd { return m.write(path, data, false) })

@@ -8,8 +8,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/details"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/notice"
@@ -20,16 +20,16 @@ import (
 // follower keeps one resource's content current.
 type follower struct {
 	key     catalog.Key
-	item    client.Resource
+	item    resource.Resource
 	stop    context.CancelFunc
-	update  client.Update
+	update  resource.Update
 	changed time.Time
 	// kept is set by w: it goes on when the cursor leaves. unseen is a change since then.
 	kept, unseen bool
 }
 
 func (f *follower) deleted() bool {
-	return f.update.Reading != nil && errors.Is(f.update.Err, client.ErrNotFound)
+	return f.update.Reading != nil && errors.Is(f.update.Err, resource.ErrNotFound)
 }
 
 func (f *follower) document() preview.Document {
@@ -51,8 +51,8 @@ func (m *model) read() tea.Cmd {
 	ctx, stop := context.WithCancel(s.server.ctx)
 	f := &follower{key: s.key, item: *s.item, stop: stop}
 	m.followers[s.key] = f
-	updates := s.server.Follow(ctx, s.key.ID, client.FollowOptions{Manual: m.options.Manual})
-	return tea.Batch(m.startGrace(), feed.Follow(ctx, updates, func(update client.Update) tea.Cmd { return m.receiveUpdate(f, update) }))
+	updates := s.server.Follow(ctx, s.key.ID, resource.FollowOptions{Manual: m.options.Manual})
+	return tea.Batch(m.startGrace(), feed.Follow(ctx, updates, func(update resource.Update) tea.Cmd { return m.receiveUpdate(f, update) }))
 }
 
 func (m *model) unfollow(f *follower) {
@@ -60,7 +60,7 @@ func (m *model) unfollow(f *follower) {
 	delete(m.followers, f.key)
 }
 
-func (m *model) receiveUpdate(f *follower, update client.Update) tea.Cmd {
+func (m *model) receiveUpdate(f *follower, update resource.Update) tea.Cmd {
 	before, wasDeleted := f.update.Reading, f.deleted()
 	f.update = update
 	changed := before != update.Reading || wasDeleted != f.deleted()
@@ -144,9 +144,9 @@ func (m *model) liveState(f *follower) (symbol, phrase paint.Span) {
 		text, style = "! stale", m.theme.Warning
 	case f.unseen:
 		text, style = "◆ changed", m.theme.Warning
-	case f.update.Live == client.Live:
+	case f.update.Live == resource.Live:
 		text, style = "● live", m.theme.Success
-	case f.update.Live == client.Polling:
+	case f.update.Live == resource.Polling:
 		text, style = "◐ polling", m.theme.Success
 	}
 	return paint.Span{Text: string([]rune(text)[0]), Style: style}, paint.Span{Text: text, Style: style}

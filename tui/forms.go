@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
 	"github.com/mcpview/mcpview/tui/screen"
@@ -50,30 +50,30 @@ func (m *model) closeFinishedForm() (cmd tea.Cmd) {
 type Questions chan question
 
 type question struct {
-	client.InputRequest
+	resource.InputRequest
 	asker  context.Context
-	answer chan client.InputResponse
+	answer chan resource.InputResponse
 }
 
 // Ask shows a form and waits for the user. It is a client.Options.Input.
-func (q Questions) Ask(ctx context.Context, request client.InputRequest) (client.InputResponse, error) {
+func (q Questions) Ask(ctx context.Context, request resource.InputRequest) (resource.InputResponse, error) {
 	ctx, withdraw := context.WithCancel(ctx)
 	defer withdraw()
-	asked := question{request, ctx, make(chan client.InputResponse, 1)}
+	asked := question{request, ctx, make(chan resource.InputResponse, 1)}
 	for pending := q; ; pending = nil {
 		select {
 		case pending <- asked:
 		case response := <-asked.answer:
 			return response, nil
 		case <-ctx.Done():
-			return client.InputResponse{}, ctx.Err()
+			return resource.InputResponse{}, ctx.Err()
 		}
 	}
 }
 
 func (m *model) ask(asked question) tea.Cmd {
 	m.dropHeld() // keys typed before the question must not answer it
-	answer := func(response client.InputResponse) {
+	answer := func(response resource.InputResponse) {
 		select {
 		case asked.answer <- response:
 		default: // it has its answer
@@ -82,7 +82,7 @@ func (m *model) ask(asked question) tea.Cmd {
 	open := &openForm{
 		Model:  form.ForInput(m.theme, asked.InputRequest),
 		submit: func(filled form.Outcome) tea.Cmd { answer(filled.Input); return nil },
-		close:  func() { answer(client.InputResponse{Action: "cancel"}) },
+		close:  func() { answer(resource.InputResponse{Action: "cancel"}) },
 	}
 	withdrawn := func() tea.Msg {
 		<-asked.asker.Done()

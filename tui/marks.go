@@ -11,6 +11,7 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/contextpane"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/preview"
@@ -30,8 +31,8 @@ func contextItem(conn *client.Conn, layout *catalog.Layout, i int) bundle.Item {
 	row := &layout.Rows[i]
 	item := bundle.Item{Conn: conn, Resource: *row.Item}
 	if row.Kind != catalog.Resource {
-		item.Resource = client.Resource{
-			URI: contextURI(layout.Key(i)), Name: row.Item.Name, MIMEType: "application/json", Size: client.UnknownSize,
+		item.Resource = resource.Resource{
+			URI: contextURI(layout.Key(i)), Name: row.Item.Name, MIMEType: "application/json", Size: resource.UnknownSize,
 		}
 		item.Fixed = definition(row.Item)
 	}
@@ -84,7 +85,7 @@ func (m *model) sweep(layout *catalog.Layout, count int, definitions bool, rowAt
 // toggleMarks adds items to the context, or removes them if all that would be added are in it.
 func (m *model) toggleMarks(items ...bundle.Item) tea.Cmd {
 	missing := func(item bundle.Item) bool {
-		return !m.marked(item) && (!item.Swept || item.Resource.Audience.Includes(client.ForAssistant))
+		return !m.marked(item) && (!item.Swept || item.Resource.Audience.Includes(resource.ForAssistant))
 	}
 	if slices.ContainsFunc(items, missing) || !slices.ContainsFunc(items, m.marked) {
 		return m.context.Add(items...)
@@ -101,7 +102,7 @@ func (m *model) markShown(msg preview.MarkMsg) tea.Cmd {
 	item := contextItem(s.server.Conn, s.layout, s.index)
 	switch c := m.callOf(s.key); {
 	case c != nil && c.result != nil:
-		item.Resource = client.Resource{URI: c.uri(), Name: s.item.Name, Size: client.UnknownSize}
+		item.Resource = resource.Resource{URI: c.uri(), Name: s.item.Name, Size: resource.UnknownSize}
 		item.Fixed = c.result
 	case s.key.Kind != catalog.Resource:
 		return m.toggleMarks(item) // the lines on screen describe the definition, and are not its own

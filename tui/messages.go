@@ -6,13 +6,13 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/commandprompt"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/notice"
 )
 
-// Messages carries notices, and what commands ask on their terminals, to the browser. It is a client.Terminal.
+// Messages carries notices, and what commands ask on their terminals, to the browser. It is a resource.Terminal.
 type Messages struct {
 	notices   chan notice.Msg
 	questions chan *terminalQuestion
@@ -47,7 +47,7 @@ type terminalQuestion struct {
 }
 
 // Ask shows a question and waits for the user.
-func (ms Messages) Ask(ctx context.Context, question client.TerminalQuestion) (string, error) {
+func (ms Messages) Ask(ctx context.Context, question resource.TerminalQuestion) (string, error) {
 	asked := &terminalQuestion{commandprompt.New(question), ctx, make(chan struct{})}
 	for pending := ms.questions; ; pending = nil {
 		select {

@@ -10,9 +10,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 var seeds = flag.Uint64("seeds", 4, "how many runs of random input to try")
@@ -191,7 +191,7 @@ func withRows(t testing.TB, count int) *driver {
 	server := mcptest.New(t, mcptest.HTTP)
 	server.Put("load://first", "ready")
 	d := drive(t, server).wait("ready")
-	resources := make([]client.Resource, count)
+	resources := make([]resource.Resource, count)
 	for i := range resources {
 		resources[i].URI = fmt.Sprintf("load://repo/pkg%04d/mod%02d/item%07d.json", i/1000, i/50%20, i)
 	}

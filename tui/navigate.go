@@ -5,9 +5,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/notice"
 )
@@ -35,7 +35,7 @@ func (m *model) askForURI() tea.Cmd {
 func (m *model) openURI(server, uri string) tea.Cmd {
 	key := catalog.Key{Server: server, Kind: catalog.Resource, ID: uri}
 	if _, listed := m.snapshot.Find(key); !listed {
-		m.catalog.Open(server, client.Resource{URI: uri, Size: client.UnknownSize})
+		m.catalog.Open(server, resource.Resource{URI: uri, Size: resource.UnknownSize})
 	}
 	return m.jump(destination{key: key})
 }

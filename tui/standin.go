@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/details"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -43,7 +43,7 @@ func (m *model) pressTo(action keys.Action, purpose string) string {
 }
 
 func (m *model) failure(headline string, err error, retry keys.Action) state {
-	if errors.Is(err, client.ErrNeedsLogin) {
+	if errors.Is(err, resource.ErrNeedsLogin) {
 		return state{"Login needed", m.theme.Warning, m.pressTo(keys.Login, "log in") + "\n\n" + err.Error()}
 	}
 	return state{"✗ " + headline, m.theme.Error, err.Error() + "\n\n" + m.pressTo(retry, "try again") + " " + m.pressTo(keys.ShowLog, "see the log")}
@@ -103,7 +103,7 @@ func (m *model) itemState() state {
 	return state{}
 }
 
-func progressText(progress client.Progress) string {
+func progressText(progress resource.Progress) string {
 	const cells = 24
 	text := paint.OneLine(progress.Message)
 	switch {

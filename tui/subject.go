@@ -6,9 +6,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/preview"
 )
@@ -19,7 +19,7 @@ type subject struct {
 	server *server
 	layout *catalog.Layout
 	index  int
-	item   *client.Resource
+	item   *resource.Resource
 	since  time.Time
 
 	// ctx ends when the cursor leaves.
@@ -166,7 +166,7 @@ func documentKey(key catalog.Key) string {
 }
 
 // measure counts the subject's tokens in the background.
-func (m *model) measure(reading *client.Reading) tea.Cmd {
+func (m *model) measure(reading *resource.Reading) tea.Cmd {
 	s := &m.subject
 	ctx, item := s.statJob.Restart(s.ctx), *s.item
 	delay := measureDelay

@@ -5,16 +5,16 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/feed"
 )
 
 // toolCost is what a server's tool definitions cost a model at every turn.
 type toolCost struct {
 	// first identifies the listing that was counted.
-	first  *client.Tool
+	first  *resource.Tool
 	tokens int
 	job    feed.Job
 }

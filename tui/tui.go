@@ -15,6 +15,7 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/wirelog"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/desktop"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -27,7 +28,7 @@ type Options struct {
 	Questions Questions
 	// Messages should be the Terminal of their targets.
 	Messages Messages
-	Log      *client.Log
+	Log      *wirelog.Log
 	// Connect opens another. Resolve finds a SERVER as the command line takes
 	// it, or else a command, and ResolveDefined a server from a config file.
 	Connect        func(client.Target) *client.Conn

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 )
 
@@ -94,7 +94,7 @@ func TestHiddenCharactersAreSpeltOutAndOrdinaryOnesSpared(t *testing.T) {
 
 func TestRangesRunThroughParts(t *testing.T) {
 	item := textItem("a", "1\n2\n3")
-	item.Fixed.Parts = append(item.Fixed.Parts, client.Part{Data: "\x00\x01", Blob: true}, client.Part{Data: "4\n5\n"})
+	item.Fixed.Parts = append(item.Fixed.Parts, resource.Part{Data: "\x00\x01", Blob: true}, resource.Part{Data: "4\n5\n"})
 	for _, c := range []struct {
 		from, to int
 		want     []string
@@ -112,7 +112,7 @@ func TestRangesRunThroughParts(t *testing.T) {
 
 func TestAudience(t *testing.T) {
 	item := textItem("diary", "private")
-	item.Resource.Audience = client.ForUser
+	item.Resource.Audience = resource.ForUser
 	if whole := assemble(t, Options{}, item); !strings.Contains(whole.String(), "private") || whole.Documents[0].Findings[0].Kind != ForUser {
 		t.Errorf("named: %s", whole)
 	}
@@ -184,8 +184,8 @@ func TestSchemas(t *testing.T) {
 }
 
 func TestMeasure(t *testing.T) {
-	reading := &client.Reading{Parts: []client.Part{{Data: "hello, world\n"}, {Data: "\x00\x01", Blob: true}, {Data: "\u200b"}}}
-	stat, err := Measure(t.Context(), client.Resource{}, reading)
+	reading := &resource.Reading{Parts: []resource.Part{{Data: "hello, world\n"}, {Data: "\x00\x01", Blob: true}, {Data: "\u200b"}}}
+	stat, err := Measure(t.Context(), resource.Resource{}, reading)
 	if got := fmt.Sprint(stat.Bytes, stat.Lines, stat.Tokens, stat.Hidden, " ", stat.SHA256[:12]); err != nil || got != "18 2 5 1 0a8532158b8d" {
 		t.Errorf("%s: %v", got, err)
 	}
@@ -205,7 +205,7 @@ func BenchmarkPack(b *testing.B) {
 
 func TestAPartOfAWholeIsReported(t *testing.T) {
 	for meta, want := range map[string]string{`{"mcpview/next":"db://t?offset=2"}`: "the next is db://t?offset=2", `{"mcpview/dropped":2000}`: "first 2.0 kB"} {
-		item := Item{Fixed: &client.Reading{Parts: []client.Part{{Data: "[]", Meta: []byte(meta)}}}}
+		item := Item{Fixed: &resource.Reading{Parts: []resource.Part{{Data: "[]", Meta: []byte(meta)}}}}
 		if found := Render(t.Context(), item, item.Fixed, Options{}).Findings; len(found) != 1 || found[0].Kind != Partial || !strings.Contains(found[0].Detail, want) {
 			t.Errorf("%s: got %+v", meta, found)
 		}

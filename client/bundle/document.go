@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
@@ -76,14 +77,14 @@ func loadItem(ctx context.Context, item Item, options Options) *Document {
 }
 
 // Render makes a reading of an item safe, wraps it and counts it. An item that is left out needs no reading.
-func Render(ctx context.Context, item Item, reading *client.Reading, options Options) *Document {
+func Render(ctx context.Context, item Item, reading *resource.Reading, options Options) *Document {
 	document := &Document{Item: item}
 	if item.LeftOut() {
 		document.Findings = []Finding{{Kind: LeftOut, Detail: "left out: its audience is the user, not the assistant; name it to include it"}}
 		return document
 	}
 	clean := cleaner{options: options}
-	if !item.Resource.Audience.Includes(client.ForAssistant) {
+	if !item.Resource.Audience.Includes(resource.ForAssistant) {
 		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: "its audience is the user, not the assistant"})
 	}
 	parts := decode(reading)
@@ -166,12 +167,12 @@ func (c *cleaner) sections(item Item, parts []decoded, missing string) ([]sectio
 	if item.From > lines {
 		return nil, fmt.Errorf("it has only %s of text; choose the range again", content.Count(lines, "line"))
 	}
-	resource := item.Resource
+	listed := item.Resource
 	shared := section{
-		source:      c.field("URI", resource.URI),
+		source:      c.field("URI", listed.URI),
 		server:      c.field("server's name", item.Server()),
-		name:        c.field("name", cmp.Or(resource.Name, resource.Title)),
-		description: c.field("description", resource.Description),
+		name:        c.field("name", cmp.Or(listed.Name, listed.Title)),
+		description: c.field("description", listed.Description),
 		partial:     c.field("link to the next page", partialNote(item, lines, missing)),
 	}
 	var sections []section
@@ -184,10 +185,10 @@ func (c *cleaner) sections(item Item, parts []decoded, missing string) ([]sectio
 			}
 			s.lines, start, end = Item{From: from, To: to}.Range(), part.offsetOf(from), part.offsetOf(to+1)
 		}
-		s.mimeType, s.role = c.field("MIME type", cmp.Or(part.MIMEType, resource.MIMEType)), c.field("role", part.Role)
+		s.mimeType, s.role = c.field("MIME type", cmp.Or(part.MIMEType, listed.MIMEType)), c.field("role", part.Role)
 		if len(parts) > 1 {
 			s.part = fmt.Sprintf("%d of %d", i+1, len(parts))
-			if part.URI != "" && part.URI != resource.URI && !part.Link {
+			if part.URI != "" && part.URI != listed.URI && !part.Link {
 				s.part += ", " + c.field("URI of a part", part.URI)
 			}
 		}
@@ -196,7 +197,7 @@ func (c *cleaner) sections(item Item, parts []decoded, missing string) ([]sectio
 			s.text = "[link to " + c.field("link", part.URI) + "]"
 		case part.isText:
 			s.firstFinding = len(c.findings)
-			s.text = c.content(resource.URI, part, start, end)
+			s.text = c.content(listed.URI, part, start, end)
 			s.endFinding = len(c.findings)
 		case c.options.Blobs && c.options.Format == JSON:
 			s.blob = part.Data

@@ -13,11 +13,11 @@ import (
 	"github.com/yuin/goldmark/ast"
 	markdown "github.com/yuin/goldmark/text"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func textItem(uri, text string) Item {
-	return Item{Resource: client.Resource{URI: uri}, Fixed: &client.Reading{Parts: []client.Part{{Data: text}}}}
+	return Item{Resource: resource.Resource{URI: uri}, Fixed: &resource.Reading{Parts: []resource.Part{{Data: text}}}}
 }
 
 func assemble(t testing.TB, options Options, items ...Item) *Bundle {
@@ -156,7 +156,7 @@ func TestTheLookOfEachFormat(t *testing.T) {
 
 func TestBinaryIsAPlaceholderUnlessBlobsAreAskedFor(t *testing.T) {
 	data := "GIF89a\x01\x00" + strings.Repeat("\x00\xfe", 5000)
-	item := Item{Resource: client.Resource{URI: "img://a"}, Fixed: &client.Reading{Parts: []client.Part{{Data: data, Blob: true}}}}
+	item := Item{Resource: resource.Resource{URI: "img://a"}, Fixed: &resource.Reading{Parts: []resource.Part{{Data: data, Blob: true}}}}
 	for _, options := range []Options{{}, {Blobs: true}, {Format: Markdown, Blobs: true}, {Format: JSON}} {
 		if got := parse(t, options.Format, assemble(t, options, item).String()); got[0] != "[binary content not included: 10 kB of image/gif]" {
 			t.Errorf("%+v: %.80q", options, got)

@@ -4,8 +4,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 )
 
@@ -31,7 +31,7 @@ func (h hints) schema() jsontext.Value {
 }
 
 // NextPage is the URI of the page that follows a reading, or "".
-func NextPage(reading *client.Reading) string {
+func NextPage(reading *resource.Reading) string {
 	for _, part := range reading.Parts {
 		if next := hintsIn(part.Meta).Next; next != "" {
 			return next
@@ -41,7 +41,7 @@ func NextPage(reading *client.Reading) string {
 }
 
 // lostStart says how much of a stream's start is gone, or is "".
-func lostStart(reading *client.Reading) string {
+func lostStart(reading *resource.Reading) string {
 	for _, part := range reading.Parts {
 		if dropped := hintsIn(part.Meta).Dropped; dropped > 0 {
 			return "its first " + content.Size(dropped) + " were dropped"
@@ -51,7 +51,7 @@ func lostStart(reading *client.Reading) string {
 }
 
 // Missing says what the server left out of a reading, or "" if it is whole.
-func Missing(reading *client.Reading) string {
+func Missing(reading *resource.Reading) string {
 	if next := NextPage(reading); next != "" {
 		return "this is one page; the next is " + secrets.Masked(next)
 	}

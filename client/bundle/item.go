@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 )
 
@@ -16,13 +17,13 @@ const Reads = 16
 // Item is something chosen for a context or a search.
 type Item struct {
 	Conn     *client.Conn
-	Resource client.Resource
+	Resource resource.Resource
 	// From and To are the first and last line, counted from 1 through all text parts. Zeros are the whole.
 	From, To int
 	// Swept is set when a folder, filter or glob chose the item, not its name.
 	Swept bool
 	// Fixed is content that is not to be read again, such as a tool definition, result or prompt.
-	Fixed *client.Reading
+	Fixed *resource.Reading
 }
 
 // Key is what makes two items the same one.
@@ -72,9 +73,9 @@ func (i Item) Range() string {
 }
 
 // LeftOut reports whether the item stays out of a context: it was swept in, but is not for the assistant.
-func (i Item) LeftOut() bool { return i.Swept && !i.Resource.Audience.Includes(client.ForAssistant) }
+func (i Item) LeftOut() bool { return i.Swept && !i.Resource.Audience.Includes(resource.ForAssistant) }
 
-func (i Item) read(ctx context.Context) (*client.Reading, error) {
+func (i Item) read(ctx context.Context) (*resource.Reading, error) {
 	if i.Fixed != nil {
 		return i.Fixed, nil
 	}
@@ -97,14 +98,14 @@ func masked(err error) error {
 
 // decoded is a part with its text, if it has any.
 type decoded struct {
-	client.Part
+	resource.Part
 	text   string
 	isText bool
 	// firstLine numbers the text's first line, and lines counts them.
 	firstLine, lines int
 }
 
-func decode(reading *client.Reading) []decoded {
+func decode(reading *resource.Reading) []decoded {
 	parts, line := make([]decoded, len(reading.Parts)), 1
 	for i, part := range reading.Parts {
 		text, isText := content.Decode(part)

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/client/support/ordered"
 )
@@ -60,14 +60,14 @@ type source struct {
 
 // version is the outcome of a read. The zero version is none yet.
 type version struct {
-	reading *client.Reading
+	reading *resource.Reading
 	err     error
 }
 
 // built is a document, with what it was rendered from.
 type built struct {
 	*Document
-	reading *client.Reading
+	reading *resource.Reading
 	options Options
 }
 
@@ -180,7 +180,7 @@ func (l *Live) build(lifetime context.Context) *Snapshot {
 }
 
 // serves reports whether rendering again would give the same document.
-func (b built) serves(item Item, reading *client.Reading, options Options) bool {
+func (b built) serves(item Item, reading *resource.Reading, options Options) bool {
 	if b.Document == nil || b.Err != nil || b.Item != item || b.reading != reading {
 		return false
 	}
@@ -221,14 +221,14 @@ func (l *Live) follow(lifetime context.Context, items []Item) (versions map[Key]
 
 func (l *Live) watch(ctx context.Context, item Item, s *source) {
 	defer crash.Guard()
-	for update := range item.Conn.Follow(ctx, item.Resource.URI, client.FollowOptions{Background: true}) {
+	for update := range item.Conn.Follow(ctx, item.Resource.URI, resource.FollowOptions{Background: true}) {
 		if update.Reading != nil || update.Err != nil {
 			l.record(ctx, item, s, update)
 		}
 	}
 }
 
-func (l *Live) record(ctx context.Context, item Item, s *source, update client.Update) {
+func (l *Live) record(ctx context.Context, item Item, s *source, update resource.Update) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if ctx.Err() != nil || update.Reading == s.reading && update.Err == nil && s.err == nil {
@@ -247,7 +247,7 @@ func (l *Live) record(ctx context.Context, item Item, s *source, update client.U
 }
 
 // hold replaces a source's reading, keeping the total of bytes.
-func (l *Live) hold(s *source, reading *client.Reading) {
+func (l *Live) hold(s *source, reading *resource.Reading) {
 	if s.reading != nil {
 		l.bytes -= s.reading.Size()
 	}

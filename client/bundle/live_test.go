@@ -13,11 +13,12 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func put(server *mcptest.Server, conn *client.Conn, uri, text string) Item {
 	server.Put(uri, text)
-	return Item{Conn: conn, Resource: client.Resource{URI: uri}}
+	return Item{Conn: conn, Resource: resource.Resource{URI: uri}}
 }
 
 // await returns a function that waits for a complete snapshot of which a condition holds.
@@ -63,7 +64,7 @@ func TestALiveContextFollowsItsServerAndItsPlan(t *testing.T) {
 
 		server.Remove("demo://b")
 		server.Announce("demo://b")
-		until(func(s *Snapshot) bool { return errors.Is(s.Bundle.Err, client.ErrNotFound) })
+		until(func(s *Snapshot) bool { return errors.Is(s.Bundle.Err, resource.ErrNotFound) })
 		live.Set(&Plan{Items: []Item{a}, Options: Options{Format: Markdown}})
 		until(shows("```\nalpha"))
 		live.Set(&Plan{})
@@ -107,9 +108,9 @@ func TestLoadOverlapsReadsAndKeepsTheOrder(t *testing.T) {
 }
 
 func TestAFailedReadDoesNotGiveAwayAPasswordInItsURI(t *testing.T) {
-	item := Item{Conn: mcptest.New(t, mcptest.HTTP).Connect(client.Options{}), Resource: client.Resource{URI: "db://me:" + password + "@host/gone"}}
+	item := Item{Conn: mcptest.New(t, mcptest.HTTP).Connect(client.Options{}), Resource: resource.Resource{URI: "db://me:" + password + "@host/gone"}}
 	err := Assemble(t.Context(), slices.Collect(Load(t.Context(), slices.Values([]Item{item}), Options{})), Options{}).Err
-	if !errors.Is(err, client.ErrNotFound) || !strings.Contains(err.Error(), "db://me:[masked password]@host/gone") {
+	if !errors.Is(err, resource.ErrNotFound) || !strings.Contains(err.Error(), "db://me:[masked password]@host/gone") {
 		t.Error(err)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 )
 
@@ -24,10 +24,10 @@ type Stat struct {
 }
 
 // Measure counts a reading and validates it against the schema that its resource names.
-func Measure(ctx context.Context, resource client.Resource, reading *client.Reading) (Stat, error) {
+func Measure(ctx context.Context, listed resource.Resource, reading *resource.Reading) (Stat, error) {
 	parts, hash := decode(reading), sha256.New()
 	stat := Stat{Bytes: reading.Size()}
-	stat.Violations, stat.Unchecked = validate(resource, parts, nil)
+	stat.Violations, stat.Unchecked = validate(listed, parts, nil)
 	for _, part := range parts {
 		count, err := Tokens(ctx, part.text)
 		if err != nil {
@@ -46,9 +46,9 @@ func Measure(ctx context.Context, resource client.Resource, reading *client.Read
 }
 
 // Inspect returns the findings that a context would report about a whole resource, without building one.
-func Inspect(resource client.Resource, reading *client.Reading) []Finding {
+func Inspect(listed resource.Resource, reading *resource.Reading) []Finding {
 	var clean cleaner
 	parts := decode(reading)
-	_, _ = clean.sections(Item{Resource: resource}, parts, "") // only a range can fail
-	return append(clean.findings, invalid(resource, parts, nil)...)
+	_, _ = clean.sections(Item{Resource: listed}, parts, "") // only a range can fail
+	return append(clean.findings, invalid(listed, parts, nil)...)
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/search"
 )
 
@@ -15,7 +15,7 @@ func (i Item) OnPage(uri string) Item {
 		return i
 	}
 	// The name, type and audience hold for every page.
-	i.Resource.URI, i.Resource.Size, i.Fixed = uri, client.UnknownSize, nil
+	i.Resource.URI, i.Resource.Size, i.Fixed = uri, resource.UnknownSize, nil
 	i.Resource.Raw = ""
 	return i
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func TestTheModelIsToldOfAPartInEveryFormat(t *testing.T) {
@@ -47,9 +48,9 @@ func TestLoadReadsOtherServersWhileOneIsMute(t *testing.T) {
 		close(quickWasRead)
 		return r.Default()
 	})
-	stuck := Item{Conn: mute.Connect(client.Options{}), Resource: client.Resource{URI: "demo://a"}}
+	stuck := Item{Conn: mute.Connect(client.Options{}), Resource: resource.Resource{URI: "demo://a"}}
 	items := slices.Repeat([]Item{stuck}, Reads)
-	items = append(items, Item{Conn: quick.Connect(client.Options{}), Resource: client.Resource{URI: "demo://b"}})
+	items = append(items, Item{Conn: quick.Connect(client.Options{}), Resource: resource.Resource{URI: "demo://b"}})
 	for i, document := range slices.Collect(Load(t.Context(), slices.Values(items), Options{})) {
 		if document.Err != nil || document.Key() != items[i].Key() {
 			t.Fatalf("document %d is %s: %v", i, document.Label(), document.Err)

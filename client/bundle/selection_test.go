@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func TestASelectionOfTheFirstReleaseOpensHoweverItWasSaved(t *testing.T) {
@@ -50,7 +50,7 @@ func FuzzSelection(f *testing.F) {
 		if uri == "" {
 			return
 		}
-		got, err := ReadSelection(strings.NewReader(Selection([]Item{{Resource: client.Resource{URI: uri}, From: 1, To: 2}})))
+		got, err := ReadSelection(strings.NewReader(Selection([]Item{{Resource: resource.Resource{URI: uri}, From: 1, To: 2}})))
 		if err != nil || !slices.Equal(got, []Entry{{URI: uri, From: 1, To: 2}}) {
 			t.Fatalf("%q came back as %+v: %v", uri, got, err)
 		}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/client/secrets"
 )
@@ -16,18 +16,18 @@ import (
 // validate checks each JSON part against the schema that it or its resource names, and against extra.
 // unchecked is set if there was a schema for a part that is not JSON.
 func validate(
-	resource client.Resource, parts []decoded, extra *schema.Schema,
+	listed resource.Resource, parts []decoded, extra *schema.Schema,
 ) (found []schema.Violation, unchecked bool) {
 	for _, part := range parts {
 		source := hintsIn(part.Meta).schema()
-		if source == nil && resource.Raw != "" {
-			source = hintsIn(resource.Meta()).schema()
+		if source == nil && listed.Raw != "" {
+			source = hintsIn(listed.Meta()).schema()
 		}
 		if part.Link || source == nil && extra == nil {
 			continue
 		}
 		check := (*schema.Schema).Validate
-		switch jsonKindOf(resource, part, source != nil) {
+		switch jsonKindOf(listed, part, source != nil) {
 		case notJSON:
 			unchecked = true
 			continue
@@ -50,7 +50,7 @@ func validate(
 		}
 	}
 	if len(found) > 0 {
-		mask := maskerFor(resource, parts)
+		mask := maskerFor(listed, parts)
 		for i := range found {
 			found[i].Pointer, found[i].Message = mask.Replace(found[i].Pointer), mask.Replace(found[i].Message)
 		}
@@ -58,8 +58,8 @@ func validate(
 	return found, unchecked
 }
 
-func invalid(resource client.Resource, parts []decoded, extra *schema.Schema) (findings []Finding) {
-	violations, unchecked := validate(resource, parts, extra)
+func invalid(listed resource.Resource, parts []decoded, extra *schema.Schema) (findings []Finding) {
+	violations, unchecked := validate(listed, parts, extra)
 	if unchecked {
 		const detail = "not checked against the schema, since it is not JSON"
 		findings = append(findings, Finding{Kind: Unchecked, Detail: detail})
@@ -71,10 +71,10 @@ func invalid(resource client.Resource, parts []decoded, extra *schema.Schema) (f
 }
 
 // maskerFor masks the content's secrets in a message that quotes them without the name that gave them away.
-func maskerFor(resource client.Resource, parts []decoded) *strings.Replacer {
+func maskerFor(listed resource.Resource, parts []decoded) *strings.Replacer {
 	var pairs []string
 	for _, part := range parts {
-		for match := range secrets.Find(resource.URI, part.text) {
+		for match := range secrets.Find(listed.URI, part.text) {
 			pairs = append(pairs, part.text[match.Start:match.End], match.Mask())
 		}
 	}
@@ -90,9 +90,9 @@ const (
 )
 
 // jsonKindOf goes by the declared type or the URI, and by the text itself when they say little.
-func jsonKindOf(resource client.Resource, part decoded, namesSchema bool) jsonKind {
-	mediaType := content.MediaType(cmp.Or(part.MIMEType, resource.MIMEType))
-	name, _, _ := strings.Cut(strings.ToLower(resource.URI), "?")
+func jsonKindOf(listed resource.Resource, part decoded, namesSchema bool) jsonKind {
+	mediaType := content.MediaType(cmp.Or(part.MIMEType, listed.MIMEType))
+	name, _, _ := strings.Cut(strings.ToLower(listed.URI), "?")
 	saysLines := func(text string) bool {
 		return strings.HasSuffix(text, "jsonl") || strings.HasSuffix(text, "ndjson") ||
 			strings.HasSuffix(text, "jsonlines")

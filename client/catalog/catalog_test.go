@@ -8,19 +8,19 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/natural"
 )
 
-func named(uris ...string) []client.Resource {
-	resources := make([]client.Resource, len(uris))
+func named(uris ...string) []resource.Resource {
+	resources := make([]resource.Resource, len(uris))
 	for i, uri := range uris {
-		resources[i] = client.Resource{URI: uri, Size: client.UnknownSize}
+		resources[i] = resource.Resource{URI: uri, Size: resource.UnknownSize}
 	}
 	return resources
 }
 
-func source(resources []client.Resource) Source {
+func source(resources []resource.Resource) Source {
 	tree := NewTree()
 	tree.Add(resources)
 	return Source{Name: "docs", Tree: tree}
@@ -83,7 +83,7 @@ plain`)
 }
 
 func TestRowsWithOneTitleAreToldApart(t *testing.T) {
-	wantOutline(t, Lay(source([]client.Resource{
+	wantOutline(t, Lay(source([]resource.Resource{
 		{URI: "drive:///b2", Name: "n", Title: "Notes"}, {URI: "drive:///a1", Name: "Notes"}, {URI: "drive:///c3", Name: "Budget"},
 	})), `
 drive:/// [3]
@@ -93,7 +93,7 @@ drive:/// [3]
 }
 
 func TestSeveralServersHaveARootEach(t *testing.T) {
-	tools := Source{Name: "tools", Tree: NewTree(), Tools: []client.Tool{{Name: "echo"}}}
+	tools := Source{Name: "tools", Tree: NewTree(), Tools: []resource.Tool{{Name: "echo"}}}
 	layout := Lay(source(named("a://x")), tools)
 	wantOutline(t, layout, `
 docs [1]
@@ -151,7 +151,7 @@ func TestEveryURIHasOneRowHoweverThePagesFall(t *testing.T) {
 			}
 			if page := named(uri); random.IntN(4) == 0 {
 				visit := docs
-				visit.Guests = []*client.Resource{&page[0]}
+				visit.Guests = []*resource.Resource{&page[0]}
 				wantEachOnce(t, Lay(visit), append(slices.Clone(uris), uri))
 			} else {
 				uris = append(uris, uri)
@@ -185,10 +185,10 @@ func selected(t testing.TB, layout *Layout, filter string, order Order) *List {
 
 func TestFilterAndOrder(t *testing.T) {
 	hoursAgo := func(n time.Duration) int64 { return time.Now().Add(-n * time.Hour).UnixNano() }
-	layout := Lay(source([]client.Resource{
-		{URI: "file:///home/p/cmd/main.go", Size: 2000, MIMEType: "text/x-go", Annotations: client.Annotations{ModifiedNanos: hoursAgo(1)}},
-		{URI: "file:///home/p/docs/domain.md", Size: 50_000, MIMEType: "text/markdown", Annotations: client.Annotations{ModifiedNanos: hoursAgo(50), Audience: client.ForUser}},
-		{URI: "file:///home/p/caf%C3%A9.json", Size: 10, MIMEType: "application/json", Annotations: client.Annotations{Priority: 0.7, HasPriority: true}},
+	layout := Lay(source([]resource.Resource{
+		{URI: "file:///home/p/cmd/main.go", Size: 2000, MIMEType: "text/x-go", Annotations: resource.Annotations{ModifiedNanos: hoursAgo(1)}},
+		{URI: "file:///home/p/docs/domain.md", Size: 50_000, MIMEType: "text/markdown", Annotations: resource.Annotations{ModifiedNanos: hoursAgo(50), Audience: resource.ForUser}},
+		{URI: "file:///home/p/caf%C3%A9.json", Size: 10, MIMEType: "application/json", Annotations: resource.Annotations{Priority: 0.7, HasPriority: true}},
 	}))
 	const main, domain, cafe = "cmd/main.go", "docs/domain.md", "café.json"
 	for _, c := range []struct {
@@ -232,11 +232,11 @@ func TestFilterAndOrder(t *testing.T) {
 	}
 }
 
-func many(n int) []client.Resource {
-	resources := make([]client.Resource, n)
+func many(n int) []resource.Resource {
+	resources := make([]resource.Resource, n)
 	for i := range resources {
 		name := fmt.Sprintf("item%07d.json", i)
-		resources[i] = client.Resource{URI: fmt.Sprintf("load://repo/pkg%04d/mod%02d/%s", i/1000, i/50%20, name), Name: name}
+		resources[i] = resource.Resource{URI: fmt.Sprintf("load://repo/pkg%04d/mod%02d/%s", i/1000, i/50%20, name), Name: name}
 	}
 	return resources
 }

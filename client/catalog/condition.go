@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // condition tests a row's metadata.
@@ -18,26 +18,26 @@ type condition struct {
 
 // measure is a number that rows can be sorted and filtered by.
 type measure struct {
-	of      func(*client.Resource) (value float64, known bool)
+	of      func(*resource.Resource) (value float64, known bool)
 	units   map[string]float64
 	example string
 }
 
 var measures = map[string]measure{
 	"size": {
-		func(r *client.Resource) (float64, bool) { return float64(r.Size), r.Size >= 0 },
+		func(r *resource.Resource) (float64, bool) { return float64(r.Size), r.Size >= 0 },
 		map[string]float64{"": 1, "b": 1, "k": 1e3, "kb": 1e3, "m": 1e6, "mb": 1e6, "g": 1e9, "gb": 1e9},
 		"size>10k",
 	},
 	"age": {
-		func(r *client.Resource) (float64, bool) {
+		func(r *resource.Resource) (float64, bool) {
 			return time.Since(r.Modified()).Seconds(), r.ModifiedNanos != 0
 		},
 		map[string]float64{"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400, "y": 365 * 86400},
 		"age<2h",
 	},
 	"priority": {
-		func(r *client.Resource) (float64, bool) { return float64(r.Priority), r.HasPriority },
+		func(r *resource.Resource) (float64, bool) { return float64(r.Priority), r.HasPriority },
 		map[string]float64{"": 1},
 		"priority>=0.5",
 	},
@@ -66,7 +66,7 @@ func parseCondition(word string) (test func(*Row) bool, isCondition bool, err er
 	case name == "mime":
 		return func(r *Row) bool { return strings.Contains(strings.ToLower(r.Item.MIMEType), value) }, true, nil
 	}
-	for _, role := range []client.Audience{client.ForUser, client.ForAssistant} {
+	for _, role := range []resource.Audience{resource.ForUser, resource.ForAssistant} {
 		if strings.HasPrefix(role.String(), value) {
 			return func(r *Row) bool { return r.Kind == Resource && r.Item.Audience.Includes(role) }, true, nil
 		}
@@ -107,16 +107,16 @@ const (
 
 var orders = []struct {
 	name    string
-	compare func(a, b *client.Resource) int
+	compare func(a, b *resource.Resource) int
 }{
 	ByName: {"name", nil},
-	BySize: {"size", func(a, b *client.Resource) int { return cmp.Compare(b.Size, a.Size) }},
-	ByTime: {"time", func(a, b *client.Resource) int { return cmp.Compare(b.ModifiedNanos, a.ModifiedNanos) }},
-	ByPriority: {"priority", func(a, b *client.Resource) int {
+	BySize: {"size", func(a, b *resource.Resource) int { return cmp.Compare(b.Size, a.Size) }},
+	ByTime: {"time", func(a, b *resource.Resource) int { return cmp.Compare(b.ModifiedNanos, a.ModifiedNanos) }},
+	ByPriority: {"priority", func(a, b *resource.Resource) int {
 		return cmp.Or(unsetLast(a.HasPriority, b.HasPriority), cmp.Compare(b.Priority, a.Priority))
 	}},
-	ByAudience: {"audience", func(a, b *client.Resource) int { return cmp.Compare(b.Audience, a.Audience) }},
-	ByType: {"type", func(a, b *client.Resource) int {
+	ByAudience: {"audience", func(a, b *resource.Resource) int { return cmp.Compare(b.Audience, a.Audience) }},
+	ByType: {"type", func(a, b *resource.Resource) int {
 		return cmp.Or(unsetLast(a.MIMEType != "", b.MIMEType != ""), strings.Compare(a.MIMEType, b.MIMEType))
 	}},
 }

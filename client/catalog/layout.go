@@ -6,18 +6,18 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // Source is what one server has listed.
 type Source struct {
 	Name      string
 	Tree      *Tree
-	Templates []client.Template
-	Tools     []client.Tool
-	Prompts   []client.Prompt
+	Templates []resource.Template
+	Tools     []resource.Tool
+	Prompts   []resource.Prompt
 	// Guests are resources to show whether or not the listing has them.
-	Guests []*client.Resource
+	Guests []*resource.Resource
 }
 
 // Layout is the tree as rows, from top to bottom with nothing folded.
@@ -60,7 +60,7 @@ func Lay(sources ...Source) *Layout {
 type layer struct {
 	*Layout
 	tree     *Tree
-	unlisted map[*client.Resource]bool
+	unlisted map[*resource.Resource]bool
 	source   uint16
 	parent   int32
 	depth    int32
@@ -76,23 +76,23 @@ func (b *layer) server(source Source) {
 	if len(top.children) == 1 && len(top.leaves) == 0 && top.children[0].self == nil {
 		b.shared[b.source] = len(b.endOfChain(top.children[0]).prefix)
 	}
-	branch(b, "Templates", Template, source.Templates, client.Template.AsResource)
-	branch(b, "Tools", Tool, source.Tools, func(t client.Tool) client.Resource {
-		return client.Resource{URI: t.Name, Name: t.Name, Title: t.Title, Description: t.Description, Raw: t.Raw}
+	branch(b, "Templates", Template, source.Templates, resource.Template.AsResource)
+	branch(b, "Tools", Tool, source.Tools, func(t resource.Tool) resource.Resource {
+		return resource.Resource{URI: t.Name, Name: t.Name, Title: t.Title, Description: t.Description, Raw: t.Raw}
 	})
-	branch(b, "Prompts", Prompt, source.Prompts, func(p client.Prompt) client.Resource {
-		return client.Resource{URI: p.Name, Name: p.Name, Title: p.Title, Description: p.Description, Raw: p.Raw}
+	branch(b, "Prompts", Prompt, source.Prompts, func(p resource.Prompt) resource.Resource {
+		return resource.Resource{URI: p.Name, Name: p.Name, Title: p.Title, Description: p.Description, Raw: p.Raw}
 	})
 }
 
-func branch[T any](b *layer, label string, kind Kind, items []T, describe func(T) client.Resource) {
+func branch[T any](b *layer, label string, kind Kind, items []T, describe func(T) resource.Resource) {
 	if len(items) == 0 {
 		return
 	}
 	b.group(Row{Kind: Branch}, label, label, func() {
 		for i, item := range items {
 			described := describe(item)
-			described.Size = client.UnknownSize
+			described.Size = resource.UnknownSize
 			b.append(Row{Kind: kind, Item: &described, at: int32(i)})
 		}
 	})
@@ -132,7 +132,7 @@ func (b *layer) endOfChain(f *folder) *folder {
 	return f
 }
 
-func (b *layer) resourceRow(home *folder, leaf *client.Resource, label string) Row {
+func (b *layer) resourceRow(home *folder, leaf *resource.Resource, label string) Row {
 	row := Row{Kind: Resource, Item: leaf, at: int32(len(home.prefix))}
 	if segment := leaf.URI[row.at:]; label != segment && label != Readable(segment) {
 		row.flags |= renamed
@@ -251,10 +251,10 @@ func (l *Layout) path(i, skip int) string {
 func (l *Layout) Source(i int) *Source { return &l.sources[l.Rows[i].source] }
 
 // Template is the definition behind row i, which must be of that Kind.
-func (l *Layout) Template(i int) client.Template { return l.Source(i).Templates[l.Rows[i].at] }
+func (l *Layout) Template(i int) resource.Template { return l.Source(i).Templates[l.Rows[i].at] }
 
 // Tool is the definition behind row i, which must be of that Kind.
-func (l *Layout) Tool(i int) client.Tool { return l.Source(i).Tools[l.Rows[i].at] }
+func (l *Layout) Tool(i int) resource.Tool { return l.Source(i).Tools[l.Rows[i].at] }
 
 // Prompt is the definition behind row i, which must be of that Kind.
-func (l *Layout) Prompt(i int) client.Prompt { return l.Source(i).Prompts[l.Rows[i].at] }
+func (l *Layout) Prompt(i int) resource.Prompt { return l.Source(i).Prompts[l.Rows[i].at] }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 )
 
@@ -45,8 +46,8 @@ type attached struct {
 	stop context.CancelFunc
 	// incoming replaces Tree when its listing ends, so that rows do not go and come back.
 	incoming *Tree
-	opened   map[string]*client.Resource
-	kept     *client.Resource
+	opened   map[string]*resource.Resource
+	kept     *resource.Resource
 }
 
 // NewLive returns a tree with no servers.
@@ -106,7 +107,7 @@ func (l *Live) snapshot() *Snapshot {
 	for i, server := range l.servers {
 		sources[i], listings[server.Name] = server.Source, server.Listing
 		if server.kept != nil {
-			sources[i].Guests = []*client.Resource{server.kept}
+			sources[i].Guests = []*resource.Resource{server.kept}
 		}
 		sources[i].Guests = slices.AppendSeq(sources[i].Guests, maps.Values(server.opened))
 	}
@@ -120,7 +121,7 @@ const headStart = 100 * time.Millisecond
 // Attach adds a server, and follows its listings until Detach or the end of ctx.
 func (l *Live) Attach(ctx context.Context, conn *client.Conn) {
 	ctx, stop := context.WithCancel(ctx)
-	server := &attached{Source: Source{Name: conn.Name(), Tree: NewTree()}, stop: stop, opened: map[string]*client.Resource{}}
+	server := &attached{Source: Source{Name: conn.Name(), Tree: NewTree()}, stop: stop, opened: map[string]*resource.Resource{}}
 	l.enqueue(func() bool {
 		l.servers = append(l.servers, server)
 		return true
@@ -143,7 +144,7 @@ func (l *Live) Attach(ctx context.Context, conn *client.Conn) {
 	}()
 }
 
-func (a *attached) receive(page client.Page[client.Resource]) (changed bool) {
+func (a *attached) receive(page resource.Page[resource.Resource]) (changed bool) {
 	if page.First || a.incoming == nil {
 		a.incoming = NewTree()
 	}
@@ -162,7 +163,7 @@ func (a *attached) receive(page client.Page[client.Resource]) (changed bool) {
 	return true
 }
 
-func collect[T any](l *Live, pages iter.Seq[client.Page[T]], into *[]T) {
+func collect[T any](l *Live, pages iter.Seq[resource.Page[T]], into *[]T) {
 	defer crash.Guard()
 	var items []T
 	for page := range pages {
@@ -191,7 +192,7 @@ func (l *Live) Detach(name string) {
 }
 
 // Open adds resources that a server does not list, such as a template's result.
-func (l *Live) Open(name string, resources ...client.Resource) {
+func (l *Live) Open(name string, resources ...resource.Resource) {
 	l.with(name, func(server *attached) {
 		for i := range resources {
 			server.opened[resources[i].URI] = &resources[i]
@@ -216,16 +217,16 @@ func (l *Live) with(name string, change func(*attached)) {
 
 // Keep holds one resource in the tree even if its server stops listing it, and
 // lets go of the one before. With nil it holds none.
-func (l *Live) Keep(name string, resource *client.Resource) {
+func (l *Live) Keep(name string, listed *resource.Resource) {
 	l.enqueue(func() (changed bool) {
 		for _, server := range l.servers {
 			if kept := server.kept; kept != nil && server.opened[kept.URI] == nil {
 				i, found := l.layout.Find(Key{server.Name, Resource, kept.URI})
 				changed = changed || found && l.layout.Rows[i].Unlisted()
 			}
-			if server.kept = nil; server.Name == name && resource != nil {
-				server.kept = resource
-				_, found := l.layout.Find(Key{name, Resource, resource.URI})
+			if server.kept = nil; server.Name == name && listed != nil {
+				server.kept = listed
+				_, found := l.layout.Find(Key{name, Resource, listed.URI})
 				changed = changed || !found
 			}
 		}

@@ -1,6 +1,8 @@
 package catalog
 
-import "github.com/mcpview/mcpview/client"
+import (
+	"github.com/mcpview/mcpview/client/resource"
+)
 
 // Kind says what a row stands for.
 type Kind uint8
@@ -31,7 +33,7 @@ type Key struct {
 // Row is one line of the tree. It is kept small: there may be millions.
 type Row struct {
 	// Item describes a resource, or a template, tool or prompt in the same terms. Other rows have none.
-	Item *client.Resource
+	Item *resource.Resource
 	// Group is set when rows follow beneath this one.
 	Group *Group
 	// Parent is the index of the row above this one in the tree, or -1.

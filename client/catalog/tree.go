@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/natural"
 )
 
@@ -25,16 +25,18 @@ type folder struct {
 	prefix   string
 	parent   *folder
 	children []*folder
-	leaves   []*client.Resource
+	leaves   []*resource.Resource
 	// self is the resource whose URI names this folder.
-	self     *client.Resource
+	self     *resource.Resource
 	unsorted bool
 }
 
-func (f *folder) label(leaf *client.Resource) string { return labelOf(leaf, leaf.URI[len(f.prefix):]) }
+func (f *folder) label(leaf *resource.Resource) string {
+	return labelOf(leaf, leaf.URI[len(f.prefix):])
+}
 
 type labelled struct {
-	leaf  *client.Resource
+	leaf  *resource.Resource
 	label string
 }
 
@@ -45,19 +47,19 @@ func NewTree() *Tree {
 }
 
 // Add puts a page of resources in the tree, which keeps the slice.
-func (t *Tree) Add(page []client.Resource) {
+func (t *Tree) Add(page []resource.Resource) {
 	for i := range page {
 		t.Put(&page[i])
 	}
 }
 
 // Put is Add for one resource.
-func (t *Tree) Put(resource *client.Resource) {
-	if prefix := folderOf(resource.URI); prefix != t.recent.prefix {
+func (t *Tree) Put(listed *resource.Resource) {
+	if prefix := folderOf(listed.URI); prefix != t.recent.prefix {
 		t.recent = t.folder(prefix)
 	}
 	home := t.recent
-	home.leaves = append(home.leaves, resource)
+	home.leaves = append(home.leaves, listed)
 	home.unsorted = true
 	t.count++
 }
@@ -119,8 +121,8 @@ func (t *Tree) sort(f *folder) {
 }
 
 // borrow adds those of guests that the listing lacks, until giveBack is called.
-func (t *Tree) borrow(guests []*client.Resource) (unlisted map[*client.Resource]bool, giveBack func()) {
-	wanted, homes := map[string]*client.Resource{}, map[*folder]bool{}
+func (t *Tree) borrow(guests []*resource.Resource) (unlisted map[*resource.Resource]bool, giveBack func()) {
+	wanted, homes := map[string]*resource.Resource{}, map[*folder]bool{}
 	for _, guest := range guests {
 		wanted[guest.URI] = guest
 		homes[t.folder(folderOf(guest.URI))] = true
@@ -135,7 +137,7 @@ func (t *Tree) borrow(guests []*client.Resource) (unlisted map[*client.Resource]
 			}
 		}
 	}
-	unlisted = map[*client.Resource]bool{}
+	unlisted = map[*resource.Resource]bool{}
 	for _, guest := range wanted {
 		unlisted[guest] = true
 		t.Put(guest)
@@ -143,7 +145,7 @@ func (t *Tree) borrow(guests []*client.Resource) (unlisted map[*client.Resource]
 	return unlisted, func() {
 		t.count -= len(unlisted)
 		for home := range homes {
-			home.leaves = slices.DeleteFunc(home.leaves, func(leaf *client.Resource) bool { return unlisted[leaf] })
+			home.leaves = slices.DeleteFunc(home.leaves, func(leaf *resource.Resource) bool { return unlisted[leaf] })
 			for _, child := range home.children {
 				if unlisted[child.self] {
 					child.self = nil

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // maxDepth is how many folders deep the tree goes. The rest of a deeper URI is its last segment.
@@ -61,13 +61,13 @@ func Readable(text string) string {
 
 // labelOf is what the tree calls a resource: the last segment of its URI when
 // the server's name adds nothing to that, and otherwise its title or name.
-func labelOf(resource *client.Resource, segment string) string {
-	plain, name := Readable(segment), resource.Name
+func labelOf(listed *resource.Resource, segment string) string {
+	plain, name := Readable(segment), listed.Name
 	switch {
 	case name == segment && name != "":
 		return name
-	case name == plain || name == resource.URI || strings.HasSuffix(name, "/"+plain):
-		return cmp.Or(plain, resource.Title, "(empty URI)")
+	case name == plain || name == listed.URI || strings.HasSuffix(name, "/"+plain):
+		return cmp.Or(plain, listed.Title, "(empty URI)")
 	}
-	return cmp.Or(resource.Title, name, plain)
+	return cmp.Or(listed.Title, name, plain)
 }

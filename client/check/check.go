@@ -14,11 +14,13 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
+	"github.com/mcpview/mcpview/client/wirelog"
 )
 
 // SeverityInfo marks a finding that is worth knowing, and no fault.
-const SeverityInfo client.Severity = "info"
+const SeverityInfo resource.Severity = "info"
 
 // Limits of a check that is not of All.
 const (
@@ -33,13 +35,13 @@ type Options struct {
 	// All reads every resource and lists every finding.
 	All bool
 	// Log, if set, is the connection's, and shows what the server wrote to stderr.
-	Log *client.Log
+	Log *wirelog.Log
 	// Progress, if set, is told after each read.
 	Progress func(done, total int)
 }
 
 // Finding is one thing that is wrong, in the same terms as the client's own.
-type Finding = client.Deviation
+type Finding = resource.Deviation
 
 // Report is the outcome of a check.
 type Report struct {
@@ -53,7 +55,7 @@ type Report struct {
 }
 
 // Count is the number of findings of a severity.
-func (r *Report) Count(severity client.Severity) (n int) {
+func (r *Report) Count(severity resource.Severity) (n int) {
 	for _, finding := range r.Findings {
 		if finding.Severity == severity {
 			n++
@@ -74,7 +76,7 @@ type checker struct {
 // It ends with requests that may crash a faulty server, so conn should not be needed afterwards.
 func Run(ctx context.Context, conn *client.Conn, options Options) (*Report, error) {
 	c := &checker{conn: conn, options: options, noted: map[*rule]int{}}
-	if err := conn.Ready(ctx); errors.Is(err, client.ErrNeedsLogin) {
+	if err := conn.Ready(ctx); errors.Is(err, resource.ErrNeedsLogin) {
 		c.note(needsLogin, "", err.Error())
 	} else if err != nil {
 		c.note(unreachable, "", err.Error())
@@ -87,15 +89,15 @@ func Run(ctx context.Context, conn *client.Conn, options Options) (*Report, erro
 
 func (c *checker) examine(ctx context.Context) {
 	chosen := sample{all: c.options.All}
-	c.Resources = each(c, c.conn.Resources(ctx), func(resource client.Resource) {
-		c.checkURI(resource.URI)
-		if !resource.IsDirectory() {
-			chosen.offer(resource)
+	c.Resources = each(c, c.conn.Resources(ctx), func(listed resource.Resource) {
+		c.checkURI(listed.URI)
+		if !listed.IsDirectory() {
+			chosen.offer(listed)
 		}
 	})
-	c.Templates = each(c, c.conn.Templates(ctx), func(t client.Template) { c.checkDefinition(t.URITemplate, t.Raw) })
-	c.Tools = each(c, c.conn.Tools(ctx), func(t client.Tool) { c.checkDefinition(t.Name, t.Raw) })
-	c.Prompts = each(c, c.conn.Prompts(ctx), func(p client.Prompt) { c.checkDefinition(p.Name, p.Raw) })
+	c.Templates = each(c, c.conn.Templates(ctx), func(t resource.Template) { c.checkDefinition(t.URITemplate, t.Raw) })
+	c.Tools = each(c, c.conn.Tools(ctx), func(t resource.Tool) { c.checkDefinition(t.Name, t.Raw) })
+	c.Prompts = each(c, c.conn.Prompts(ctx), func(p resource.Prompt) { c.checkDefinition(p.Name, p.Raw) })
 	if offers := c.conn.Status().Offers; offers.Resources && !offers.Subscribe {
 		c.note(noSubscriptions, "", "the server does not offer subscriptions")
 	}
@@ -117,7 +119,7 @@ func (c *checker) checkStderr(ctx context.Context) {
 	if c.options.Log == nil {
 		return
 	}
-	counts := map[client.LogKind]int{}
+	counts := map[wirelog.Kind]int{}
 	for entries := range c.options.Log.Follow(ctx) {
 		for _, entry := range entries {
 			if entry.Server == c.conn.Name() {
@@ -126,7 +128,7 @@ func (c *checker) checkStderr(ctx context.Context) {
 		}
 		break
 	}
-	if lines := counts[client.LogStderr]; lines >= max(floodLines, linesPerRequest*counts[client.LogRequest]) {
+	if lines := counts[wirelog.Stderr]; lines >= max(floodLines, linesPerRequest*counts[wirelog.Request]) {
 		c.note(noisyStderr, "", "the server wrote at least "+content.Count(lines, "line")+" to stderr")
 	}
 }
@@ -146,7 +148,7 @@ func each[T any](c *checker, pages iter.Seq2[[]T, error], visit func(T)) (count 
 
 // checkDefinition looks at the JSON of a template, tool or prompt, which a model reads too.
 func (c *checker) checkDefinition(name, raw string) {
-	for _, found := range bundle.Inspect(client.Resource{}, &client.Reading{Parts: []client.Part{{Data: stringsIn(raw)}}}) {
+	for _, found := range bundle.Inspect(resource.Resource{}, &resource.Reading{Parts: []resource.Part{{Data: stringsIn(raw)}}}) {
 		found.Line, found.Detail = 0, found.Detail+" in the definition"
 		c.noteFound(name, found)
 	}
@@ -185,7 +187,7 @@ func (c *checker) finish() {
 		finding := &c.Findings[i]
 		finding.URI, finding.Detail = secrets.Masked(finding.URI), secrets.Masked(finding.Detail)
 	}
-	order := []client.Severity{client.SeverityError, client.SeverityWarning, SeverityInfo}
+	order := []resource.Severity{resource.SeverityError, resource.SeverityWarning, SeverityInfo}
 	slices.SortStableFunc(c.Findings, func(x, y Finding) int {
 		return cmp.Or(slices.Index(order, x.Severity)-slices.Index(order, y.Severity), cmp.Compare(x.Code, y.Code))
 	})

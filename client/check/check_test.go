@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func run(t *testing.T, server *mcptest.Server, options Options) *Report {
@@ -111,10 +112,10 @@ func TestALargeServerIsSampledUnlessAllIsAskedFor(t *testing.T) {
 func TestTheSampleSpansTheListingAndHasItsLargest(t *testing.T) {
 	var s sample
 	for i := range 10_001 {
-		s.offer(client.Resource{URI: fmt.Sprintf("%05d", i), Size: int64(i % 778 / 777 * (20_000 - i))})
+		s.offer(resource.Resource{URI: fmt.Sprintf("%05d", i), Size: int64(i % 778 / 777 * (20_000 - i))})
 	}
 	chosen := s.resources()
-	if len(chosen) != Sample || chosen[Sample-1].URI < "09900" || !slices.ContainsFunc(chosen, func(r client.Resource) bool { return r.URI == "00777" }) {
+	if len(chosen) != Sample || chosen[Sample-1].URI < "09900" || !slices.ContainsFunc(chosen, func(r resource.Resource) bool { return r.URI == "00777" }) {
 		t.Errorf("%d, ending at %s", len(chosen), chosen[len(chosen)-1].URI)
 	}
 }
@@ -159,13 +160,13 @@ func FuzzJudgeURI(f *testing.F) {
 
 func TestTheManualHasEveryCode(t *testing.T) {
 	var text [3][]byte
-	for i, path := range []string{"../../docs/check.md", "rules.go", "../deviation.go"} {
+	for i, path := range []string{"../../docs/check.md", "rules.go", "../internal/deviation/kinds.go"} {
 		var err error
 		if text[i], err = os.ReadFile(path); err != nil {
 			t.Fatal(err)
 		}
 	}
-	codes := regexp.MustCompile(`&(?:rule|fault)\{"([^"]+)"`).FindAllSubmatch(slices.Concat(text[1], text[2]), -1)
+	codes := regexp.MustCompile(`(?:&rule\{|= fault\(|= warning\()"([^"]+)"`).FindAllSubmatch(slices.Concat(text[1], text[2]), -1)
 	if len(codes) < 40 {
 		t.Fatalf("only %d codes", len(codes))
 	}

@@ -12,9 +12,9 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/client/support/ordered"
 )
@@ -39,22 +39,22 @@ type Measured struct {
 func (m Measured) URI() string { return secrets.Masked(m.uri) }
 
 type read struct {
-	resource client.Resource
-	reading  *client.Reading
+	resource resource.Resource
+	reading  *resource.Reading
 	took     time.Duration
 	found    []bundle.Finding
 	err      error
 }
 
-func (c *checker) read(ctx context.Context, resource client.Resource) read {
+func (c *checker) read(ctx context.Context, listed resource.Resource) read {
 	start := time.Now()
-	reading, err := c.conn.Read(ctx, resource.URI)
-	r := read{resource: resource, reading: reading, took: time.Since(start), err: err}
-	r.found = bundle.Inspect(resource, cmp.Or(reading, &client.Reading{}))
+	reading, err := c.conn.Read(ctx, listed.URI)
+	r := read{resource: listed, reading: reading, took: time.Since(start), err: err}
+	r.found = bundle.Inspect(listed, cmp.Or(reading, &resource.Reading{}))
 	return r
 }
 
-func (c *checker) readAll(ctx context.Context, resources []client.Resource) {
+func (c *checker) readAll(ctx context.Context, resources []resource.Resource) {
 	bySize := func(x, y Measured) int { return cmp.Compare(y.Bytes, x.Bytes) }
 	byTime := func(x, y Measured) int { return cmp.Compare(y.Took, x.Took) }
 	for r := range ordered.Map(ctx, concurrentReads, slices.Values(resources), c.read) {
@@ -74,7 +74,7 @@ func (c *checker) readAll(ctx context.Context, resources []client.Resource) {
 	for _, m := range candidates {
 		if m.Took >= notableTime {
 			c.conn.Refresh(m.uri)
-			m.Took = min(m.Took, c.read(ctx, client.Resource{URI: m.uri}).took)
+			m.Took = min(m.Took, c.read(ctx, resource.Resource{URI: m.uri}).took)
 		}
 		c.Slowest = rank(c.Slowest, m, ranked, byTime)
 	}
@@ -103,13 +103,13 @@ func (c *checker) judge(r read) {
 	}
 	if r.err != nil {
 		kind := unreadable
-		if errors.Is(r.err, client.ErrNeedsInput) {
+		if errors.Is(r.err, resource.ErrNeedsInput) {
 			kind = needsInput
-		} else if errors.Is(r.err, client.ErrTooLarge) {
+		} else if errors.Is(r.err, resource.ErrTooLarge) {
 			kind = tooLarge
 		}
 		cause := strings.TrimPrefix(r.err.Error(), c.conn.Name()+": "+uri+": ")
-		if refusal, ok := errors.AsType[*client.RPCError](r.err); ok && strings.Contains(cause, refusal.Error()) {
+		if refusal, ok := errors.AsType[*resource.RPCError](r.err); ok && strings.Contains(cause, refusal.Error()) {
 			cause = refusal.Error() // without the advice to look at the listing
 		}
 		c.note(kind, uri, cause)
@@ -121,7 +121,7 @@ func (c *checker) judge(r read) {
 		c.note(noContents, uri, "the read has no parts")
 		return
 	}
-	if listed := r.resource.Size; listed != client.UnknownSize && listed != int64(r.reading.Size()) {
+	if listed := r.resource.Size; listed != resource.UnknownSize && listed != int64(r.reading.Size()) {
 		c.note(sizeMismatch, uri, fmt.Sprintf("it is listed as %s, but has %s", content.Count(listed, "byte"), content.Number(r.reading.Size())))
 	}
 	listed, sent := content.MediaType(r.resource.MIMEType), content.MediaType(parts[0].MIMEType)
@@ -138,7 +138,7 @@ func (c *checker) judge(r read) {
 // signed are the types that their first bytes always give away.
 var signed = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf", "application/gzip"}
 
-func judgeType(declared string, part client.Part) (*rule, string) {
+func judgeType(declared string, part resource.Part) (*rule, string) {
 	text, isText := content.Decode(part)
 	isJSON := content.IsJSONType(declared)
 	textual := isJSON || strings.HasPrefix(declared, "text/")

@@ -1,31 +1,33 @@
 package check
 
-import "github.com/mcpview/mcpview/client"
+import (
+	"github.com/mcpview/mcpview/client/resource"
+)
 
 // rule is a kind of finding that the client does not record itself.
 type rule struct {
 	code     string
-	severity client.Severity
+	severity resource.Severity
 	remedy   string
 }
 
 var (
-	unreachable     = &rule{"unreachable", client.SeverityError, "Check the address or the command; --log FILE records what was said."}
-	needsLogin      = &rule{"needs-login", client.SeverityError, "Give a key with -H, or run 'mcpview login'."}
-	listFailed      = &rule{"list-failed", client.SeverityError, "Answer every page of the listing, up to its end."}
-	invalidURI      = &rule{"invalid-uri", client.SeverityError, "Use an absolute URI, with a scheme, and percent-encode what RFC 3986 does not allow."}
-	unreadable      = &rule{"unreadable", client.SeverityError, "Serve the resource, or leave it out of the listing."}
-	schemaViolation = &rule{"schema-violation", client.SeverityError, "Correct the content, or the schema in its _meta."}
+	unreachable     = &rule{"unreachable", resource.SeverityError, "Check the address or the command; --log FILE records what was said."}
+	needsLogin      = &rule{"needs-login", resource.SeverityError, "Give a key with -H, or run 'mcpview login'."}
+	listFailed      = &rule{"list-failed", resource.SeverityError, "Answer every page of the listing, up to its end."}
+	invalidURI      = &rule{"invalid-uri", resource.SeverityError, "Use an absolute URI, with a scheme, and percent-encode what RFC 3986 does not allow."}
+	unreadable      = &rule{"unreadable", resource.SeverityError, "Serve the resource, or leave it out of the listing."}
+	schemaViolation = &rule{"schema-violation", resource.SeverityError, "Correct the content, or the schema in its _meta."}
 
-	fragileURI       = &rule{"fragile-uri", client.SeverityWarning, "List the URI in its normal form; clients that parse it will ask for that."}
-	noContents       = &rule{"no-contents", client.SeverityWarning, "Send one part, with empty text if the resource is empty."}
-	sizeMismatch     = &rule{"size-mismatch", client.SeverityWarning, "Give the size in bytes before any base64, or leave it out."}
-	typeMismatch     = &rule{"mime-mismatch", client.SeverityWarning, "Give the MIME type that the content has, in the listing and in the read."}
-	textInBlob       = &rule{"text-in-blob", client.SeverityWarning, "Send UTF-8 text in text; many clients do not decode a blob for the model."}
-	tooLarge         = &rule{"too-large", client.SeverityWarning, "Offer it in pieces through a template; --max-message lets mcpview read it."}
-	noisyStderr      = &rule{"noisy-stderr", client.SeverityWarning, "Log less by default; the server blocks when a client does not drain stderr."}
-	secret           = &rule{"secret", client.SeverityWarning, "Keep credentials out of what is served, and replace one that has been."}
-	hiddenCharacters = &rule{"hidden-characters", client.SeverityWarning, "Remove them; a model or a terminal obeys what a person cannot see."}
+	fragileURI       = &rule{"fragile-uri", resource.SeverityWarning, "List the URI in its normal form; clients that parse it will ask for that."}
+	noContents       = &rule{"no-contents", resource.SeverityWarning, "Send one part, with empty text if the resource is empty."}
+	sizeMismatch     = &rule{"size-mismatch", resource.SeverityWarning, "Give the size in bytes before any base64, or leave it out."}
+	typeMismatch     = &rule{"mime-mismatch", resource.SeverityWarning, "Give the MIME type that the content has, in the listing and in the read."}
+	textInBlob       = &rule{"text-in-blob", resource.SeverityWarning, "Send UTF-8 text in text; many clients do not decode a blob for the model."}
+	tooLarge         = &rule{"too-large", resource.SeverityWarning, "Offer it in pieces through a template; --max-message lets mcpview read it."}
+	noisyStderr      = &rule{"noisy-stderr", resource.SeverityWarning, "Log less by default; the server blocks when a client does not drain stderr."}
+	secret           = &rule{"secret", resource.SeverityWarning, "Keep credentials out of what is served, and replace one that has been."}
+	hiddenCharacters = &rule{"hidden-characters", resource.SeverityWarning, "Remove them; a model or a terminal obeys what a person cannot see."}
 
 	largest         = &rule{"largest", SeverityInfo, "Offer a summary or pieces too, if a model is to read it."}
 	slowest         = &rule{"slowest", SeverityInfo, "Cache it, or prepare it before it is asked for."}

@@ -3,24 +3,24 @@ package check
 import (
 	"slices"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // sample picks resources evenly from a listing of unknown length, the same ones each time.
 type sample struct {
 	all bool
 	// kept has every 2^halvings-th resource.
-	kept              []client.Resource
+	kept              []resource.Resource
 	offered, halvings int
-	largest           client.Resource
+	largest           resource.Resource
 }
 
-func (s *sample) offer(resource client.Resource) {
+func (s *sample) offer(listed resource.Resource) {
 	if s.offered%(1<<s.halvings) == 0 {
-		s.kept = append(s.kept, resource)
+		s.kept = append(s.kept, listed)
 	}
-	if s.offered++; resource.Size > s.largest.Size {
-		s.largest = resource
+	if s.offered++; listed.Size > s.largest.Size {
+		s.largest = listed
 	}
 	if !s.all && len(s.kept) == 2*Sample {
 		s.kept = spread(s.kept, Sample)
@@ -29,7 +29,7 @@ func (s *sample) offer(resource client.Resource) {
 }
 
 // resources includes the one that is listed as the largest.
-func (s *sample) resources() []client.Resource {
+func (s *sample) resources() []resource.Resource {
 	if s.all {
 		return s.kept
 	}
@@ -40,8 +40,8 @@ func (s *sample) resources() []client.Resource {
 	return chosen
 }
 
-func spread(resources []client.Resource, n int) []client.Resource {
-	chosen := make([]client.Resource, n)
+func spread(resources []resource.Resource, n int) []resource.Resource {
+	chosen := make([]resource.Resource, n)
 	for i := range chosen {
 		chosen[i] = resources[i*len(resources)/n]
 	}

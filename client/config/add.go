@@ -14,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 // Add is AddTarget for a URL or a command line, which may start with KEY=VALUE words.
@@ -128,14 +129,14 @@ func Split(commandLine string) ([]string, error) {
 }
 
 // ParseTransport reads the name of a transport, as in --transport.
-func ParseTransport(name string) (client.Transport, error) {
+func ParseTransport(name string) (transport.Kind, error) {
 	switch strings.ToLower(name) {
 	case "", "auto", "stdio":
-		return client.AutoTransport, nil
+		return transport.Auto, nil
 	case "sse":
-		return client.SSE, nil
+		return transport.SSE, nil
 	case "http", "streamable-http", "streamable_http", "streamablehttp":
-		return client.StreamableHTTP, nil
+		return transport.StreamableHTTP, nil
 	}
 	return "", fmt.Errorf("%q is not one of auto, http and sse", name)
 }

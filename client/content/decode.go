@@ -7,7 +7,7 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html/charset"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // sample is how many leading bytes decide what some content is.
@@ -26,13 +26,13 @@ func Sniff(data string) string { return MediaType(mimetype.Detect(head(data)).St
 
 // Decode returns a part's text as UTF-8 without a byte order mark, whether it
 // came as text or in a blob. UTF-8 is not copied.
-func Decode(part client.Part) (text string, isText bool) {
+func Decode(part resource.Part) (text string, isText bool) {
 	text, _, isText = DecodeCharset(part)
 	return text, isText
 }
 
 // DecodeCharset is Decode that also names the character set, such as "utf-8" or "utf-16le".
-func DecodeCharset(part client.Part) (text, name string, isText bool) {
+func DecodeCharset(part resource.Part) (text, name string, isText bool) {
 	text, name = part.Data, "utf-8"
 	if !part.Blob {
 		return strings.TrimPrefix(text, byteOrderMark), name, true

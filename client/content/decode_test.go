@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func TestDecodeBlobs(t *testing.T) {
@@ -28,7 +28,7 @@ func TestDecodeBlobs(t *testing.T) {
 		{"a stray zero", "", padding + "\x00", padding + "\x00"},
 		{"PDF", "", "%PDF-1.4\n", ""},
 	} {
-		text, isText := Decode(client.Part{MIMEType: c.mimeType, Data: c.data, Blob: true})
+		text, isText := Decode(resource.Part{MIMEType: c.mimeType, Data: c.data, Blob: true})
 		if text != c.want || isText != (c.want != "") {
 			t.Errorf("%s: got %.40q, %v", c.name, text, isText)
 		}
@@ -36,7 +36,7 @@ func TestDecodeBlobs(t *testing.T) {
 }
 
 func TestTextIsNotDecodedTwice(t *testing.T) {
-	if text, _ := Decode(client.Part{MIMEType: "text/plain; charset=latin1", Data: "Köln"}); text != "Köln" {
+	if text, _ := Decode(resource.Part{MIMEType: "text/plain; charset=latin1", Data: "Köln"}); text != "Köln" {
 		t.Errorf("got %q", text)
 	}
 }

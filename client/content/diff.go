@@ -8,12 +8,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // Diff returns the unified diff between two versions of a part, or "" if they
 // are the same. JSON is compared in its laid-out form. The result is not yet safe to print.
-func Diff(ctx context.Context, name string, old, new client.Part) (string, error) {
+func Diff(ctx context.Context, name string, old, new resource.Part) (string, error) {
 	if old.Data == new.Data {
 		return "", nil
 	}
@@ -31,7 +31,7 @@ func Diff(ctx context.Context, name string, old, new client.Part) (string, error
 
 // Comparable returns two versions as the texts that are best compared. It
 // fails for binary content, and when only the encoding differs.
-func Comparable(ctx context.Context, old, new client.Part) (before, after string, ok bool) {
+func Comparable(ctx context.Context, old, new resource.Part) (before, after string, ok bool) {
 	before, wasText := Decode(old)
 	after, isText := Decode(new)
 	if !wasText || !isText || before == after {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func TestDiff(t *testing.T) {
@@ -22,7 +22,7 @@ func TestDiff(t *testing.T) {
 		{"[1]\n", "[ 1 ]\n", header + "@@ -1,1 +1,1 @@\n-[1]\n+[ 1 ]\n"},
 		{"\x00", "\x00\x01", header + "The bytes differ: 1 B before, 2 B now\n"},
 	} {
-		got, err := Diff(t.Context(), "a", client.Part{Data: c.old, Blob: true}, client.Part{Data: c.new, Blob: true})
+		got, err := Diff(t.Context(), "a", resource.Part{Data: c.old, Blob: true}, resource.Part{Data: c.new, Blob: true})
 		if got != c.want || err != nil {
 			t.Errorf("%q to %q: got %q, %v", c.old, c.new, got, err)
 		}
@@ -32,7 +32,7 @@ func TestDiff(t *testing.T) {
 func TestDiffIsCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Diff(ctx, "a", client.Part{Data: "1"}, client.Part{Data: "2"}); !errors.Is(err, context.Canceled) {
+	if _, err := Diff(ctx, "a", resource.Part{Data: "1"}, resource.Part{Data: "2"}); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 }

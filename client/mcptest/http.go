@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 const sessionHeader = "Mcp-Session-Id"
@@ -26,7 +26,7 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	out := &stream{server: s, w: w, events: w}
 	defer out.close()
 	switch {
-	case s.Way.Transport == client.SSE:
+	case s.Way.Transport == transport.SSE:
 		s.serveSSE(w, r, out, body)
 	case r.URL.Path != "/mcp":
 		http.NotFound(w, r)

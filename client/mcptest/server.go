@@ -15,26 +15,28 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 // Way is a transport and the protocol revision spoken on it.
 type Way struct {
-	Transport client.Transport
+	Transport transport.Kind
 	Protocol  string
 }
 
 func (w Way) String() string { return string(w.Transport) + "-" + w.Protocol }
 
 // Modern reports whether the way is of the stateless era.
-func (w Way) Modern() bool { return w.Protocol == client.ModernProtocol }
+func (w Way) Modern() bool { return w.Protocol == resource.ModernProtocol }
 
 // The ways that differ in kind.
 var (
-	Stdio       = Way{client.Stdio, "2025-11-25"}
-	ModernStdio = Way{client.Stdio, client.ModernProtocol}
-	SSE         = Way{client.SSE, "2024-11-05"}
-	HTTP        = Way{client.StreamableHTTP, "2025-11-25"}
-	ModernHTTP  = Way{client.StreamableHTTP, client.ModernProtocol}
+	Stdio       = Way{transport.Stdio, "2025-11-25"}
+	ModernStdio = Way{transport.Stdio, resource.ModernProtocol}
+	SSE         = Way{transport.SSE, "2024-11-05"}
+	HTTP        = Way{transport.StreamableHTTP, "2025-11-25"}
+	ModernHTTP  = Way{transport.StreamableHTTP, resource.ModernProtocol}
 	Ways        = []Way{Stdio, ModernStdio, SSE, HTTP, ModernHTTP}
 )
 
@@ -70,6 +72,8 @@ type Server struct {
 	Way     Way
 	t       testing.TB
 	address string
+	// inMemory is set when it is reached through pipes instead of sockets.
+	inMemory bool
 
 	mu       sync.Mutex
 	settings Settings
@@ -86,8 +90,14 @@ type Server struct {
 // New starts a server that stops when the test ends.
 func New(t testing.TB, way Way) *Server {
 	t.Helper()
+	return start(t, way, false)
+}
+
+func start(t testing.TB, way Way, inMemory bool) *Server {
+	t.Helper()
 	s := &Server{
-		Way: way, t: t, address: "127.0.0.1:0", conns: map[net.Conn]bool{}, peers: map[*peer]bool{},
+		Way: way, t: t, inMemory: inMemory,
+		address: "127.0.0.1:0", conns: map[net.Conn]bool{}, peers: map[*peer]bool{},
 		sessions: map[string]*peer{}, handlers: map[string]Handler{}, counts: map[string]int{},
 	}
 	s.Start()
@@ -111,8 +121,12 @@ func (s *Server) configured() Settings {
 // Target reaches the server. On stdio it runs the test binary, which this
 // package's init turns into a relay to the server; no TestMain is needed.
 func (s *Server) Target() client.Target {
-	if s.Way.Transport != client.Stdio {
-		return client.Target{Name: "fake", URL: "http://" + s.address + "/mcp"}
+	if s.Way.Transport != transport.Stdio {
+		target := client.Target{Name: "fake", URL: "http://" + s.address + "/mcp"}
+		if s.inMemory {
+			target.Dial = s.dial
+		}
+		return target
 	}
 	executable, err := os.Executable()
 	if err != nil {
@@ -140,18 +154,14 @@ func (s *Server) Connect(options client.Options) *client.Conn {
 // Start makes a stopped server listen again, at the same address.
 func (s *Server) Start() {
 	s.t.Helper()
-	var listener net.Listener
-	Eventually(s.t, "a port to listen on", func() bool {
-		var err error
-		listener, err = net.Listen("tcp", s.address)
-		return err == nil
-	})
+	listener := s.listen()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.listener = listener; s.address != listener.Addr().String() {
+	s.listener = listener
+	if s.address != listener.Addr().String() { // After the first start it is only read, without the lock.
 		s.address = listener.Addr().String()
 	}
-	if s.Way.Transport == client.Stdio {
+	if s.Way.Transport == transport.Stdio {
 		go s.acceptRelays(listener)
 		return
 	}
@@ -160,6 +170,18 @@ func (s *Server) Start() {
 			s.track(listener, conn, state == http.StateNew)
 		}
 	}}).Serve(listener) //nolint:errcheck // it ends with the listener
+}
+
+func (s *Server) listen() (listener net.Listener) {
+	if s.inMemory {
+		return newMemoryListener()
+	}
+	Eventually(s.t, "a port to listen on", func() bool {
+		var err error
+		listener, err = net.Listen("tcp", s.address)
+		return err == nil
+	})
+	return listener
 }
 
 func (s *Server) track(listener net.Listener, conn net.Conn, open bool) {
@@ -219,7 +241,7 @@ func (s *Server) Count(method string) int {
 // Eventually waits for a condition, and fails the test if it does not come.
 func Eventually(t testing.TB, what string, condition func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !condition(); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); !condition(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // ArgumentsError says why a tool was not called.
@@ -53,7 +54,7 @@ func Unchecked(what string, source jsontext.Value) string {
 }
 
 // PromptArguments is Arguments for a prompt, whose values are all strings.
-func PromptArguments(prompt client.Prompt, base string, pairs []Pair) (map[string]string, error) {
+func PromptArguments(prompt resource.Prompt, base string, pairs []Pair) (map[string]string, error) {
 	text := jsontext.Value(`{"type":"string"}`)
 	var properties []Member
 	for _, argument := range prompt.Arguments {
@@ -83,7 +84,7 @@ func PromptArguments(prompt client.Prompt, base string, pairs []Pair) (map[strin
 
 // Call runs a tool, unless its arguments break its input schema: that is an
 // *ArgumentsError. The violations are the result's, against the output schema.
-func Call(ctx context.Context, conn *client.Conn, tool client.Tool, arguments jsontext.Value, progress func(client.Progress)) (*client.Reading, []Violation, error) {
+func Call(ctx context.Context, conn *client.Conn, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress)) (*resource.Reading, []Violation, error) {
 	if len(arguments) == 0 {
 		arguments = Object(nil)
 	}
@@ -94,7 +95,7 @@ func Call(ctx context.Context, conn *client.Conn, tool client.Tool, arguments js
 }
 
 // Send is Call with the arguments left unchecked, for a schema that is wrong.
-func Send(ctx context.Context, conn *client.Conn, tool client.Tool, arguments jsontext.Value, progress func(client.Progress)) (*client.Reading, []Violation, error) {
+func Send(ctx context.Context, conn *client.Conn, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress)) (*resource.Reading, []Violation, error) {
 	result, err := conn.Call(ctx, tool, arguments, progress)
 	switch {
 	case err != nil || result.IsError || tool.OutputSchema.Kind() != '{':

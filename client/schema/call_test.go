@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 )
 
@@ -16,7 +17,7 @@ func TestCallChecksBothWays(t *testing.T) {
 	server := mcptest.New(t, mcptest.ModernHTTP)
 	conn := server.Connect(client.Options{})
 	needsN := jsontext.Value(`{"required":["n"]}`)
-	tool := client.Tool{Name: "count", InputSchema: needsN, OutputSchema: needsN}
+	tool := resource.Tool{Name: "count", InputSchema: needsN, OutputSchema: needsN}
 
 	_, _, err := schema.Call(t.Context(), conn, tool, nil, nil)
 	if _, refused := errors.AsType[*schema.ArgumentsError](err); !refused || server.Count("tools/call") > 0 {
@@ -38,7 +39,7 @@ func TestCallChecksBothWays(t *testing.T) {
 func TestUnusableSchemaDoesNotStopACallAndDigitsArriveExactly(t *testing.T) {
 	server := mcptest.New(t, mcptest.HTTP)
 	server.PutTool(mcptest.Tool{Name: "echo"})
-	tool := client.Tool{Name: "echo", InputSchema: jsontext.Value(`{"properties":{"n":{"type":"integer","required":true}}}`)}
+	tool := resource.Tool{Name: "echo", InputSchema: jsontext.Value(`{"properties":{"n":{"type":"integer","required":true}}}`)}
 	arguments, err := schema.Arguments(tool.InputSchema, "", []schema.Pair{{Key: "n", Value: "18446744073709551617"}})
 	if err != nil {
 		t.Fatal(err)

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // A schema can refer to itself, so a description goes only so far.
@@ -19,7 +19,7 @@ const (
 )
 
 // Effect says what a tool's hints promise: "read-only", "makes changes" or "may be destructive".
-func Effect(tool client.Tool) string {
+func Effect(tool resource.Tool) string {
 	switch {
 	case tool.ReadOnly:
 		return "read-only"
@@ -30,7 +30,7 @@ func Effect(tool client.Tool) string {
 }
 
 // DescribeTool writes a tool's definition as Markdown.
-func DescribeTool(tool client.Tool) string {
+func DescribeTool(tool resource.Tool) string {
 	var page page
 	page.begin(cmp.Or(tool.Title, tool.Name), code(tool.Name)+" · "+Effect(tool), tool.Description)
 	page.section("Arguments", Fields(tool.InputSchema))
@@ -41,7 +41,7 @@ func DescribeTool(tool client.Tool) string {
 }
 
 // DescribePrompt writes a prompt's definition as Markdown.
-func DescribePrompt(prompt client.Prompt) string {
+func DescribePrompt(prompt resource.Prompt) string {
 	var page page
 	page.begin(cmp.Or(prompt.Title, prompt.Name), code(prompt.Name), prompt.Description)
 	page.section("Arguments", PromptFields(prompt))
@@ -49,7 +49,7 @@ func DescribePrompt(prompt client.Prompt) string {
 }
 
 // DescribeTemplate writes a resource template's definition as Markdown.
-func DescribeTemplate(template client.Template) string {
+func DescribeTemplate(template resource.Template) string {
 	facts := code(template.URITemplate)
 	if template.MIMEType != "" {
 		facts += " · " + escape(template.MIMEType)
@@ -61,7 +61,7 @@ func DescribeTemplate(template client.Template) string {
 }
 
 // PromptFields are a prompt's arguments, which are all strings.
-func PromptFields(prompt client.Prompt) (fields []Field) {
+func PromptFields(prompt resource.Prompt) (fields []Field) {
 	for _, argument := range prompt.Arguments {
 		field := stringField(argument.Name, argument.Required)
 		field.Description = argument.Description
@@ -71,7 +71,7 @@ func PromptFields(prompt client.Prompt) (fields []Field) {
 }
 
 // TemplateFields are a template's variables. RFC 6570 lets any be left out.
-func TemplateFields(template client.Template) (fields []Field) {
+func TemplateFields(template resource.Template) (fields []Field) {
 	for _, name := range template.Variables() {
 		fields = append(fields, stringField(name, false))
 	}

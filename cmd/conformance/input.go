@@ -5,13 +5,13 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/form"
 )
 
 // acceptDefaults submits the real form as it opens. It declines if something must be typed.
-func acceptDefaults(_ context.Context, request client.InputRequest) (client.InputResponse, error) {
+func acceptDefaults(_ context.Context, request resource.InputRequest) (resource.InputResponse, error) {
 	question := form.ForInput(themes.Default(true), request)
 	question.Update(tea.KeyPressMsg{Code: 's', Mod: tea.ModCtrl})
 	question.Update(tea.KeyPressMsg{Code: 'x', Mod: tea.ModCtrl})

@@ -18,7 +18,9 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/auth"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/client/wirelog"
 )
 
 // scenario is what the suite tells the client.
@@ -62,10 +64,10 @@ func run(address string) error {
 		return err
 	}
 	// The revision is left to be negotiated, as it is for a user.
-	conn := client.Connect(client.Target{Name: "suite", URL: address, Auth: session}, client.Options{Input: acceptDefaults, Log: client.NewLog(os.Stderr)})
+	conn := client.Connect(client.Target{Name: "suite", URL: address, Auth: session}, client.Options{Input: acceptDefaults, Log: wirelog.New(os.Stderr)})
 	defer conn.Close()
 	for {
-		if err := explore(ctx, conn, given); !errors.Is(err, client.ErrNeedsLogin) {
+		if err := explore(ctx, conn, given); !errors.Is(err, resource.ErrNeedsLogin) {
 			return err
 		}
 		if err := session.Login(ctx, client.LoginPrompt{Visit: approve}); err != nil {
@@ -104,8 +106,8 @@ func explore(ctx context.Context, conn *client.Conn, given scenario) error {
 	if err := conn.Ready(ctx); err != nil {
 		return err
 	}
-	var tools []client.Tool
-	if err := each(conn.Tools(ctx), func(tool client.Tool) error { tools = append(tools, tool); return nil }); err != nil {
+	var tools []resource.Tool
+	if err := each(conn.Tools(ctx), func(tool resource.Tool) error { tools = append(tools, tool); return nil }); err != nil {
 		return err
 	}
 	for _, tool := range tools {
@@ -114,8 +116,8 @@ func explore(ctx context.Context, conn *client.Conn, given scenario) error {
 		}
 	}
 	return errors.Join(
-		each(conn.Resources(ctx), func(resource client.Resource) error { _, err := conn.Read(ctx, resource.URI); return err }),
-		each(conn.Prompts(ctx), func(prompt client.Prompt) error { _, err := conn.GetPrompt(ctx, prompt.Name, nil); return err }),
+		each(conn.Resources(ctx), func(listed resource.Resource) error { _, err := conn.Read(ctx, listed.URI); return err }),
+		each(conn.Prompts(ctx), func(prompt resource.Prompt) error { _, err := conn.GetPrompt(ctx, prompt.Name, nil); return err }),
 	)
 }
 
@@ -132,7 +134,7 @@ func each[T any](pages iter.Seq2[[]T, error], use func(T) error) error {
 }
 
 // call fails only for want of a login: the suite judges the rest by what reaches it.
-func call(ctx context.Context, conn *client.Conn, tool, first client.Tool, given scenario) error {
+func call(ctx context.Context, conn *client.Conn, tool, first resource.Tool, given scenario) error {
 	var pairs []schema.Pair
 	for _, field := range schema.Fields(tool.InputSchema) {
 		if field.Name == "schema" { // the suite wants its first tool's schema back
@@ -150,7 +152,7 @@ func call(ctx context.Context, conn *client.Conn, tool, first client.Tool, given
 			_, err = conn.Call(ctx, tool, scripted.Arguments, nil)
 		}
 	}
-	if err != nil && !errors.Is(err, client.ErrNeedsLogin) {
+	if err != nil && !errors.Is(err, resource.ErrNeedsLogin) {
 		fmt.Fprintln(os.Stderr, err)
 		return nil
 	}

@@ -16,6 +16,8 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/wirelog"
 	"github.com/mcpview/mcpview/tui/desktop"
 )
 
@@ -29,9 +31,9 @@ type app struct {
 	// live is set, before connecting, by commands that follow changes.
 	live bool
 	// input answers a server's requests for input. It is set before connecting.
-	input func(context.Context, client.InputRequest) (client.InputResponse, error)
+	input func(context.Context, resource.InputRequest) (resource.InputResponse, error)
 	// terminal answers what a server's command asks on its terminal. It is set before connecting.
-	terminal client.Terminal
+	terminal resource.Terminal
 	// warnFromBackground is warn, unless the browser has the screen. It is set before connecting.
 	warnFromBackground func(error)
 	progress           progressBar
@@ -57,7 +59,7 @@ type app struct {
 	unreachable sync.Map
 
 	mu      sync.Mutex
-	log     *client.Log
+	log     *wirelog.Log
 	logSink io.Closer
 	conns   []*client.Conn
 	// lateWarning is what went wrong while the browser had the screen.
@@ -94,7 +96,7 @@ func (a *app) clientOptions() (client.Options, error) {
 			}
 			sink, a.logSink = file, file
 		}
-		a.log = client.NewLog(sink)
+		a.log = wirelog.New(sink)
 	}
 	return client.Options{Timeout: a.timeout, MaxMessage: a.maxMessage, Log: a.log, Version: buildVersion(), Input: a.input}, nil
 }
@@ -157,7 +159,7 @@ func (a *app) reachable(ctx context.Context, conn *client.Conn) bool {
 }
 
 // read reads a URI from the first server that has it.
-func (a *app) read(ctx context.Context, conns []*client.Conn, uri string) (*client.Conn, *client.Reading, error) {
+func (a *app) read(ctx context.Context, conns []*client.Conn, uri string) (*client.Conn, *resource.Reading, error) {
 	var failures []error
 	for _, conn := range conns {
 		if len(conns) > 1 && !a.reachable(ctx, conn) {

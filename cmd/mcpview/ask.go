@@ -9,7 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/term"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
@@ -17,20 +17,20 @@ import (
 )
 
 // ask puts a server's request for input to the user of a command, in the browser's own form.
-func (a *app) ask(ctx context.Context, request client.InputRequest) (client.InputResponse, error) {
+func (a *app) ask(ctx context.Context, request resource.InputRequest) (resource.InputResponse, error) {
 	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(a.stderr.Fd()) {
-		return client.InputResponse{}, fmt.Errorf("%.500q; run this in a terminal to answer", strings.TrimSpace(request.Message+" "+request.URL))
+		return resource.InputResponse{}, fmt.Errorf("%.500q; run this in a terminal to answer", strings.TrimSpace(request.Message+" "+request.URL))
 	}
 	theme, err := themes.Load("terminal", "")
 	if err != nil {
-		return client.InputResponse{}, err
+		return resource.InputResponse{}, err
 	}
 	question := &inlineForm{form: form.ForInput(theme, request), theme: theme}
 	a.withTerminal(func() {
 		_, err = tea.NewProgram(question, tea.WithContext(ctx), tea.WithOutput(a.stderr), tea.WithoutSignalHandler()).Run()
 	})
 	if err != nil {
-		return client.InputResponse{}, err
+		return resource.InputResponse{}, err
 	}
 	outcome, _ := question.form.Outcome()
 	return outcome.Input, nil

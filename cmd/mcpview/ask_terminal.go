@@ -7,13 +7,13 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/commandprompt"
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
-// inlineTerminal is the client.Terminal of the commands. Like ssh, it asks on
+// inlineTerminal is the resource.Terminal of the commands. Like ssh, it asks on
 // the user's terminal even when the standard streams are redirected.
 type inlineTerminal struct{ *app }
 
@@ -32,7 +32,7 @@ func (t inlineTerminal) Tell(server, text string) {
 	t.progress.aside(func() { t.note(server + ": " + text) })
 }
 
-func (t inlineTerminal) Ask(ctx context.Context, question client.TerminalQuestion) (string, error) {
+func (t inlineTerminal) Ask(ctx context.Context, question resource.TerminalQuestion) (string, error) {
 	theme, err := themes.Load("terminal", "")
 	if err != nil {
 		return "", err

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 )
 
@@ -75,7 +75,7 @@ result is printed as the server sent it, plus "server".`,
 	return cmd
 }
 
-func failureText(result *client.Reading) string {
+func failureText(result *resource.Reading) string {
 	var texts []string
 	for _, part := range result.Parts {
 		if !part.Blob && !part.Link {

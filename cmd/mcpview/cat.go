@@ -16,6 +16,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
@@ -72,7 +73,7 @@ that has it answers.`,
 type readResult struct {
 	uri     string
 	conn    *client.Conn
-	reading *client.Reading
+	reading *resource.Reading
 	err     error
 }
 
@@ -95,7 +96,7 @@ type partLine struct {
 	Meta     jsontext.Value `json:"_meta,omitzero"`
 }
 
-func (a *app) printResourcePart(conn *client.Conn, part client.Part) error {
+func (a *app) printResourcePart(conn *client.Conn, part resource.Part) error {
 	switch {
 	case a.json:
 		line := partLine{Server: conn.Name(), URI: part.URI, MIMEType: part.MIMEType, Link: part.Link, Meta: part.Meta}

@@ -10,6 +10,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/check"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func init() { register(newCheckCommand) }
@@ -48,7 +49,7 @@ exit code 1; warnings do not. With --json, each line is one finding: "server",
 				if err := a.printReport(conn, report); err != nil {
 					return err
 				}
-				if count := report.Count(client.SeverityError); count > 0 {
+				if count := report.Count(resource.SeverityError); count > 0 {
 					a.warn(fmt.Errorf("%s: the check failed with %s", conn.Name(), content.Count(count, "error")))
 				}
 			}
@@ -59,13 +60,13 @@ exit code 1; warnings do not. With --json, each line is one finding: "server",
 
 // findingLine is a line of check --json.
 type findingLine struct {
-	Server   string          `json:"server"`
-	Code     string          `json:"code"`
-	Severity client.Severity `json:"severity"`
-	URI      string          `json:"uri"`
-	Detail   string          `json:"detail"`
-	Remedy   string          `json:"remedy"`
-	Count    int             `json:"count"`
+	Server   string            `json:"server"`
+	Code     string            `json:"code"`
+	Severity resource.Severity `json:"severity"`
+	URI      string            `json:"uri"`
+	Detail   string            `json:"detail"`
+	Remedy   string            `json:"remedy"`
+	Count    int               `json:"count"`
 }
 
 func (a *app) printReport(conn *client.Conn, report *check.Report) error {
@@ -79,7 +80,7 @@ func (a *app) printReport(conn *client.Conn, report *check.Report) error {
 	}
 
 	var out strings.Builder
-	styles := map[client.Severity]style{client.SeverityError: styleRed, client.SeverityWarning: styleYellow, check.SeverityInfo: styleCyan}
+	styles := map[resource.Severity]style{resource.SeverityError: styleRed, resource.SeverityWarning: styleYellow, check.SeverityInfo: styleCyan}
 	for i, f := range report.Findings {
 		line := content.Safe(oneLine(f.Detail))
 		if f.URI != "" {
@@ -100,7 +101,7 @@ func (a *app) printReport(conn *client.Conn, report *check.Report) error {
 
 func (a *app) summarise(conn *client.Conn, report *check.Report) string {
 	verdict := a.styled(styleGreen, "nothing wrong")
-	if errors, warnings := report.Count(client.SeverityError), report.Count(client.SeverityWarning); errors+warnings > 0 {
+	if errors, warnings := report.Count(resource.SeverityError), report.Count(resource.SeverityWarning); errors+warnings > 0 {
 		verdict = content.Count(errors, "error") + ", " + content.Count(warnings, "warning")
 	}
 	text := fmt.Sprintf("%s: %s\n  listed %s, %s, %s and %s; read %s\n", content.Safe(conn.Name()), verdict,

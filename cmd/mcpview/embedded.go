@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/transport"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/demo"
 	"github.com/mcpview/mcpview/embeddedserver/files"
@@ -67,7 +68,7 @@ func demoTarget() (client.Target, error) {
 
 func embeddedTarget(name string, providers []embeddedserver.Provider) client.Target {
 	server := embeddedserver.New(embeddedserver.Options{Version: buildVersion()}, providers...)
-	return client.Target{Name: name, Transport: client.InProcess, Embedded: server.MCP(), Release: func() { _ = server.Close() }}
+	return client.Target{Name: name, Transport: transport.InProcess, Embedded: server.MCP(), Release: func() { _ = server.Close() }}
 }
 
 func (f *embeddedFlags) fileOptions(live bool) files.Options {

@@ -16,12 +16,13 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 // sharedFlags are the flags of every command.
 type sharedFlags struct {
 	servers, headers, env, configFiles []string
-	transport                          client.Transport
+	transport                          transport.Kind
 	protocol, logFile                  string
 	timeout                            time.Duration
 	maxMessage                         int64

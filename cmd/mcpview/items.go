@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // matchItems lists what the patterns choose, without folders, which have no content.
@@ -36,7 +37,9 @@ func (a *app) matchItems(ctx context.Context, conns []*client.Conn, patterns []s
 	return items, errors.Join(failures...)
 }
 
-func unlisted(uri string) client.Resource { return client.Resource{URI: uri, Size: client.UnknownSize} }
+func unlisted(uri string) resource.Resource {
+	return resource.Resource{URI: uri, Size: resource.UnknownSize}
+}
 
 // distinct keeps the first of each item.
 func distinct(items []bundle.Item) []bundle.Item {
@@ -86,8 +89,8 @@ func (a *app) resolve(ctx context.Context, conns []*client.Conn, entries []bundl
 		uris[entry.URI] = true
 	}
 	var failures []error
-	listings := map[*client.Conn]map[string]client.Resource{}
-	listing := func(conn *client.Conn) map[string]client.Resource {
+	listings := map[*client.Conn]map[string]resource.Resource{}
+	listing := func(conn *client.Conn) map[string]resource.Resource {
 		if listings[conn] == nil {
 			var err error
 			listings[conn], err = lookUp(ctx, conn, uris)
@@ -104,8 +107,8 @@ func (a *app) resolve(ctx context.Context, conns []*client.Conn, entries []bundl
 		}
 		item := bundle.Item{Resource: unlisted(entry.URI), From: entry.From, To: entry.To}
 		for _, conn := range candidates {
-			if resource, isListed := listing(conn)[entry.URI]; isListed {
-				item.Conn, item.Resource = conn, resource
+			if listed, isListed := listing(conn)[entry.URI]; isListed {
+				item.Conn, item.Resource = conn, listed
 				break
 			}
 		}
@@ -140,8 +143,8 @@ func firstToRead(ctx context.Context, conns []*client.Conn, entry bundle.Entry) 
 }
 
 // lookUp lists a server until it has seen all of uris, and returns their entries.
-func lookUp(ctx context.Context, conn *client.Conn, uris map[string]bool) (map[string]client.Resource, error) {
-	found := map[string]client.Resource{}
+func lookUp(ctx context.Context, conn *client.Conn, uris map[string]bool) (map[string]resource.Resource, error) {
+	found := map[string]resource.Resource{}
 	for page, err := range conn.Resources(ctx) {
 		for i := range page {
 			if uris[page[i].URI] {

@@ -13,6 +13,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func init() { register(newLsCommand) }
@@ -65,10 +66,10 @@ reported, and --json and --null give it exactly.`,
 }
 
 // templatesAsResources lets templates be matched and printed as resources are.
-func templatesAsResources(conn *client.Conn, ctx context.Context) iter.Seq2[[]client.Resource, error] {
-	return func(yield func([]client.Resource, error) bool) {
+func templatesAsResources(conn *client.Conn, ctx context.Context) iter.Seq2[[]resource.Resource, error] {
+	return func(yield func([]resource.Resource, error) bool) {
 		for templates, err := range conn.Templates(ctx) {
-			page := make([]client.Resource, len(templates))
+			page := make([]resource.Resource, len(templates))
 			for i, t := range templates {
 				page[i] = t.AsResource()
 			}
@@ -145,15 +146,15 @@ func (a *app) printResourceTable(pages iter.Seq2[[]listed, error], several, temp
 	return err
 }
 
-func sizeOf(r *client.Resource) string {
-	if r.Size == client.UnknownSize {
+func sizeOf(r *resource.Resource) string {
+	if r.Size == resource.UnknownSize {
 		return ""
 	}
 	return content.Size(r.Size)
 }
 
 // nameBeyondURI is a resource's title or name, unless its URI says the same.
-func nameBeyondURI(r *client.Resource) string {
+func nameBeyondURI(r *resource.Resource) string {
 	name := cmp.Or(r.Title, r.Name)
 	if strings.HasSuffix(r.URI, name) || strings.HasSuffix(catalog.Readable(r.URI), name) {
 		return ""

@@ -93,7 +93,7 @@ func (a *app) warn(err error) {
 	} else if err != nil {
 		a.failed.Store(true)
 		if !errors.Is(err, context.Canceled) {
-			a.note(err.Error())
+			a.note(withAdvice(err))
 		}
 	}
 }

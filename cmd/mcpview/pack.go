@@ -15,6 +15,7 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 )
 
@@ -60,7 +61,7 @@ func (f *contextFlags) options(settings config.Settings) (bundle.Options, error)
 	if err != nil {
 		return options, fmt.Errorf("--schema: %w", err)
 	}
-	text, _ := content.Decode(client.Part{Data: string(data), Blob: true})
+	text, _ := content.Decode(resource.Part{Data: string(data), Blob: true})
 	if options.Schema, err = schema.Compile([]byte(text)); err != nil {
 		return options, fmt.Errorf("--schema %s: %w", f.schema, err)
 	}
@@ -131,7 +132,7 @@ func (a *app) reportWithheld(conns []*client.Conn, patterns []string) {
 	var withheld []listed
 	for _, conn := range conns {
 		for _, uri := range conn.Withheld() {
-			withheld = append(withheld, listed{Conn: conn, Resource: &client.Resource{URI: uri}})
+			withheld = append(withheld, listed{Conn: conn, Resource: &resource.Resource{URI: uri}})
 		}
 	}
 	var uris []string

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // patternHelp explains PATTERN in the help of the commands that take one.
@@ -22,13 +23,13 @@ segment, ** crosses them, and [a-z] and {a,b} work. Quote it for the shell.`
 // listed is a resource that the patterns chose.
 type listed struct {
 	Conn     *client.Conn
-	Resource *client.Resource
+	Resource *resource.Resource
 	// Named is set if a pattern was its URI, and not if a glob swept it in.
 	Named bool
 }
 
 // lister is a way to list a server.
-type lister func(*client.Conn, context.Context) iter.Seq2[[]client.Resource, error]
+type lister func(*client.Conn, context.Context) iter.Seq2[[]resource.Resource, error]
 
 // choose yields the resources that match any pattern, or all if there are none: once each,
 // server by server, in listing order. It goes on after an error, and a pattern that matches
@@ -47,7 +48,7 @@ func choose(ctx context.Context, conns []*client.Conn, words []string, list list
 				if !patterns.undecided() {
 					ready, pending = patterns.keep(pending), pending[:0]
 				}
-				if errors.Is(err, client.ErrIncomplete) && patterns.allNamed() {
+				if errors.Is(err, resource.ErrIncomplete) && patterns.allNamed() {
 					err = nil
 				}
 				complete = complete && err == nil

@@ -11,8 +11,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 
 // progressBar is a line on standard error that says how far a long run is, if that is a terminal.
 type progressBar struct {
-	latest atomic.Pointer[client.Progress]
+	latest atomic.Pointer[resource.Progress]
 
 	mu    sync.Mutex
 	timer *time.Timer // nil when there is to be no more drawing
@@ -37,17 +37,17 @@ func (p *progressBar) start(verb string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.verb = verb
-	p.report(client.Progress{})
+	p.report(resource.Progress{})
 	if term.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb" {
 		p.timer = time.AfterFunc(progressDelay, p.draw)
 	}
 }
 
 // report never waits, not even for an open question. A total of 0 is unknown.
-func (p *progressBar) report(progress client.Progress) { p.latest.Store(&progress) }
+func (p *progressBar) report(progress resource.Progress) { p.latest.Store(&progress) }
 
 func (p *progressBar) count(done, total int) {
-	p.report(client.Progress{Done: float64(done), Total: float64(total)})
+	p.report(resource.Progress{Done: float64(done), Total: float64(total)})
 }
 
 func (p *progressBar) draw() {

@@ -4,12 +4,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 )
 
 func init() { register(newPromptsCommand) }
 
-var offeredPrompts = offering[client.Prompt]{"prompt", (*client.Conn).Prompts, func(prompt client.Prompt) definition {
+var offeredPrompts = offering[resource.Prompt]{"prompt", (*client.Conn).Prompts, func(prompt resource.Prompt) definition {
 	return definition{prompt.Name, prompt.Description, "", prompt.Raw, func() []schema.Field { return schema.PromptFields(prompt) }}
 }}
 

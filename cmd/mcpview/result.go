@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // invocationFlags are those of call and prompt.
@@ -36,7 +37,7 @@ func (f *invocationFlags) base() (string, error) {
 	if len(data) > maxArguments {
 		return "", usageError("--args takes at most 64 MiB")
 	}
-	text, isText := content.Decode(client.Part{Data: string(data), Blob: true})
+	text, isText := content.Decode(resource.Part{Data: string(data), Blob: true})
 	if err == nil && (!isText || strings.TrimSpace(text) == "") {
 		return "", usageError("--args - found no JSON on standard input")
 	}
@@ -44,7 +45,7 @@ func (f *invocationFlags) base() (string, error) {
 }
 
 // printResult prints what a tool or prompt returned: all of it, or one part counted from 1.
-func (a *app) printResult(conn *client.Conn, result *client.Reading, only uint) error {
+func (a *app) printResult(conn *client.Conn, result *resource.Reading, only uint) error {
 	parts := result.Parts
 	switch {
 	case only > 0 && only <= uint(len(parts)):

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func init() { register(newStatCommand) }
@@ -42,7 +43,7 @@ listing's entry plus "server", "bytes", "lines", "tokens", "encoding", "sha256",
 			for _, uri := range uris {
 				wanted[uri] = true
 			}
-			listings, gap := map[*client.Conn]map[string]client.Resource{}, ""
+			listings, gap := map[*client.Conn]map[string]resource.Resource{}, ""
 			for result := range a.readInOrder(ctx, conns, uris) {
 				if a.warn(result.err); result.err != nil {
 					continue
@@ -52,14 +53,14 @@ listing's entry plus "server", "bytes", "lines", "tokens", "encoding", "sha256",
 						a.note("metadata may be missing: " + err.Error())
 					}
 				}
-				resource, isListed := listings[result.conn][result.uri]
+				listed, isListed := listings[result.conn][result.uri]
 				if !isListed {
-					resource = unlisted(result.uri)
+					listed = unlisted(result.uri)
 					if len(result.reading.Parts) > 0 {
-						resource.MIMEType = result.reading.Parts[0].MIMEType
+						listed.MIMEType = result.reading.Parts[0].MIMEType
 					}
 				}
-				stat, err := bundle.Measure(ctx, resource, result.reading)
+				stat, err := bundle.Measure(ctx, listed, result.reading)
 				if err != nil {
 					return err
 				}
@@ -70,9 +71,9 @@ listing's entry plus "server", "bytes", "lines", "tokens", "encoding", "sha256",
 					a.note(content.Safe(result.uri) + ": not checked against its schema, since it is not JSON")
 				}
 				if a.json {
-					err = a.printStatJSON(result, resource, stat)
+					err = a.printStatJSON(result, listed, stat)
 				} else {
-					_, err = a.stdout.WriteString(gap + a.describeStat(result, resource, stat))
+					_, err = a.stdout.WriteString(gap + a.describeStat(result, listed, stat))
 				}
 				if gap = "\n"; err != nil {
 					return err
@@ -102,7 +103,7 @@ type violationLine struct {
 	Message string `json:"message"`
 }
 
-func (a *app) printStatJSON(result readResult, resource client.Resource, stat bundle.Stat) error {
+func (a *app) printStatJSON(result readResult, listed resource.Resource, stat bundle.Stat) error {
 	line := statLine{
 		resourceLine: resourceLine{result.conn.Name(), result.uri},
 		Bytes:        stat.Bytes, Lines: stat.Lines, Tokens: stat.Tokens, Encoding: bundle.Encoding,
@@ -111,7 +112,7 @@ func (a *app) printStatJSON(result readResult, resource client.Resource, stat bu
 	for _, violation := range stat.Violations {
 		line.Violations = append(line.Violations, violationLine(violation))
 	}
-	if err := json.Unmarshal([]byte(resource.JSON()), &line.Entry, forgiving); err != nil {
+	if err := json.Unmarshal([]byte(listed.JSON()), &line.Entry, forgiving); err != nil {
 		return err
 	}
 	ours := []string{"server", "uri", "bytes", "lines", "tokens", "encoding", "sha256", "parts", "hidden", "violations"}
@@ -119,7 +120,7 @@ func (a *app) printStatJSON(result readResult, resource client.Resource, stat bu
 	return a.printJSON(line)
 }
 
-func (a *app) describeStat(result readResult, resource client.Resource, stat bundle.Stat) string {
+func (a *app) describeStat(result readResult, listed resource.Resource, stat bundle.Stat) string {
 	var out strings.Builder
 	row := func(label, value string, present bool) {
 		if present && value != "" {
@@ -128,14 +129,14 @@ func (a *app) describeStat(result readResult, resource client.Resource, stat bun
 	}
 	row("uri", result.uri, true)
 	row("server", result.conn.Name(), true)
-	row("name", resource.Name, true)
-	row("title", resource.Title, true)
-	row("description", strings.Join(strings.Fields(resource.Description), " "), true)
-	row("type", resource.MIMEType, true)
-	row("modified", resource.Modified().Format(time.RFC3339), resource.ModifiedNanos != 0)
-	row("audience", resource.Audience.String(), true)
-	row("priority", fmt.Sprint(resource.Priority), resource.HasPriority)
-	row("listed size", fmt.Sprint(resource.Size), resource.Size != client.UnknownSize && resource.Size != int64(stat.Bytes))
+	row("name", listed.Name, true)
+	row("title", listed.Title, true)
+	row("description", strings.Join(strings.Fields(listed.Description), " "), true)
+	row("type", listed.MIMEType, true)
+	row("modified", listed.Modified().Format(time.RFC3339), listed.ModifiedNanos != 0)
+	row("audience", listed.Audience.String(), true)
+	row("priority", fmt.Sprint(listed.Priority), listed.HasPriority)
+	row("listed size", fmt.Sprint(listed.Size), listed.Size != resource.UnknownSize && listed.Size != int64(stat.Bytes))
 	row("parts", fmt.Sprint(len(result.reading.Parts)), len(result.reading.Parts) != 1)
 	row("bytes", fmt.Sprint(stat.Bytes), true)
 	row("lines", fmt.Sprint(stat.Lines), true)

@@ -19,6 +19,7 @@ import (
 	"github.com/mcpview/mcpview/client/auth"
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 // targets turns SERVER words and a stdio command into targets with unique names.
@@ -118,7 +119,7 @@ func (a *app) applyFlags(target client.Target, oauth config.OAuth) client.Target
 	if len(target.Command) > 0 {
 		target.Env = append(target.Env, a.env...)
 	}
-	if target.URL != "" && a.transport != client.AutoTransport {
+	if target.URL != "" && a.transport != transport.Auto {
 		target.Transport = a.transport
 	}
 	if target.URL != "" {

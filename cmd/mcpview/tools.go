@@ -4,12 +4,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 )
 
 func init() { register(newToolsCommand) }
 
-var offeredTools = offering[client.Tool]{"tool", (*client.Conn).Tools, func(tool client.Tool) definition {
+var offeredTools = offering[resource.Tool]{"tool", (*client.Conn).Tools, func(tool resource.Tool) definition {
 	return definition{tool.Name, tool.Description, schema.Effect(tool), tool.Raw, func() []schema.Field { return schema.Fields(tool.InputSchema) }}
 }}
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func init() { register(newWatchCommand) }
@@ -51,12 +52,12 @@ folder's files, at the start. The rest have a diff from their second change on.`
 
 // eventLine is a line of watch --json.
 type eventLine struct {
-	Event  client.EventKind `json:"event"`
-	URI    string           `json:"uri"`
-	Server string           `json:"server"`
-	Time   time.Time        `json:"time"`
-	Error  string           `json:"error,omitempty"`
-	Diff   string           `json:"diff,omitempty"`
+	Event  resource.EventKind `json:"event"`
+	URI    string             `json:"uri"`
+	Server string             `json:"server"`
+	Time   time.Time          `json:"time"`
+	Error  string             `json:"error,omitempty"`
+	Diff   string             `json:"diff,omitempty"`
 }
 
 func (a *app) watch(ctx context.Context, conns []*client.Conn, uris []string, diff bool) error {
@@ -104,7 +105,7 @@ func (a *app) followEvents(ctx context.Context, conn *client.Conn, uris []string
 	known := newVersions(conn, uris)
 	for event := range conn.Watch(ctx, uris...) {
 		line, err := eventLine{Event: event.Kind, URI: event.URI, Server: conn.Name(), Time: event.Time}, event.Err
-		if event.Kind == client.EventWatching {
+		if event.Kind == resource.EventWatching {
 			a.noteMissing(ctx, conn, uris)
 		}
 		if diff && err == nil {
@@ -124,17 +125,17 @@ func (a *app) followEvents(ctx context.Context, conn *client.Conn, uris []string
 // noteMissing keeps a mistyped URI from being watched in silence. The watch has just read them, so most are cached.
 func (a *app) noteMissing(ctx context.Context, conn *client.Conn, uris []string) {
 	for result := range a.readInOrder(ctx, []*client.Conn{conn}, uris) {
-		refusal, refused := errors.AsType[*client.RPCError](result.err)
-		if errors.Is(result.err, client.ErrNotFound) || refused && refusal.Code == mcp.INVALID_PARAMS {
+		refusal, refused := errors.AsType[*resource.RPCError](result.err)
+		if errors.Is(result.err, resource.ErrNotFound) || refused && refusal.Code == mcp.INVALID_PARAMS {
 			a.note(result.err.Error() + "\nwatching it anyway")
 		}
 	}
 }
 
 var (
-	eventStyles = map[client.EventKind]style{
-		client.EventCreated: styleGreen, client.EventUpdated: styleYellow, client.EventDeleted: styleRed, client.EventDisconnected: styleRed,
-		client.EventFailing: styleRed,
+	eventStyles = map[resource.EventKind]style{
+		resource.EventCreated: styleGreen, resource.EventUpdated: styleYellow, resource.EventDeleted: styleRed, resource.EventDisconnected: styleRed,
+		resource.EventFailing: styleRed,
 	}
 	diffStyles = map[byte]style{'+': styleGreen, '-': styleRed, '@': styleCyan}
 )

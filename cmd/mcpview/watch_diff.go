@@ -11,6 +11,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 const (
@@ -30,38 +31,38 @@ var (
 type versions struct {
 	conn    *client.Conn
 	uris    []string
-	last    map[string]*client.Reading
+	last    map[string]*resource.Reading
 	bytes   int
 	started bool
 }
 
 func newVersions(conn *client.Conn, uris []string) *versions {
-	return &versions{conn: conn, uris: uris, last: map[string]*client.Reading{}}
+	return &versions{conn: conn, uris: uris, last: map[string]*resource.Reading{}}
 }
 
 // advance returns the diff that an event stands for. It can return an error with one.
-func (v *versions) advance(ctx context.Context, event client.Event) (string, error) {
-	if !v.started && event.Kind == client.EventWatching {
+func (v *versions) advance(ctx context.Context, event resource.Event) (string, error) {
+	if !v.started && event.Kind == resource.EventWatching {
 		v.started = true
 		v.readBaseline(ctx)
 	}
-	before, now := v.last[event.URI], &client.Reading{}
+	before, now := v.last[event.URI], &resource.Reading{}
 	switch event.Kind {
-	case client.EventCreated, client.EventUpdated:
+	case resource.EventCreated, resource.EventUpdated:
 		var err error
-		if now, err = v.conn.Read(ctx, event.URI); errors.Is(err, client.ErrNotFound) {
+		if now, err = v.conn.Read(ctx, event.URI); errors.Is(err, resource.ErrNotFound) {
 			return "", nil // Its deletion is the next event.
 		} else if err != nil {
 			return "", err
 		}
 		v.remember(event.URI, now)
-	case client.EventDeleted:
+	case resource.EventDeleted:
 		v.forget(event.URI)
 	default:
 		return "", nil
 	}
-	if before == nil && event.Kind == client.EventCreated {
-		before = &client.Reading{}
+	if before == nil && event.Kind == resource.EventCreated {
+		before = &resource.Reading{}
 	} else if before == nil {
 		return "", errNoEarlierVersion
 	}
@@ -85,12 +86,12 @@ func (v *versions) readBaseline(ctx context.Context) {
 	if len(v.uris) > 0 || v.conn.Target().Embedded == nil {
 		return
 	}
-	var files []client.Resource
+	var files []resource.Resource
 	for page := range v.conn.Resources(ctx) {
 		files = append(files, page...)
 	}
 	// The smallest go first, so that a few large files do not take the room of all the others.
-	slices.SortStableFunc(files, func(a, b client.Resource) int { return cmp.Compare(a.Size, b.Size) })
+	slices.SortStableFunc(files, func(a, b resource.Resource) int { return cmp.Compare(a.Size, b.Size) })
 	for _, file := range files[:min(len(files), maxBaseline)] {
 		if int64(v.bytes)+file.Size > maxVersionBytes || ctx.Err() != nil {
 			return
@@ -99,7 +100,7 @@ func (v *versions) readBaseline(ctx context.Context) {
 	}
 }
 
-func (v *versions) remember(uri string, reading *client.Reading) {
+func (v *versions) remember(uri string, reading *resource.Reading) {
 	v.forget(uri)
 	for other := range v.last {
 		if v.bytes+reading.Size() <= maxVersionBytes {
@@ -108,7 +109,7 @@ func (v *versions) remember(uri string, reading *client.Reading) {
 		v.forget(other)
 	}
 	// Only the parts: the reading also holds the reply that they came in.
-	v.last[uri] = &client.Reading{Parts: reading.Parts}
+	v.last[uri] = &resource.Reading{Parts: reading.Parts}
 	v.bytes += reading.Size()
 }
 
@@ -119,7 +120,7 @@ func (v *versions) forget(uri string) {
 	}
 }
 
-func diffReadings(ctx context.Context, uri string, before, now *client.Reading) (string, error) {
+func diffReadings(ctx context.Context, uri string, before, now *resource.Reading) (string, error) {
 	var out strings.Builder
 	count := max(len(before.Parts), len(now.Parts))
 	for i := range count {
@@ -136,9 +137,9 @@ func diffReadings(ctx context.Context, uri string, before, now *client.Reading) 
 	return out.String(), nil
 }
 
-func partAt(reading *client.Reading, i int) client.Part {
+func partAt(reading *resource.Reading, i int) resource.Part {
 	if i < len(reading.Parts) {
 		return reading.Parts[i]
 	}
-	return client.Part{}
+	return resource.Part{}
 }

@@ -5,8 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 func TestWatchOnEveryTransport(t *testing.T) {
@@ -19,7 +20,7 @@ func TestWatchOnEveryTransport(t *testing.T) {
 		watch.line(`{"event":"updated","uri":"a://1"`, ` same\n-old\n+new\n`)
 		server.Kill()
 		// A stateless server has no connection to lose.
-		if !server.Way.Modern() || server.Way.Transport == client.Stdio {
+		if !server.Way.Modern() || server.Way.Transport == transport.Stdio {
 			watch.line(`"disconnected"`)
 			watch.line(`"connected"`)
 		}
@@ -77,7 +78,7 @@ func TestWatchKeepsABoundedAmountOfContent(t *testing.T) {
 	known, block := newVersions(nil, nil), strings.Repeat("x", 1<<20)
 	put := func(count int) {
 		for i := range count {
-			known.remember(string(rune('a'+i)), &client.Reading{Parts: []client.Part{{Data: block}}})
+			known.remember(string(rune('a'+i)), &resource.Reading{Parts: []resource.Part{{Data: block}}})
 		}
 	}
 	const fits = maxVersionBytes >> 20

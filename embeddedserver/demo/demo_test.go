@@ -7,8 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/check"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver/demo"
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
 )
@@ -39,7 +39,7 @@ func TestTheFirstTenSecondsShowEverything(t *testing.T) {
 		if !slices.ContainsFunc(before, missingFrom(after)) || !slices.ContainsFunc(after, missingFrom(before)) {
 			t.Errorf("nothing came and went: %q", after)
 		}
-		f.WantCompletions(client.Completion{
+		f.WantCompletions(resource.Completion{
 			Template: "mcp://atmosphere/{metres}", Argument: "metres", Value: "11",
 		}, "11000")
 		air := f.Part("mcp://atmosphere/11000").Data

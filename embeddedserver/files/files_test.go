@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/files"
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
@@ -372,16 +373,16 @@ func TestSeveralRoots(t *testing.T) {
 func TestPathCompletion(t *testing.T) {
 	p := newProject(t, "docs/a.md", "docs/b.md", "Dockerfile", ".env", ".git/config", "../project-next-door/x")
 	p.serve(files.Options{})
-	relative := func(typed string) client.Completion {
-		return client.Completion{Template: "mcp://file/{path}", Argument: "path", Value: typed}
+	relative := func(typed string) resource.Completion {
+		return resource.Completion{Template: "mcp://file/{path}", Argument: "path", Value: typed}
 	}
 	p.WantCompletions(relative(""), "Dockerfile", "docs/")
 	p.WantCompletions(relative("docs/b"), "docs/b.md")
 	p.WantCompletions(relative(".git/"))
 	p.WantCompletions(relative("../"))
 	root := filepath.ToSlash(p.dir)
-	absolute := func(kind, typed string) client.Completion {
-		return client.Completion{Template: "file://" + kind + "/{path}", Argument: "path", Value: typed}
+	absolute := func(kind, typed string) resource.Completion {
+		return resource.Completion{Template: "file://" + kind + "/{path}", Argument: "path", Value: typed}
 	}
 	p.WantCompletions(absolute("content", root[:len(root)-3]), root+"/")
 	p.WantCompletions(absolute("metadata", root+"/docs/a"), root+"/docs/a.md")

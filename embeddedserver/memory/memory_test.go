@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
 	"github.com/mcpview/mcpview/embeddedserver/memory"
 )
@@ -49,8 +49,8 @@ func TestItemsAreResources(t *testing.T) {
 		t.Errorf("listed %+v", got)
 	}
 	const template = "mcp://memory/{namespace}/{key}"
-	f.WantCompletions(client.Completion{Template: template, Argument: "namespace", Value: "MY"}, "my notes")
-	f.WantCompletions(client.Completion{
+	f.WantCompletions(resource.Completion{Template: template, Argument: "namespace", Value: "MY"}, "my notes")
+	f.WantCompletions(resource.Completion{
 		Template: template, Argument: "key", Context: map[string]string{"namespace": "other"},
 	}, "k")
 
@@ -133,7 +133,7 @@ func TestTools(t *testing.T) {
 		{"delete", `{"namespace":"n","key":"other"}`, "nothing is stored", true},
 		{"clear", `{"namespace":"n"}`, "Deleted 1 value", false},
 	} {
-		tool := client.Tool{Name: "memory_" + step.tool}
+		tool := resource.Tool{Name: "memory_" + step.tool}
 		result, err := f.Call(t.Context(), tool, jsontext.Value(step.arguments), nil)
 		if err != nil || result.IsError != step.fails || !strings.Contains(result.Parts[0].Data, step.want) {
 			t.Fatalf("%s %s gave %+v, %v", step.tool, step.arguments, result, err)

@@ -12,7 +12,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/ext/fts5"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
 	"github.com/mcpview/mcpview/embeddedserver/sqlite"
@@ -105,12 +105,12 @@ func TestTablesPagesAndRows(t *testing.T) {
 		s.WantRefusal(shop+path, reason)
 	}
 	const row = "mcp://database/{db}/{table}/{id}"
-	s.WantCompletions(client.Completion{Template: row, Argument: "db"}, "my shop#1")
-	s.WantCompletions(client.Completion{Template: row, Argument: "table", Value: "U"}, "users")
-	s.WantCompletions(client.Completion{
+	s.WantCompletions(resource.Completion{Template: row, Argument: "db"}, "my shop#1")
+	s.WantCompletions(resource.Completion{Template: row, Argument: "table", Value: "U"}, "users")
+	s.WantCompletions(resource.Completion{
 		Template: row, Argument: "id", Value: "7", Context: map[string]string{"table": "users"},
 	}, "7", "70")
-	s.WantCompletions(client.Completion{Template: row, Argument: "id"})
+	s.WantCompletions(resource.Completion{Template: row, Argument: "id"})
 }
 
 func TestOddTablesAndValues(t *testing.T) {

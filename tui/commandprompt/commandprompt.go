@@ -10,7 +10,7 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/paint"
 )
@@ -20,13 +20,13 @@ var ErrRefused = errors.New("the question was not answered")
 
 // Model is one question.
 type Model struct {
-	question                   client.TerminalQuestion
+	question                   resource.TerminalQuestion
 	input                      textinput.Model
 	withdrawn, done, submitted bool
 }
 
 // New returns an open question.
-func New(question client.TerminalQuestion) *Model {
+func New(question resource.TerminalQuestion) *Model {
 	return &Model{question: question, input: paint.NewInput("")}
 }
 

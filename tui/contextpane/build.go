@@ -11,6 +11,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // build is a snapshot with all that the screen needs worked out, so that drawing does not have to.
@@ -24,7 +25,7 @@ type build struct {
 	dropped  map[bundle.Key]bool
 	findings []finding
 	// output and lines are nil while items are pending, and when there is nothing to show.
-	output *client.Reading
+	output *resource.Reading
 	lines  map[bundle.Key]int
 	// severalServers is set when an item's name needs its server's.
 	severalServers bool
@@ -47,7 +48,7 @@ const withheld bundle.FindingKind = "withheld"
 
 // urgency orders the findings: what blocks the output, then what to look at, then what to know.
 var urgency = []bundle.FindingKind{
-	unreadable, bundle.Invalid, bundle.Secret, bundle.Hidden, bundle.NotUTF8, bundle.Partial,
+	unreadable, bundle.Invalid, bundle.Secret, bundle.Hidden, bundle.NotUTF8, bundle.Partial, bundle.Unchecked,
 	bundle.ForUser, bundle.LeftOut, withheld, bundle.Binary,
 }
 
@@ -100,7 +101,7 @@ func prepare(snapshot *bundle.Snapshot) *build {
 	}
 
 	if snapshot.Pending == 0 && len(whole.Documents) > 0 {
-		b.output = &client.Reading{At: time.Now(), Parts: []client.Part{{MIMEType: snapshot.Plan.Options.Format.MIMEType(), Data: whole.String()}}}
+		b.output = &resource.Reading{At: time.Now(), Parts: []resource.Part{{MIMEType: snapshot.Plan.Options.Format.MIMEType(), Data: whole.String()}}}
 		b.lines = whole.Lines()
 	}
 	return b

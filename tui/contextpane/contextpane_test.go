@@ -15,6 +15,7 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -96,7 +97,7 @@ func (u *user) does(actions ...keys.Action) {
 
 func (u *user) marks(name, text string) bundle.Item {
 	u.server.Put("demo://"+name, text)
-	item := bundle.Item{Conn: u.conn, Resource: client.Resource{URI: "demo://" + name, Name: name}}
+	item := bundle.Item{Conn: u.conn, Resource: resource.Resource{URI: "demo://" + name, Name: name}}
 	u.run(u.Add(item))
 	return item
 }
@@ -204,7 +205,7 @@ func TestASecretIsUnmaskedOnlyFromItsFinding(t *testing.T) {
 func TestWhatIsNotForTheAssistantIsLeftOutUntilTakenIn(t *testing.T) {
 	u := newUser(t, bundle.Options{})
 	u.server.Put("demo://diary", "private")
-	diary := bundle.Item{Conn: u.conn, Resource: client.Resource{URI: "demo://diary", Annotations: client.Annotations{Audience: client.ForUser}}, Swept: true}
+	diary := bundle.Item{Conn: u.conn, Resource: resource.Resource{URI: "demo://diary", Annotations: resource.Annotations{Audience: resource.ForUser}}, Swept: true}
 	u.run(u.Add(diary))
 	u.sees("No output", "left out", "Left out 1 resource")
 	if u.Has(u.conn, "demo://diary") || u.server.Count("resources/read") > 0 {
@@ -236,7 +237,7 @@ func TestTheNumberOfItemsIsBounded(t *testing.T) {
 	u := newUser(t, bundle.Options{})
 	items := make([]bundle.Item, 2*MaxItems)
 	for i := range items {
-		items[i] = bundle.Item{Resource: client.Resource{URI: fmt.Sprint("tool:", i)}, Fixed: &client.Reading{}}
+		items[i] = bundle.Item{Resource: resource.Resource{URI: fmt.Sprint("tool:", i)}, Fixed: &resource.Reading{}}
 	}
 	u.run(u.Add(items...))
 	u.sees("at most 5,000 items", "Nothing is marked yet")
@@ -300,7 +301,7 @@ func TestASavedContextIsLeftOutUntilItIsTakenIn(t *testing.T) {
 	u.sees()
 	output, _ := u.Output()
 	u.server.Put("demo://saved", output)
-	saved := bundle.Item{Conn: u.conn, Resource: client.Resource{URI: "demo://saved", Name: "saved"}, Swept: true}
+	saved := bundle.Item{Conn: u.conn, Resource: resource.Resource{URI: "demo://saved", Name: "saved"}, Swept: true}
 	u.run(u.Add(saved))
 	u.sees("it is a saved context")
 	u.gets(bundle.Options{}, first)

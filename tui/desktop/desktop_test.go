@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func TestFileNamesArePlain(t *testing.T) {
@@ -19,7 +19,7 @@ func TestFileNamesArePlain(t *testing.T) {
 		"demo://x/..":                               "resource.json",
 		"x://" + strings.Repeat("é", 9000) + ".txt": strings.Repeat("é", 48) + ".txt",
 	} {
-		if got := FileName(client.Part{URI: uri, MIMEType: "application/json; charset=utf-8"}); got != want {
+		if got := FileName(resource.Part{URI: uri, MIMEType: "application/json; charset=utf-8"}); got != want {
 			t.Errorf("%.60s is saved as %q, want %q", uri, got, want)
 		}
 	}
@@ -27,13 +27,13 @@ func TestFileNamesArePlain(t *testing.T) {
 
 func TestTheSystemIsNeverAskedToOpenAProgram(t *testing.T) {
 	t.Setenv("VISUAL", "myeditor --wait")
-	if _, argv, isText, err := opener(client.Part{URI: "x://run.desktop", Data: "[Desktop Entry]\n"}); err != nil || !isText || argv[0] != "myeditor" {
+	if _, argv, isText, err := opener(resource.Part{URI: "x://run.desktop", Data: "[Desktop Entry]\n"}); err != nil || !isText || argv[0] != "myeditor" {
 		t.Errorf("text goes to %q (%v)", argv, err)
 	}
-	if name, _, _, err := opener(client.Part{URI: "x://cat.exe", Data: "\x89PNG\r\n\x1a\n\x00\x00", Blob: true}); err != nil || name != "cat.png" {
+	if name, _, _, err := opener(resource.Part{URI: "x://cat.exe", Data: "\x89PNG\r\n\x1a\n\x00\x00", Blob: true}); err != nil || name != "cat.png" {
 		t.Errorf("an image is opened as %q (%v)", name, err)
 	}
-	if _, argv, _, err := opener(client.Part{URI: "x://cat.png", MIMEType: "image/png", Data: "MZ\x90\x00\x03\x00\x00\x00", Blob: true}); err == nil {
+	if _, argv, _, err := opener(resource.Part{URI: "x://cat.png", MIMEType: "image/png", Data: "MZ\x90\x00\x03\x00\x00\x00", Blob: true}); err == nil {
 		t.Errorf("a program goes to %q", argv)
 	}
 }

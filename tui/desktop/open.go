@@ -14,9 +14,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/gabriel-vasile/mimetype"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/launch"
 	"github.com/mcpview/mcpview/tui/notice"
 )
@@ -28,7 +28,7 @@ type Scratch struct {
 }
 
 // Open shows a read-only copy of a part: text in the user's editor, and media in the system's viewer.
-func (s *Scratch) Open(ctx context.Context, editor *Editor, part client.Part) tea.Cmd {
+func (s *Scratch) Open(ctx context.Context, editor *Editor, part resource.Part) tea.Cmd {
 	return func() tea.Msg {
 		name, argv, isText, err := opener(part)
 		if err == nil {
@@ -60,7 +60,7 @@ func (s *Scratch) Open(ctx context.Context, editor *Editor, part client.Part) te
 
 // opener picks the program and the file's name. A system runs some files when
 // asked to open them, so it is given only media, named for what the bytes are.
-func opener(part client.Part) (name string, argv []string, isText bool, err error) {
+func opener(part resource.Part) (name string, argv []string, isText bool, err error) {
 	name = FileName(part)
 	editor, viewer := "vi", []string{"xdg-open"}
 	switch runtime.GOOS {

@@ -11,14 +11,14 @@ import (
 
 	"github.com/gabriel-vasile/mimetype"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/atomicfile"
 )
 
 // FileName suggests a name for a part. Whatever its URI, the name is a plain
 // one: no folder, no dot-file, no option, no device, nothing that a shell reads.
-func FileName(part client.Part) string {
+func FileName(part resource.Part) string {
 	const longest = 100
 	uri, _, _ := strings.Cut(part.URI, "?")
 	name := []rune(strings.Trim(strings.Map(func(r rune) rune {

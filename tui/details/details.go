@@ -8,10 +8,10 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/paint"
 )
@@ -19,10 +19,10 @@ import (
 // Item is a resource, template, tool or prompt. All but Listed arrives after a read.
 type Item struct {
 	Key    catalog.Key
-	Listed client.Resource
+	Listed resource.Resource
 	// State is one phrase: live, polling, stale, deleted, a tool's hints.
 	State    paint.Span
-	Reading  *client.Reading
+	Reading  *resource.Reading
 	Stat     *bundle.Stat
 	Changed  time.Time
 	Versions int
@@ -64,9 +64,9 @@ func (it Item) Lines(theme *themes.Theme, width, height int) []paint.Line {
 	return append(lines, paint.Joined(theme, state...), paint.Joined(theme, extra...))
 }
 
-func (it Item) firstPart() client.Part {
+func (it Item) firstPart() resource.Part {
 	if it.Reading == nil || len(it.Reading.Parts) == 0 {
-		return client.Part{}
+		return resource.Part{}
 	}
 	return it.Reading.Parts[0]
 }

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/paint"
@@ -21,10 +22,10 @@ const typingPause = 40 * time.Millisecond
 type completer struct {
 	ctx   context.Context
 	conn  *client.Conn
-	about client.Completion
+	about resource.Completion
 
 	// asked is the question whose answer is wanted.
-	asked *client.Completion
+	asked *resource.Completion
 	job   feed.Job
 
 	values []string

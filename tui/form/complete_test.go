@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
 )
@@ -31,7 +32,7 @@ func atlas(t *testing.T) (*mcptest.Server, *client.Conn) {
 	return server, server.Connect(client.Options{})
 }
 
-var weather = client.Template{URITemplate: "weather://{country}{/city}{?days}"}
+var weather = resource.Template{URITemplate: "weather://{country}{/city}{?days}"}
 
 func TestTemplateCompletesAndShowsItsURI(t *testing.T) {
 	_, conn := atlas(t)
@@ -70,7 +71,7 @@ func TestLateCompletionsAreDropped(t *testing.T) {
 
 func TestPromptTakesItsArguments(t *testing.T) {
 	_, conn := atlas(t)
-	prompt := client.Prompt{Name: "trip", Arguments: []client.PromptArgument{{Name: "country", Required: true}, {Name: "city"}}}
+	prompt := resource.Prompt{Name: "trip", Arguments: []resource.PromptArgument{{Name: "country", Required: true}, {Name: "city"}}}
 	u := open(t, form.ForPrompt(t.Context(), theme, conn, prompt)).do("ctrl+s").sees("is required").do("down", "enter", "enter")
 	if got := u.outcome().Arguments; !maps.Equal(got, map[string]string{"country": "Nepal"}) {
 		t.Errorf("got %v", got)

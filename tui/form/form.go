@@ -8,7 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -22,7 +22,7 @@ type Outcome struct {
 	URI       string
 	Arguments map[string]string
 	JSON      jsontext.Value
-	Input     client.InputResponse
+	Input     resource.InputResponse
 }
 
 // Model is one open form.
@@ -39,7 +39,7 @@ type Model struct {
 	// question, if there is one, is put before the outcome stands.
 	question string
 	// The parts that only some forms have.
-	template   *client.Template
+	template   *resource.Template
 	completer  *completer
 	link       *link
 	isRequest  bool
@@ -155,9 +155,9 @@ func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
 func (m *Model) navigate(key string) tea.Cmd {
 	switch {
 	case key == "esc" || key == "ctrl+c":
-		m.end(Outcome{Cancelled: true, Input: client.InputResponse{Action: "cancel"}})
+		m.end(Outcome{Cancelled: true, Input: resource.InputResponse{Action: "cancel"}})
 	case key == "ctrl+x" && m.isRequest:
-		m.end(Outcome{Input: client.InputResponse{Action: "decline"}})
+		m.end(Outcome{Input: resource.InputResponse{Action: "decline"}})
 	case key == "ctrl+r" && m.offersJSON:
 		m.editAsJSON()
 	case m.link == nil && (key == "ctrl+s" || key == "enter" && m.focus >= len(m.fields)-1):

@@ -9,7 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
@@ -30,7 +30,7 @@ func open(t *testing.T, m *form.Model) user {
 }
 
 func openTool(t *testing.T, readOnly bool, inputSchema string) user {
-	return open(t, form.ForTool(theme, client.Tool{Name: "make", ReadOnly: readOnly, Destructive: true, InputSchema: jsontext.Value(inputSchema)}))
+	return open(t, form.ForTool(theme, resource.Tool{Name: "make", ReadOnly: readOnly, Destructive: true, InputSchema: jsontext.Value(inputSchema)}))
 }
 
 func (u user) await(cmd tea.Cmd) {
@@ -174,7 +174,7 @@ func TestLongListOfOptions(t *testing.T) {
 }
 
 func TestRequestForInput(t *testing.T) {
-	request := client.InputRequest{Server: "shop", Message: "Who are you?", Schema: jsontext.Value(
+	request := resource.InputRequest{Server: "shop", Message: "Who are you?", Schema: jsontext.Value(
 		`{"properties":{"mail":{"type":"string","title":"Your address","format":"email"},"news":{"type":"boolean","default":true}}}`)}
 	for want, steps := range map[string][]string{
 		`accept {"mail":"a@example.com","news":true}`: {"a@example.com", "enter", "enter"},
@@ -195,7 +195,7 @@ func TestRequestForInput(t *testing.T) {
 func TestRequestToOpenAPage(t *testing.T) {
 	t.Setenv("SSH_CONNECTION", "set")
 	ask := func(address string) user {
-		return open(t, form.ForInput(theme, client.InputRequest{Server: "shop", Message: "Pay here", URL: address}))
+		return open(t, form.ForInput(theme, resource.InputRequest{Server: "shop", Message: "Pay here", URL: address}))
 	}
 	u := ask("https://bank.example@example.com/pay").sees("https://bank.example@example.com/pay", "Goes to example.com", "before the @")
 	if got := u.do("ctrl+s", "enter").sees("Open it yourself").do("enter").outcome().Input; got.Action != "accept" || got.Content != nil {

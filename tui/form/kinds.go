@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/themes"
 )
@@ -16,11 +17,11 @@ import (
 const maxFields = 200
 
 // ForTemplate asks for a template's variables, and shows the URI that they make.
-func ForTemplate(ctx context.Context, theme *themes.Theme, conn *client.Conn, template client.Template) *Model {
+func ForTemplate(ctx context.Context, theme *themes.Theme, conn *client.Conn, template resource.Template) *Model {
 	m := &Model{
 		theme: theme, title: "Template · " + cmp.Or(template.Title, template.Name, template.URITemplate),
 		intro: template.Description, verb: "open", template: &template,
-		completer: &completer{ctx: ctx, conn: conn, about: client.Completion{Template: template.URITemplate}},
+		completer: &completer{ctx: ctx, conn: conn, about: resource.Completion{Template: template.URITemplate}},
 	}
 	m.setFields(schema.TemplateFields(template))
 	m.collect = func() Outcome {
@@ -35,10 +36,10 @@ func ForTemplate(ctx context.Context, theme *themes.Theme, conn *client.Conn, te
 }
 
 // ForPrompt asks for a prompt's arguments.
-func ForPrompt(ctx context.Context, theme *themes.Theme, conn *client.Conn, prompt client.Prompt) *Model {
+func ForPrompt(ctx context.Context, theme *themes.Theme, conn *client.Conn, prompt resource.Prompt) *Model {
 	m := &Model{
 		theme: theme, title: "Prompt · " + prompt.Name, intro: prompt.Description, verb: "get",
-		completer: &completer{ctx: ctx, conn: conn, about: client.Completion{Prompt: prompt.Name}},
+		completer: &completer{ctx: ctx, conn: conn, about: resource.Completion{Prompt: prompt.Name}},
 	}
 	m.setFields(schema.PromptFields(prompt))
 	m.collect = func() Outcome {
@@ -49,7 +50,7 @@ func ForPrompt(ctx context.Context, theme *themes.Theme, conn *client.Conn, prom
 }
 
 // ForTool asks for a tool's arguments, and once more unless the tool is read-only.
-func ForTool(theme *themes.Theme, tool client.Tool) *Model {
+func ForTool(theme *themes.Theme, tool resource.Tool) *Model {
 	m := &Model{theme: theme, title: "Tool · " + tool.Name, intro: tool.Description, verb: "run", offersJSON: true}
 	if !tool.ReadOnly {
 		m.question = fmt.Sprintf("Run %s? It %s.", tool.Name, schema.Effect(tool))
@@ -61,7 +62,7 @@ func ForTool(theme *themes.Theme, tool client.Tool) *Model {
 }
 
 // ForInput puts a server's request to the user: fields to fill in, or an address to visit.
-func ForInput(theme *themes.Theme, request client.InputRequest) *Model {
+func ForInput(theme *themes.Theme, request resource.InputRequest) *Model {
 	m := &Model{theme: theme, title: request.Server + " asks for input", intro: request.Message, verb: "accept", isRequest: true}
 	if request.URL != "" {
 		m.title, m.link = request.Server+" asks you to open a page", newLink(request.URL)
@@ -69,7 +70,7 @@ func ForInput(theme *themes.Theme, request client.InputRequest) *Model {
 	}
 	m.sayUnchecked("answer", request.Schema)
 	m.fromSchema(request.Schema, schema.CheckAnswer, func(answer jsontext.Value) Outcome {
-		return Outcome{Input: client.InputResponse{Action: "accept", Content: answer}}
+		return Outcome{Input: resource.InputResponse{Action: "accept", Content: answer}}
 	})
 	return m
 }

@@ -5,8 +5,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/auth"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
@@ -27,7 +27,7 @@ func newLink(address string) *link {
 	return &link{address: address, site: site, invalid: err}
 }
 
-var accepted = Outcome{Input: client.InputResponse{Action: "accept"}}
+var accepted = Outcome{Input: resource.InputResponse{Action: "accept"}}
 
 func (m *Model) pressLink(key string) tea.Cmd {
 	switch link := m.link; {

@@ -10,8 +10,8 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/wirelog"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -24,16 +24,16 @@ type Model struct {
 	screen.Base
 	ctx     context.Context
 	theme   *themes.Theme
-	log     *client.Log
+	log     *wirelog.Log
 	job     feed.Job
-	entries []client.LogEntry
+	entries []wirelog.Entry
 	list    paint.List
 	paused  bool
 	input   textinput.Model
 }
 
 // New returns the screen, and the command that fills it until ctx ends.
-func New(ctx context.Context, theme *themes.Theme, log *client.Log) (*Model, tea.Cmd) {
+func New(ctx context.Context, theme *themes.Theme, log *wirelog.Log) (*Model, tea.Cmd) {
 	m := &Model{ctx: ctx, theme: theme, log: log, input: paint.NewInput("")}
 	m.input.Blur()
 	return m, m.follow()
@@ -42,21 +42,21 @@ func New(ctx context.Context, theme *themes.Theme, log *client.Log) (*Model, tea
 func (m *Model) follow() tea.Cmd {
 	ctx, words := m.job.Restart(m.ctx), strings.Fields(strings.ToLower(m.input.Value()))
 	m.paused = false
-	matching := func(yield func([]client.LogEntry) bool) {
+	matching := func(yield func([]wirelog.Entry) bool) {
 		for entries := range m.log.Follow(ctx) {
-			if !yield(slices.DeleteFunc(slices.Clone(entries), func(entry client.LogEntry) bool { return !matches(entry, words) })) {
+			if !yield(slices.DeleteFunc(slices.Clone(entries), func(entry wirelog.Entry) bool { return !matches(entry, words) })) {
 				return
 			}
 		}
 	}
-	return feed.Follow(ctx, matching, func(entries []client.LogEntry) tea.Cmd {
+	return feed.Follow(ctx, matching, func(entries []wirelog.Entry) tea.Cmd {
 		m.entries = entries
 		m.list.Move(len(entries), len(entries))
 		return nil
 	})
 }
 
-func matches(entry client.LogEntry, words []string) bool {
+func matches(entry wirelog.Entry, words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
@@ -156,9 +156,9 @@ func (m *Model) row(i int, current bool) paint.Line {
 	switch {
 	case entry.Failed:
 		kind = paint.Text(string(entry.Kind)+" ✗", m.theme.Error)
-	case entry.Kind == client.LogDeviation:
+	case entry.Kind == wirelog.Deviation:
 		kind[0].Style = m.theme.Warning
-	case entry.Kind == client.LogNotification:
+	case entry.Kind == wirelog.Notification:
 		kind[0].Style = m.theme.Accent
 	}
 	column := min(16, m.Width/8)

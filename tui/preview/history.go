@@ -4,7 +4,7 @@ import (
 	"container/list"
 	"slices"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 const (
@@ -17,15 +17,15 @@ const (
 // record is what is kept of a document: its versions, oldest first, and where the user was in it.
 type record struct {
 	key      string
-	versions []*client.Reading
+	versions []*resource.Reading
 	choice   choice
 	position position
 }
 
-func (r *record) newest() *client.Reading { return r.versions[len(r.versions)-1] }
+func (r *record) newest() *resource.Reading { return r.versions[len(r.versions)-1] }
 
 // before returns the version that came before another, or nil.
-func (r *record) before(version *client.Reading) *client.Reading {
+func (r *record) before(version *resource.Reading) *resource.Reading {
 	if i := slices.Index(r.versions, version); i > 0 {
 		return r.versions[i-1]
 	}
@@ -46,10 +46,10 @@ func (h *history) find(key string) *record {
 	return nil
 }
 
-func sizeOf(version *client.Reading) int { return version.Size() + len(version.Structured) }
+func sizeOf(version *resource.Reading) int { return version.Size() + len(version.Structured) }
 
 // add notes a reading as a document's newest version, unless it is the same as that.
-func (h *history) add(key string, reading *client.Reading, shownKey string) *record {
+func (h *history) add(key string, reading *resource.Reading, shownKey string) *record {
 	if h.byKey == nil {
 		h.byKey = map[string]*list.Element{}
 	}

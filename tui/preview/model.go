@@ -9,7 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/preview/page"
 	"github.com/mcpview/mcpview/tui/preview/views"
@@ -20,7 +20,7 @@ type Document struct {
 	// Key tells documents apart. Another Reading under the same Key is a new version.
 	Key                 string
 	URI, Name, MIMEType string
-	Reading             *client.Reading
+	Reading             *resource.Reading
 	Deleted             bool
 	// Line, if above 0, is the source line of Part to open at.
 	Part, Line int
@@ -193,12 +193,12 @@ func (m *Model) Back() bool {
 }
 
 // Part returns the part and version on the screen. For a prompt's messages, that is all of them as one text.
-func (m *Model) Part() client.Part {
+func (m *Model) Part() resource.Part {
 	if l := m.active(); l.ready() {
 		return l.content
 	}
 	if m.doc.Reading == nil {
-		return client.Part{}
+		return resource.Part{}
 	}
 	return partOf(m.doc, m.doc.Reading, m.part)
 }

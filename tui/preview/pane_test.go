@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -54,7 +54,7 @@ func (p *pane) run(queue ...tea.Cmd) {
 
 func file(name, data string) Document {
 	uri := "file:///docs/" + name
-	reading := &client.Reading{Parts: []client.Part{{URI: uri, Data: data, Blob: true}}, Wire: func() string { return `{"contents":[]}` }}
+	reading := &resource.Reading{Parts: []resource.Part{{URI: uri, Data: data, Blob: true}}, Wire: func() string { return `{"contents":[]}` }}
 	return Document{Key: uri, URI: uri, Name: name, Reading: reading}
 }
 

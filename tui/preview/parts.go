@@ -4,22 +4,22 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/views"
 )
 
 // The pane's parts are a reading's own, followed by any structured content. A
 // prompt is one part that holds all its messages, followed by those that are not plain text.
 
-func isPrompt(reading *client.Reading) bool {
+func isPrompt(reading *resource.Reading) bool {
 	return len(reading.Parts) > 0 && reading.Parts[0].Role != ""
 }
 
-func attachments(reading *client.Reading) []client.Part {
-	return slices.DeleteFunc(slices.Clone(reading.Parts), func(part client.Part) bool { return !part.Blob && part.URI == "" })
+func attachments(reading *resource.Reading) []resource.Part {
+	return slices.DeleteFunc(slices.Clone(reading.Parts), func(part resource.Part) bool { return !part.Blob && part.URI == "" })
 }
 
-func partCount(reading *client.Reading) int {
+func partCount(reading *resource.Reading) int {
 	switch {
 	case isPrompt(reading):
 		return 1 + len(attachments(reading))
@@ -29,20 +29,20 @@ func partCount(reading *client.Reading) int {
 	return max(len(reading.Parts), 1)
 }
 
-func isStructured(reading *client.Reading, index int) bool {
+func isStructured(reading *resource.Reading, index int) bool {
 	return len(reading.Structured) > 0 && index == len(reading.Parts)
 }
 
 // partOf returns a part, with what it leaves out taken from the document. It is empty if the reading has no such part.
-func partOf(doc Document, reading *client.Reading, index int) (part client.Part) {
+func partOf(doc Document, reading *resource.Reading, index int) (part resource.Part) {
 	switch {
 	case index >= partCount(reading):
 	case isPrompt(reading) && index == 0:
-		return client.Part{MIMEType: "text/plain", Data: views.Transcript(reading.Parts)}
+		return resource.Part{MIMEType: "text/plain", Data: views.Transcript(reading.Parts)}
 	case isPrompt(reading):
 		return attachments(reading)[index-1]
 	case isStructured(reading, index):
-		return client.Part{MIMEType: "application/json", Data: string(reading.Structured)}
+		return resource.Part{MIMEType: "application/json", Data: string(reading.Structured)}
 	case index < len(reading.Parts):
 		part = reading.Parts[index]
 	}
@@ -52,9 +52,9 @@ func partOf(doc Document, reading *client.Reading, index int) (part client.Part)
 	return part
 }
 
-func sameContent(a, b *client.Reading) bool {
+func sameContent(a, b *resource.Reading) bool {
 	return a == b || a.IsError == b.IsError && string(a.Structured) == string(b.Structured) &&
-		slices.EqualFunc(a.Parts, b.Parts, func(a, b client.Part) bool {
+		slices.EqualFunc(a.Parts, b.Parts, func(a, b resource.Part) bool {
 			return a.URI == b.URI && a.MIMEType == b.MIMEType && a.Role == b.Role && a.Data == b.Data
 		})
 }

@@ -6,14 +6,14 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/notice"
 )
 
 // pastLayer shows an older version, or what a version changed.
 type pastLayer struct {
 	layer
-	version *client.Reading // nil for the newest, whichever that is
+	version *resource.Reading // nil for the newest, whichever that is
 	diff    bool
 }
 
@@ -28,14 +28,14 @@ func (m *Model) leavePast() {
 }
 
 // pastChoice is the version that is asked for, nil being the newest, and whether as a diff.
-func (m *Model) pastChoice() (version *client.Reading, diff bool) {
+func (m *Model) pastChoice() (version *resource.Reading, diff bool) {
 	if m.past == nil {
 		return nil, false
 	}
 	return m.past.version, m.past.diff
 }
 
-func (m *Model) showPast(version *client.Reading, diff bool) tea.Cmd {
+func (m *Model) showPast(version *resource.Reading, diff bool) tea.Cmd {
 	if version == nil && !diff {
 		m.leavePast()
 		return m.settle()

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/keys"
 )
 
@@ -173,9 +173,9 @@ func TestURIsAreOpened(t *testing.T) {
 
 func TestToolResults(t *testing.T) {
 	p := newPane(t, 60, 8)
-	p.run(p.Show(Document{Key: "call", Reading: &client.Reading{
+	p.run(p.Show(Document{Key: "call", Reading: &resource.Reading{
 		IsError: true, Structured: []byte(`{"code":7}`),
-		Parts: []client.Part{{Data: "no such city"}, {URI: "demo://help", Link: true}},
+		Parts: []resource.Part{{Data: "no such city"}, {URI: "demo://help", Link: true}},
 	}}))
 	p.shows("✗ The tool reported an error", "no such city", "part 1/3")
 	p.press(keys.NextPart, keys.Open).asked(OpenMsg{"demo://help"})
@@ -188,7 +188,7 @@ func TestToolResults(t *testing.T) {
 
 func TestPromptsAreOneConversation(t *testing.T) {
 	p := newPane(t, 60, 10)
-	p.run(p.Show(Document{Key: "prompt", Reading: &client.Reading{Parts: []client.Part{
+	p.run(p.Show(Document{Key: "prompt", Reading: &resource.Reading{Parts: []resource.Part{
 		{Role: "user", Data: "Hello\nthere"}, {Role: "assistant", Data: "Hi"}, {Role: "user", Data: "\x00\x01", Blob: true},
 	}}}))
 	p.shows("[3 messages · part 1/2]", "user\n   │ Hello\n   │ there\n\n   assistant\n   │ Hi\n", "2 B]")

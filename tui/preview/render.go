@@ -8,8 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/tui/preview/page"
 	"github.com/mcpview/mcpview/tui/preview/syntax"
@@ -20,7 +20,7 @@ import (
 type request struct {
 	doc Document
 	choice
-	reading, previous *client.Reading
+	reading, previous *resource.Reading
 	diff              bool
 	width, height     int
 	// row is the first that will be in sight. headFirst allows the start of a large page to come ahead of the rest.
@@ -34,8 +34,8 @@ type request struct {
 type rendering struct {
 	page          *page.Page
 	key           string
-	reading       *client.Reading
-	content       client.Part
+	reading       *resource.Reading
+	content       resource.Part
 	part          int
 	view          string
 	diff, partial bool
@@ -55,7 +55,7 @@ const (
 	maxComparedRows, maxComparedBytes = 200_000, 64 << 20
 )
 
-func (r *request) input(reading *client.Reading, progress *atomic.Int32) *views.Input {
+func (r *request) input(reading *resource.Reading, progress *atomic.Int32) *views.Input {
 	setting := views.Setting{Wire: reading.Wire, Width: r.width, Height: r.height, Progress: progress}
 	if isPrompt(reading) && r.part == 0 {
 		setting.Messages = reading.Parts

@@ -12,13 +12,14 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
 )
 
 func textItem(uri, text string) bundle.Item {
-	return bundle.Item{Resource: client.Resource{URI: uri}, Fixed: &client.Reading{Parts: []client.Part{{Data: text}}}}
+	return bundle.Item{Resource: resource.Resource{URI: uri}, Fixed: &resource.Reading{Parts: []resource.Part{{Data: text}}}}
 }
 
 func oneEach(items ...bundle.Item) Resources {
@@ -101,7 +102,7 @@ func TestAMuteServerHoldsUpNoOther(t *testing.T) {
 		<-t.Context().Done()
 		return r.Default()
 	})
-	mute := bundle.Item{Conn: server.Connect(client.Options{}), Resource: client.Resource{URI: "demo://mute"}}
+	mute := bundle.Item{Conn: server.Connect(client.Options{}), Resource: resource.Resource{URI: "demo://mute"}}
 	if m := searchUntil(t, oneEach(mute, textItem("a", "x"), textItem("b", "x")), "x", "2 hits"); m.failed > 0 {
 		t.Errorf("the hits came only after: %v", m.firstErr)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -78,7 +79,7 @@ func (f *Fixture) Warnings() []error {
 }
 
 // List returns a whole listing.
-func List(t testing.TB, conn *client.Conn) (all []client.Resource) {
+func List(t testing.TB, conn *client.Conn) (all []resource.Resource) {
 	t.Helper()
 	for page, err := range conn.Resources(t.Context()) {
 		if err != nil {
@@ -92,14 +93,14 @@ func List(t testing.TB, conn *client.Conn) (all []client.Resource) {
 // URIs returns the listed URIs in order.
 func (f *Fixture) URIs() (uris []string) {
 	f.t.Helper()
-	for _, resource := range List(f.t, f.Conn) {
-		uris = append(uris, resource.URI)
+	for _, listed := range List(f.t, f.Conn) {
+		uris = append(uris, listed.URI)
 	}
 	return uris
 }
 
 // Part reads a resource that must exist.
-func (f *Fixture) Part(uri string) client.Part {
+func (f *Fixture) Part(uri string) resource.Part {
 	f.t.Helper()
 	f.Refresh(uri)
 	reading, err := f.Read(f.t.Context(), uri)
@@ -114,7 +115,7 @@ func (f *Fixture) Refusal(uri string) (reason, message string) {
 	f.t.Helper()
 	f.Refresh(uri)
 	_, err := f.Read(f.t.Context(), uri)
-	refusal, ok := errors.AsType[*client.RPCError](err)
+	refusal, ok := errors.AsType[*resource.RPCError](err)
 	if !ok {
 		f.t.Fatalf("%s: got %v, want a refusal", uri, err)
 	}
@@ -130,7 +131,7 @@ func (f *Fixture) WantRefusal(uri, want string) {
 }
 
 // WantCompletions checks the suggestions for a template's variable.
-func (f *Fixture) WantCompletions(request client.Completion, want ...string) {
+func (f *Fixture) WantCompletions(request resource.Completion, want ...string) {
 	f.t.Helper()
 	if got, err := f.Complete(f.t.Context(), request); err != nil || !slices.Equal(got, want) {
 		f.t.Errorf("completing %q gave %q, %v; want %q", request.Value, got, err, want)

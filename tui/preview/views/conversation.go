@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
@@ -35,7 +35,7 @@ func renderConversation(_ context.Context, in *Input) (*page.Page, error) {
 	return &page.Page{Title: content.Count(len(in.Messages), "message"), Body: out.Text(), Prose: true}, nil
 }
 
-func messageText(message client.Part) string {
+func messageText(message resource.Part) string {
 	if message.Link {
 		return "[link: " + message.URI + "]"
 	}
@@ -46,7 +46,7 @@ func messageText(message client.Part) string {
 }
 
 // Transcript joins a prompt's messages into one text. A lone message is given as it is.
-func Transcript(messages []client.Part) string {
+func Transcript(messages []resource.Part) string {
 	if len(messages) == 1 {
 		return messageText(messages[0])
 	}

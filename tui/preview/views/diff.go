@@ -7,13 +7,13 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
 // Diff is the view of what has changed since an older version.
-func Diff(old client.Part) View {
+func Diff(old resource.Part) View {
 	return View{Name: "a diff", Render: func(ctx context.Context, in *Input) (*page.Page, error) { return renderDiff(ctx, old, in) }}
 }
 
@@ -28,7 +28,7 @@ type diffWriter struct {
 	wordDiffs      int
 }
 
-func renderDiff(ctx context.Context, old client.Part, in *Input) (*page.Page, error) {
+func renderDiff(ctx context.Context, old resource.Part, in *Input) (*page.Page, error) {
 	var w diffWriter
 	before, after, ok := content.Comparable(ctx, old, in.Part)
 	lines := strings.Count(after, "\n") + 1

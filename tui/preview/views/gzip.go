@@ -10,8 +10,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
@@ -60,7 +60,7 @@ func renderInflated(ctx context.Context, in *Input, inflated io.Reader) (*page.P
 	if cut != nil && data.Len() == 0 {
 		return nil, cut
 	}
-	part := client.Part{Data: data.String(), Blob: true}
+	part := resource.Part{Data: data.String(), Blob: true}
 	inner := NewInput(part, strings.TrimSuffix(in.Name, path.Ext(in.Name)), Setting{Width: in.Width, Height: in.Height, Progress: in.Progress})
 	if in.Partial {
 		inner = inner.Head()

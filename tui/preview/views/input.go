@@ -9,14 +9,14 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/syntax"
 )
 
 // Input is the content that views are given, and what is known about it.
 type Input struct {
-	Part client.Part
+	Part resource.Part
 	// Text is the decoded content, if IsText.
 	Text, Charset string
 	IsText        bool
@@ -32,7 +32,7 @@ type Input struct {
 // Setting is what surrounds a part.
 type Setting struct {
 	// Messages is set when the part is a whole prompt.
-	Messages []client.Part
+	Messages []resource.Part
 	Wire     func() string
 	// Width and Height are the cells there are to fill.
 	Width, Height int
@@ -41,7 +41,7 @@ type Setting struct {
 }
 
 // NewInput decodes and classifies a part. The resource's name is used when its URI does not end in a file name.
-func NewInput(part client.Part, name string, setting Setting) *Input {
+func NewInput(part resource.Part, name string, setting Setting) *Input {
 	in := &Input{Part: part, Name: fileName(part.URI, name), Declared: content.MediaType(part.MIMEType), Setting: setting}
 	if in.Text, in.Charset, in.IsText = content.DecodeCharset(part); !in.IsText {
 		in.Sniffed = content.Sniff(part.Data)

@@ -7,13 +7,13 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
 func input(name, mimeType, data string) *Input {
-	return NewInput(client.Part{URI: "test://x/" + name, MIMEType: mimeType, Data: data, Blob: true}, "", Setting{Width: 30, Height: 10})
+	return NewInput(resource.Part{URI: "test://x/" + name, MIMEType: mimeType, Data: data, Blob: true}, "", Setting{Width: 30, Height: 10})
 }
 
 // open renders a file in its default view.
@@ -148,7 +148,7 @@ func FuzzViews(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, older string) {
 		for _, name := range []string{"a.json", "a.csv", "a.md", "a.xml", "a.html"} {
 			in := input(name, "", text)
-			for _, view := range append(For(in), Diff(client.Part{Data: older})) {
+			for _, view := range append(For(in), Diff(resource.Part{Data: older})) {
 				for _, in := range []*Input{in, in.Head()} {
 					if p, err := view.Render(t.Context(), in); err == nil {
 						readAll(t, p, strings.Count(in.Text, "\n")+1)

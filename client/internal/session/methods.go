@@ -1,0 +1,164 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/mcpview/mcpview/client/internal/decode"
+	"github.com/mcpview/mcpview/client/internal/deviation"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/lenient"
+)
+
+// Read reads one resource. If it is missing, the error is resource.ErrNotFound.
+func (s *Session) Read(ctx context.Context, uri string) (decode.Contents, error) {
+	if !s.Identity().Offers.Resources {
+		return decode.Contents{}, fmt.Errorf("%w: the server offers no resources", resource.ErrNotFound)
+	}
+	result, asked, err := s.exchangeWithInput(ctx, request{method: methodRead, params: param("uri", uri)})
+	if err != nil {
+		return decode.Contents{Asked: asked}, s.readError(uri, err)
+	}
+	contents, err := s.Decoder().Contents(uri, result)
+	contents.Asked = asked
+	return contents, err
+}
+
+// readError marks the refusal that means a missing resource, and records what is wrong with it.
+func (s *Session) readError(uri string, err error) error {
+	if decode.MeansNotFound(err, s.modern()) {
+		s.checkNotFoundCode(uri, err)
+		return fmt.Errorf("%w: %w", resource.ErrNotFound, err)
+	}
+	if isUnknownMethod(err) {
+		s.options.Deviations.Refused(uri, methodRead)
+	}
+	return err
+}
+
+func (s *Session) checkNotFoundCode(uri string, err error) {
+	want := decode.NotFoundCode(s.modern())
+	if refusal, ok := errors.AsType[*resource.RPCError](err); ok && refusal.Code != want {
+		s.options.Deviations.Add(deviation.WrongNotFound, uri,
+			"a missing resource gives error", strconv.Itoa(refusal.Code), "instead of", strconv.Itoa(want))
+	}
+}
+
+// Page asks for one page of a listing. The first has an empty cursor. directory is the URI whose children
+// decode.Directory lists, and is ignored by the other methods.
+func (s *Session) Page(ctx context.Context, method, directory string, cursor lenient.Value) (decode.Result, error) {
+	var params lenient.Object
+	if method == decode.Directory.Method {
+		params = param("uri", directory)
+	}
+	result, err := s.exchange(ctx, request{method: method, params: params.With("cursor", lenient.Value(cursor.JSON()))})
+	switch {
+	case err == nil:
+		return result, result.CheckComplete(method)
+	case method == decode.Directory.Method && cursor == "" && !isUnknownMethod(err):
+		return result, s.readError(directory, err)
+	}
+	return result, err
+}
+
+// Call runs a tool, exactly once. arguments must be valid JSON. onProgress may be nil.
+func (s *Session) Call(
+	ctx context.Context, tool *resource.Tool, arguments jsontext.Value, onProgress func(resource.Progress),
+) (*resource.Reading, error) {
+	if !s.Identity().Offers.Tools {
+		return nil, fmt.Errorf("%w: the server offers no tools", resource.ErrNotFound)
+	}
+	if s.options.Input != nil {
+		s.transport.Stream(ctx) // The tool's questions may come on it.
+	}
+	if onProgress == nil {
+		onProgress = func(resource.Progress) {} // Progress still keeps the call from timing out.
+	}
+	params := param("name", tool.Name).With("arguments", oneLine(lenient.Value(arguments)))
+	req := request{method: methodCall, params: params, onProgress: onProgress}
+	if s.Decoder().HasArgumentHeaders(tool) {
+		req.header = mcp.GenerateParamHeaders(&mcp.Tool{RawInputSchema: []byte(tool.InputSchema)}, params.AppendTo(nil))
+	}
+	result, _, err := s.exchangeWithInput(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return s.Decoder().ToolResult(result)
+}
+
+// Prompt gets the messages of a prompt.
+func (s *Session) Prompt(ctx context.Context, name string, arguments map[string]string) (*resource.Reading, error) {
+	if !s.Identity().Offers.Prompts {
+		return nil, fmt.Errorf("%w: the server offers no prompts", resource.ErrNotFound)
+	}
+	// No arguments are sent as {}, since some servers refuse a request without them.
+	params := param("name", name).With("arguments", lenient.Encode(arguments))
+	result, _, err := s.exchangeWithInput(ctx, request{method: methodPrompt, params: params})
+	if err != nil {
+		return nil, err
+	}
+	return s.Decoder().PromptMessages(result)
+}
+
+// Complete returns the server's suggestions, or none if it makes none.
+func (s *Session) Complete(ctx context.Context, completion resource.Completion) ([]string, error) {
+	if !s.Identity().Offers.Completions {
+		return nil, nil
+	}
+	ref := param("type", "ref/resource").With("uri", lenient.Quote(completion.Template))
+	if completion.Prompt != "" {
+		ref = param("type", "ref/prompt").With("name", lenient.Quote(completion.Prompt))
+	}
+	argument := param("name", completion.Argument).With("value", lenient.Quote(completion.Value))
+	params := lenient.Object{}.With("ref", ref.Value()).With("argument", argument.Value())
+	if len(completion.Context) > 0 { // The first revisions have no context.
+		params = params.With("context", lenient.Object{}.With("arguments", lenient.Encode(completion.Context)).Value())
+	}
+	result, err := s.exchange(ctx, request{method: methodComplete, params: params})
+	switch {
+	case isUnknownMethod(err):
+		if s.protocol() != resource.Protocols[0] { // In that revision it could not be declared.
+			s.options.Deviations.Refused(completion.Template, methodComplete)
+		}
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return result.Get("completion").Get("values").Words(), result.CheckComplete(methodComplete)
+}
+
+// ProbeLimit is how long a request that only looks for faults is waited for.
+const ProbeLimit = 2 * time.Second
+
+// Probe asks for a resource that does not exist and for a method that the server does not know, and records what is
+// wrong with the answers. The second may crash a faulty server.
+func (s *Session) Probe(ctx context.Context, missingURI string) error {
+	if s.Identity().Offers.Resources {
+		_, err := s.exchange(ctx, request{method: methodRead, params: param("uri", missingURI), timeout: ProbeLimit})
+		if !isUnknownMethod(err) {
+			s.checkNotFoundCode(missingURI, err)
+		}
+	}
+	if s.modern() {
+		return nil
+	}
+	// Clients that prefer the modern era open with this one.
+	const what = methodDiscover + ", like any unknown method,"
+	_, err := s.exchange(ctx, request{method: methodDiscover, timeout: ProbeLimit})
+	_, refused := errors.AsType[*resource.RPCError](err)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(err, resource.ErrTimeout):
+		s.options.Deviations.Add(deviation.UnansweredRequest, "", what, "is not answered")
+	case err != nil && !refused:
+		s.options.Deviations.Add(deviation.MishandledUnknown, "", what, "fails:", err.Error())
+	}
+	return nil
+}

@@ -1,0 +1,220 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/mcpview/mcpview/client/internal/decode"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/lenient"
+	"github.com/mcpview/mcpview/client/support/signal"
+	"github.com/mcpview/mcpview/client/transport"
+	"github.com/mcpview/mcpview/client/wirelog"
+)
+
+// A server can ask the user something. In the legacy era it sends a request of its own while ours waits. In the
+// modern era it ends ours with input_required, and we send that again with the answers.
+
+const (
+	// maxInputRounds is how often a server may answer one request with input_required.
+	maxInputRounds = 20
+	// maxServerRequests bounds the requests of a server that are being answered at once.
+	maxServerRequests = 64
+)
+
+// noRoots is for the servers that ask for roots although none are declared.
+const noRoots lenient.Value = `{"roots":[]}`
+
+// questions tracks what a server is waiting for from us.
+type questions struct {
+	serverRequests atomic.Int32
+
+	mu sync.Mutex
+	// open counts the questions that the user has yet to answer. The last one ended at answeredAt.
+	open       int
+	answeredAt time.Time
+	// cancels has a way to withdraw each of the server's open requests, by its id.
+	cancels map[string]context.CancelFunc
+}
+
+// waitForUser stops the clocks of all calls until done is called.
+func (q *questions) waitForUser() (done func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.open++
+	return func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.open--
+		q.answeredAt = time.Now()
+	}
+}
+
+// askedWithin reports whether the server is waiting for the user, or was less than this long ago.
+func (q *questions) askedWithin(recent time.Duration) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.open > 0 || time.Since(q.answeredAt) < recent
+}
+
+// begin is waitForUser for a request that the server may cancel by its id.
+func (q *questions) begin(ctx context.Context, id string) (_ context.Context, done func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	answered := q.waitForUser()
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.cancels[id] = cancel
+	return ctx, func() {
+		cancel()
+		answered()
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		delete(q.cancels, id)
+	}
+}
+
+func (q *questions) cancel(id string) (found bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	cancel, found := q.cancels[id]
+	if found {
+		cancel()
+	}
+	return found
+}
+
+// receiveRequest answers a request of a legacy server, in the background.
+func (s *Session) receiveRequest(m decode.Message) {
+	entry := wirelog.Entry{Kind: wirelog.Notification, Method: m.Method, Text: string(m.Params), Size: m.Result.Size}
+	s.options.Log.Write(entry)
+	if s.questions.serverRequests.Add(1) > maxServerRequests {
+		s.questions.serverRequests.Add(-1)
+		return
+	}
+	ctx, done := s.ctx, func() {}
+	var asker *call
+	if m.Method == methodElicit {
+		// A question does not say which call it belongs to, but usually only one is running.
+		if calls := s.running((*call).isToolCall); len(calls) == 1 {
+			asker, ctx = calls[0], calls[0].ctx
+		}
+		// This is not left to the goroutine, since the next message may cancel the question.
+		ctx, done = s.questions.begin(ctx, m.ID.Word())
+	}
+	go func() {
+		defer crash.Guard()
+		defer s.questions.serverRequests.Add(-1)
+		defer done()
+		reply := lenient.Object{}.With("id", lenient.Value(m.ID.JSON()))
+		switch m.Method {
+		case methodPing:
+			reply = reply.With("result", `{}`)
+		case methodRoots:
+			reply = reply.With("result", noRoots)
+		case methodElicit:
+			answer, err := s.elicit(ctx, m.Params)
+			if err != nil {
+				answer = `{"action":"cancel"}`
+			}
+			if err != nil && asker != nil && ctx.Err() == nil {
+				asker.fail(err)
+			}
+			reply = reply.With("result", answer)
+		default:
+			reply = reply.With("error", `{"code":-32601,"message":"Method not found"}`)
+		}
+		<-s.opened
+		if s.ctx.Err() == nil {
+			s.post(s.ctx, transport.Outgoing{Body: encodeMessage(reply), Protocol: s.protocol()})
+		}
+	}()
+}
+
+// exchangeWithInput repeats a request until the server has the input that it asks for. asked reports whether that
+// took more than one round or, if it failed, would have.
+func (s *Session) exchangeWithInput(ctx context.Context, req request) (result decode.Result, asked bool, err error) {
+	params := req.params
+	for round := 0; ; round++ {
+		result, err = s.exchange(ctx, req)
+		switch {
+		case err != nil:
+			return result, round > 0, err
+		case !result.NeedsInput():
+			return result, round > 0, result.CheckComplete(req.method)
+		case round == maxInputRounds:
+			const format = "%w again and again; gave up after %d rounds"
+			return result, true, fmt.Errorf(format, resource.ErrNeedsInput, maxInputRounds)
+		}
+		answers, err := s.answerAll(ctx, result.Get("inputRequests"))
+		if err != nil {
+			return result, true, err
+		}
+		// The state goes back as it came, even if it is empty or not a string.
+		req.params = params.With("requestState", lenient.Value(result.Get("requestState").JSON()))
+		if len(answers) > 0 {
+			req.params = req.params.With("inputResponses", answers.Value())
+		} else { // The server only needs time.
+			signal.Sleep(ctx, time.Duration(round)*50*time.Millisecond)
+		}
+	}
+}
+
+// answerAll asks the questions of one round in their order. It asks none if one cannot be answered.
+func (s *Session) answerAll(ctx context.Context, requests lenient.Value) (answers lenient.Object, err error) {
+	for _, question := range requests.Members() {
+		if method := question.Get("method").String(); method != methodElicit && method != methodRoots {
+			return nil, fmt.Errorf("%w (%.100s), which mcpview cannot give", resource.ErrNeedsInput, method)
+		}
+	}
+	for key, question := range requests.Members() {
+		answer := noRoots
+		if question.Get("method").String() == methodElicit {
+			answer, err = s.elicit(ctx, question.Get("params"))
+			if err != nil {
+				return nil, err
+			}
+		}
+		answers = answers.With(key, answer)
+	}
+	return answers, nil
+}
+
+// elicit asks the user, and returns the result for the server. A field left out gets its default.
+func (s *Session) elicit(ctx context.Context, params lenient.Value) (lenient.Value, error) {
+	schema := params.Get("requestedSchema")
+	question := resource.InputRequest{
+		Server: s.options.Log.Server, Message: params.Get("message").String(), URL: params.Get("url").String(),
+		Schema: schema.JSON(),
+	}
+	if s.options.Input == nil {
+		return "", fmt.Errorf("%w (%.1000q), and %w", resource.ErrNeedsInput, question.Message, resource.ErrNobodyToAsk)
+	}
+	response, err := s.options.Input(ctx, question)
+	if err != nil {
+		return "", fmt.Errorf("%w: %w", resource.ErrNeedsInput, err)
+	}
+	result := param("action", response.Action)
+	if response.Action != "accept" || question.URL != "" {
+		return result.Value(), nil
+	}
+	var content lenient.Object
+	for name, property := range schema.Get("properties").Members() {
+		content = content.With(name, lenient.Value(property.Get("default").JSON()))
+	}
+	for name, value := range lenient.Value(response.Content).Members() {
+		content = content.With(name, oneLine(value))
+	}
+	return result.With("content", content.Value()).Value(), nil
+}
+
+// oneLine compacts JSON from the user, since a line break would end a message on stdio.
+func oneLine(value lenient.Value) lenient.Value {
+	if value.Absent() {
+		return value
+	}
+	return lenient.Value(value.JSON())
+}

@@ -1,0 +1,93 @@
+package resource
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/support/lenient"
+)
+
+// The kinds of failure, for errors.Is. An error says what happened. Which flag or key would help is for the front
+// end to add.
+var (
+	ErrNotFound   = errors.New("not found")
+	ErrIncomplete = errors.New("the listing is incomplete")
+	ErrTooLarge   = errors.New("the reply is too large")
+	ErrTimeout    = errors.New("no reply")
+	// ErrInterrupted means that the request may or may not have been carried out.
+	ErrInterrupted = errors.New("the reply was cut short")
+	ErrClosed      = errors.New("the connection is closed")
+	ErrNeedsLogin  = errors.New("login needed")
+	ErrNeedsInput  = errors.New("the server asks for input")
+	// ErrNobodyToAsk comes with ErrNeedsInput when the connection has no way to reach the user.
+	ErrNobodyToAsk = errors.New("there is no terminal to ask on")
+	// ErrWrongProtocol and ErrWrongTransport mean that the server does not speak the one that was pinned.
+	ErrWrongProtocol  = errors.New("the pinned protocol revision is refused")
+	ErrWrongTransport = errors.New("the server speaks HTTP+SSE")
+)
+
+// Error is a failure as a connection reports it. Its text holds no secret.
+type Error struct {
+	// Server is the server's name. Subject is a URI, or words such as "tool add". Either may be empty.
+	Server, Subject string
+	// Reason is the text of Cause, with secrets masked.
+	Reason string
+	Cause  error
+}
+
+func (e *Error) Error() string {
+	text := e.Reason
+	for _, prefix := range []string{e.Subject, e.Server} {
+		if prefix != "" {
+			text = prefix + ": " + text
+		}
+	}
+	return text
+}
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+// The JSON-RPC error codes that mcpview acts on.
+const (
+	CodeMethodNotFound      = -32601
+	CodeInvalidParams       = -32602
+	CodeInternalError       = -32603
+	CodeResourceNotFound    = -32002
+	CodeMissingCapability   = -32021
+	CodeUnsupportedProtocol = -32022
+	CodeVisitURL            = -32042
+)
+
+// RPCError is an error that a server answered with.
+type RPCError struct {
+	Code    int
+	Message string
+	Data    jsontext.Value
+}
+
+func (e *RPCError) Error() string {
+	text := fmt.Sprintf("%s (error %d)", e.Message, e.Code)
+	data := lenient.Value(e.Data)
+	if e.Code == CodeVisitURL {
+		for visit := range data.Get("elicitations").Elements() {
+			text += "; open " + visit.Get("url").String() + " and try again"
+		}
+	} else if detail := data.String(); detail != "" && !strings.Contains(e.Message, detail) {
+		text += fmt.Sprintf(": %.1000s", detail)
+	}
+	return text
+}
+
+// Is makes a server's demand for a form that cannot be shown an ErrNeedsInput.
+func (e *RPCError) Is(target error) bool {
+	return target == ErrNeedsInput && e.Code == CodeMissingCapability && strings.Contains(string(e.Data), "elicitation")
+}
+
+// HasCode reports whether err is, or wraps, an RPCError with this code.
+func HasCode(err error, code int) bool {
+	refusal, ok := errors.AsType[*RPCError](err)
+	return ok && refusal.Code == code
+}

@@ -1,0 +1,55 @@
+package resource
+
+import (
+	"bytes"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Reading is what one read of a resource, call of a tool or fetch of a prompt
+// returned. It is shared between goroutines and never changed.
+type Reading struct {
+	Parts []Part
+	// At is when the reply arrived.
+	At time.Time
+	// IsError is set when a tool reports that it failed.
+	IsError bool
+	// Structured is a tool's structured content.
+	Structured jsontext.Value
+	// Wire gives the result as JSON, as it came. It may be slow, and is nil
+	// for a Reading that no server sent.
+	Wire func() string
+}
+
+// Part is one piece of a Reading.
+type Part struct {
+	URI, MIMEType string
+	// Data is the exact bytes, with any base64 decoded.
+	Data string
+	// Blob is set when the bytes came as base64.
+	Blob bool
+	// Link is set for a resource_link: URI names a resource, and there is no Data.
+	Link bool
+	// Role is the speaker of a prompt's message.
+	Role string
+	Meta jsontext.Value
+}
+
+// Size is the number of bytes in all parts.
+func (r *Reading) Size() int {
+	size := 0
+	for _, part := range r.Parts {
+		size += len(part.Data)
+	}
+	return size
+}
+
+// SameContent reports whether two readings have the same parts, whenever they were read. Nil equals nothing.
+func (r *Reading) SameContent(other *Reading) bool {
+	return r != nil && other != nil && slices.EqualFunc(r.Parts, other.Parts, func(a, b Part) bool {
+		return a.Data == b.Data && a.URI == b.URI && a.MIMEType == b.MIMEType && a.Blob == b.Blob && a.Link == b.Link &&
+			a.Role == b.Role && bytes.Equal(a.Meta, b.Meta)
+	})
+}

@@ -1,0 +1,104 @@
+package transport
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/transport/frame"
+)
+
+// inProcess calls an mcp-go server directly. Listings and reads keep their Go types, so they are never copied. The
+// rest is small, and takes the ordinary path as JSON.
+type inProcess struct {
+	to         Receiver
+	server     *server.MCPServer
+	session    *server.InProcessSession
+	maxMessage int64
+}
+
+// Embedded opens a server in this process.
+func Embedded(embedded *server.MCPServer, options Options) Opener {
+	return func(ctx context.Context, to Receiver) (Transport, error) {
+		session := server.NewInProcessSession(embedded.GenerateInProcessSessionID(), nil)
+		if err := embedded.RegisterSession(ctx, session); err != nil {
+			return nil, err
+		}
+		t := &inProcess{to: to, server: embedded, session: session, maxMessage: options.MaxMessage}
+		go t.forwardNotifications(ctx)
+		return t, nil
+	}
+}
+
+func (t *inProcess) forwardNotifications(ctx context.Context) {
+	defer crash.Guard()
+	for {
+		select {
+		case notification := <-t.session.ClientNotifications():
+			_ = t.deliver(notification, Incoming{}) // Nobody waits for one that cannot be encoded.
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (t *inProcess) Send(ctx context.Context, message Outgoing) error {
+	reply := t.server.HandleMessage(t.server.WithContext(ctx, t.session), message.Body)
+	if message.ID == 0 {
+		return nil
+	}
+	in := Incoming{ReplyTo: message.ID}
+	if response, ok := reply.(mcp.JSONRPCResponse); ok {
+		in.Direct, response.Result = splitResult(response.Result)
+		in.TooLarge = largestPart(in.Direct) > t.maxMessage
+		reply = response
+	}
+	return t.deliver(reply, in)
+}
+
+// splitResult parts the entries or contents of a result from its other members.
+func splitResult(result any) (direct, rest any) {
+	switch r := result.(type) {
+	case *mcp.ListResourcesResult:
+		return splitResult(*r)
+	case *mcp.ReadResourceResult:
+		return splitResult(*r)
+	case mcp.ListResourcesResult:
+		return r.Resources, r.PaginatedResult
+	case mcp.ReadResourceResult:
+		if !r.NeedsInput() {
+			return r, r.CacheableResult
+		}
+	}
+	return nil, result
+}
+
+func largestPart(direct any) (size int64) {
+	read, _ := direct.(mcp.ReadResourceResult)
+	for _, content := range read.Contents {
+		if text, ok := mcp.AsTextResourceContents(content); ok {
+			size = max(size, int64(len(text.Text)))
+		} else if blob, ok := mcp.AsBlobResourceContents(content); ok {
+			size = max(size, int64(len(blob.Blob)))
+		}
+	}
+	return size
+}
+
+func (t *inProcess) deliver(message any, in Incoming) error {
+	data, err := json.Marshal(message) // mcp-go's types are written for encoding/json.
+	if err != nil {
+		return fmt.Errorf("the server's reply cannot be encoded: %w", err)
+	}
+	in.Object = frame.Object{Text: string(data)}
+	t.to.Receive(in)
+	return nil
+}
+
+func (t *inProcess) Stream(context.Context) Stream { return Stream{} }
+func (t *inProcess) Startup() Startup              { return Startup{} }
+func (t *inProcess) Close()                        { t.server.UnregisterSession(context.Background(), t.session.SessionID()) }

@@ -1,0 +1,156 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/backoff"
+	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/signal"
+)
+
+const (
+	// headersWait is how long the GET stream's headers are waited for before it counts as Opening. Some servers and
+	// proxies hold them back until there is an event.
+	headersWait = 400 * time.Millisecond
+	// maxEmptyStreams is how often the GET stream may end at once, with no event, before it counts as missing.
+	maxEmptyStreams = 4
+)
+
+// streamAttempt is one stretch of time in which the state of the GET stream stays the same.
+type streamAttempt struct {
+	// known is closed once state is set.
+	known   chan struct{}
+	state   Stream
+	changed chan struct{}
+}
+
+func newStreamAttempt() *streamAttempt {
+	return &streamAttempt{known: make(chan struct{}), changed: make(chan struct{})}
+}
+
+func (a *streamAttempt) publish(state Stream) {
+	state.Changed = a.changed
+	a.state = state
+	close(a.known)
+}
+
+// Stream opens the GET stream on first use, so that a plain listing never pays for it.
+func (t *streamable) Stream(ctx context.Context) Stream {
+	t.mu.Lock()
+	if t.protocol == resource.ModernProtocol { // Notifications come in the response to a listen.
+		t.mu.Unlock()
+		return Stream{}
+	}
+	if t.stream == nil {
+		t.stream = newStreamAttempt()
+		go (&getStream{transport: t, attempt: t.stream, body: t.http.newBodyReader(t.to, 0)}).run()
+	}
+	attempt := t.stream
+	t.mu.Unlock()
+	select {
+	case <-attempt.known:
+		return attempt.state
+	case <-ctx.Done():
+		return Stream{State: Refused}
+	}
+}
+
+// getStream keeps the GET stream open. Only its own goroutine uses it.
+type getStream struct {
+	transport *streamable
+	attempt   *streamAttempt
+	body      *bodyReader
+	pauses    backoff.Pauses
+	// hasOpened is set once the server has accepted a GET.
+	hasOpened bool
+	// emptyStreams counts the streams in a row that ended at once.
+	emptyStreams int
+}
+
+func (g *getStream) run() {
+	defer crash.Guard()
+	t := g.transport
+	for g.emptyStreams < maxEmptyStreams {
+		pause, err := g.openAndRead()
+		if err != nil {
+			var again bool
+			pause, again = g.afterRefusal(err)
+			if !again {
+				return
+			}
+		}
+		if !signal.Sleep(t.ctx, pause) {
+			return
+		}
+		if err != nil {
+			g.nextAttempt()
+		}
+	}
+	g.giveUp(errors.New("it ends as soon as it is opened"))
+}
+
+// nextAttempt tells those who relied on the present state to ask again.
+func (g *getStream) nextAttempt() {
+	old := g.attempt
+	g.attempt = newStreamAttempt()
+	g.transport.mu.Lock()
+	g.transport.stream = g.attempt
+	g.transport.mu.Unlock()
+	close(old.changed)
+}
+
+// openAndRead returns the server's refusal, or else the pause that should follow the end of the stream. Either way
+// it leaves an attempt whose state is not yet known.
+func (g *getStream) openAndRead() (pause time.Duration, err error) {
+	ctx, cancel := context.WithCancel(g.transport.ctx)
+	defer cancel()
+	waiting := g.attempt
+	slow := time.AfterFunc(headersWait, func() { waiting.publish(Stream{State: Opening}) })
+	response, err := g.transport.get(ctx, g.body.events.LastID)
+	if !slow.Stop() {
+		g.nextAttempt()
+	}
+	if err != nil {
+		return 0, err
+	}
+	g.attempt.publish(Stream{State: Open, Reopen: cancel})
+	g.hasOpened = true
+	opened := time.Now()
+	err = g.body.read(response)
+	lasted := time.Since(opened)
+	if err == nil && g.body.start == "" && lasted <= backoff.SteadyStream {
+		g.emptyStreams++
+	} else {
+		g.emptyStreams = 0
+	}
+	g.nextAttempt()
+	return max(g.body.events.Retry, g.pauses.After(lasted, backoff.SteadyStream)), nil
+}
+
+// afterRefusal publishes a refusal, and decides whether and when to try again.
+func (g *getStream) afterRefusal(err error) (pause time.Duration, again bool) {
+	t := g.transport
+	switch {
+	case t.ctx.Err() != nil:
+	case g.body.events.LastID != "": // Perhaps only resuming is refused.
+		g.body.events.LastID, again = "", true
+	case g.hasOpened && meansSessionExpired(err):
+		t.to.End(ErrSessionExpired)
+	case g.hasOpened || errors.Is(err, resource.ErrInterrupted) || IsBusy(err):
+		t.to.CheckHealth()
+		pause, again = g.pauses.Next(), true
+	default:
+		g.giveUp(err)
+		return 0, false
+	}
+	g.attempt.publish(Stream{State: Refused})
+	return pause, again
+}
+
+func (g *getStream) giveUp(reason error) {
+	g.attempt.publish(Stream{State: Refused, Missing: reason})
+	g.transport.to.CheckHealth() // It may be the whole session that is gone.
+}

@@ -1,0 +1,121 @@
+// Package wirelog records what passes between mcpview and its servers, for the log screen and for --log.
+// Every entry goes through a Writer, which masks its secrets and cuts its text.
+package wirelog
+
+import (
+	"context"
+	"io"
+	"iter"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/mcpview/mcpview/client/support/lenient"
+	"github.com/mcpview/mcpview/client/support/signal"
+)
+
+// Kind says what an Entry records.
+type Kind string
+
+// The kinds of Entry.
+const (
+	Request      Kind = "request"
+	Reply        Kind = "reply"
+	Notification Kind = "notification"
+	Stderr       Kind = "stderr"
+	Message      Kind = "message"
+	Deviation    Kind = "deviation"
+	Connection   Kind = "connection"
+)
+
+// Entry is one thing that happened on a connection.
+type Entry struct {
+	Time   time.Time
+	Server string
+	Kind   Kind
+	// Method is a message's method, a log message's level or a deviation's code.
+	Method string
+	// Text is cut to MaxText bytes.
+	Text     string
+	Duration time.Duration
+	Size     int
+	Failed   bool
+}
+
+// Limits of a Log.
+const (
+	MaxEntries = 5000
+	MaxText    = 2000
+)
+
+// followInterval is the shortest time between two copies of the entries.
+const followInterval = 50 * time.Millisecond
+
+// Log keeps the newest entries of any number of connections.
+type Log struct {
+	mu      sync.Mutex
+	file    io.Writer
+	entries []Entry
+	oldest  int
+	changed signal.Broadcast
+}
+
+// New makes a Log that also writes every entry to file, if not nil, as JSON Lines.
+func New(file io.Writer) *Log { return &Log{file: file} }
+
+// Follow yields the entries, oldest first, now and after each change.
+func (l *Log) Follow(ctx context.Context) iter.Seq[[]Entry] {
+	return func(yield func([]Entry) bool) {
+		for {
+			l.mu.Lock()
+			entries, changed := slices.Concat(l.entries[l.oldest:], l.entries[:l.oldest]), l.changed.Next()
+			l.mu.Unlock()
+			if !yield(entries) || !signal.Sleep(ctx, followInterval) {
+				return
+			}
+			select {
+			case <-changed:
+			case <-ctx.Done():
+				return
+			}
+		}
+	}
+}
+
+func (l *Log) add(entry Entry) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.keep(entry)
+	if l.file == nil {
+		return
+	}
+	if _, err := l.file.Write(entry.line()); err != nil {
+		l.file = nil
+		text := "the log file is no longer written: " + err.Error()
+		l.keep(Entry{Time: entry.Time, Kind: Connection, Text: text, Failed: true})
+	}
+}
+
+func (l *Log) keep(entry Entry) {
+	if len(l.entries) < MaxEntries {
+		l.entries = append(l.entries, entry)
+	} else {
+		l.entries[l.oldest] = entry
+		l.oldest = (l.oldest + 1) % MaxEntries
+	}
+	l.changed.Notify()
+}
+
+func (e Entry) line() []byte {
+	line := lenient.Encode(struct {
+		Time       time.Time `json:"time"`
+		Server     string    `json:"server"`
+		Kind       Kind      `json:"kind"`
+		Method     string    `json:"method,omitzero"`
+		Text       string    `json:"text,omitzero"`
+		DurationMs float64   `json:"durationMs,omitzero"`
+		Size       int       `json:"size,omitzero"`
+		Failed     bool      `json:"failed,omitzero"`
+	}{e.Time, e.Server, e.Kind, e.Method, e.Text, float64(e.Duration.Microseconds()) / 1000, e.Size, e.Failed})
+	return append([]byte(line), '\n')
+}
