@@ -138,14 +138,6 @@ type section struct {
 	firstFinding, endFinding int
 }
 
-// header is all that is written about a section, apart from its source.
-func (s section) header() []field {
-	if s.partial == "" {
-		return s.fields()
-	}
-	return append(s.fields(), field{"partial", s.partial})
-}
-
 // partialNote says what an item of so many lines lacks, given what its server left out.
 func partialNote(item Item, lines int, missing string) string {
 	if item.From == 0 || item.From == 1 && item.To >= lines {

@@ -75,7 +75,7 @@ type field struct{ name, value string }
 func (s section) fields() (present []field) {
 	for _, f := range [...]field{
 		{"server", s.server}, {"name", s.name}, {"description", s.description}, {"mime_type", s.mimeType},
-		{"lines", s.lines}, {"part", s.part}, {"role", s.role},
+		{"lines", s.lines}, {"part", s.part}, {"role", s.role}, {"partial", s.partial},
 	} {
 		if f.value != "" {
 			present = append(present, f)

@@ -17,7 +17,7 @@ func writeJSON(out *strings.Builder, s section) int {
 	}
 	out.WriteString("  {\n    \"type\": \"resource\",\n    \"_meta\": {")
 	before := "\n"
-	for _, f := range s.header() {
+	for _, f := range s.fields() {
 		if f.name != "mime_type" {
 			member(before, "mcpview/"+f.name, f.value)
 			before = ",\n"

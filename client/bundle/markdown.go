@@ -8,7 +8,7 @@ import (
 func writeMarkdown(out *strings.Builder, s section) int {
 	out.Grow(len(s.text) + wrapperRoom)
 	write(out, "## ", codeSpan(s.source), "\n\n")
-	for _, f := range s.header() {
+	for _, f := range s.fields() {
 		write(out, "- ", f.name, ": ", codeSpan(f.value), "\n")
 	}
 	lineBreak := ""

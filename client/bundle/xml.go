@@ -6,7 +6,7 @@ func writeXML(out *strings.Builder, s section) int {
 	out.Grow(len(s.text) + wrapperRoom)
 	out.WriteString("<document>\n")
 	writeElement(out, "source", s.source)
-	for _, f := range s.header() {
+	for _, f := range s.fields() {
 		writeElement(out, f.name, f.value)
 	}
 	start := out.Len()

@@ -50,6 +50,14 @@ result is printed as the server sent it, plus "server".`,
 			if unchecked {
 				call = schema.Send
 			}
+			reasons := []string{
+				schema.Unchecked("arguments", tool.item.InputSchema), schema.Unchecked("result", tool.item.OutputSchema),
+			}
+			for _, reason := range reasons {
+				if reason != "" && !unchecked {
+					a.note(tool.name + ": " + reason)
+				}
+			}
 			a.progress.start("Calling")
 			result, violations, err := call(cmd.Context(), tool.conn, tool.item, arguments, a.progress.report)
 			a.progress.stop()
