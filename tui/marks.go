@@ -29,12 +29,12 @@ func contextURI(key catalog.Key) string {
 // contextItem is row i as a piece of context: a resource's content, or anything else's definition.
 func contextItem(conn *client.Conn, layout *catalog.Layout, i int) bundle.Item {
 	row := &layout.Rows[i]
-	item := bundle.Item{Conn: conn, Resource: *row.Item}
+	item := bundle.Item{Conn: conn, Resource: *row.Entry}
 	if row.Kind != catalog.Resource {
 		item.Resource = resource.Resource{
-			URI: contextURI(layout.Key(i)), Name: row.Item.Name, MIMEType: "application/json", Size: resource.UnknownSize,
+			URI: contextURI(layout.Key(i)), Name: row.Entry.Name, MIMEType: "application/json", Size: resource.UnknownSize,
 		}
-		item.Fixed = definition(row.Item)
+		item.Fixed = definition(row.Entry)
 	}
 	return item
 }
@@ -69,7 +69,7 @@ func (m *model) sweep(layout *catalog.Layout, count int, definitions bool, rowAt
 	for n := range count {
 		i := rowAt(n)
 		row, from := &layout.Rows[i], m.server(layout.Source(i).Name)
-		if from == nil || row.Item == nil || row.Kind != catalog.Resource && !definitions || row.Kind == catalog.Resource && row.Item.IsDirectory() {
+		if from == nil || row.Entry == nil || row.Kind != catalog.Resource && !definitions || row.Kind == catalog.Resource && row.Entry.IsDirectory() {
 			continue
 		}
 		if len(items) == contextpane.MaxItems {

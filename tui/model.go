@@ -40,7 +40,7 @@ type model struct {
 	// closing are the servers that were disconnected and have yet to exit.
 	closing  []*server
 	defined  *config.Config
-	catalog  *catalog.Live
+	catalog  *catalog.Catalog
 	snapshot *catalog.Snapshot
 
 	tree           *tree.Model
@@ -83,7 +83,7 @@ func newModel(ctx context.Context, options Options) *model {
 	options.Editor = cmp.Or(options.Editor, &desktop.Editor{})
 	m := &model{
 		ctx: ctx, options: options, theme: &themes.Theme{}, themeChosen: options.Theme != nil, defined: &config.Config{},
-		catalog: catalog.NewLive(), snapshot: &catalog.Snapshot{Layout: catalog.Lay()}, followers: map[catalog.Key]*follower{},
+		catalog: catalog.New(), snapshot: &catalog.Snapshot{Layout: catalog.Lay()}, followers: map[catalog.Key]*follower{},
 	}
 	if m.themeChosen {
 		m.setTheme(options.Theme)

@@ -197,7 +197,7 @@ func withRows(t testing.TB, count int) *driver {
 	}
 	tree := catalog.NewTree()
 	tree.Add(resources)
-	d.m.catalog = catalog.NewLive() // the real one would lay its own rows out again
+	d.m.catalog = catalog.New() // the real one would lay its own rows out again
 	d.m.tree.SetLayout(catalog.Lay(catalog.Source{Name: "a", Tree: tree}))
 	return d
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/mcpview/mcpview/tui/details"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/logpane"
-	"github.com/mcpview/mcpview/tui/pager"
 	"github.com/mcpview/mcpview/tui/paint"
 	"github.com/mcpview/mcpview/tui/screen"
+	"github.com/mcpview/mcpview/tui/textscreen"
 )
 
 // opening makes a screen, whose work lasts as long as ctx.
@@ -23,7 +23,7 @@ func (m *model) openScreen(action keys.Action) (cmd tea.Cmd, opened bool) {
 	var open opening
 	switch action {
 	case keys.Help:
-		open = m.pager("Keys", pager.Help(m.options.Keys, m.scope()))
+		open = m.pager("Keys", textscreen.Help(m.options.Keys, m.scope()))
 	case keys.ShowContext:
 		open = func(context.Context) (screen.Screen, tea.Cmd) {
 			return contextScreen{m.context, m.options.Picking}, nil
@@ -95,14 +95,14 @@ func (m *model) doOnScreen(action keys.Action) tea.Cmd {
 
 // pagerScreen is help or metadata, over whichever screen was open.
 type pagerScreen struct {
-	*pager.Model
+	*textscreen.Model
 	beneath keys.Action
 }
 
-func (m *model) pager(title string, compose pager.Compose) opening {
+func (m *model) pager(title string, compose textscreen.Compose) opening {
 	beneath := m.opener
 	return func(ctx context.Context) (screen.Screen, tea.Cmd) {
-		return &pagerScreen{pager.New(ctx, m.theme, title, compose), beneath}, nil
+		return &pagerScreen{textscreen.New(ctx, m.theme, title, compose), beneath}, nil
 	}
 }
 

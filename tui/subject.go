@@ -57,7 +57,7 @@ const (
 func (m *model) followCursor() tea.Cmd {
 	next, s := subject{layout: m.tree.Layout()}, &m.subject
 	if i, ok := m.tree.Current(); ok {
-		next.key, next.index, next.item = next.layout.Key(i), i, next.layout.Rows[i].Item
+		next.key, next.index, next.item = next.layout.Key(i), i, next.layout.Rows[i].Entry
 		next.server = m.server(next.key.Server)
 	}
 	if next.server == nil {

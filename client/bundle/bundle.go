@@ -170,11 +170,11 @@ func (b *Bundle) WriteTo(w io.Writer) (written int64, err error) {
 }
 
 // Lines gives the line of the output on which each document starts.
-func (b *Bundle) Lines() map[Key]int {
-	lines := make(map[Key]int, len(b.Documents))
+func (b *Bundle) Lines() map[ItemID]int {
+	lines := make(map[ItemID]int, len(b.Documents))
 	line, between := 1+strings.Count(b.frame.head, "\n"), strings.Count(b.frame.between, "\n")
 	for _, document := range b.Documents {
-		lines[document.Key()] = line
+		lines[document.ID()] = line
 		line += strings.Count(document.Text, "\n") + between
 	}
 	return lines

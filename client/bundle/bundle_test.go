@@ -74,7 +74,7 @@ func TestAFindingKnowsItsRowOfTheOutput(t *testing.T) {
 		whole := assemble(t, Options{Format: format}, textItem("a", "first\n"), textItem("b", privateKey()+"\n"+token+"\n"))
 		document := whole.Documents[1]
 		finding := document.Findings[1]
-		line := strings.Split(whole.String(), "\n")[whole.Lines()[document.Key()]+finding.Row-1]
+		line := strings.Split(whole.String(), "\n")[whole.Lines()[document.ID()]+finding.Row-1]
 		if finding.Line != 7 || !strings.Contains(line, "[masked GitHub token]") {
 			t.Errorf("%s: line %d is at %q", format, finding.Line, line)
 		}

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/ordered"
@@ -40,7 +39,7 @@ func (d *Document) Failure() error {
 func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
 		all := slices.Collect(items)
-		byServer := map[*client.Conn][]int{}
+		byServer := map[resource.Server][]int{}
 		for i, item := range all {
 			byServer[item.Conn] = append(byServer[item.Conn], i)
 		}

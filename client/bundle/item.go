@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
@@ -16,7 +15,7 @@ const Reads = 16
 
 // Item is something chosen for a context or a search.
 type Item struct {
-	Conn     *client.Conn
+	Conn     resource.Server
 	Resource resource.Resource
 	// From and To are the first and last line, counted from 1 through all text parts. Zeros are the whole.
 	From, To int
@@ -26,18 +25,18 @@ type Item struct {
 	Fixed *resource.Reading
 }
 
-// Key is what makes two items the same one.
-type Key struct {
-	Conn     *client.Conn
+// ItemID is what makes two items the same one.
+type ItemID struct {
+	Conn     resource.Server
 	URI      string
 	From, To int
 }
 
-// Key identifies the item.
-func (i Item) Key() Key { return Key{i.Conn, i.Resource.URI, i.From, i.To} }
+// ID identifies the item.
+func (i Item) ID() ItemID { return ItemID{i.Conn, i.Resource.URI, i.From, i.To} }
 
 // Whole is the key of the resource that a range is from.
-func (k Key) Whole() Key { return Key{Conn: k.Conn, URI: k.URI} }
+func (k ItemID) Whole() ItemID { return ItemID{Conn: k.Conn, URI: k.URI} }
 
 // Server is the name of the item's server.
 func (i Item) Server() string {

@@ -52,7 +52,7 @@ func TestLoadReadsOtherServersWhileOneIsMute(t *testing.T) {
 	items := slices.Repeat([]Item{stuck}, Reads)
 	items = append(items, Item{Conn: quick.Connect(client.Options{}), Resource: resource.Resource{URI: "demo://b"}})
 	for i, document := range slices.Collect(Load(t.Context(), slices.Values(items), Options{})) {
-		if document.Err != nil || document.Key() != items[i].Key() {
+		if document.Err != nil || document.ID() != items[i].ID() {
 			t.Fatalf("document %d is %s: %v", i, document.Label(), document.Err)
 		}
 	}

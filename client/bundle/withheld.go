@@ -9,7 +9,7 @@ import (
 )
 
 // DescribeWithheld says in one line which credential files a server kept out of a context.
-// It takes URIs from client.Conn.Withheld, and returns "" for none.
+// It takes URIs from resource.Server.Withheld, and returns "" for none.
 func DescribeWithheld(uris []string) string {
 	const mostNamed = 8
 	if len(uris) == 0 {

@@ -34,7 +34,7 @@ func outline(layout *Layout) string {
 		if row.Group != nil {
 			fmt.Fprintf(&out, " [%d]", row.Group.Count)
 		}
-		if row.Group != nil && row.Item != nil {
+		if row.Group != nil && row.Entry != nil {
 			out.WriteString(" and a resource")
 		}
 	}

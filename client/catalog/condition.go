@@ -64,11 +64,11 @@ func parseCondition(word string) (test func(*Row) bool, isCondition bool, err er
 		test, err = m.compare(relation, value)
 		return test, true, err
 	case name == "mime":
-		return func(r *Row) bool { return strings.Contains(strings.ToLower(r.Item.MIMEType), value) }, true, nil
+		return func(r *Row) bool { return strings.Contains(strings.ToLower(r.Entry.MIMEType), value) }, true, nil
 	}
 	for _, role := range []resource.Audience{resource.ForUser, resource.ForAssistant} {
 		if strings.HasPrefix(role.String(), value) {
-			return func(r *Row) bool { return r.Kind == Resource && r.Item.Audience.Includes(role) }, true, nil
+			return func(r *Row) bool { return r.Kind == Resource && r.Entry.Audience.Includes(role) }, true, nil
 		}
 	}
 	return nil, true, fmt.Errorf("no audience %q: try audience:user or audience:assistant", value)
@@ -87,7 +87,7 @@ func (m measure) compare(relation, value string) (func(*Row) bool, error) {
 	}
 	accepted := [3]bool{strings.Contains(relation, "<"), strings.ContainsAny(relation, "=:"), strings.Contains(relation, ">")}
 	return func(r *Row) bool {
-		value, known := m.of(r.Item)
+		value, known := m.of(r.Entry)
 		return known && accepted[cmp.Compare(value, limit)+1]
 	}, nil
 }

@@ -93,7 +93,7 @@ func branch[T any](b *layer, label string, kind Kind, items []T, describe func(T
 		for i, item := range items {
 			described := describe(item)
 			described.Size = resource.UnknownSize
-			b.append(Row{Kind: kind, Item: &described, at: int32(i)})
+			b.append(Row{Kind: kind, Entry: &described, at: int32(i)})
 		}
 	})
 }
@@ -133,7 +133,7 @@ func (b *layer) endOfChain(f *folder) *folder {
 }
 
 func (b *layer) resourceRow(home *folder, leaf *resource.Resource, label string) Row {
-	row := Row{Kind: Resource, Item: leaf, at: int32(len(home.prefix))}
+	row := Row{Kind: Resource, Entry: leaf, at: int32(len(home.prefix))}
 	if segment := leaf.URI[row.at:]; label != segment && label != Readable(segment) {
 		row.flags |= renamed
 	}
@@ -147,9 +147,9 @@ func (b *layer) resourceRow(home *folder, leaf *resource.Resource, label string)
 
 func (b *layer) append(row Row) {
 	row.Parent, row.Rank, row.source = b.parent, int32(b.Items), b.source
-	if row.Item != nil {
+	if row.Entry != nil {
 		b.Items++
-		b.bytes += max(row.Item.Size, 0)
+		b.bytes += max(row.Entry.Size, 0)
 	}
 	b.Rows = append(b.Rows, row)
 }
@@ -181,8 +181,8 @@ func (l *Layout) index() {
 func (l *Layout) slot(id string) int { return int(maphash.String(seed, id) & uint64(len(l.slots)-1)) }
 
 func (r *Row) id() string {
-	if r.Item != nil {
-		return r.Item.URI
+	if r.Entry != nil {
+		return r.Entry.URI
 	}
 	return r.Group.ID
 }
@@ -218,15 +218,15 @@ func (l *Layout) Label(i int) (label, note string) {
 	case row.Group != nil:
 		return row.Group.Label, ""
 	case row.Kind != Resource:
-		return cmp.Or(row.Item.URI, row.Item.Name), ""
+		return cmp.Or(row.Entry.URI, row.Entry.Name), ""
 	}
-	segment := row.Item.URI[row.at:]
-	label = labelOf(row.Item, segment)
+	segment := row.Entry.URI[row.at:]
+	label = labelOf(row.Entry, segment)
 	switch {
 	case row.flags&twin != 0:
 		return label, segment
-	case row.Item.Title != label:
-		return label, row.Item.Title
+	case row.Entry.Title != label:
+		return label, row.Entry.Title
 	}
 	return label, ""
 }
@@ -238,11 +238,11 @@ func (l *Layout) Path(i int) string { return l.path(i, l.shared[l.Rows[i].source
 func (l *Layout) path(i, skip int) string {
 	row := &l.Rows[i]
 	if row.Kind != Resource {
-		return row.Item.URI
+		return row.Entry.URI
 	}
-	path := Readable(row.Item.URI[min(skip, int(row.at)):])
+	path := Readable(row.Entry.URI[min(skip, int(row.at)):])
 	if row.flags&renamed != 0 {
-		return labelOf(row.Item, row.Item.URI[row.at:]) + "  " + path
+		return labelOf(row.Entry, row.Entry.URI[row.at:]) + "  " + path
 	}
 	return path
 }

@@ -99,7 +99,7 @@ func (s *search) scan(ctx context.Context) {
 			return
 		}
 		for i := end - chunkRows; i < min(end, len(rows)); i++ {
-			if rows[i].Item == nil {
+			if rows[i].Entry == nil {
 				continue
 			}
 			path := s.list.Path(i)
@@ -130,7 +130,7 @@ func (s *search) result(partial bool) *List {
 
 	list, rows := s.list, s.list.Layout.Rows
 	if compare := orders[s.order].compare; compare != nil {
-		slices.SortFunc(found, func(a, b uint64) int { return cmp.Or(compare(rows[a].Item, rows[b].Item), cmp.Compare(a, b)) })
+		slices.SortFunc(found, func(a, b uint64) int { return cmp.Or(compare(rows[a].Entry, rows[b].Entry), cmp.Compare(a, b)) })
 	} else {
 		slices.Sort(found)
 	}

@@ -32,8 +32,8 @@ type Key struct {
 
 // Row is one line of the tree. It is kept small: there may be millions.
 type Row struct {
-	// Item describes a resource, or a template, tool or prompt in the same terms. Other rows have none.
-	Item *resource.Resource
+	// Entry describes a resource, or a template, tool or prompt in the same terms. Other rows have none.
+	Entry *resource.Resource
 	// Group is set when rows follow beneath this one.
 	Group *Group
 	// Parent is the index of the row above this one in the tree, or -1.

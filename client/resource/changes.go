@@ -6,11 +6,13 @@ import (
 	"time"
 )
 
-// Source is a server, as much of it as is needed to read and follow its resources. A *client.Conn is one.
-type Source interface {
+// Server is a server, as much of it as is needed to read and follow its resources. A *client.Conn is one.
+type Server interface {
 	Name() string
 	Read(ctx context.Context, uri string) (*Reading, error)
 	Follow(ctx context.Context, uri string, options FollowOptions) iter.Seq[Update]
+	// Withheld has the URIs of the credential files that its latest listing left out on purpose.
+	Withheld() []string
 }
 
 // Liveness says how changes to a resource are learnt of.

@@ -43,10 +43,10 @@ func unlisted(uri string) resource.Resource {
 
 // distinct keeps the first of each item.
 func distinct(items []bundle.Item) []bundle.Item {
-	seen := make(map[bundle.Key]bool, len(items))
+	seen := make(map[bundle.ItemID]bool, len(items))
 	return slices.DeleteFunc(items, func(item bundle.Item) bool {
-		repeated := seen[item.Key()]
-		seen[item.Key()] = true
+		repeated := seen[item.ID()]
+		seen[item.ID()] = true
 		return repeated
 	})
 }

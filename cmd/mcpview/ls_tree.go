@@ -41,8 +41,8 @@ func (a *app) printTree(conns []*client.Conn, pages iter.Seq2[[]listed, error]) 
 		}
 		label, note := layout.Label(i)
 		label, facts := content.Safe(label), []string{content.Safe(note)}
-		if row.Item != nil {
-			facts = append(facts, sizeOf(row.Item))
+		if row.Entry != nil {
+			facts = append(facts, sizeOf(row.Entry))
 		}
 		if row.Group != nil {
 			label, facts = a.styled(styleCyan, label), append(facts, "("+content.Number(row.Group.Count)+")")

@@ -86,7 +86,7 @@ func (m *Model) move(list pane, rows int) tea.Cmd {
 
 // acknowledge clears the changed flag of the item that the cursor is leaving.
 func (m *Model) acknowledge() {
-	key := m.items[m.itemList.Cursor].Key().Whole()
+	key := m.items[m.itemList.Cursor].ID().Whole()
 	if changes := m.built.Changes[key]; changes > 0 {
 		m.seen[key] = changes
 	}
@@ -103,27 +103,27 @@ func (m *Model) currentFinding() (finding, bool) {
 // pointAtFinding puts the item cursor on the item of the current finding.
 func (m *Model) pointAtFinding() {
 	if found, ok := m.currentFinding(); ok {
-		if place := m.placeOf(found.document.Key()); place >= 0 {
+		if place := m.placeOf(found.document.ID()); place >= 0 {
 			m.itemList.Cursor = place
 		}
 	}
 }
 
-func (m *Model) placeOf(key bundle.Key) int {
-	return slices.IndexFunc(m.items, func(item bundle.Item) bool { return item.Key() == key })
+func (m *Model) placeOf(key bundle.ItemID) int {
+	return slices.IndexFunc(m.items, func(item bundle.Item) bool { return item.ID() == key })
 }
 
 // currentLine is the line of the output that the cursor stands for, or 0.
 func (m *Model) currentLine() int {
 	if found, ok := m.currentFinding(); ok && m.focus == findingsPane {
-		if start := m.built.lines[found.document.Key()]; start > 0 {
+		if start := m.built.lines[found.document.ID()]; start > 0 {
 			return start + found.Row
 		}
 	}
 	if m.itemList.Cursor == 0 {
 		return 1
 	}
-	return m.built.lines[m.items[m.itemList.Cursor].Key()]
+	return m.built.lines[m.items[m.itemList.Cursor].ID()]
 }
 
 func (m *Model) shift(by int) tea.Cmd {
@@ -148,13 +148,13 @@ func (m *Model) undo() tea.Cmd {
 	if len(m.removed) == 0 {
 		return notice.Say("Nothing to undo")
 	}
-	present := make(map[bundle.Key]bool, len(m.items))
+	present := make(map[bundle.ItemID]bool, len(m.items))
 	for _, item := range m.items {
-		present[item.Key()] = true
+		present[item.ID()] = true
 	}
 	var back []bundle.Item
 	for _, r := range m.removed {
-		if !present[r.item.Key()] {
+		if !present[r.item.ID()] {
 			back = append(back, r.item)
 		}
 	}
@@ -170,8 +170,8 @@ func (m *Model) undo() tea.Cmd {
 // item's findings first, so that a secret is never unmasked unseen.
 func (m *Model) keep() tea.Cmd {
 	if m.focus != findingsPane {
-		key := m.items[m.itemList.Cursor].Key()
-		at := slices.IndexFunc(m.built.findings, func(f finding) bool { return f.reversible() && f.document.Key() == key })
+		key := m.items[m.itemList.Cursor].ID()
+		at := slices.IndexFunc(m.built.findings, func(f finding) bool { return f.reversible() && f.document.ID() == key })
 		if at < 0 {
 			at = slices.IndexFunc(m.built.findings, finding.reversible)
 		}

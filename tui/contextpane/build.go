@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
@@ -16,17 +15,17 @@ import (
 
 // build is a snapshot with all that the screen needs worked out, so that drawing does not have to.
 type build struct {
-	bundle.Snapshot
+	bundle.Build
 	tokens, largest, failed int
 	// savedContexts counts the items that proved, once read, to be left out.
 	savedContexts int
 	// err is why the output must not be used, in one line.
 	err      error
-	dropped  map[bundle.Key]bool
+	dropped  map[bundle.ItemID]bool
 	findings []finding
 	// output and lines are nil while items are pending, and when there is nothing to show.
 	output *resource.Reading
-	lines  map[bundle.Key]int
+	lines  map[bundle.ItemID]int
 	// severalServers is set when an item's name needs its server's.
 	severalServers bool
 }
@@ -52,9 +51,9 @@ var urgency = []bundle.FindingKind{
 	bundle.ForUser, bundle.LeftOut, withheld, bundle.Binary,
 }
 
-func builds(ctx context.Context, live *bundle.Live) iter.Seq[*build] {
+func builds(ctx context.Context, live *bundle.Builder) iter.Seq[*build] {
 	return func(yield func(*build) bool) {
-		for snapshot := range live.Snapshots(ctx) {
+		for snapshot := range live.Builds(ctx) {
 			if !yield(prepare(snapshot)) {
 				return
 			}
@@ -62,13 +61,13 @@ func builds(ctx context.Context, live *bundle.Live) iter.Seq[*build] {
 	}
 }
 
-func prepare(snapshot *bundle.Snapshot) *build {
+func prepare(snapshot *bundle.Build) *build {
 	whole := snapshot.Bundle
-	b := &build{Snapshot: *snapshot, tokens: whole.Tokens, err: whole.Err, dropped: map[bundle.Key]bool{}}
+	b := &build{Build: *snapshot, tokens: whole.Tokens, err: whole.Err, dropped: map[bundle.ItemID]bool{}}
 	var failures []error
 	for _, item := range snapshot.Plan.Items {
 		b.severalServers = b.severalServers || item.Conn != snapshot.Plan.Items[0].Conn
-		document := snapshot.Documents[item.Key()]
+		document := snapshot.Documents[item.ID()]
 		if document == nil {
 			continue
 		}
@@ -89,7 +88,7 @@ func prepare(snapshot *bundle.Snapshot) *build {
 	b.findings = append(b.findings, withheldFindings(snapshot.Plan.Items)...)
 	slices.SortStableFunc(b.findings, func(x, y finding) int { return slices.Index(urgency, x.Kind) - slices.Index(urgency, y.Kind) })
 	for _, document := range whole.Dropped {
-		b.dropped[document.Key()] = true
+		b.dropped[document.ID()] = true
 	}
 
 	if b.failed = len(failures); len(failures) > 1 {
@@ -109,7 +108,7 @@ func prepare(snapshot *bundle.Snapshot) *build {
 
 // withheldFindings name the credential files of each server from which a folder or a filter was marked.
 func withheldFindings(items []bundle.Item) (findings []finding) {
-	seen := map[*client.Conn]bool{}
+	seen := map[resource.Server]bool{}
 	for _, item := range items {
 		if !item.Swept || item.Conn == nil || seen[item.Conn] {
 			continue

@@ -11,9 +11,9 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -45,15 +45,15 @@ type Model struct {
 	items   []bundle.Item
 	options bundle.Options
 	// marked holds the whole-resource key of each item that is not left out, and included counts those items.
-	marked   map[bundle.Key]bool
+	marked   map[bundle.ItemID]bool
 	included int
 	removed  []removal
 
-	live  *bundle.Live
+	live  *bundle.Builder
 	plan  *bundle.Plan
 	built *build
 	// seen is how many of a resource's changes the user has been shown.
-	seen map[bundle.Key]int
+	seen map[bundle.ItemID]int
 
 	width, height      int
 	focus              pane
@@ -67,18 +67,18 @@ type Model struct {
 
 // New returns an empty context. Its background work ends with ctx.
 func New(ctx context.Context, theme *themes.Theme, options bundle.Options) *Model {
-	return &Model{ctx: ctx, theme: theme, options: options, built: &build{}, seen: map[bundle.Key]int{}, output: preview.New(theme)}
+	return &Model{ctx: ctx, theme: theme, options: options, built: &build{}, seen: map[bundle.ItemID]int{}, output: preview.New(theme)}
 }
 
 // Add appends items. One that is there already keeps its place.
 func (m *Model) Add(items ...bundle.Item) tea.Cmd {
-	list, places := slices.Clone(m.items), make(map[bundle.Key]int, len(m.items))
+	list, places := slices.Clone(m.items), make(map[bundle.ItemID]int, len(m.items))
 	for i, item := range list {
-		places[item.Key()] = i
+		places[item.ID()] = i
 	}
 	leftOut := 0
 	for _, item := range items {
-		place, known := places[item.Key()]
+		place, known := places[item.ID()]
 		switch {
 		case item.Fixed == nil && item.Swept && item.Resource.IsDirectory():
 			continue
@@ -88,7 +88,7 @@ func (m *Model) Add(items ...bundle.Item) tea.Cmd {
 		case len(list) == MaxItems:
 			return notice.Fail(fmt.Errorf("the context holds at most %s; mark fewer, or use 'mcpview pack'", content.Count(MaxItems, "item")))
 		default:
-			places[item.Key()], list = len(list), append(list, item)
+			places[item.ID()], list = len(list), append(list, item)
 		}
 		if item.LeftOut() {
 			leftOut++
@@ -102,15 +102,15 @@ func (m *Model) Add(items ...bundle.Item) tea.Cmd {
 
 // Remove takes items out. A whole resource takes its ranges with it.
 func (m *Model) Remove(items ...bundle.Item) tea.Cmd {
-	gone := make(map[bundle.Key]bool, min(len(items), MaxItems))
+	gone := make(map[bundle.ItemID]bool, min(len(items), MaxItems))
 	for _, item := range items {
-		gone[item.Key()] = true
+		gone[item.ID()] = true
 	}
-	return m.choose(m.without(func(item bundle.Item) bool { return gone[item.Key()] || gone[item.Key().Whole()] }))
+	return m.choose(m.without(func(item bundle.Item) bool { return gone[item.ID()] || gone[item.ID().Whole()] }))
 }
 
 // DropServer takes out the items of a server that is being disconnected.
-func (m *Model) DropServer(conn *client.Conn) tea.Cmd {
+func (m *Model) DropServer(conn resource.Server) tea.Cmd {
 	m.removed = slices.DeleteFunc(m.removed, func(r removal) bool { return r.item.Conn == conn })
 	return m.choose(m.without(func(item bundle.Item) bool { return item.Conn == conn }))
 }
@@ -120,16 +120,16 @@ func (m *Model) without(unwanted func(bundle.Item) bool) []bundle.Item {
 }
 
 // Has reports whether a resource, or a range of it, is in the context.
-func (m *Model) Has(conn *client.Conn, uri string) bool {
-	return m.marked[bundle.Key{Conn: conn, URI: uri}]
+func (m *Model) Has(conn resource.Server, uri string) bool {
+	return m.marked[bundle.ItemID{Conn: conn, URI: uri}]
 }
 
 // choose makes items the context, and has it built with the current options.
 func (m *Model) choose(items []bundle.Item) tea.Cmd {
-	m.items, m.marked, m.included = items, make(map[bundle.Key]bool, len(items)), 0
+	m.items, m.marked, m.included = items, make(map[bundle.ItemID]bool, len(items)), 0
 	for _, item := range items {
 		if !item.LeftOut() {
-			m.marked[item.Key().Whole()] = true
+			m.marked[item.ID().Whole()] = true
 			m.included++
 		}
 	}
@@ -146,7 +146,7 @@ func (m *Model) choose(items []bundle.Item) tea.Cmd {
 
 	var start tea.Cmd
 	if m.live == nil {
-		m.live = bundle.NewLive()
+		m.live = bundle.NewBuilder()
 		start = feed.Follow(m.ctx, builds(m.ctx, m.live), m.show)
 	}
 	m.plan = &bundle.Plan{Items: items, Options: m.options}
@@ -227,7 +227,7 @@ func (m *Model) Output() (string, error) {
 // Selection is the list that `pack --from` reads.
 func (m *Model) Selection() string {
 	return bundle.Selection(m.without(func(item bundle.Item) bool {
-		document := m.built.Documents[item.Key()]
+		document := m.built.Documents[item.ID()]
 		return item.LeftOut() || item.Swept && document != nil && document.LeftOut()
 	}))
 }

@@ -29,7 +29,7 @@ func (m *Model) drawItems(box rectangle) []paint.Line {
 }
 
 func (m *Model) itemRow(item bundle.Item, current bool, width int) paint.Line {
-	theme, document := m.theme, m.built.Documents[item.Key()]
+	theme, document := m.theme, m.built.Documents[item.ID()]
 	sign, nameStyle := paint.Text("  ", theme.Muted), themes.Style{}
 	var right paint.Line
 	switch {
@@ -39,12 +39,12 @@ func (m *Model) itemRow(item bundle.Item, current bool, width int) paint.Line {
 		sign, right = paint.Text("✗ ", theme.Error), paint.Text("failed", theme.Error)
 	case document.LeftOut():
 		nameStyle, right = theme.Muted, paint.Text("left out", theme.Muted)
-	case m.built.dropped[item.Key()]:
+	case m.built.dropped[item.ID()]:
 		nameStyle, right = theme.Muted, paint.Text(content.Number(document.Tokens)+" dropped", theme.Muted)
 	default:
 		sign, right = m.signOf(document), m.share(document.Tokens, width)
 	}
-	if key := item.Key().Whole(); m.built.Changes[key] > m.seen[key] {
+	if key := item.ID().Whole(); m.built.Changes[key] > m.seen[key] {
 		flag := "● "
 		if width >= 44 {
 			flag = "● changed "

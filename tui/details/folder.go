@@ -42,11 +42,11 @@ func Children(theme *themes.Theme, layout *catalog.Layout, i, width, height int)
 			name, count, bytes = paint.Text(" ▸ ", theme.Muted).Add(label, theme.Folder), row.Group.Count, row.Group.Bytes
 			figures = Totals(layout, child)
 			child = int(row.Group.End) - 1
-		} else if bytes = max(row.Item.Size, 0); row.Item.Size >= 0 {
+		} else if bytes = max(row.Entry.Size, 0); row.Entry.Size >= 0 {
 			figures = content.Size(bytes)
 		}
 		if figures == "" {
-			lines = append(lines, name.Add("  "+paint.OneLine(row.Item.Description), theme.Muted))
+			lines = append(lines, name.Add("  "+paint.OneLine(row.Entry.Description), theme.Muted))
 			continue
 		}
 		share := float64(count) / float64(parent.Count)

@@ -40,7 +40,7 @@ func batches(ctx context.Context, matcher *search.Matcher, all Resources) iter.S
 				}
 				news.hits, due = nil, nil
 			case result, more := <-results:
-				if page := result.Source.OnPage(result.URI); item == nil || item.Key() != page.Key() {
+				if page := result.Source.OnPage(result.URI); item == nil || item.ID() != page.ID() {
 					item = &page
 				}
 				result.Hits = result.Hits[:min(len(result.Hits), MaxHits-found)]

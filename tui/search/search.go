@@ -152,10 +152,10 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 		return m.browser.Toggle(*item)
 	case action == keys.MarkAll:
 		var items []bundle.Item
-		seen := map[bundle.Key]bool{}
+		seen := map[bundle.ItemID]bool{}
 		for _, h := range m.hits {
-			if !seen[h.item.Key()] {
-				seen[h.item.Key()] = true
+			if !seen[h.item.ID()] {
+				seen[h.item.ID()] = true
 				swept := *h.item
 				swept.Swept = true
 				items = append(items, swept)

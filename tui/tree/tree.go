@@ -141,11 +141,11 @@ func (m *Model) GoToFirstItem() {
 	const looked = 1024
 	rows, best := m.newest.Rows, -1
 	for i := 0; m.list == nil && i < min(len(rows), looked); i++ {
-		if rows[i].Kind == catalog.Resource && !rows[i].Item.IsDirectory() {
+		if rows[i].Kind == catalog.Resource && !rows[i].Entry.IsDirectory() {
 			best = i
 			break
 		}
-		if rows[i].Item != nil && best < 0 {
+		if rows[i].Entry != nil && best < 0 {
 			best = i
 		}
 	}

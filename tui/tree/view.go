@@ -123,7 +123,7 @@ func (m *Model) branch(i, shallowest int) paint.Line {
 	row := &m.newest.Rows[i]
 	arrow, style := "  ", themes.Style{}
 	switch {
-	case row.Group != nil && m.folded(i), row.Group == nil && row.Kind == catalog.Resource && row.Item.IsDirectory():
+	case row.Group != nil && m.folded(i), row.Group == nil && row.Kind == catalog.Resource && row.Entry.IsDirectory():
 		arrow, style = "▸ ", m.theme.Folder
 	case row.Group != nil:
 		arrow, style = "▾ ", m.theme.Folder
@@ -184,7 +184,7 @@ func (m *Model) path(i, width int) paint.Line {
 // figure is the right-hand column: a count, a size, or whatever the list is sorted by.
 func (m *Model) figure(i int) string {
 	row := &m.Layout().Rows[i]
-	switch item := row.Item; {
+	switch item := row.Entry; {
 	case m.list == nil && row.Group != nil:
 		return content.Number(row.Group.Count)
 	case m.list != nil && row.Kind != catalog.Resource:

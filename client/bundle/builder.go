@@ -15,8 +15,8 @@ import (
 	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
-// MaxLiveBytes is the most content that a Live holds.
-const MaxLiveBytes = 128_000_000
+// MaxBuilderBytes is the most content that a Live holds.
+const MaxBuilderBytes = 128_000_000
 
 // restBetweenBuilds bounds the work that a resource which never stops changing can cause.
 const restBetweenBuilds = 100 * time.Millisecond
@@ -27,27 +27,27 @@ type Plan struct {
 	Options Options
 }
 
-// Snapshot is a plan as far as it is built.
-type Snapshot struct {
+// Build is a plan as far as it is built.
+type Build struct {
 	Plan *Plan
 	// Documents has those that are ready, and Pending counts the rest.
-	Documents map[Key]*Document
+	Documents map[ItemID]*Document
 	Pending   int
 	// Changes counts, for each resource, how often its content has changed since it was first read.
-	Changes map[Key]int
+	Changes map[ItemID]int
 	Bundle  *Bundle
 }
 
-// Live keeps a context up to date with its plan and with the servers.
-type Live struct {
+// Builder keeps a context up to date with its plan and with the servers.
+type Builder struct {
 	replanned, updated chan struct{}
 	maxBytes           int
-	built              map[Key]built // only Snapshots uses it
+	built              map[ItemID]built // only Snapshots uses it
 
 	mu        sync.Mutex
 	plan      *Plan
 	supersede context.CancelFunc
-	sources   map[Key]*source
+	sources   map[ItemID]*source
 	bytes     int
 }
 
@@ -71,11 +71,11 @@ type built struct {
 	options Options
 }
 
-// NewLive returns a Live that does nothing until its Snapshots are read.
-func NewLive() *Live {
-	return &Live{
+// NewBuilder returns a Live that does nothing until its Snapshots are read.
+func NewBuilder() *Builder {
+	return &Builder{
 		replanned: make(chan struct{}, 1), updated: make(chan struct{}, 1),
-		maxBytes: MaxLiveBytes, sources: map[Key]*source{}, plan: &Plan{}, supersede: func() {},
+		maxBytes: MaxBuilderBytes, sources: map[ItemID]*source{}, plan: &Plan{}, supersede: func() {},
 	}
 }
 
@@ -87,7 +87,7 @@ func signal(c chan struct{}) {
 }
 
 // Set replaces the plan, and cancels work on the one before. It does not block.
-func (l *Live) Set(plan *Plan) {
+func (l *Builder) Set(plan *Plan) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.plan = plan
@@ -95,10 +95,10 @@ func (l *Live) Set(plan *Plan) {
 	signal(l.replanned)
 }
 
-// Snapshots builds after each change to the plan or to a resource, until ctx ends.
+// Builds builds after each change to the plan or to a resource, until ctx ends.
 // A slow consumer gets the newest state. It is called once.
-func (l *Live) Snapshots(ctx context.Context) iter.Seq[*Snapshot] {
-	return func(yield func(*Snapshot) bool) {
+func (l *Builder) Builds(ctx context.Context) iter.Seq[*Build] {
+	return func(yield func(*Build) bool) {
 		ctx, unsubscribe := context.WithCancel(ctx)
 		defer unsubscribe()
 		var rested <-chan time.Time
@@ -132,7 +132,7 @@ func (l *Live) Snapshots(ctx context.Context) iter.Seq[*Snapshot] {
 }
 
 // build returns nil if it was superseded.
-func (l *Live) build(lifetime context.Context) *Snapshot {
+func (l *Builder) build(lifetime context.Context) *Build {
 	ctx, cancel := context.WithCancel(lifetime)
 	defer cancel()
 	l.mu.Lock()
@@ -141,21 +141,21 @@ func (l *Live) build(lifetime context.Context) *Snapshot {
 	l.mu.Unlock()
 
 	versions, changes := l.follow(lifetime, plan.Items)
-	snapshot := &Snapshot{Plan: plan, Documents: make(map[Key]*Document, len(plan.Items)), Changes: changes}
-	current := make(map[Key]built, len(plan.Items))
+	snapshot := &Build{Plan: plan, Documents: make(map[ItemID]*Document, len(plan.Items)), Changes: changes}
+	current := make(map[ItemID]built, len(plan.Items))
 	var stale []built
 	for _, item := range plan.Items {
 		v := version{reading: item.Fixed}
 		if item.Fixed == nil && !item.LeftOut() {
-			v = versions[item.Key().Whole()]
+			v = versions[item.ID().Whole()]
 		}
-		switch old := l.built[item.Key()]; {
+		switch old := l.built[item.ID()]; {
 		case v.err != nil:
-			current[item.Key()] = built{Document: &Document{Item: item, Err: v.err}}
+			current[item.ID()] = built{Document: &Document{Item: item, Err: v.err}}
 		case v.reading == nil && !item.LeftOut():
 			snapshot.Pending++
 		case old.serves(item, v.reading, plan.Options):
-			current[item.Key()] = old
+			current[item.ID()] = old
 		default:
 			stale = append(stale, built{&Document{Item: item}, v.reading, plan.Options})
 		}
@@ -164,13 +164,13 @@ func (l *Live) build(lifetime context.Context) *Snapshot {
 	for b := range ordered.Map(ctx, runtime.NumCPU(), slices.Values(stale), func(ctx context.Context, b built) built {
 		return built{Render(ctx, b.Item, b.reading, b.options), b.reading, b.options}
 	}) {
-		current[b.Key()] = b
+		current[b.ID()] = b
 	}
 
 	var documents []*Document
 	for _, item := range plan.Items {
-		if b, ready := current[item.Key()]; ready {
-			documents, snapshot.Documents[item.Key()] = append(documents, b.Document), b.Document
+		if b, ready := current[item.ID()]; ready {
+			documents, snapshot.Documents[item.ID()] = append(documents, b.Document), b.Document
 		}
 	}
 	if snapshot.Bundle = Assemble(ctx, documents, plan.Options); ctx.Err() != nil {
@@ -189,15 +189,15 @@ func (b built) serves(item Item, reading *resource.Reading, options Options) boo
 }
 
 // follow follows the resources of items and no others, and returns their state.
-func (l *Live) follow(lifetime context.Context, items []Item) (versions map[Key]version, changes map[Key]int) {
-	versions, changes = make(map[Key]version, len(items)), map[Key]int{}
+func (l *Builder) follow(lifetime context.Context, items []Item) (versions map[ItemID]version, changes map[ItemID]int) {
+	versions, changes = make(map[ItemID]version, len(items)), map[ItemID]int{}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, item := range items {
 		if item.Fixed != nil || item.LeftOut() {
 			continue
 		}
-		key := item.Key().Whole()
+		key := item.ID().Whole()
 		s := l.sources[key]
 		if s == nil {
 			ctx, stop := context.WithCancel(lifetime)
@@ -219,7 +219,7 @@ func (l *Live) follow(lifetime context.Context, items []Item) (versions map[Key]
 	return versions, changes
 }
 
-func (l *Live) watch(ctx context.Context, item Item, s *source) {
+func (l *Builder) watch(ctx context.Context, item Item, s *source) {
 	defer crash.Guard()
 	for update := range item.Conn.Follow(ctx, item.Resource.URI, resource.FollowOptions{Background: true}) {
 		if update.Reading != nil || update.Err != nil {
@@ -228,7 +228,7 @@ func (l *Live) watch(ctx context.Context, item Item, s *source) {
 	}
 }
 
-func (l *Live) record(ctx context.Context, item Item, s *source, update resource.Update) {
+func (l *Builder) record(ctx context.Context, item Item, s *source, update resource.Update) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if ctx.Err() != nil || update.Reading == s.reading && update.Err == nil && s.err == nil {
@@ -247,7 +247,7 @@ func (l *Live) record(ctx context.Context, item Item, s *source, update resource
 }
 
 // hold replaces a source's reading, keeping the total of bytes.
-func (l *Live) hold(s *source, reading *resource.Reading) {
+func (l *Builder) hold(s *source, reading *resource.Reading) {
 	if s.reading != nil {
 		l.bytes -= s.reading.Size()
 	}

@@ -22,11 +22,11 @@ func put(server *mcptest.Server, conn *client.Conn, uri, text string) Item {
 }
 
 // await returns a function that waits for a complete snapshot of which a condition holds.
-func await(t *testing.T, live *Live) func(func(*Snapshot) bool) *Snapshot {
+func await(t *testing.T, live *Builder) func(func(*Build) bool) *Build {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	next, stop := iter.Pull(live.Snapshots(ctx))
+	next, stop := iter.Pull(live.Builds(ctx))
 	t.Cleanup(func() { cancel(); stop() })
-	return func(holds func(*Snapshot) bool) *Snapshot {
+	return func(holds func(*Build) bool) *Build {
 		t.Helper()
 		for {
 			snapshot, ok := next()
@@ -40,13 +40,13 @@ func await(t *testing.T, live *Live) func(func(*Snapshot) bool) *Snapshot {
 	}
 }
 
-func shows(text string) func(*Snapshot) bool {
-	return func(s *Snapshot) bool { return s.Bundle.Err == nil && strings.Contains(s.Bundle.String(), text) }
+func shows(text string) func(*Build) bool {
+	return func(s *Build) bool { return s.Bundle.Err == nil && strings.Contains(s.Bundle.String(), text) }
 }
 
 func TestALiveContextFollowsItsServerAndItsPlan(t *testing.T) {
 	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
-		conn, live := server.Connect(client.Options{}), NewLive()
+		conn, live := server.Connect(client.Options{}), NewBuilder()
 		a, b := put(server, conn, "demo://a", "alpha"), put(server, conn, "demo://b", "beta")
 		until := await(t, live)
 		live.Set(&Plan{Items: []Item{a, b}})
@@ -54,7 +54,7 @@ func TestALiveContextFollowsItsServerAndItsPlan(t *testing.T) {
 
 		server.Put("demo://b", "gamma")
 		second := until(shows("gamma"))
-		if second.Changes[b.Key()] != 1 || second.Changes[a.Key()] != 0 || second.Documents[a.Key()] != first.Documents[a.Key()] {
+		if second.Changes[b.ID()] != 1 || second.Changes[a.ID()] != 0 || second.Documents[a.ID()] != first.Documents[a.ID()] {
 			t.Errorf("changes %v, or the unchanged item was rendered again", second.Changes)
 		}
 		packed := Assemble(t.Context(), slices.Collect(Load(t.Context(), slices.Values([]Item{a, b}), Options{})), Options{})
@@ -64,25 +64,25 @@ func TestALiveContextFollowsItsServerAndItsPlan(t *testing.T) {
 
 		server.Remove("demo://b")
 		server.Announce("demo://b")
-		until(func(s *Snapshot) bool { return errors.Is(s.Bundle.Err, resource.ErrNotFound) })
+		until(func(s *Build) bool { return errors.Is(s.Bundle.Err, resource.ErrNotFound) })
 		live.Set(&Plan{Items: []Item{a}, Options: Options{Format: Markdown}})
 		until(shows("```\nalpha"))
 		live.Set(&Plan{})
-		until(func(s *Snapshot) bool { return len(s.Documents) == 0 })
+		until(func(s *Build) bool { return len(s.Documents) == 0 })
 		mcptest.Eventually(t, "the subscriptions end", func() bool { return server.Subscriptions() == 0 })
 	})
 }
 
 func TestALiveContextRefusesContentPastItsLimit(t *testing.T) {
 	server := mcptest.New(t, mcptest.HTTP)
-	conn, live := server.Connect(client.Options{}), NewLive()
+	conn, live := server.Connect(client.Options{}), NewBuilder()
 	live.maxBytes = 10
 	a, b := put(server, conn, "demo://a", "0123456789"), put(server, conn, "demo://b", "more")
 	until := await(t, live)
 	live.Set(&Plan{Items: []Item{a}})
 	until(shows("0123456789"))
 	live.Set(&Plan{Items: []Item{a, b}})
-	until(func(s *Snapshot) bool {
+	until(func(s *Build) bool {
 		return strings.Contains(fmt.Sprint(s.Bundle.Err), "demo://b: it would take the context past 10 B")
 	})
 }

@@ -28,9 +28,9 @@ type Listing struct {
 	Err error
 }
 
-// Live keeps a tree current as servers list and change. Its methods return at
+// Catalog keeps a tree current as servers list and change. Its methods return at
 // once: they queue work for the goroutine that runs Follow.
-type Live struct {
+type Catalog struct {
 	mu    sync.Mutex
 	queue []func() (changed bool)
 	wake  chan struct{}
@@ -50,10 +50,10 @@ type attached struct {
 	kept     *resource.Resource
 }
 
-// NewLive returns a tree with no servers.
-func NewLive() *Live { return &Live{wake: make(chan struct{}, 1), layout: Lay()} }
+// New returns a tree with no servers.
+func New() *Catalog { return &Catalog{wake: make(chan struct{}, 1), layout: Lay()} }
 
-func (l *Live) enqueue(work func() bool) {
+func (l *Catalog) enqueue(work func() bool) {
 	l.mu.Lock()
 	l.queue = append(l.queue, work)
 	l.mu.Unlock()
@@ -64,7 +64,7 @@ func (l *Live) enqueue(work func() bool) {
 }
 
 // Follow yields a snapshot after each change, merging changes that come faster than it can lay them out.
-func (l *Live) Follow(ctx context.Context) iter.Seq[*Snapshot] {
+func (l *Catalog) Follow(ctx context.Context) iter.Seq[*Snapshot] {
 	return func(yield func(*Snapshot) bool) {
 		var (
 			dirty  bool
@@ -98,11 +98,11 @@ func (l *Live) Follow(ctx context.Context) iter.Seq[*Snapshot] {
 	}
 }
 
-func (l *Live) listing() bool {
+func (l *Catalog) listing() bool {
 	return slices.ContainsFunc(l.servers, func(server *attached) bool { return !server.Done })
 }
 
-func (l *Live) snapshot() *Snapshot {
+func (l *Catalog) snapshot() *Snapshot {
 	sources, listings := make([]Source, len(l.servers)), map[string]Listing{}
 	for i, server := range l.servers {
 		sources[i], listings[server.Name] = server.Source, server.Listing
@@ -119,7 +119,7 @@ func (l *Live) snapshot() *Snapshot {
 const headStart = 100 * time.Millisecond
 
 // Attach adds a server, and follows its listings until Detach or the end of ctx.
-func (l *Live) Attach(ctx context.Context, conn *client.Conn) {
+func (l *Catalog) Attach(ctx context.Context, conn *client.Conn) {
 	ctx, stop := context.WithCancel(ctx)
 	server := &attached{Source: Source{Name: conn.Name(), Tree: NewTree()}, stop: stop, opened: map[string]*resource.Resource{}}
 	l.enqueue(func() bool {
@@ -163,7 +163,7 @@ func (a *attached) receive(page resource.Page[resource.Resource]) (changed bool)
 	return true
 }
 
-func collect[T any](l *Live, pages iter.Seq[resource.Page[T]], into *[]T) {
+func collect[T any](l *Catalog, pages iter.Seq[resource.Page[T]], into *[]T) {
 	defer crash.Guard()
 	var items []T
 	for page := range pages {
@@ -184,7 +184,7 @@ func collect[T any](l *Live, pages iter.Seq[resource.Page[T]], into *[]T) {
 }
 
 // Detach removes a server.
-func (l *Live) Detach(name string) {
+func (l *Catalog) Detach(name string) {
 	l.with(name, func(server *attached) {
 		server.stop()
 		l.servers = slices.DeleteFunc(l.servers, func(other *attached) bool { return other == server })
@@ -192,7 +192,7 @@ func (l *Live) Detach(name string) {
 }
 
 // Open adds resources that a server does not list, such as a template's result.
-func (l *Live) Open(name string, resources ...resource.Resource) {
+func (l *Catalog) Open(name string, resources ...resource.Resource) {
 	l.with(name, func(server *attached) {
 		for i := range resources {
 			server.opened[resources[i].URI] = &resources[i]
@@ -201,11 +201,11 @@ func (l *Live) Open(name string, resources ...resource.Resource) {
 }
 
 // Forget undoes Open.
-func (l *Live) Forget(name, uri string) {
+func (l *Catalog) Forget(name, uri string) {
 	l.with(name, func(server *attached) { delete(server.opened, uri) })
 }
 
-func (l *Live) with(name string, change func(*attached)) {
+func (l *Catalog) with(name string, change func(*attached)) {
 	l.enqueue(func() bool {
 		at := slices.IndexFunc(l.servers, func(server *attached) bool { return server.Name == name })
 		if at >= 0 {
@@ -217,7 +217,7 @@ func (l *Live) with(name string, change func(*attached)) {
 
 // Keep holds one resource in the tree even if its server stops listing it, and
 // lets go of the one before. With nil it holds none.
-func (l *Live) Keep(name string, listed *resource.Resource) {
+func (l *Catalog) Keep(name string, listed *resource.Resource) {
 	l.enqueue(func() (changed bool) {
 		for _, server := range l.servers {
 			if kept := server.kept; kept != nil && server.opened[kept.URI] == nil {

@@ -1,5 +1,5 @@
-// Package pager is a screen that scrolls through lines: help, and a resource's metadata.
-package pager
+// Package textscreen is a screen that scrolls through lines: help, and a resource's metadata.
+package textscreen
 
 import (
 	"context"

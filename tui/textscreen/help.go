@@ -1,4 +1,4 @@
-package pager
+package textscreen
 
 import (
 	"slices"
