@@ -72,12 +72,17 @@ func BenchmarkList100000(b *testing.B) {
 	const count = 100_000
 	entries, typed := make([]string, count), make([]mcp.Resource, count)
 	for i := range count {
-		entries[i] = fmt.Sprintf(`{"uri":"%s","name":"item%07d.json","description":"Record %d of the load set","mimeType":"application/json","size":32}`, loadURI(i), i, i)
+		entries[i] = fmt.Sprintf(
+			`{"uri":"%s","name":"item%07d.json","description":"Record %d of the load set",`+
+				`"mimeType":"application/json","size":32}`, loadURI(i), i, i,
+		)
 		typed[i] = mcp.Resource{URI: loadURI(i), Name: "item.json", MIMEType: "application/json"}
 	}
 	replyWith(b, "resources/list", `{"resources":[`+strings.Join(entries, ",")+`]}`, listAll(count))
 	b.Run("embedded", func(b *testing.B) {
-		listAll(count)(b, dial(b, pagedServer(func(int) ([]mcp.Resource, bool) { return typed, false }), client.Options{}))
+		listAll(count)(
+			b, dial(b, pagedServer(func(int) ([]mcp.Resource, bool) { return typed, false }), client.Options{}),
+		)
 	})
 }
 
@@ -88,10 +93,14 @@ func readAll(b *testing.B, conn *client.Conn) {
 }
 
 func BenchmarkRead10MBOfJSON(b *testing.B) {
-	text := strings.Repeat(`  {"id":   123456, "marker": "CONTENT", "tags": ["alpha", "beta"], "note": "a row of the big set"},`+"\n", 100_000)
+	text := strings.Repeat(
+		`  {"id":   123456, "marker": "CONTENT", "tags": ["alpha", "beta"], "note": "a row of the big set"},`+"\n",
+		100_000,
+	)
 	replyWith(b, "resources/read", `{"contents":[{"uri":"a","text":`+strconv.Quote(text)+`}]}`, readAll)
 }
 
 func BenchmarkRead10MBBlob(b *testing.B) {
-	replyWith(b, "resources/read", `{"contents":[{"uri":"a","blob":"`+base64.StdEncoding.EncodeToString(make([]byte, 10_000_000))+`"}]}`, readAll)
+	replyWith(b, "resources/read", `{"contents":[{"uri":"a","blob":"`+
+		base64.StdEncoding.EncodeToString(make([]byte, 10_000_000))+`"}]}`, readAll)
 }

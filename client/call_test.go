@@ -45,13 +45,18 @@ func TestCallReportsProgressAndEveryKindOfContent(t *testing.T) {
 		server.PutTool(mcptest.Tool{Name: "work", Run: func(r *mcptest.Request) (any, error) {
 			r.Progress(1, 2, "half")
 			r.Progress(2, 2, "")
-			return mcptest.Raw(`{"isError":true,"structuredContent":` + string(r.Params.Arguments) + `,"content":[{"type":"text","text":"t"},` +
-				`{"type":"image","data":"aQ==","mimeType":"image/png"},{"type":"resource_link","uri":"a:link","name":"l"},` +
+			return mcptest.Raw(`{"isError":true,"structuredContent":` + string(r.Params.Arguments) +
+				`,"content":[{"type":"text","text":"t"},` +
+				`{"type":"image","data":"aQ==","mimeType":"image/png"},{"type":"resource_link","uri":"a:link",` +
+				`"name":"l"},` +
 				`{"type":"resource","resource":{"uri":"a:r","blob":"cg=="}},{"type":"new"}]}`), nil
 		}})
 		var reports []resource.Progress
 		conn := server.Connect(client.Options{})
-		reading := ok(conn.Call(t.Context(), work, jsontext.Value("{\n\"n\": 12345678901234567890}"), func(p resource.Progress) { reports = append(reports, p) }))(t)
+		reading := ok(conn.Call(
+			t.Context(), work, jsontext.Value("{\n\"n\": 12345678901234567890}"),
+			func(p resource.Progress) { reports = append(reports, p) },
+		))(t)
 		wantEqual(t, reports, []resource.Progress{{Done: 1, Total: 2, Message: "half"}, {Done: 2, Total: 2}})
 		wantEqual(t, []any{reading.IsError, string(reading.Structured)}, []any{true, `{"n":12345678901234567890}`})
 		wantEqual(t, reading.Parts, []resource.Part{
@@ -108,7 +113,9 @@ func TestCallIsNeverRetriedButAReadIs(t *testing.T) {
 }
 
 func asking(r *mcptest.Request) (any, error) {
-	answer, err := r.Elicit("Who?", `{"type":"object","properties":{"name":{"type":"string"},"age":{"type":"integer","default":30}}}`)
+	answer, err := r.Elicit(
+		"Who?", `{"type":"object","properties":{"name":{"type":"string"},"age":{"type":"integer","default":30}}}`,
+	)
 	return string(answer), err
 }
 
@@ -117,14 +124,18 @@ func TestQuestionsReachTheUserWhoMayTakeLong(t *testing.T) {
 	mcptest.EachWayWithFakeTime(t, func(t *testing.T, server *mcptest.Server) {
 		server.PutTool(mcptest.Tool{Name: "work", Run: asking})
 		var file lockedBuffer
-		conn := server.Connect(client.Options{Timeout: 2 * time.Second, Log: wirelog.New(&file), Input: func(_ context.Context, q resource.InputRequest) (resource.InputResponse, error) {
+		answer := func(_ context.Context, q resource.InputRequest) (resource.InputResponse, error) {
 			if q.Server != "fake" || q.Message != "Who?" || !q.Schema.IsValid() {
 				t.Errorf("asked %+v", q)
 			}
 			time.Sleep(time.Hour)
 			return resource.InputResponse{Action: "accept", Content: jsontext.Value(`{"name":"Zoë"}`)}, nil
-		}})
-		wantEqual(t, textOf(ok(conn.Call(t.Context(), work, nil, nil))(t)), `{"action":"accept","content":{"age":30,"name":"Zoë"}}`)
+		}
+		conn := server.Connect(client.Options{Timeout: 2 * time.Second, Log: wirelog.New(&file), Input: answer})
+		wantEqual(
+			t, textOf(ok(conn.Call(t.Context(), work, nil, nil))(t)),
+			`{"action":"accept","content":{"age":30,"name":"Zoë"}}`,
+		)
 		wantEqual(t, strings.Count(file.String(), "Zoë"), 1) // in the tool's result, not in our answer
 	})
 }
@@ -149,9 +160,10 @@ func TestReadThatNeedsInputIsNeitherCachedNorEndless(t *testing.T) {
 		}
 		return mcptest.Raw(`{"ttlMs":60000,"contents":[{"uri":"a","text":"yours"}]}`), nil
 	})
-	conn := server.Connect(client.Options{Input: func(context.Context, resource.InputRequest) (resource.InputResponse, error) {
+	answer := func(context.Context, resource.InputRequest) (resource.InputResponse, error) {
 		return resource.InputResponse{Action: "decline"}, nil
-	}})
+	}
+	conn := server.Connect(client.Options{Input: answer})
 	rounds.Store(20)
 	wantText(t, conn, hello, "yours")
 	rounds.Store(1000)
@@ -162,15 +174,26 @@ func TestReadThatNeedsInputIsNeitherCachedNorEndless(t *testing.T) {
 func TestPromptsAndCompletions(t *testing.T) {
 	t.Parallel()
 	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
-		server.PutPrompt(mcptest.Prompt{Name: "greet", Text: "Hello, {who}", Arguments: []mcptest.Argument{{Name: "who", Required: true}}})
+		server.PutPrompt(mcptest.Prompt{
+			Name: "greet", Text: "Hello, {who}", Arguments: []mcptest.Argument{{Name: "who", Required: true}},
+		})
 		server.Handle("completion/complete", func(r *mcptest.Request) (any, error) {
 			return mcptest.Object{"completion": mcptest.Object{"values": []any{string(r.RawParams), 7}}}, nil
 		})
 		conn := server.Connect(client.Options{})
-		wantEqual(t, ok(gather(conn.Prompts(t.Context())))(t)[0].Arguments, []resource.PromptArgument{{Name: "who", Required: true}})
-		wantEqual(t, ok(conn.GetPrompt(t.Context(), "greet", map[string]string{"who": "you"}))(t).Parts, []resource.Part{{Role: "user", Data: "Hello, you"}})
-		values := ok(conn.Complete(t.Context(), resource.Completion{Template: "r://{a}/{b}", Argument: "b", Context: map[string]string{"a": "1"}}))(t)
-		const want = `{"ref":{"type":"ref/resource","uri":"r://{a}/{b}"},"argument":{"name":"b","value":""},"context":{"arguments":{"a":"1"}}`
+		wantEqual(
+			t, ok(gather(conn.Prompts(t.Context())))(t)[0].Arguments,
+			[]resource.PromptArgument{{Name: "who", Required: true}},
+		)
+		wantEqual(
+			t, ok(conn.GetPrompt(t.Context(), "greet", map[string]string{"who": "you"}))(t).Parts,
+			[]resource.Part{{Role: "user", Data: "Hello, you"}},
+		)
+		values := ok(conn.Complete(t.Context(), resource.Completion{
+			Template: "r://{a}/{b}", Argument: "b", Context: map[string]string{"a": "1"},
+		}))(t)
+		const want = `{"ref":{"type":"ref/resource","uri":"r://{a}/{b}"},"argument":{"name":"b","value":""},` +
+			`"context":{"arguments":{"a":"1"}}`
 		wantEqual(t, []string{values[0][:len(want)], values[1]}, []string{want, "7"})
 	})
 }
@@ -178,14 +201,20 @@ func TestPromptsAndCompletions(t *testing.T) {
 func TestModernHTTPMirrorsArgumentsInHeaders(t *testing.T) {
 	t.Parallel()
 	server := mcptest.New(t, mcptest.ModernHTTP)
-	server.PutTool(mcptest.Tool{Name: "北京", InputSchema: jsontext.Value(`{"properties":{"absent":{"type":"string","x-mcp-header":"Absent"},
-		"n":{"type":"integer","x-mcp-header":"N"},"in":{"properties":{"text":{"type":"string","x-mcp-header":"Text"}}}}}`),
+	server.PutTool(mcptest.Tool{Name: "北京", InputSchema: jsontext.Value(`{"properties":{
+		"absent":{"type":"string","x-mcp-header":"Absent"},
+		"n":{"type":"integer","x-mcp-header":"N"},
+		"in":{"properties":{"text":{"type":"string","x-mcp-header":"Text"}}}}}`),
 		Run: func(r *mcptest.Request) (any, error) {
-			return strings.Join([]string{r.Header.Get("Mcp-Name"), r.Header.Get("Mcp-Param-Absent"), r.Header.Get("Mcp-Param-N"), r.Header.Get("Mcp-Param-Text")}, "|"), nil
+			return strings.Join([]string{
+				r.Header.Get("Mcp-Name"), r.Header.Get("Mcp-Param-Absent"), r.Header.Get("Mcp-Param-N"),
+				r.Header.Get("Mcp-Param-Text"),
+			}, "|"), nil
 		}})
 	for name, property := range map[string]string{
 		"number": `{"type":"number","x-mcp-header":"A"}`, "space": `{"type":"string","x-mcp-header":"A b"}`,
-		"nested": `{"items":{"type":"string","x-mcp-header":"A"}}`, "twice": `{"type":"string","x-mcp-header":"A"},"b":{"type":"string","x-mcp-header":"a"}`,
+		"nested": `{"items":{"type":"string","x-mcp-header":"A"}}`,
+		"twice":  `{"type":"string","x-mcp-header":"A"},"b":{"type":"string","x-mcp-header":"a"}`,
 	} {
 		server.PutTool(mcptest.Tool{Name: name, InputSchema: jsontext.Value(`{"properties":{"a":` + property + `}}`)})
 	}
@@ -206,18 +235,24 @@ func TestFormsComeInOrderAndStayExact(t *testing.T) {
 			return mcptest.Object{"content": []any{}, "structuredContent": r.RawParams}, nil
 		}
 		form := func(name string) string {
-			return `"` + name + `":{"method":"elicitation/create","params":{"mode":7,"message":"` + name + `","requestedSchema":` + schema + `}},`
+			return `"` + name + `":{"method":"elicitation/create","params":{"mode":7,"message":"` + name +
+				`","requestedSchema":` + schema + `}},`
 		}
-		return mcptest.Raw(`{"resultType":"input_required","requestState":"","inputRequests":{` + form("c") + form("a") + form("b") + `"r":{"method":"roots/list"}}}`), nil
+		return mcptest.Raw(`{"resultType":"input_required","requestState":"","inputRequests":{` + form("c") +
+			form("a") + form("b") + `"r":{"method":"roots/list"}}}`), nil
 	})
 	var asked []string
-	conn := server.Connect(client.Options{Input: func(_ context.Context, q resource.InputRequest) (resource.InputResponse, error) {
+	answer := func(_ context.Context, q resource.InputRequest) (resource.InputResponse, error) {
 		asked = append(asked, q.Message+string(q.Schema))
 		return resource.InputResponse{Action: "accept", Content: jsontext.Value(`{"a":9007199254740993}`)}, nil
-	}})
+	}
+	conn := server.Connect(client.Options{Input: answer})
 	sent := string(ok(conn.Call(t.Context(), work, nil, nil))(t).Structured)
 	wantEqual(t, asked, []string{"c" + schema, "a" + schema, "b" + schema})
-	for part, count := range map[string]int{`{"z":12345678901234567891,"a":9007199254740993}`: 3, `"requestState":""`: 1, `"r":{"roots":[]}`: 1, `"roots":{`: 0} {
+	for part, count := range map[string]int{
+		`{"z":12345678901234567891,"a":9007199254740993}`: 3, `"requestState":""`: 1, `"r":{"roots":[]}`: 1,
+		`"roots":{`: 0,
+	} {
 		if strings.Count(sent, part) != count {
 			t.Errorf("%s should have %s %d times", sent, part, count)
 		}
@@ -246,7 +281,8 @@ func TestOnlyWhatCanBeAnsweredIsDeclared(t *testing.T) {
 	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
 		for _, method := range []string{"initialize", "server/discover", "resources/list"} {
 			server.Handle(method, func(r *mcptest.Request) (any, error) {
-				if sent := string(r.RawParams); strings.Contains(sent, "roots") || strings.Contains(sent, "elicitation") {
+				if sent := string(r.RawParams); strings.Contains(sent, "roots") ||
+					strings.Contains(sent, "elicitation") {
 					t.Errorf("%s was sent %s", method, sent)
 				}
 				return r.Default()
@@ -259,7 +295,8 @@ func TestOnlyWhatCanBeAnsweredIsDeclared(t *testing.T) {
 func TestArgumentThatMayBeNullIsMirroredToo(t *testing.T) {
 	t.Parallel()
 	server := mcptest.New(t, mcptest.ModernHTTP)
-	server.PutTool(mcptest.Tool{Name: "work", InputSchema: jsontext.Value(`{"properties":{"a":{"type":["string", "null"],"x-mcp-header":"A"}}}`),
+	server.PutTool(mcptest.Tool{Name: "work", InputSchema: jsontext.Value(`{"properties":{"a":{"type":["string", ` +
+		`"null"],"x-mcp-header":"A"}}}`),
 		Run: func(r *mcptest.Request) (any, error) { return r.Header.Get("Mcp-Param-A"), nil }})
 	conn := server.Connect(client.Options{})
 	tools := ok(gather(conn.Tools(t.Context())))(t)

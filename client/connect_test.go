@@ -44,7 +44,10 @@ func TestEveryTransportAndRevisionIsNegotiated(t *testing.T) {
 				wantListing(t, conn, uris...)
 				wantText(t, conn, uris[5], "document 5")
 				status := conn.Status()
-				wantEqual(t, []any{status.State, status.Transport, status.Protocol, status.ServerName}, []any{client.Connected, kind, protocol, "fake"})
+				wantEqual(
+					t, []any{status.State, status.Transport, status.Protocol, status.ServerName},
+					[]any{client.Connected, kind, protocol, "fake"},
+				)
 				_, err := conn.Read(t.Context(), "demo://nope")
 				wantError(t, err, resource.ErrNotFound, "fake: demo://nope: ")
 				wantEqual(t, conn.Probe(t.Context(), uris[0]), nil)
@@ -89,7 +92,9 @@ func TestLegacyServersThatMishandleDiscoverStillConnect(t *testing.T) {
 	}
 	t.Run("a process is never asked", func(t *testing.T) {
 		server := mcptest.New(t, mcptest.Stdio)
-		server.Handle("server/discover", func(*mcptest.Request) (any, error) { server.Kill(); return nil, mcptest.ErrNoReply })
+		server.Handle(
+			"server/discover", func(*mcptest.Request) (any, error) { server.Kill(); return nil, mcptest.ErrNoReply },
+		)
 		conn := server.Connect(client.Options{})
 		wantListing(t, conn)
 		wantEqual(t, server.Count("server/discover"), 0)
@@ -113,7 +118,9 @@ func TestServerThatRefusesOurRevisionIsOfferedOlderOnes(t *testing.T) {
 func TestPinnedRevisionIsKept(t *testing.T) {
 	t.Parallel()
 	target := mcptest.New(t, mcptest.HTTP).Target()
-	for protocol, words := range map[string]string{"2024-11-05": "speaks 2025-11-25", "1999": "is not known", resource.ModernProtocol: "400"} {
+	for protocol, words := range map[string]string{
+		"2024-11-05": "speaks 2025-11-25", "1999": "is not known", resource.ModernProtocol: "400",
+	} {
 		target.Protocol = protocol
 		wantError(t, dial(t, target, client.Options{}).Ready(t.Context()), nil, words)
 	}
@@ -125,12 +132,16 @@ func TestWhatIsNotAServerGivesAClearError(t *testing.T) {
 	stopped.Stop()
 	for words, target := range map[string]client.Target{
 		"that the server is running": stopped.Target(),
-		"answers with text/html":     {URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>hi</html>") })},
-		"not an MCP endpoint":        {URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"status":"ok"}`) })},
-		"HTTP 404":                   {URL: serve(t, http.NotFound)},
-		"HTTP 403":                   {URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(403) })},
-		"not a valid http":           {URL: "ftp://x"},
-		"command not found":          {Command: []string{"mcpview-no-such-command"}},
+		"answers with text/html": {
+			URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>hi</html>") }),
+		},
+		"not an MCP endpoint": {
+			URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"status":"ok"}`) }),
+		},
+		"HTTP 404":          {URL: serve(t, http.NotFound)},
+		"HTTP 403":          {URL: serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(403) })},
+		"not a valid http":  {URL: "ftp://x"},
+		"command not found": {Command: []string{"mcpview-no-such-command"}},
 	} {
 		target.Name = "docs"
 		conn := dial(t, target, client.Options{})
@@ -203,7 +214,8 @@ func TestCredentialsDoNotFollowARedirectToAnotherOrigin(t *testing.T) {
 				}
 				http.Redirect(w, r, server.Target().URL, status)
 			})
-			wantListing(t, dial(t, client.Target{URL: address + "?key=sesame", Auth: auth, Header: http.Header{"X-Key": {"sesame-key"}}}, client.Options{}))
+			wantListing(t, dial(t, client.Target{URL: address +
+				"?key=sesame", Auth: auth, Header: http.Header{"X-Key": {"sesame-key"}}}, client.Options{}))
 		}
 	}
 }
@@ -230,7 +242,10 @@ func TestMessageEndpoints(t *testing.T) {
 		conn := connect(t, format)
 		wantListing(t, conn)
 		// The reply may overtake the POST whose success reveals the deviation.
-		mcptest.Eventually(t, "the deviation is recorded", func() bool { return deviation == "" || len(conn.Deviations()) > 0 })
+		mcptest.Eventually(t, "the deviation is recorded", func() bool {
+			return deviation == "" ||
+				len(conn.Deviations()) > 0
+		})
 		wantDeviations(t, conn, deviation)
 	}
 	other := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the other origin was contacted") })
@@ -263,7 +278,9 @@ func TestOnlyWhatIsOfferedIsAskedFor(t *testing.T) {
 	wantEqual(t, len(ok(conn.Complete(t.Context(), resource.Completion{Prompt: "p"}))(t)), 0)
 	_, err := conn.Read(t.Context(), hello)
 	wantError(t, err, resource.ErrNotFound, "offers no resources")
-	for _, method := range []string{"resources/list", "resources/read", "tools/list", "resources/directory/read", "completion/complete"} {
+	for _, method := range []string{
+		"resources/list", "resources/read", "tools/list", "resources/directory/read", "completion/complete",
+	} {
 		wantEqual(t, server.Count(method), 0)
 	}
 }
@@ -314,7 +331,9 @@ func TestRedirectToItsOwnHostStaysOnHTTPS(t *testing.T) {
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
-		_, _ = io.WriteString(w, `{"jsonrpc":"2.0","id":1,"result":{"supportedVersions":["2026-07-28"],"capabilities":{}}}`)
+		_, _ = io.WriteString(
+			w, `{"jsonrpc":"2.0","id":1,"result":{"supportedVersions":["2026-07-28"],"capabilities":{}}}`,
+		)
 	}))
 	defer secure.Close()
 	target := client.Target{URL: secure.URL + "/mcp/", Auth: trusting{secure}, Protocol: resource.ModernProtocol}

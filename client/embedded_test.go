@@ -50,7 +50,9 @@ func TestParallelListensOnOurOwnServerMissNothing(t *testing.T) {
 			for i := range 12 {
 				uris = append(uris, write(i, "first"))
 			}
-			target := client.Target{Command: []string{ok(os.Executable())(t), folderArgument, dir}, Protocol: resource.ModernProtocol}
+			target := client.Target{
+				Command: []string{ok(os.Executable())(t), folderArgument, dir}, Protocol: resource.ModernProtocol,
+			}
 			if kind == transport.InProcess {
 				server := ok(folderServer(dir))(t)
 				target.Command, target.Embedded, target.Release = nil, server.MCP(), func() { _ = server.Close() }

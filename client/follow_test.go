@@ -40,13 +40,18 @@ func TestResourcesAndListsStayCurrent(t *testing.T) {
 
 		server.Remove(hello)
 		listing.shows()
-		gone := updates.until("not found", func(u resource.Update) bool { return errors.Is(u.Err, resource.ErrNotFound) })
+		gone := updates.until("not found", func(u resource.Update) bool {
+			return errors.Is(u.Err, resource.ErrNotFound)
+		})
 		wantEqual(t, []any{textOf(gone.Reading), gone.Stale}, []any{"two", true})
 		server.Put(hello, "back")
 		updates.shows("back", resource.Live)
 
 		updates.stop()
-		mcptest.Eventually(t, "no subscription", func() bool { return server.Subscriptions() == 0 && conn.Status().Subscriptions == 0 })
+		mcptest.Eventually(t, "no subscription", func() bool {
+			return server.Subscriptions() == 0 &&
+				conn.Status().Subscriptions == 0
+		})
 	})
 }
 
@@ -186,7 +191,8 @@ func TestStormCostsFewReadsAndEndsOnTheLastState(t *testing.T) {
 			server.Put(hello, fmt.Sprint(i))
 		}
 		updates.shows("2999", resource.Live)
-		if reads, allowed := server.Count("resources/read"), 15+40*time.Since(began).Seconds(); float64(reads) > allowed {
+		if reads, allowed := server.Count("resources/read"), 15+
+			40*time.Since(began).Seconds(); float64(reads) > allowed {
 			t.Errorf("%d reads, want at most %.0f", reads, allowed)
 		}
 	})

@@ -40,13 +40,21 @@ func newSDKServer() *sdk.Server {
 		PageSize:           2,
 	})
 	var version atomic.Int32
-	var read sdk.ResourceHandler = func(_ context.Context, r *sdk.ReadResourceRequest) (*sdk.ReadResourceResult, error) {
-		return &sdk.ReadResourceResult{Contents: []*sdk.ResourceContents{{URI: r.Params.URI, Text: fmt.Sprint(version.Load())}}}, nil
+	var read sdk.ResourceHandler = func(
+		_ context.Context, r *sdk.ReadResourceRequest,
+	) (*sdk.ReadResourceResult, error) {
+		return &sdk.ReadResourceResult{
+			Contents: []*sdk.ResourceContents{{URI: r.Params.URI, Text: fmt.Sprint(version.Load())}},
+		}, nil
 	}
 	server.AddResource(&sdk.Resource{URI: hello, Name: "hello"}, read)
-	server.AddTool(&sdk.Tool{Name: "work", InputSchema: map[string]any{"type": "object"}}, func(ctx context.Context, _ *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	server.AddTool(&sdk.Tool{
+		Name: "work", InputSchema: map[string]any{"type": "object"},
+	}, func(ctx context.Context, _ *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		server.AddResource(&sdk.Resource{URI: fmt.Sprint("demo://new/", version.Add(1)), Name: "new"}, read)
-		return &sdk.CallToolResult{Content: []sdk.Content{}}, server.ResourceUpdated(ctx, &sdk.ResourceUpdatedNotificationParams{URI: hello})
+		return &sdk.CallToolResult{Content: []sdk.Content{}}, server.ResourceUpdated(
+			ctx, &sdk.ResourceUpdatedNotificationParams{URI: hello},
+		)
 	})
 	return server
 }
@@ -60,7 +68,9 @@ func TestLiveUpdatesFromTheOfficialGoSDK(t *testing.T) {
 			if way.Transport != transport.Stdio {
 				server := newSDKServer()
 				get := func(*http.Request) *sdk.Server { return server }
-				var handler http.Handler = sdk.NewStreamableHTTPHandler(get, &sdk.StreamableHTTPOptions{Stateless: way.Modern()})
+				var handler http.Handler = sdk.NewStreamableHTTPHandler(
+					get, &sdk.StreamableHTTPOptions{Stateless: way.Modern()},
+				)
 				if way == mcptest.SSE {
 					handler = sdk.NewSSEHandler(get, nil)
 				}
@@ -82,7 +92,10 @@ func TestLiveUpdatesFromTheOfficialGoSDK(t *testing.T) {
 				updates.stop()
 			}
 			status := conn.Status()
-			wantEqual(t, []any{status.Transport, status.Protocol == resource.ModernProtocol}, []any{way.Transport, way.Modern()})
+			wantEqual(
+				t, []any{status.Transport, status.Protocol == resource.ModernProtocol},
+				[]any{way.Transport, way.Modern()},
+			)
 			wantDeviations(t, conn)
 		})
 	}
@@ -106,15 +119,22 @@ func TestReferenceServer(t *testing.T) {
 	}
 	t.Parallel()
 	for kind, start := range map[transport.Kind]func(*testing.T) client.Target{
-		transport.Stdio:          func(*testing.T) client.Target { return client.Target{Command: []string{executable, "stdio"}} },
-		transport.SSE:            func(t *testing.T) client.Target { return startReference(t, executable, "sse", "/sse") },
-		transport.StreamableHTTP: func(t *testing.T) client.Target { return startReference(t, executable, "streamableHttp", "/mcp") },
+		transport.Stdio: func(*testing.T) client.Target {
+			return client.Target{Command: []string{executable, "stdio"}}
+		},
+		transport.SSE: func(t *testing.T) client.Target {
+			return startReference(t, executable, "sse", "/sse")
+		},
+		transport.StreamableHTTP: func(t *testing.T) client.Target {
+			return startReference(t, executable, "streamableHttp", "/mcp")
+		},
 	} {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
-			conn := client.Connect(start(t), client.Options{Input: func(context.Context, resource.InputRequest) (resource.InputResponse, error) {
+			answer := func(context.Context, resource.InputRequest) (resource.InputResponse, error) {
 				return resource.InputResponse{Action: "decline"}, nil
-			}})
+			}
+			conn := client.Connect(start(t), client.Options{Input: answer})
 			t.Cleanup(func() { _ = conn.Close() })
 			mcptest.Eventually(t, "the server to start", func() bool { return conn.Ready(t.Context()) == nil })
 			wantEqual(t, conn.Status().Transport, kind)
@@ -140,14 +160,20 @@ func useReference(t *testing.T, conn *client.Conn) {
 	}
 	for _, template := range ok(gather(conn.Templates(ctx)))(t) {
 		name := template.Variables()[0]
-		values := ok(conn.Complete(ctx, resource.Completion{Template: template.URITemplate, Argument: name, Value: "7"}))(t)
+		values := ok(conn.Complete(ctx, resource.Completion{
+			Template: template.URITemplate, Argument: name, Value: "7",
+		}))(t)
 		contains(ok(conn.Read(ctx, ok(template.Expand(map[string]string{name: values[0]}))(t)))(t), "Resource 7")
 	}
 	contains(call("echo", `{"message":"北京"}`, nil), "北京")
 	contains(call("get-tiny-image", `{}`, nil), "\x89PNG")
 	contains(call("trigger-elicitation-request", `{}`, nil), "decline")
 	contains(ok(conn.GetPrompt(ctx, "args-prompt", map[string]string{"city": "Köln"}))(t), "Köln")
-	wantEqual(t, slices.ContainsFunc(call("get-resource-links", `{}`, nil).Parts, func(p resource.Part) bool { return p.Link }), true)
+	wantEqual(
+		t, slices.ContainsFunc(
+			call("get-resource-links", `{}`, nil).Parts, func(p resource.Part) bool { return p.Link },
+		), true,
+	)
 	steps := 0
 	call("trigger-long-running-operation", `{"duration":0.2,"steps":2}`, func(resource.Progress) { steps++ })
 	wantEqual(t, steps, 2)

@@ -37,25 +37,35 @@ func TestFramingOnStdout(t *testing.T) {
 		frame      func(string) string
 		deviations string
 	}{
-		"CRLF and blank lines":  {around("\r\n\n", "\r\n"), ""},
-		"byte order mark":       {around("\ufeff", "\n"), ""},
-		"no newline":            {around("", ""), ""},
-		"joined":                {around(aLog, aLog+"\n"), ""},
-		"batch":                 {around("["+aLog+", ", "]\n"), ""},
-		"indented":              {func(m string) string { return indented(m) + "\n" }, ""},
-		"unknown reply":         {around(`{"jsonrpc":"2.0","id":9999,"result":{}}`+"\n", "\n"), ""},
-		"banner":                {around("Starting...\n{ level: 'info' }\n[INFO] got {\n\"\n", "\n"), "log-on-stdout"},
-		"JSON logs":             {around(`{"level":"error","id":1,"error":"boom","method":"GET"}`+"\n", "\n"), "log-on-stdout"},
+		"CRLF and blank lines": {around("\r\n\n", "\r\n"), ""},
+		"byte order mark":      {around("\ufeff", "\n"), ""},
+		"no newline":           {around("", ""), ""},
+		"joined":               {around(aLog, aLog+"\n"), ""},
+		"batch":                {around("["+aLog+", ", "]\n"), ""},
+		"indented":             {func(m string) string { return indented(m) + "\n" }, ""},
+		"unknown reply":        {around(`{"jsonrpc":"2.0","id":9999,"result":{}}`+"\n", "\n"), ""},
+		"banner":               {around("Starting...\n{ level: 'info' }\n[INFO] got {\n\"\n", "\n"), "log-on-stdout"},
+		"JSON logs": {around(`{"level":"error","id":1,"error":"boom","method":"GET"}`+
+			"\n", "\n"), "log-on-stdout"},
 		"log without a newline": {around("\x1b[32mready\x1b[0m", "\n"), "log-on-stdout"},
 		"unfinished JSON log":   {around(`{"level":"info","items":[`+"\n", "\n"), "log-on-stdout"},
-		"log of our request":    {around(`got {"jsonrpc":"2.0","id":1,"method":"initialize"}`+"\n", "\n"), "log-on-stdout"},
-		"half a message":        {around(`{"jsonrpc":"2.0","method":"notifications/mess`+"\n", "\n"), "malformed-message"},
-		"half, then a whole":    {around(`{"jsonrpc":"2.0","method":"notifications/mess`, "\n"), "malformed-message"},
-		"Content-Length":        {func(m string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(m), m) }, "log-on-stdout"},
-		"string ids":            {func(m string) string { return numericID.ReplaceAllString(m, `"id":"$1"`) + "\n" }, "changed-id"},
-		"float ids":             {func(m string) string { return numericID.ReplaceAllString(m, `"id":$1.0`) + "\n" }, ""},
-		"null error":            {func(m string) string { return `{"error":null,` + m[1:] + "\n" }, ""},
-		"no version":            {func(m string) string { return strings.Replace(m, `"jsonrpc":"2.0",`, "", 1) + "\n" }, "malformed-message"},
+		"log of our request": {around(`got {"jsonrpc":"2.0","id":1,"method":"initialize"}`+
+			"\n", "\n"), "log-on-stdout"},
+		"half a message":     {around(`{"jsonrpc":"2.0","method":"notifications/mess`+"\n", "\n"), "malformed-message"},
+		"half, then a whole": {around(`{"jsonrpc":"2.0","method":"notifications/mess`, "\n"), "malformed-message"},
+		"Content-Length": {
+			func(m string) string { return fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(m), m) }, "log-on-stdout",
+		},
+		"string ids": {func(m string) string {
+			return numericID.ReplaceAllString(m, `"id":"$1"`) +
+				"\n"
+		}, "changed-id"},
+		"float ids":  {func(m string) string { return numericID.ReplaceAllString(m, `"id":$1.0`) + "\n" }, ""},
+		"null error": {func(m string) string { return `{"error":null,` + m[1:] + "\n" }, ""},
+		"no version": {func(m string) string {
+			return strings.Replace(m, `"jsonrpc":"2.0",`, "", 1) +
+				"\n"
+		}, "malformed-message"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := mcptest.New(t, mcptest.Stdio)
@@ -73,16 +83,21 @@ func TestFramingOnStdout(t *testing.T) {
 func TestFramingOfEvents(t *testing.T) {
 	t.Parallel()
 	for name, frame := range map[string]func(string) string{
-		"CR":            around("event: message\rdata: ", "\r\r"),
-		"CRLF":          around("event: message\r\ndata: ", "\r\n\r\n"),
-		"no name":       around("data:", "\n\n"),
-		"name last":     around("data: ", "\nevent: message\n\n"),
-		"comments":      around(": ping\n\n:\nid: 7\nretry: soon\nunknown\ndata: ", "\n: more\n\n"),
-		"empty events":  around("id: 1\ndata:\n\ndata\n\ndata: ", "\n\n"),
-		"other events":  around("event: ping\ndata: {\"at\":1}\n\nevent: ping\ndata: {\n\ndata: ", "\n\ndata: [DONE]\n\n"),
+		"CR":           around("event: message\rdata: ", "\r\r"),
+		"CRLF":         around("event: message\r\ndata: ", "\r\n\r\n"),
+		"no name":      around("data:", "\n\n"),
+		"name last":    around("data: ", "\nevent: message\n\n"),
+		"comments":     around(": ping\n\n:\nid: 7\nretry: soon\nunknown\ndata: ", "\n: more\n\n"),
+		"empty events": around("id: 1\ndata:\n\ndata\n\ndata: ", "\n\n"),
+		"other events": around(
+			"event: ping\ndata: {\"at\":1}\n\nevent: ping\ndata: {\n\ndata: ", "\n\ndata: [DONE]\n\n",
+		),
 		"no blank line": around("data: ", "\n"),
 		"batch":         around("data: ["+aLog+",", "]\n\n"),
-		"several lines": func(m string) string { return "data: " + strings.ReplaceAll(indented(m), "\n", "\r\ndata: ") + "\n\n" },
+		"several lines": func(m string) string {
+			return "data: " +
+				strings.ReplaceAll(indented(m), "\n", "\r\ndata: ") + "\n\n"
+		},
 	} {
 		for _, way := range []mcptest.Way{mcptest.SSE, mcptest.HTTP, mcptest.ModernHTTP} {
 			t.Run(name+" "+way.String(), func(t *testing.T) {
@@ -102,7 +117,9 @@ func TestFramingOfEvents(t *testing.T) {
 
 func TestMislabelledRepliesAreRead(t *testing.T) {
 	t.Parallel()
-	for kind, format := range map[string]string{"text/plain": "\ufeff%s", "text/event-stream": "%s", "application/json": "data: %s\n\n"} {
+	for kind, format := range map[string]string{
+		"text/plain": "\ufeff%s", "text/event-stream": "%s", "application/json": "data: %s\n\n",
+	} {
 		server := mcptest.New(t, mcptest.ModernHTTP)
 		setGate(server, func(w http.ResponseWriter, _ *http.Request, method string) bool {
 			if method == "resources/list" {
@@ -129,7 +146,8 @@ func TestServerRequestsAreAnswered(t *testing.T) {
 		}})
 		reading := ok(server.Connect(client.Options{}).Call(t.Context(), resource.Tool{Name: "ask"}, nil, nil))(t)
 		wantEqual(t, strings.ReplaceAll(textOf(reading), "\n", ""),
-			`{"jsonrpc":"2.0","id":"server-1","result":{}}{"jsonrpc":"2.0","id":"server-2","error":{"code":-32601,"message":"Method not found"}}`)
+			`{"jsonrpc":"2.0","id":"server-1","result":{}}{"jsonrpc":"2.0","id":"server-2","error":{"code":-32601,`+
+				`"message":"Method not found"}}`)
 	}
 }
 
@@ -194,11 +212,15 @@ func TestBrokenOffResponseIsResumedAfterItsRetryTime(t *testing.T) {
 				return false
 			}
 			w.Header().Set("Content-Type", "text/event-stream")
-			fmt.Fprint(w, `data: {"jsonrpc":"2.0","id":`+id.Load().(string)+`,"result":{"content":[{"type":"text","text":"done"}]}}`+"\n\n")
+			fmt.Fprint(w, `data: {"jsonrpc":"2.0","id":`+id.Load().(string)+
+				`,"result":{"content":[{"type":"text","text":"done"}]}}`+"\n\n")
 			return true
 		})
 		began := time.Now()
-		wantEqual(t, textOf(ok(server.Connect(client.Options{}).Call(t.Context(), resource.Tool{Name: "slow"}, nil, nil))(t)), "done")
+		wantEqual(
+			t, textOf(ok(server.Connect(client.Options{}).Call(t.Context(), resource.Tool{Name: "slow"}, nil, nil))(t)),
+			"done",
+		)
 		wantEqual(t, time.Since(began) >= 400*time.Millisecond, true)
 		wantEqual(t, server.Count("tools/call"), 1)
 	})

@@ -107,7 +107,8 @@ func wantDeviations(t testing.TB, conn *client.Conn, want ...string) {
 		got = append(got, d.Code)
 	}
 	slices.Sort(got)
-	if want = strings.Fields(strings.Join(want, " ")); !slices.Equal(slices.Compact(got), want) {
+	want = strings.Fields(strings.Join(want, " "))
+	if !slices.Equal(slices.Compact(got), want) {
 		t.Fatalf("deviations %+v, want %q", conn.Deviations(), want)
 	}
 }
@@ -175,7 +176,9 @@ func (r *recording[T]) until(what string, match func(T) bool) (found T) {
 type followed struct{ *recording[resource.Update] }
 
 func follow(t testing.TB, conn *client.Conn, uri string, options resource.FollowOptions) followed {
-	return followed{record(t, func(ctx context.Context) iter.Seq[resource.Update] { return conn.Follow(ctx, uri, options) })}
+	return followed{
+		record(t, func(ctx context.Context) iter.Seq[resource.Update] { return conn.Follow(ctx, uri, options) }),
+	}
 }
 
 func (f followed) shows(text string, live resource.Liveness) resource.Update {
@@ -188,7 +191,9 @@ func (f followed) shows(text string, live resource.Liveness) resource.Update {
 type listings struct{ *recording[[]string] }
 
 // followList records the keys of each complete listing.
-func followList[T any](t testing.TB, pages func(context.Context) iter.Seq[resource.Page[T]], key func(T) string) listings {
+func followList[T any](
+	t testing.TB, pages func(context.Context) iter.Seq[resource.Page[T]], key func(T) string,
+) listings {
 	return listings{record(t, func(ctx context.Context) iter.Seq[[]string] {
 		return func(yield func([]string) bool) {
 			var keys []string

@@ -18,14 +18,21 @@ import (
 // pagedServer makes up each page of its listing when it is asked for.
 func pagedServer(page func(number int) (entries []mcp.Resource, more bool)) client.Target {
 	hooks := &server.Hooks{}
-	hooks.AddAfterListResources(func(_ context.Context, _ any, request *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
+	hooks.AddAfterListResources(func(
+		_ context.Context, _ any, request *mcp.ListResourcesRequest, result *mcp.ListResourcesResult,
+	) {
 		number, _ := strconv.Atoi(string(request.Params.Cursor))
 		var more bool
-		if result.Resources, more = page(number); more {
+		result.Resources, more = page(number)
+		if more {
 			result.NextCursor = mcp.Cursor(strconv.Itoa(100_000_001 + number)[1:]) // eight digits pass for base64
 		}
 	})
-	return client.Target{Embedded: server.NewMCPServer("paged", "1", server.WithResourceCapabilities(false, false), server.WithHooks(hooks))}
+	return client.Target{
+		Embedded: server.NewMCPServer(
+			"paged", "1", server.WithResourceCapabilities(false, false), server.WithHooks(hooks),
+		),
+	}
 }
 
 // endlessServer has so many pages, or with -1 no end.
@@ -44,14 +51,18 @@ func TestInProcessResultsKeepTheirTypes(t *testing.T) {
 	embedded := server.NewMCPServer("inside", "1", server.WithResourceCapabilities(true, true))
 	size, priority := int64(0), 0.25
 	entry := mcp.Resource{URI: hello, Name: "hello", MIMEType: "text/plain", Size: &size}
-	entry.Annotations = &mcp.Annotations{Audience: []mcp.Role{mcp.RoleAssistant}, Priority: &priority, LastModified: "2026-01-02T03:04:05Z"}
+	entry.Annotations = &mcp.Annotations{
+		Audience: []mcp.Role{mcp.RoleAssistant}, Priority: &priority, LastModified: "2026-01-02T03:04:05Z",
+	}
 	embedded.AddResource(entry, func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 		return []mcp.ResourceContents{
 			mcp.TextResourceContents{URI: hello, Text: text},
 			mcp.BlobResourceContents{URI: hello, Blob: "AP8=", Meta: map[string]any{"k": 1}},
 		}, nil
 	})
-	embedded.AddResource(mcp.Resource{URI: "demo://meta", Name: "meta", Meta: mcp.NewMetaFromMap(map[string]any{"k": 2})}, nil)
+	embedded.AddResource(mcp.Resource{
+		URI: "demo://meta", Name: "meta", Meta: mcp.NewMetaFromMap(map[string]any{"k": 2}),
+	}, nil)
 
 	for _, protocol := range []string{"", resource.ModernProtocol} {
 		conn := dial(t, client.Target{Embedded: embedded, Protocol: protocol}, client.Options{})
@@ -74,9 +85,13 @@ func TestInProcessServerIsLiveOrSaysThatItPolls(t *testing.T) {
 	t.Parallel()
 	embedded := server.NewMCPServer("inside", "1", server.WithResourceCapabilities(true, true))
 	var version atomic.Int32
-	embedded.AddResource(mcp.Resource{URI: hello}, func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+	embedded.AddResource(mcp.Resource{URI: hello}, func(
+		context.Context, mcp.ReadResourceRequest,
+	) ([]mcp.ResourceContents, error) {
 		n := version.Add(1)
-		return []mcp.ResourceContents{mcp.TextResourceContents{Text: strconv.Itoa(int(n)), Meta: map[string]any{"mcpview/polling": n > 1}}}, nil
+		return []mcp.ResourceContents{
+			mcp.TextResourceContents{Text: strconv.Itoa(int(n)), Meta: map[string]any{"mcpview/polling": n > 1}},
+		}, nil
 	})
 	updates := follow(t, dial(t, client.Target{Embedded: embedded}, client.Options{}), hello, automatic)
 	updates.shows("1", resource.Live)

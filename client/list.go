@@ -56,7 +56,8 @@ var (
 		duplicate: deviation.DuplicateName, refused: deviation.RefusedCapability,
 	}
 	promptList = &listKind[resource.Prompt]{
-		List: decode.Prompts, topic: resource.PromptsTopic, isOffered: func(o resource.Offers) bool { return o.Prompts },
+		List: decode.Prompts, topic: resource.PromptsTopic,
+		isOffered: func(o resource.Offers) bool { return o.Prompts },
 		key:       func(p *resource.Prompt) string { return p.Name },
 		digest:    func(p *resource.Prompt) uint64 { return hash(p.Raw) },
 		duplicate: deviation.DuplicateName, refused: deviation.RefusedCapability,

@@ -36,22 +36,52 @@ func TestCursors(t *testing.T) {
 		incomplete bool
 		deviations string
 	}{
-		"null at the end":      {pages{"": pageOf("a b", next(`"x"`)), `"x"`: pageOf("c", next("null"))}, false, "invalid-cursor"},
-		"false at the end":     {pages{"": pageOf("a b c", next("false"))}, false, "invalid-cursor"},
-		"numbers":              {pages{"": pageOf("a", next("0")), "0": pageOf("b", next("12345678901234567890")), "12345678901234567890": pageOf("c", "")}, false, "invalid-cursor"},
-		"an object":            {pages{"": pageOf("a b", next(`{"at":2}`)), `{"at":2}`: pageOf("c", "")}, false, "invalid-cursor"},
-		"snake case":           {pages{"": pageOf("a b", `,"next_cursor":"x"`), `"x"`: pageOf("c", "")}, false, "invalid-cursor"},
-		"not base64":           {pages{"": pageOf("a b", next(`"北 \"京\""`)), `"北 \"京\""`: pageOf("c", "")}, false, ""},
-		"empty, and real":      {pages{"": pageOf("a", next(`""`)), `""`: pageOf("b", next(`"x"`)), `"x"`: pageOf("c", "")}, false, "empty-cursor"},
-		"empty, and restarts":  {pages{"": pageOf("a b", next(`"x"`)), `""`: pageOf("a b", next(`"x"`)), `"x"`: pageOf("c", next(`""`))}, false, "cursor-at-end"},
-		"empty, and refused":   {pages{"": pageOf("a b c", next(`""`))}, false, "cursor-at-end"},
-		"zero, and restarts":   {pages{"": pageOf("a b c", next(`"0"`)), `"0"`: pageOf("a b c", next(`"0"`))}, false, "cursor-at-end"},
-		"None, and refused":    {pages{"": pageOf("a b c", next(`"None"`))}, false, "cursor-at-end"},
-		"stays on empty page":  {pages{"": pageOf("a b c", next(`"x"`)), `"x"`: pageOf("", next(`"x"`))}, false, "cursor-at-end"},
-		"empty pages between":  {pages{"": pageOf("", next(`"x"`)), `"x"`: pageOf("", next(`"y"`)), `"y"`: pageOf("a b c", "")}, false, ""},
-		"overlapping pages":    {pages{"": pageOf("a b", next(`"x"`)), `"x"`: pageOf("b c", "")}, false, "duplicate-uri"},
-		"loop":                 {pages{"": pageOf("a", next(`"x"`)), `"x"`: pageOf("b", next(`"y"`)), `"y"`: pageOf("c", next(`"x"`))}, true, "cursor-loop"},
-		"cursor is ignored":    {pages{"": pageOf("a b c", next(`"x"`)), `"x"`: pageOf("a b c", next(`"x"`))}, true, "cursor-loop"},
+		"null at the end": {
+			pages{"": pageOf("a b", next(`"x"`)), `"x"`: pageOf("c", next("null"))}, false, "invalid-cursor",
+		},
+		"false at the end": {pages{"": pageOf("a b c", next("false"))}, false, "invalid-cursor"},
+		"numbers": {
+			pages{
+				"": pageOf("a", next("0")), "0": pageOf("b", next("12345678901234567890")),
+				"12345678901234567890": pageOf("c", ""),
+			}, false, "invalid-cursor",
+		},
+		"an object": {
+			pages{"": pageOf("a b", next(`{"at":2}`)), `{"at":2}`: pageOf("c", "")}, false, "invalid-cursor",
+		},
+		"snake case": {
+			pages{"": pageOf("a b", `,"next_cursor":"x"`), `"x"`: pageOf("c", "")}, false, "invalid-cursor",
+		},
+		"not base64": {pages{"": pageOf("a b", next(`"北 \"京\""`)), `"北 \"京\""`: pageOf("c", "")}, false, ""},
+		"empty, and real": {
+			pages{"": pageOf("a", next(`""`)), `""`: pageOf("b", next(`"x"`)), `"x"`: pageOf("c", "")}, false,
+			"empty-cursor",
+		},
+		"empty, and restarts": {
+			pages{"": pageOf("a b", next(`"x"`)), `""`: pageOf("a b", next(`"x"`)), `"x"`: pageOf("c", next(`""`))},
+			false, "cursor-at-end",
+		},
+		"empty, and refused": {pages{"": pageOf("a b c", next(`""`))}, false, "cursor-at-end"},
+		"zero, and restarts": {
+			pages{"": pageOf("a b c", next(`"0"`)), `"0"`: pageOf("a b c", next(`"0"`))}, false, "cursor-at-end",
+		},
+		"None, and refused": {pages{"": pageOf("a b c", next(`"None"`))}, false, "cursor-at-end"},
+		"stays on empty page": {
+			pages{"": pageOf("a b c", next(`"x"`)), `"x"`: pageOf("", next(`"x"`))}, false, "cursor-at-end",
+		},
+		"empty pages between": {
+			pages{"": pageOf("", next(`"x"`)), `"x"`: pageOf("", next(`"y"`)), `"y"`: pageOf("a b c", "")}, false, "",
+		},
+		"overlapping pages": {
+			pages{"": pageOf("a b", next(`"x"`)), `"x"`: pageOf("b c", "")}, false, "duplicate-uri",
+		},
+		"loop": {
+			pages{"": pageOf("a", next(`"x"`)), `"x"`: pageOf("b", next(`"y"`)), `"y"`: pageOf("c", next(`"x"`))}, true,
+			"cursor-loop",
+		},
+		"cursor is ignored": {
+			pages{"": pageOf("a b c", next(`"x"`)), `"x"`: pageOf("a b c", next(`"x"`))}, true, "cursor-loop",
+		},
 		"a later page refused": {pages{"": pageOf("a b c", next(`"x"`))}, true, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -180,19 +210,28 @@ func TestAWrongFieldCostsOnlyThatField(t *testing.T) {
 		want       resource.Resource
 		deviations string
 	}{
-		`"title":"T\u00e9\ud83d\ude00","size":12,"annotations":{"audience":["user"],"priority":0.5,"lastModified":"2026-01-02T04:04:05+01:00"}`: {
-			resource.Resource{Title: "Té😀", Size: 12, Annotations: resource.Annotations{ModifiedNanos: modified, Priority: 0.5, HasPriority: true, Audience: resource.ForUser}}, "",
+		`"title":"T\u00e9\ud83d\ude00","size":12,"annotations":{"audience":["user"],"priority":0.5,` +
+			`"lastModified":"2026-01-02T04:04:05+01:00"}`: {
+			resource.Resource{
+				Title: "Té😀", Size: 12, Annotations: resource.Annotations{
+					ModifiedNanos: modified, Priority: 0.5, HasPriority: true, Audience: resource.ForUser,
+				},
+			}, "",
 		},
-		`"size":1.2e1,"icons":7,"_meta":[]`:                    {resource.Resource{Size: 12}, ""},
-		`"annotations":{"lastModified":"2026-01-02 03:04:05"}`: {resource.Resource{Annotations: resource.Annotations{ModifiedNanos: modified}}, ""},
-		"\"title\":\"raw\ttab \\ud800 \xff\",":                 {resource.Resource{Title: "raw\ttab \ufffd \xff"}, ""},
-		`"size":"12"`:                                          {resource.Resource{Size: 12}, "invalid-field"},
-		`"size":"12 KB","title":"kept"`:                        {resource.Resource{Title: "kept"}, "invalid-field"},
-		`"size":NaN,"annotations":{"priority":Infinity}`:       {resource.Resource{}, "invalid-field"},
-		`"size":-1,"annotations":{"priority":7}`:               {resource.Resource{}, "invalid-field"},
-		`"size":1e99,"annotations":"none"`:                     {resource.Resource{}, "invalid-field"},
-		`"title":null,"description":{"a":[]},"mimeType":3`:     {resource.Resource{}, "invalid-field"},
-		`"annotations":{"audience":"user","lastModified":5}`:   {resource.Resource{Annotations: resource.Annotations{Audience: resource.ForUser}}, "invalid-field"},
+		`"size":1.2e1,"icons":7,"_meta":[]`: {resource.Resource{Size: 12}, ""},
+		`"annotations":{"lastModified":"2026-01-02 03:04:05"}`: {
+			resource.Resource{Annotations: resource.Annotations{ModifiedNanos: modified}}, "",
+		},
+		"\"title\":\"raw\ttab \\ud800 \xff\",":             {resource.Resource{Title: "raw\ttab \ufffd \xff"}, ""},
+		`"size":"12"`:                                      {resource.Resource{Size: 12}, "invalid-field"},
+		`"size":"12 KB","title":"kept"`:                    {resource.Resource{Title: "kept"}, "invalid-field"},
+		`"size":NaN,"annotations":{"priority":Infinity}`:   {resource.Resource{}, "invalid-field"},
+		`"size":-1,"annotations":{"priority":7}`:           {resource.Resource{}, "invalid-field"},
+		`"size":1e99,"annotations":"none"`:                 {resource.Resource{}, "invalid-field"},
+		`"title":null,"description":{"a":[]},"mimeType":3`: {resource.Resource{}, "invalid-field"},
+		`"annotations":{"audience":"user","lastModified":5}`: {
+			resource.Resource{Annotations: resource.Annotations{Audience: resource.ForUser}}, "invalid-field",
+		},
 	} {
 		entry := `{"uri":"a:\/b","name":"b",` + fields + `}`
 		conn, resources := listOnce(t, `{"resources":[`+entry+`,{"uri":"a:c","name":"c"}]}`)
@@ -227,12 +266,19 @@ func TestADeviationIsRecordedOnce(t *testing.T) {
 	t.Parallel()
 	conn, _ := listOnce(t, `{"resources":[{"uri":"a","name":"a","size":"x"},{"size":[],"uri":"b","name":"b"}]}`)
 	got := conn.Deviations()
-	wantEqual(t, got, []resource.Deviation{{Code: "invalid-field", Severity: resource.SeverityError, URI: "a", Detail: `a resource's size is "x"`, Remedy: got[0].Remedy, Count: 2}})
+	wantEqual(t, got, []resource.Deviation{
+		{
+			Code: "invalid-field", Severity: resource.SeverityError, URI: "a", Detail: `a resource's size is "x"`,
+			Remedy: got[0].Remedy, Count: 2,
+		},
+	})
 }
 
 func TestEntryKeepsItsJSON(t *testing.T) {
 	t.Parallel()
-	_, resources := listOnce(t, "{\"resources\":[{\n \"uri\": \"a\", \"id\": 12345678901234567890,\n \"_meta\": {\"k\": 1.10}}]}")
+	_, resources := listOnce(
+		t, "{\"resources\":[{\n \"uri\": \"a\", \"id\": 12345678901234567890,\n \"_meta\": {\"k\": 1.10}}]}",
+	)
 	wantEqual(t, resources[0].JSON(), `{"uri":"a","id":12345678901234567890,"_meta":{"k":1.10}}`)
 	wantEqual(t, string(resources[0].Meta()), `{"k":1.10}`)
 }
@@ -260,7 +306,8 @@ func TestDirectoriesAreReadPageByPage(t *testing.T) {
 		if r.Params.Cursor == nil {
 			return pageOf(r.Params.URI+"/a", next(`"x"`)), nil
 		}
-		return mcptest.Raw(`{"resources":[{"uri":"` + r.Params.URI + `/b","name":"b","mimeType":"inode/directory"}]}`), nil
+		return mcptest.Raw(`{"resources":[{"uri":"` + r.Params.URI +
+			`/b","name":"b","mimeType":"inode/directory"}]}`), nil
 	})
 	children := ok(gather(server.Connect(client.Options{}).Directory(t.Context(), "skill://x")))(t)
 	wantEqual(t, urisOf(children), []string{"skill://x/a", "skill://x/b"})

@@ -24,8 +24,16 @@ func TestHalfOpenConnectionIsNoticed(t *testing.T) {
 				server.Put(hello, "before")
 				updates := follow(t, server.Connect(client.Options{}), hello, automatic)
 				updates.shows("before", resource.Live)
-				setGate(server, func(_ http.ResponseWriter, r *http.Request, _ string) bool { <-r.Context().Done(); return true })
-				wantError(t, updates.until("stale", func(u resource.Update) bool { return u.Stale }).Err, nil, "stopped answering")
+				setGate(
+					server, func(_ http.ResponseWriter, r *http.Request, _ string) bool {
+						<-r.Context().Done()
+						return true
+					},
+				)
+				wantError(
+					t, updates.until("stale", func(u resource.Update) bool { return u.Stale }).Err, nil,
+					"stopped answering",
+				)
 				setGate(server, nil)
 				server.Put(hello, "after")
 				updates.shows("after", resource.Live)
@@ -100,7 +108,8 @@ func refuseSession(server *mcptest.Server, status int, only string) {
 	var expired atomic.Pointer[string]
 	setGate(server, func(w http.ResponseWriter, r *http.Request, method string) bool {
 		id := r.Header.Get("Mcp-Session-Id")
-		if expired.CompareAndSwap(nil, &id); id != *expired.Load() || only != "" && method != only {
+		expired.CompareAndSwap(nil, &id)
+		if id != *expired.Load() || only != "" && method != only {
 			return false
 		}
 		http.Error(w, "go away", status)

@@ -39,7 +39,9 @@ func TestLogIsBoundedAndItsFileIsWhole(t *testing.T) {
 	server.Put(hello, strings.Repeat("é", 10*wirelog.MaxText))
 	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
 		for i := range messages {
-			r.Send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"step %d"}}`, i))
+			r.Send(fmt.Sprintf(
+				`{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"step %d"}}`, i,
+			))
 		}
 		return r.Default()
 	})
@@ -49,12 +51,19 @@ func TestLogIsBoundedAndItsFileIsWhole(t *testing.T) {
 	ok(server.Connect(client.Options{Log: log}).Read(t.Context(), hello))(t)
 
 	entries := snapshots.until("the reply", func(entries []wirelog.Entry) bool {
-		return slices.ContainsFunc(entries, func(e wirelog.Entry) bool { return e.Kind == wirelog.Reply && e.Method == "resources/read" })
+		return slices.ContainsFunc(entries, func(e wirelog.Entry) bool {
+			return e.Kind == wirelog.Reply &&
+				e.Method == "resources/read"
+		})
 	})
 	wantEqual(t, len(entries), wirelog.MaxEntries)
 	message, reply := entries[len(entries)-2], entries[len(entries)-1]
-	wantEqual(t, []any{message.Server, message.Kind, message.Method, message.Text}, []any{"fake", wirelog.Message, "info", fmt.Sprint("step ", messages-1)})
-	wantEqual(t, []bool{reply.Size > 20*wirelog.MaxText, reply.Duration > 0, len(reply.Text) <= wirelog.MaxText+len("…")}, []bool{true, true, true})
+	wantEqual(
+		t, []any{message.Server, message.Kind, message.Method, message.Text},
+		[]any{"fake", wirelog.Message, "info", fmt.Sprint("step ", messages-1)},
+	)
+	wantEqual(t, []bool{reply.Size > 20*wirelog.MaxText, reply.Duration > 0, len(reply.Text) <= wirelog.MaxText+
+		len("…")}, []bool{true, true, true})
 
 	kinds := map[string]int{}
 	for line := range strings.Lines(file.String()) {
@@ -70,14 +79,22 @@ func TestLogIsBoundedAndItsFileIsWhole(t *testing.T) {
 func TestSecretsStayOutOfLogsAndErrors(t *testing.T) {
 	t.Parallel()
 	address := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		http.Error(w, fmt.Sprint("bad: ", r.URL, r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")), http.StatusInternalServerError)
+		http.Error(
+			w, fmt.Sprint(
+				"bad: ", r.URL, r.Header.Get("X-Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "),
+			), http.StatusInternalServerError,
+		)
 	})
 	stopped := mcptest.New(t, mcptest.HTTP)
 	stopped.Stop()
 	for _, address := range []string{address, stopped.Target().URL} {
 		var file lockedBuffer
 		address = strings.Replace(address, "//", "//me:sesame-1@", 1) + "?api_key=sesame-2"
-		target := client.Target{Name: address, URL: address, Header: http.Header{"Authorization": {"Bearer sesame-3"}, "X-Api-Key": {"sesame-4"}}}
+		target := client.Target{
+			Name: address, URL: address, Header: http.Header{
+				"Authorization": {"Bearer sesame-3"}, "X-Api-Key": {"sesame-4"},
+			},
+		}
 		err := dial(t, target, client.Options{Log: wirelog.New(&file)}).Ready(t.Context())
 		wantError(t, err, nil, "[hidden]")
 		if all := err.Error() + file.String(); strings.Contains(all, "sesame") {

@@ -186,7 +186,8 @@ func (p *pager[T]) endsWith(cursor, next lenient.Value, repeated bool, counts pa
 	case repeated && counts.fresh == 0: // One that brings new entries is a handle for the whole pass.
 		deviations.Add(deviation.CursorLoop, "", method, "comes back to the cursor", string(next))
 		return true, errors.New("the server's pages go round in a loop")
-	case p.emptyPages > maxEmptyPages, p.pages >= maxPages, len(p.seenKeys) >= maxEntries, p.listing.Size > maxListBytes:
+	case p.emptyPages > maxEmptyPages, p.pages >= maxPages, len(p.seenKeys) >= maxEntries,
+		p.listing.Size > maxListBytes:
 		return true, p.endless()
 	}
 	return false, nil
@@ -194,7 +195,9 @@ func (p *pager[T]) endsWith(cursor, next lenient.Value, repeated bool, counts pa
 
 func (p *pager[T]) endless() error {
 	p.listing.Endless = true
-	p.conn.deviations.Add(deviation.EndlessList, "", p.kind.Method, "has not ended after", strconv.Itoa(p.pages), "pages")
+	p.conn.deviations.Add(
+		deviation.EndlessList, "", p.kind.Method, "has not ended after", strconv.Itoa(p.pages), "pages",
+	)
 	return fmt.Errorf("the server's list has not ended after %d pages", p.pages)
 }
 

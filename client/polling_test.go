@@ -21,9 +21,19 @@ func TestPollingStandsInForSubscriptions(t *testing.T) {
 		"not declared": {mcptest.SSE, func(s *mcptest.Server) {
 			s.Configure(func(s *mcptest.Settings) { s.Capabilities = `{"resources":{}}` })
 		}, ""},
-		"refused":        {mcptest.SSE, func(s *mcptest.Server) { s.Handle("resources/subscribe", mcptest.Fail(mcptest.ErrNoMethod)) }, "capability-refused"},
-		"ignored":        {mcptest.SSE, func(s *mcptest.Server) { s.Handle("resources/subscribe", mcptest.Fail(mcptest.ErrNoReply)) }, ""},
-		"listen refused": {mcptest.ModernHTTP, func(s *mcptest.Server) { s.Handle("subscriptions/listen", mcptest.Fail(mcptest.ErrNoMethod)) }, "capability-refused"},
+		"refused": {
+			mcptest.SSE, func(s *mcptest.Server) { s.Handle("resources/subscribe", mcptest.Fail(mcptest.ErrNoMethod)) },
+			"capability-refused",
+		},
+		"ignored": {
+			mcptest.SSE, func(s *mcptest.Server) { s.Handle("resources/subscribe", mcptest.Fail(mcptest.ErrNoReply)) },
+			"",
+		},
+		"listen refused": {
+			mcptest.ModernHTTP, func(s *mcptest.Server) {
+				s.Handle("subscriptions/listen", mcptest.Fail(mcptest.ErrNoMethod))
+			}, "capability-refused",
+		},
 		"listen narrowed": {mcptest.ModernSSE, func(s *mcptest.Server) {
 			s.Handle("subscriptions/listen", func(r *mcptest.Request) (any, error) {
 				r.Params.Notifications.URIs = nil
@@ -54,7 +64,10 @@ func TestPollingStandsInForSubscriptions(t *testing.T) {
 				server.Put(hello, "one")
 				conn := server.Connect(client.Options{})
 				listing, updates := followResources(t, conn), follow(t, conn, hello, automatic)
-				mcptest.Eventually(t, "the deviations", func() bool { return c.deviations == "" || len(conn.Deviations()) > 0 })
+				mcptest.Eventually(t, "the deviations", func() bool {
+					return c.deviations == "" ||
+						len(conn.Deviations()) > 0
+				})
 				updates.shows("one", resource.Polling)
 				listing.shows(hello)
 				reads := server.Count("resources/read")
@@ -155,7 +168,8 @@ func TestPollingIsCappedAndWhatIsOnScreenGoesFirst(t *testing.T) {
 			server.Put(hello, text)
 			updates.shows(text, resource.Polling)
 		}
-		if polls, allowed := server.Count("resources/read")-1001, 21*time.Since(began).Seconds(); float64(polls) > allowed {
+		polls, allowed := server.Count("resources/read")-1001, 21*time.Since(began).Seconds()
+		if float64(polls) > allowed {
 			t.Errorf("%d polls, want at most %.0f", polls, allowed)
 		}
 	})

@@ -27,7 +27,10 @@ func wrapped(t *testing.T, way mcptest.Way, script string) client.Target {
 
 func TestADeadServersLastWordsAreShownAndItIsNotStartedAgain(t *testing.T) {
 	t.Parallel()
-	target := wrapped(t, mcptest.Stdio, `echo run >>runs; sleep 30 & seq 50000 >&2; printf "$GREETING, $API_KEY is wrong" >&2; exit 3`)
+	target := wrapped(
+		t, mcptest.Stdio,
+		`echo run >>runs; sleep 30 & seq 50000 >&2; printf "$GREETING, $API_KEY is wrong" >&2; exit 3`,
+	)
 	target.Env = []string{"GREETING=sorry there", "API_KEY=open-sesame"}
 	conn := dial(t, target, client.Options{})
 	err := conn.Ready(t.Context())
@@ -39,14 +42,18 @@ func TestADeadServersLastWordsAreShownAndItIsNotStartedAgain(t *testing.T) {
 
 func TestSlowStartIsWaitedFor(t *testing.T) {
 	t.Parallel()
-	conn := dial(t, wrapped(t, mcptest.ModernStdio, `head -c 3000000 /dev/zero >&2; sleep 1; exec "$@"`), client.Options{})
+	conn := dial(
+		t, wrapped(t, mcptest.ModernStdio, `head -c 3000000 /dev/zero >&2; sleep 1; exec "$@"`), client.Options{},
+	)
 	wantListing(t, conn)
 	wantEqual(t, conn.Status().Protocol, resource.ModernProtocol)
 }
 
 func TestSilentProcessTimesOut(t *testing.T) {
 	t.Parallel()
-	conn := dial(t, wrapped(t, mcptest.Stdio, `echo listening on a port; sleep 30`), client.Options{Timeout: time.Second})
+	conn := dial(
+		t, wrapped(t, mcptest.Stdio, `echo listening on a port; sleep 30`), client.Options{Timeout: time.Second},
+	)
 	wantError(t, conn.Ready(t.Context()), resource.ErrTimeout, "in 1s", "listening on a port")
 }
 
@@ -63,7 +70,9 @@ func TestDescendantsEndWithTheConnection(t *testing.T) {
 		`trap '' TERM; sleep 30 & echo $! >pid; "$@"; sleep 30`,
 	}
 	if _, err := exec.LookPath("setsid"); err == nil && runtime.GOOS == "linux" {
-		scripts = append(scripts, `setsid sh -c 'echo $$ >pid; exec sleep 30' & until [ -s pid ]; do sleep 0.01; done; exec "$@"`)
+		scripts = append(
+			scripts, `setsid sh -c 'echo $$ >pid; exec sleep 30' & until [ -s pid ]; do sleep 0.01; done; exec "$@"`,
+		)
 	}
 	for _, script := range scripts {
 		target := wrapped(t, mcptest.Stdio, script)

@@ -38,7 +38,10 @@ func TestBase64Spellings(t *testing.T) {
 	} {
 		conn := answering(t, mcptest.Reply(`{"contents":[{"uri":"a",`+fields+`}]}`))
 		part := ok(conn.Read(t.Context(), "a"))(t).Parts[0]
-		wantEqual(t, []any{part.Data, part.Blob, strings.Contains(part.MIMEType, ";")}, []any{"\xfb\xff\x00\xff", true, false})
+		wantEqual(
+			t, []any{part.Data, part.Blob, strings.Contains(part.MIMEType, ";")},
+			[]any{"\xfb\xff\x00\xff", true, false},
+		)
 		wantDeviations(t, conn, deviation)
 	}
 	conn := answering(t, mcptest.Reply(`{"contents":[{"uri":"a","blob":"not base64!"}]}`))
@@ -58,7 +61,10 @@ func TestOddContents(t *testing.T) {
 		`[{"uri":"a","text":""}]`:              {parts{{URI: "a"}}, ""},
 		`[{"uri":"a","text":"x","blob":null}]`: {parts{{URI: "a", Data: "x"}}, ""},
 		`[{"uri":"a#1","text":"x","_meta":{"k":1}},{"uri":"a#2","mimeType":"x/y","blob":"eQ=="}]`: {
-			parts{{URI: "a#1", Data: "x", Meta: jsontext.Value(`{"k":1}`)}, {URI: "a#2", MIMEType: "x/y", Data: "y", Blob: true}}, "",
+			parts{
+				{URI: "a#1", Data: "x", Meta: jsontext.Value(`{"k":1}`)},
+				{URI: "a#2", MIMEType: "x/y", Data: "y", Blob: true},
+			}, "",
 		},
 		`null`:                           {nil, "invalid-list"},
 		`{"uri":"a","text":"x"}`:         {parts{{URI: "a", Data: "x"}}, "invalid-list"},
@@ -78,7 +84,10 @@ func TestOddContents(t *testing.T) {
 
 func TestURIsGoBackUnchanged(t *testing.T) {
 	t.Parallel()
-	uris := []string{"Blog://Host/Page", "/guides/style", "embedded:info", "file://", "file:///a b.md", "file:///a%20b.md", "db://users", "db://users/", "q://?city=北京&a=<\"\n>"}
+	uris := []string{
+		"Blog://Host/Page", "/guides/style", "embedded:info", "file://", "file:///a b.md", "file:///a%20b.md",
+		"db://users", "db://users/", "q://?city=北京&a=<\"\n>",
+	}
 	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
 		for _, uri := range uris {
 			server.Put(uri, "body of "+uri)
@@ -136,7 +145,9 @@ func TestCacheHonoursTimeToLiveAndRefresh(t *testing.T) {
 		conn.Refresh(hello)
 		wantText(t, conn, hello, "two")
 		server.Put(hello, "three")
-		mcptest.Eventually(t, "the copy to expire", func() bool { return textOf(ok(conn.Read(t.Context(), hello))(t)) == "three" })
+		mcptest.Eventually(t, "the copy to expire", func() bool {
+			return textOf(ok(conn.Read(t.Context(), hello))(t)) == "three"
+		})
 	})
 }
 
@@ -204,7 +215,9 @@ func TestUnknownPayloadIsAnErrorThatNamesIt(t *testing.T) {
 		_, err := answering(t, mcptest.Reply(result)).Read(t.Context(), "a")
 		wantError(t, err, nil, name)
 	}
-	wantText(t, answering(t, mcptest.Reply(`{"contents":[{"uri":"a","name":"a","mimeType":"x/y","blob":null}]}`)), "a", "")
+	wantText(
+		t, answering(t, mcptest.Reply(`{"contents":[{"uri":"a","name":"a","mimeType":"x/y","blob":null}]}`)), "a", "",
+	)
 
 	server := mcptest.New(t, mcptest.Stdio)
 	server.Handle("resources/list", mcptest.Reply(`{"items":[{"uri":"a"}]}`))

@@ -107,8 +107,9 @@ func (c *Conn) useSession(s *session.Session) error {
 	c.update(func() {
 		c.session, c.dialing = s, false
 		c.status = Status{
-			State: Connected, Transport: s.Kind(), Protocol: id.Protocol, ServerName: id.Name, ServerVersion: id.Version,
-			Instructions: id.Instructions, Offers: id.Offers, Capabilities: id.Capabilities,
+			State: Connected, Transport: s.Kind(), Protocol: id.Protocol, Offers: id.Offers,
+			ServerName: id.Name, ServerVersion: id.Version, Instructions: id.Instructions,
+			Capabilities: id.Capabilities,
 		}
 	})
 	s.KeepAlive()

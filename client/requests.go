@@ -18,7 +18,9 @@ func (c *Conn) Read(ctx context.Context, uri string) (*resource.Reading, error) 
 	if reading := c.hub.Cached(uri); reading != nil {
 		return reading, nil
 	}
-	reading, err := retry(ctx, c, func(s *session.Session) (*resource.Reading, error) { return c.hub.Read(ctx, s, uri) })
+	reading, err := retry(ctx, c, func(s *session.Session) (*resource.Reading, error) {
+		return c.hub.Read(ctx, s, uri)
+	})
 	return reading, c.nameError(uri, err)
 }
 

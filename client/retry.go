@@ -36,7 +36,8 @@ func retry[T any](ctx context.Context, c *Conn, do func(*session.Session) (T, er
 			wasCutOff = true
 		case wasInterrupted(err):
 			return result, err
-		case transport.IsBusy(err) && refusal.Status != http.StatusTooManyRequests && refusal.RetryAfter <= maxRetryAfter:
+		case transport.IsBusy(err) && refusal.Status != http.StatusTooManyRequests &&
+			refusal.RetryAfter <= maxRetryAfter:
 			signal.Sleep(ctx, max(refusal.RetryAfter, firstBusyPause<<failures))
 		default:
 			return result, err

@@ -153,5 +153,8 @@ func soak(t *testing.T, server *mcptest.Server, random *rand.Rand) {
 		f.stop()
 	}
 	events.stop()
-	mcptest.Eventually(t, "no subscription", func() bool { return server.Subscriptions() == 0 && conn.Status().Subscriptions == 0 })
+	mcptest.Eventually(t, "no subscription", func() bool {
+		return server.Subscriptions() == 0 &&
+			conn.Status().Subscriptions == 0
+	})
 }

@@ -68,7 +68,9 @@ func (t Target) endpoint(options session.Options) (session.Endpoint, error) {
 	case t.Embedded != nil:
 		return session.Endpoint{Kind: transport.InProcess, Open: transport.Embedded(t.Embedded, options.Options)}, nil
 	case len(t.Command) > 0:
-		command := transport.CommandOptions{Command: t.Command, Env: t.Env, Dir: t.Dir, Terminal: t.Terminal, Kill: t.Kill}
+		command := transport.CommandOptions{
+			Command: t.Command, Env: t.Env, Dir: t.Dir, Terminal: t.Terminal, Kill: t.Kill,
+		}
 		return session.Endpoint{Kind: transport.Stdio, Open: transport.Command(command, options.Options)}, nil
 	case t.URL == "":
 		return session.Endpoint{}, errors.New("no URL or command is given")

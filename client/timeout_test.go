@@ -96,7 +96,9 @@ func TestProgressExtendsATimeoutOnlySoFar(t *testing.T) {
 			return nil, mcptest.ErrNoReply
 		}})
 		began := time.Now()
-		_, err := server.Connect(client.Options{Timeout: 2 * time.Second}).Call(t.Context(), resource.Tool{Name: "endless"}, nil, nil)
+		_, err := server.Connect(client.Options{Timeout: 2 * time.Second}).Call(
+			t.Context(), resource.Tool{Name: "endless"}, nil, nil,
+		)
 		wantError(t, err, resource.ErrTimeout, "only progress")
 		wantEqual(t, time.Since(began), 20*time.Second)
 		time.Sleep(time.Second) // for the tool to end

@@ -104,7 +104,8 @@ func TestWatchSubscribesToRootsAndNamesTheChild(t *testing.T) {
 	for _, uris := range [][]string{nil, {"demo://docs"}} {
 		server := mcptest.New(t, mcptest.Stdio)
 		server.Configure(func(s *mcptest.Settings) {
-			s.Capabilities = `{"resources":{"subscribe":true},"experimental":{"mcpview/roots":{"uris":["demo://docs"]}}}`
+			s.Capabilities = `{"resources":{"subscribe":true},` +
+				`"experimental":{"mcpview/roots":{"uris":["demo://docs"]}}}`
 		})
 		children := putMany(server, 5)
 		events := watch(t, server.Connect(client.Options{}), uris...)

@@ -101,4 +101,6 @@ func (t *inProcess) deliver(message any, in Incoming) error {
 
 func (t *inProcess) Stream(context.Context) Stream { return Stream{} }
 func (t *inProcess) Startup() Startup              { return Startup{} }
-func (t *inProcess) Close()                        { t.server.UnregisterSession(context.Background(), t.session.SessionID()) }
+func (t *inProcess) Close() {
+	t.server.UnregisterSession(context.Background(), t.session.SessionID())
+}

@@ -120,7 +120,8 @@ func (d Decoder) prompt(s *lenient.Scanner) (p resource.Prompt, usable bool) {
 		// A bare string can only be the argument's name.
 		if name := cmp.Or(f.required("argument name", argument.Get("name")), argument.String()); name != "" {
 			p.Arguments = append(p.Arguments, resource.PromptArgument{
-				Name: name, Description: argument.Get("description").String(), Required: argument.Get("required").True(),
+				Name: name, Description: argument.Get("description").String(),
+				Required: argument.Get("required").True(),
 			})
 		}
 	}

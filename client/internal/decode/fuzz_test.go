@@ -13,9 +13,12 @@ import (
 )
 
 func FuzzDecoding(f *testing.F) {
-	f.Add(`{"id":1,"result":{"resources":[{"uri":"a","size":NaN,"annotations":{"audience":"user","lastModified":"2026-01-02"}},"b",null]}}`)
-	f.Add(`{"result":{"resources":[{"name":"t","uriTemplate":"{a","arguments":[{"name":1}],"inputSchema":{"properties":{"a":{"x-mcp-header":"A"}}}}]}}`)
-	f.Add(`{"error":"x","result":{"resources":[{"type":"resource","resource":{"blob":"b'-_'","mimeType":";base64"}},{"text":{}}]}}`)
+	f.Add(`{"id":1,"result":{"resources":[{"uri":"a","size":NaN,"annotations":{"audience":"user",` +
+		`"lastModified":"2026-01-02"}},"b",null]}}`)
+	f.Add(`{"result":{"resources":[{"name":"t","uriTemplate":"{a","arguments":[{"name":1}],` +
+		`"inputSchema":{"properties":{"a":{"x-mcp-header":"A"}}}}]}}`)
+	f.Add(`{"error":"x","result":{"resources":[{"type":"resource","resource":{"blob":"b'-_'",` +
+		`"mimeType":";base64"}},{"text":{}}]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		d := Decoder{Deviations: deviation.NewList(&wirelog.Writer{}), ArgumentHeaders: true}
 		page := ParseMessage(text).Result
@@ -50,7 +53,9 @@ func FuzzBase64(f *testing.F) {
 	f.Add([]byte("data:;base64,b'="))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, _, _ = decodeBase64(string(data))
-		for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawStdEncoding, base64.URLEncoding, base64.RawURLEncoding} {
+		for _, encoding := range []*base64.Encoding{
+			base64.StdEncoding, base64.RawStdEncoding, base64.URLEncoding, base64.RawURLEncoding,
+		} {
 			if got, _, err := decodeBase64(encoding.EncodeToString(data)); got != string(data) || err != nil {
 				t.Errorf("%q came back as %q, %v", data, got, err)
 			}

@@ -99,7 +99,9 @@ var unsetCursors = []string{
 
 // MayMeanEnd reports a cursor that some servers mean, and others send in place of none. Only the reply to it can tell.
 func MayMeanEnd(cursor lenient.Value) bool {
-	return slices.ContainsFunc(unsetCursors, func(unset string) bool { return strings.EqualFold(unset, string(cursor)) })
+	return slices.ContainsFunc(unsetCursors, func(unset string) bool {
+		return strings.EqualFold(unset, string(cursor))
+	})
 }
 
 // RefusesCursor tells a server that does not know a cursor from one that failed to make the page.

@@ -105,7 +105,9 @@ func (d Decoder) withoutBase64(part resource.Part) (resource.Part, error) {
 	i := strings.LastIndexByte(part.MIMEType, ';')
 	if i >= 0 && strings.EqualFold(strings.TrimSpace(part.MIMEType[i+1:]), "base64") {
 		if !part.Blob {
-			d.Deviations.Add(deviation.Base64InText, part.URI, "base64 is sent as text, with the MIME type", part.MIMEType)
+			d.Deviations.Add(
+				deviation.Base64InText, part.URI, "base64 is sent as text, with the MIME type", part.MIMEType,
+			)
 		}
 		part.MIMEType, part.Blob = strings.TrimSpace(part.MIMEType[:i]), true
 	}

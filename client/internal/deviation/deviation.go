@@ -54,7 +54,8 @@ func (l *List) Add(kind *Kind, uri, aspect string, words ...string) {
 	detail := l.log.Excerpt(strings.TrimSpace(aspect+" "+strings.Join(words, " ")), maxDetail)
 	l.index[key{kind, strings.Clone(aspect)}] = len(l.entries)
 	l.entries = append(l.entries, resource.Deviation{
-		Code: kind.code, Severity: kind.severity, URI: strings.Clone(uri), Detail: detail, Remedy: kind.remedy, Count: 1,
+		Code: kind.code, Severity: kind.severity, URI: strings.Clone(uri), Detail: detail, Remedy: kind.remedy,
+		Count: 1,
 	})
 	l.log.Write(wirelog.Entry{Kind: wirelog.Deviation, Method: kind.code, Text: strings.TrimSpace(detail + " " + uri)})
 }

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	// subscriptionWait is how long a first fetch waits for its subscription. If that comes later, the fetch is repeated.
+	// subscriptionWait is how long a first fetch waits for its subscription. If that comes later, the fetch is
+	// repeated.
 	subscriptionWait = time.Second
 	// notificationWait is how long the notification of a change may follow the fetch that found it.
 	notificationWait = time.Second
@@ -63,7 +64,8 @@ type refreshLoop struct {
 	background bool
 	// fetch brings the consumer up to date.
 	fetch func(context.Context, round) outcome
-	// interrupted tells the consumer that changes may be missed, and why if err is not nil. It reports whether to go on.
+	// interrupted tells the consumer that changes may be missed, and why if err is not nil. It reports whether to go
+	// on.
 	interrupted func(err error) bool
 	// linger, if set, is how long to keep the subscription after the consumer has gone.
 	linger func() time.Duration

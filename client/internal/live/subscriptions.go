@@ -156,7 +156,9 @@ func (all *subscriptions) makeRoom() {
 	if len(all.listens) < maxListens {
 		return
 	}
-	bySize := slices.SortedFunc(maps.Keys(all.listens), func(a, b *subscription) int { return a.usedTopics - b.usedTopics })
+	bySize := slices.SortedFunc(
+		maps.Keys(all.listens), func(a, b *subscription) int { return a.usedTopics - b.usedTopics },
+	)
 	for _, small := range bySize[:maxListens/2] {
 		small.end()
 		delete(all.listens, small)

@@ -44,7 +44,8 @@ func (s *Session) listen(
 	}
 	var accepted map[resource.Topic]resource.Liveness // nil until the server has acknowledged the listen
 	_, err := s.exchange(ctx, request{
-		method: methodListen, params: lenient.Object{}.With("notifications", filter.Value()), timeout: s.options.Timeout,
+		method: methodListen, params: lenient.Object{}.With("notifications", filter.Value()),
+		timeout: s.options.Timeout,
 		onGranted: func(filter lenient.Value) {
 			if accepted == nil {
 				accepted = grantedTopics(topics, filter)

@@ -148,8 +148,10 @@ func TestEveryPathThroughTheTableOfAChannel(t *testing.T) {
 			history:   "start initialize server/discover ping start initialize", want: "2025-11-25",
 		},
 		"refuses both": {
-			reactions: reactions{"initialize": {0, `"error":{"code":1,"message":"no key"}`}, "server/discover": {0, refusal}},
-			history:   "start initialize server/discover", want: "no key",
+			reactions: reactions{
+				"initialize": {0, `"error":{"code":1,"message":"no key"}`}, "server/discover": {0, refusal},
+			},
+			history: "start initialize server/discover", want: "no key",
 		},
 		"exits at once": {
 			reactions: reactions{"initialize": {0, exit}},
@@ -172,7 +174,8 @@ func TestEveryPathThroughTheTableOfAChannel(t *testing.T) {
 					s.Close()
 				}
 				synctest.Wait()
-				if history := strings.Join(server.history, " "); history != c.history || !strings.Contains(got, c.want) {
+				if history := strings.Join(server.history, " "); history != c.history ||
+					!strings.Contains(got, c.want) {
 					t.Errorf("got %q after %q\nwant %q after %q", got, history, c.want, c.history)
 				}
 			})
