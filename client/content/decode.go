@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html/charset"
 
 	"github.com/mcpview/mcpview/client/resource"
@@ -14,15 +13,6 @@ import (
 const sample = 4096
 
 func head(data string) []byte { return []byte(data[:min(len(data), sample)]) }
-
-// MediaType returns a MIME type in lower case, without its parameters.
-func MediaType(mimeType string) string {
-	mediaType, _, _ := strings.Cut(mimeType, ";")
-	return strings.ToLower(strings.TrimSpace(mediaType))
-}
-
-// Sniff returns the MIME type that data's first bytes suggest, without parameters.
-func Sniff(data string) string { return MediaType(mimetype.Detect(head(data)).String()) }
 
 // Decode returns a part's text as UTF-8 without a byte order mark, whether it
 // came as text or in a blob. UTF-8 is not copied.

@@ -15,12 +15,6 @@ import (
 // LenientJSON lets through what sloppy servers and editors write.
 var LenientJSON = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-// IsJSONType reports whether a MIME type stands for one JSON document.
-func IsJSONType(mimeType string) bool {
-	mediaType := MediaType(mimeType)
-	return strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
-}
-
 // MaxDepth is how deeply a document may nest and still be laid out.
 const MaxDepth = 200
 
@@ -48,12 +42,6 @@ func SyntaxErrorAt(text string, offset int, reason string) *SyntaxError {
 	before := text[:min(offset, len(text))]
 	lastLine := before[strings.LastIndexByte(before, '\n')+1:]
 	return &SyntaxError{strings.Count(before, "\n") + 1, utf8.RuneCountInString(lastLine) + 1, reason}
-}
-
-// StartsAsJSON reports whether text opens an object or an array.
-func StartsAsJSON(text string) bool {
-	text = strings.TrimLeft(text, " \t\r\n")
-	return text != "" && (text[0] == '{' || text[0] == '[')
 }
 
 // Reader reads text until ctx ends, which lets a library's parser be cancelled.

@@ -2,10 +2,12 @@ package content
 
 import (
 	"fmt"
-	"strconv"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Size spells a number of bytes: "640 B", "1.2 kB", "310 MB".
+// It is not humanize.Bytes, which spells 999,999 as "1000 kB".
 func Size[N ~int | ~int64](bytes N) string {
 	if bytes < 1000 {
 		return fmt.Sprintf("%d B", bytes)
@@ -22,13 +24,7 @@ func Size[N ~int | ~int64](bytes N) string {
 }
 
 // Number spells a count with thousands separators.
-func Number[N ~int | ~int32 | ~int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Number[N ~int | ~int32 | ~int64](n N) string { return humanize.Comma(int64(n)) }
 
 // Count spells a number of things whose plural ends in s: "1 line", "1,200 lines".
 func Count[N ~int | ~int32 | ~int64](n N, noun string) string {

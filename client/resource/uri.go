@@ -18,3 +18,16 @@ func Canonical(uri string) string {
 	}
 	return strings.TrimRight(uri, "/")
 }
+
+// FileName returns the last segment of a URI, without its query or fragment and with percent-encoding undone.
+// It is empty if the URI ends in a slash. It comes from a server, so it is not safe as a path on disk.
+func FileName(uri string) string {
+	if end := strings.IndexAny(uri, "?#"); end >= 0 {
+		uri = uri[:end]
+	}
+	name := uri[strings.LastIndexAny(uri, "/:")+1:]
+	if unescaped, err := url.PathUnescape(name); err == nil {
+		return unescaped
+	}
+	return name
+}
