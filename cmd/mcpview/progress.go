@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,6 +12,8 @@ import (
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/paint"
 )
 
 const (
@@ -43,7 +44,8 @@ func (p *progressBar) start(verb string) {
 	}
 }
 
-// report never waits, not even for an open question. A total of 0 is unknown.
+// report sets what is drawn next. It takes no lock, since aside holds it while the user answers a question.
+// A total of 0 is unknown.
 func (p *progressBar) report(progress resource.Progress) { p.latest.Store(&progress) }
 
 func (p *progressBar) count(done, total int) {
@@ -59,18 +61,19 @@ func (p *progressBar) draw() {
 	now, line := p.latest.Load(), p.verb+"…"
 	if now.Total > 0 {
 		share := min(max(now.Done/now.Total, 0), 1)
-		filled := int(share * progressCells)
-		line = fmt.Sprintf("%s %s%s %.7g/%.7g %3.0f%%", p.verb, strings.Repeat("━", filled), strings.Repeat("─", progressCells-filled), now.Done, now.Total, share*100)
+		bar := paint.Bar(share, progressCells, themes.Style{}, themes.Style{})
+		line = fmt.Sprintf("%s %s %.7g/%.7g %3.0f%%", p.verb, bar, now.Done, now.Total, share*100)
 	} else if now.Done > 0 {
 		line += fmt.Sprintf(" %.7g", now.Done)
 	}
 	width, _, _ := term.GetSize(os.Stderr.Fd())
-	fmt.Fprint(os.Stderr, "\r", ansi.Truncate(line+" "+content.Safe(now.Message), width-1, "…"), ansi.EraseLineRight)
+	line = ansi.Truncate(line+" "+content.Safe(now.Message), width-1, "…")
+	fmt.Fprint(os.Stderr, "\r", line, ansi.EraseLineRight)
 	p.drawn = true
 	p.timer.Reset(progressInterval)
 }
 
-// aside clears the bar while something else has the terminal.
+// aside clears the bar, and keeps it away while use writes to the terminal.
 func (p *progressBar) aside(use func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

@@ -1,8 +1,6 @@
 package details
 
 import (
-	"strings"
-
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/themes"
@@ -53,9 +51,8 @@ func Children(theme *themes.Theme, layout *catalog.Layout, i, width, height int)
 		if parent.Bytes > 0 {
 			share = float64(bytes) / float64(parent.Bytes)
 		}
-		cells := width / 6
-		filled := min(cells, max(0, int(share*float64(cells)+0.5)))
-		right := paint.Text(" "+figures+"  ", theme.Muted).Add(strings.Repeat("━", filled), theme.Accent).Add(strings.Repeat("─", cells-filled)+" ", theme.Border)
+		bar := paint.Bar(share, width/6, theme.Accent, theme.Border)
+		right := append(paint.Text(" "+figures+"  ", theme.Muted), bar...).Add(" ", theme.Border)
 		lines = append(lines, paint.Spread(name, right, width))
 	}
 	return lines
