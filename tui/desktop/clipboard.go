@@ -16,8 +16,8 @@ import (
 
 // Terminals drop a clipboard sequence that is too long, and none says so.
 const (
-	// anyTerminal is what fits in the 100 kB of base64 that the strictest common ones take.
-	anyTerminal = 74_000
+	// safeForAnyTerminal is what fits in the 100 kB of base64 that the strictest common ones take.
+	safeForAnyTerminal = 74_000
 	// MaxTerminal is what fits in the 1 MB that tmux takes.
 	MaxTerminal = 750_000
 )
@@ -50,11 +50,11 @@ func checkCopyable(text, system string) error {
 
 func report(what string, size int, onSystem bool) notice.Msg {
 	switch {
-	case onSystem || size <= anyTerminal:
+	case onSystem || size <= safeForAnyTerminal:
 		return notice.Msg{Text: fmt.Sprintf("Copied %s, %s", what, content.Size(size))}
 	case size <= MaxTerminal:
 		return notice.Failure(fmt.Errorf("sent %s to the terminal's clipboard, but some take only %s: check the paste, or save it",
-			content.Size(size), content.Size(anyTerminal)))
+			content.Size(size), content.Size(safeForAnyTerminal)))
 	}
 	return notice.Failure(fmt.Errorf("not copied: %s is more than a terminal takes (%s), and there is no system clipboard; save it instead",
 		content.Size(size), content.Size(MaxTerminal)))

@@ -52,7 +52,7 @@ func TestCopyingSaysWhenTheTerminalMayNotTakeIt(t *testing.T) {
 		size     int
 		onSystem bool
 		want     string
-	}{{anyTerminal, false, "Copied"}, {MaxTerminal, false, "check the paste"}, {10 * MaxTerminal, false, "not copied"}, {10 * MaxTerminal, true, "Copied"}} {
+	}{{safeForAnyTerminal, false, "Copied"}, {MaxTerminal, false, "check the paste"}, {10 * MaxTerminal, false, "not copied"}, {10 * MaxTerminal, true, "Copied"}} {
 		if got := report("it", c.size, c.onSystem); !strings.Contains(got.Text, c.want) {
 			t.Errorf("%d bytes: %q, want %q", c.size, got.Text, c.want)
 		}

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// lateSignals is how long a signal that ended the editor may take to be seen here.
-const lateSignals = 250 * time.Millisecond
+// signalDelay is how long a signal that ended the editor may take to be seen here.
+const signalDelay = 250 * time.Millisecond
 
 // Editor tells when the user's editor has the terminal. The keys that send
 // signals are then meant for it, though they reach mcpview too. The zero value is ready.
@@ -31,7 +31,7 @@ func (e *Editor) Owns(signal os.Signal) bool {
 		return true
 	}
 	closedAt := e.closedAt.Load()
-	return closedAt != nil && time.Since(*closedAt) < lateSignals
+	return closedAt != nil && time.Since(*closedAt) < signalDelay
 }
 
 // editorRun is a tea.ExecCommand that keeps an Editor up to date.

@@ -127,7 +127,7 @@ func (it Item) history(theme *themes.Theme) []paint.Span {
 		age, _ := Age(it.Changed)
 		add("changed " + age)
 	case it.Listed.ModifiedNanos != 0:
-		add("modified " + it.Listed.Modified().Format(minutes))
+		add("modified " + it.Listed.Modified().Format(timeToTheMinute))
 	}
 	if it.Versions > 1 {
 		add(content.Count(it.Versions, "version"))
@@ -160,7 +160,7 @@ func (it Item) extra(theme *themes.Theme) []paint.Span {
 	return spans
 }
 
-const minutes = "2006-01-02 15:04"
+const timeToTheMinute = "2006-01-02 15:04"
 
 // Age spells how long ago something was, and says how long that stays true.
 func Age(then time.Time) (text string, holds time.Duration) {

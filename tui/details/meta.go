@@ -52,7 +52,7 @@ func (k knownMeta) facts() []string {
 	}
 	facts = append(facts, strings.Join(traits, ", "))
 	if k.File.Created != nil {
-		facts = append(facts, "created "+k.File.Created.Local().Format(minutes))
+		facts = append(facts, "created "+k.File.Created.Local().Format(timeToTheMinute))
 	}
 	return facts
 }

@@ -1,7 +1,6 @@
 package details
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/mcpview/mcpview/client"
@@ -10,8 +9,8 @@ import (
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
-// Light is a connection's state as one symbol.
-func Light(theme *themes.Theme, state client.State) paint.Span {
+// StateSymbol is a connection's state as one symbol.
+func StateSymbol(theme *themes.Theme, state client.State) paint.Span {
 	switch state {
 	case client.Connected:
 		return paint.Span{Text: "●", Style: theme.Success}
@@ -23,8 +22,8 @@ func Light(theme *themes.Theme, state client.State) paint.Span {
 	return paint.Span{Text: "○", Style: theme.Muted}
 }
 
-// Link is how a server is reached, or why it is not.
-func Link(status client.Status) string {
+// Connection is the transport and protocol of a connected server, or else its state.
+func Connection(status client.Status) string {
 	if status.State != client.Connected {
 		return status.State.String()
 	}
@@ -33,8 +32,8 @@ func Link(status client.Status) string {
 
 // Server adds what a connection knows about its server.
 func Server(fields *paint.Fields, status client.Status) {
-	light := Light(fields.Theme, status.State)
-	fields.AddStyled("State", light.Text+" "+status.State.String(), light.Style)
+	symbol := StateSymbol(fields.Theme, status.State)
+	fields.AddStyled("State", symbol.Text+" "+status.State.String(), symbol.Style)
 	if status.Err != nil {
 		fields.AddStyled("Problem", status.Err.Error(), fields.Theme.Error)
 	}
@@ -44,8 +43,15 @@ func Server(fields *paint.Fields, status client.Status) {
 	fields.Add("Identity", strings.TrimSpace(status.ServerName+" "+status.ServerVersion))
 	fields.Add("Transport", string(status.Transport))
 	fields.Add("Protocol", status.Protocol)
-	fields.Add("Cache", fmt.Sprintf("%s, %s", content.Count(status.Cached, "resource"), content.Size(status.CachedBytes)))
+	fields.Add("Cache", content.Count(status.Cached, "resource")+", "+content.Size(status.CachedBytes))
 	fields.Add("Subscriptions", content.Number(status.Subscriptions))
-	fields.Add("Capabilities", paint.OneLine(strings.NewReplacer(`"`, "", ":", ": ", ",", ", ").Replace(paint.OneLine(string(status.Capabilities)))))
+	capabilities := paint.OneLine(string(status.Capabilities))
+	fields.Add("Capabilities", paint.OneLine(strings.NewReplacer(`"`, "", ":", ": ", ",", ", ").Replace(capabilities)))
 	fields.Add("Instructions", status.Instructions)
 }
+
+// Light is the old name of StateSymbol.
+func Light(theme *themes.Theme, state client.State) paint.Span { return StateSymbol(theme, state) }
+
+// Link is the old name of Connection.
+func Link(status client.Status) string { return Connection(status) }

@@ -8,20 +8,25 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
-// typingPause lets a burst of keys cost the server one request.
+// Completer gives a server's suggestions for the value of an argument. A connection is one.
+type Completer interface {
+	Complete(ctx context.Context, question resource.Completion) ([]string, error)
+}
+
+// typingPause is the wait before asking for completions, so that a burst of keys makes one request.
 const typingPause = 40 * time.Millisecond
 
-// completer offers the server's completions for the focused field. A form without them has a nil one.
-type completer struct {
-	ctx   context.Context
-	conn  *client.Conn
+// suggestions are the server's completions for the focused field. They are nil in a form that has none.
+type suggestions struct {
+	ctx    context.Context
+	source Completer
+	// about names the template or the prompt.
 	about resource.Completion
 
 	// asked is the question whose answer is wanted.
@@ -37,7 +42,7 @@ type completer struct {
 
 // complete asks for completions if the focus or its text has changed.
 func (m *Model) complete() tea.Cmd {
-	c, editor := m.completer, m.editor()
+	c, editor := m.suggestions, m.editor()
 	if c == nil || editor == nil {
 		return nil
 	}
@@ -52,29 +57,33 @@ func (m *Model) complete() tea.Cmd {
 	c.asked, c.current, c.stale = &question, 0, true
 	ctx := c.job.Restart(c.ctx)
 	return feed.After(ctx, typingPause, func() tea.Cmd {
-		return feed.Do(ctx, func() ([]string, error) { return c.conn.Complete(ctx, question) }, c.receive)
+		ask := func() ([]string, error) { return c.source.Complete(ctx, question) }
+		return feed.Do(ctx, ask, func(values []string, _ error) tea.Cmd {
+			c.set(values) // a failure is in the log, and the user can still type the value
+			m.fixScroll()
+			return nil
+		})
 	})
 }
 
-func (c *completer) stop() {
+func (c *suggestions) stop() {
 	if c != nil {
 		c.job.Stop()
 	}
 }
 
-// receive ignores a failure: completions are a help only, and the log has it.
-func (c *completer) receive(values []string, _ error) tea.Cmd {
+// set shows the server's answer, unless it only repeats what is typed.
+func (c *suggestions) set(values []string) {
 	c.values, c.current, c.stale = values, 0, false
 	if slices.Equal(c.values, []string{c.asked.Value}) {
 		c.values = nil
 	}
-	return nil
 }
 
-func (c *completer) showing() bool { return c != nil && len(c.values) > 0 }
+func (c *suggestions) showing() bool { return c != nil && len(c.values) > 0 }
 
 // highlighted is the value that enter would take.
-func (c *completer) highlighted() (string, bool) {
+func (c *suggestions) highlighted() (string, bool) {
 	if !c.showing() || c.current == 0 {
 		return "", false
 	}
@@ -82,7 +91,7 @@ func (c *completer) highlighted() (string, bool) {
 }
 
 // press reports whether the key moved in the list or took a value from it.
-func (c *completer) press(key string, editor *editor) bool {
+func (c *suggestions) press(key string, editor *editor) bool {
 	if !c.showing() {
 		return false
 	}
@@ -104,7 +113,7 @@ func (c *completer) press(key string, editor *editor) bool {
 	return true
 }
 
-func (c *completer) view(theme *themes.Theme, width, height int) (lines []paint.Line) {
+func (c *suggestions) view(theme *themes.Theme, width, height int) (lines []paint.Line) {
 	if !c.showing() {
 		return nil
 	}
@@ -115,9 +124,11 @@ func (c *completer) view(theme *themes.Theme, width, height int) (lines []paint.
 			more = paint.Text(fmt.Sprintf(" %d more", left), theme.Muted)
 		}
 		if i+1 == c.current {
-			lines = append(lines, paint.Spread(paint.Text("▸ ", theme.Accent).Add(c.values[i], themes.Style{Bold: true}), more, width).Over(theme.Cursor))
+			value := paint.Text("▸ ", theme.Accent).Add(c.values[i], themes.Style{Bold: true})
+			lines = append(lines, paint.Spread(value, more, width).Over(theme.Cursor))
 		} else {
-			lines = append(lines, paint.Spread(paint.Text("· ", theme.Muted).Add(c.values[i], theme.Folder), more, width))
+			value := paint.Text("· ", theme.Muted).Add(c.values[i], theme.Folder)
+			lines = append(lines, paint.Spread(value, more, width))
 		}
 	}
 	return lines

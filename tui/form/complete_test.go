@@ -16,8 +16,8 @@ import (
 	"github.com/mcpview/mcpview/tui/form"
 )
 
-// atlas completes countries, and the cities of the country already chosen.
-func atlas(t *testing.T) (*mcptest.Server, *client.Conn) {
+// placesServer completes countries, and the cities of the country already chosen.
+func placesServer(t *testing.T) (*mcptest.Server, *client.Conn) {
 	server := mcptest.New(t, mcptest.ModernHTTP)
 	server.Handle("completion/complete", func(r *mcptest.Request) (any, error) {
 		var asked struct {
@@ -25,8 +25,12 @@ func atlas(t *testing.T) (*mcptest.Server, *client.Conn) {
 			Context  struct{ Arguments map[string]string }
 		}
 		err := json.Unmarshal(r.RawParams, &asked, json.MatchCaseInsensitiveNames(true))
-		places := map[string][]string{"": {"Nepal", "Norway", "Peru"}, "Norway": {"Oslo", "Tromsø"}}[asked.Context.Arguments["country"]]
-		places = slices.DeleteFunc(places, func(place string) bool { return !strings.HasPrefix(place, asked.Argument.Value) })
+		places := map[string][]string{
+			"": {"Nepal", "Norway", "Peru"}, "Norway": {"Oslo", "Tromsø"},
+		}[asked.Context.Arguments["country"]]
+		places = slices.DeleteFunc(places, func(place string) bool {
+			return !strings.HasPrefix(place, asked.Argument.Value)
+		})
 		return mcptest.Object{"completion": mcptest.Object{"values": places}}, err
 	})
 	return server, server.Connect(client.Options{})
@@ -35,7 +39,7 @@ func atlas(t *testing.T) (*mcptest.Server, *client.Conn) {
 var weather = resource.Template{URITemplate: "weather://{country}{/city}{?days}"}
 
 func TestTemplateCompletesAndShowsItsURI(t *testing.T) {
-	_, conn := atlas(t)
+	_, conn := placesServer(t)
 	u := open(t, form.ForTemplate(t.Context(), theme, conn, weather)).sees("Nepal", "Peru", "→ weather://\n").
 		do("N", "o").sees("Norway", "→ weather://No\n").
 		do("tab").sees("→ weather://Norway\n").
@@ -47,8 +51,8 @@ func TestTemplateCompletesAndShowsItsURI(t *testing.T) {
 	}
 }
 
-func TestEnterKeepsWhatWasTypedAndFailedCompletionsAreNoObstacle(t *testing.T) {
-	server, conn := atlas(t)
+func TestEnterKeepsWhatWasTypedAndFailedCompletionsDoNotBlock(t *testing.T) {
+	server, conn := placesServer(t)
 	u := open(t, form.ForTemplate(t.Context(), theme, conn, weather)).do("N").sees("Nepal")
 	server.Handle("completion/complete", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "broken"}))
 	if got := u.do("enter", "x", "ctrl+s").outcome().URI; got != "weather://N/x" {
@@ -57,22 +61,28 @@ func TestEnterKeepsWhatWasTypedAndFailedCompletionsAreNoObstacle(t *testing.T) {
 }
 
 func TestLateCompletionsAreDropped(t *testing.T) {
-	server, conn := atlas(t)
+	server, conn := placesServer(t)
 	u := user{t, form.ForTemplate(t.Context(), theme, conn, weather)}
+	u.form.SetSize(48, 11)
 	ask := u.form.Init()().(feed.Msg)()
 	late := ask().(feed.Msg)
 	superseded := u.form.Update(tea.PasteMsg{Content: "P"})
 	u.do("e").await(superseded)
 	u.await(late())
-	if screen := u.sees("Peru").screen(); strings.Contains(screen, "Nepal") || server.Count("completion/complete") != 2 {
+	if screen := u.sees("Peru").screen(); strings.Contains(screen, "Nepal") ||
+		server.Count("completion/complete") != 2 {
 		t.Errorf("after %d requests:\n%s", server.Count("completion/complete"), screen)
 	}
 }
 
 func TestPromptTakesItsArguments(t *testing.T) {
-	_, conn := atlas(t)
-	prompt := resource.Prompt{Name: "trip", Arguments: []resource.PromptArgument{{Name: "country", Required: true}, {Name: "city"}}}
-	u := open(t, form.ForPrompt(t.Context(), theme, conn, prompt)).do("ctrl+s").sees("is required").do("down", "enter", "enter")
+	_, conn := placesServer(t)
+	prompt := resource.Prompt{
+		Name: "trip", Arguments: []resource.PromptArgument{{Name: "country", Required: true}, {Name: "city"}},
+	}
+	u := open(
+		t, form.ForPrompt(t.Context(), theme, conn, prompt),
+	).do("ctrl+s").sees("is required").do("down", "enter", "enter")
 	if got := u.outcome().Arguments; !maps.Equal(got, map[string]string{"country": "Nepal"}) {
 		t.Errorf("got %v", got)
 	}

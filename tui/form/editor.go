@@ -27,7 +27,7 @@ type editor struct {
 }
 
 func newEditor(field schema.Field) *editor {
-	e := &editor{field: field, placeholder: sketch(field)}
+	e := &editor{field: field, placeholder: jsonOutline(field)}
 	if initial := field.Default.Clone(); field.Kind == schema.JSON && initial != nil {
 		_ = initial.Indent(jsontext.WithIndent("  ")) // left as it is on failure
 		e.set(string(initial))
@@ -53,8 +53,8 @@ func (e *editor) value() (jsontext.Value, error) {
 	}
 }
 
-// isOpen reports JSON with a bracket yet to be closed, where enter starts a line.
-func (e *editor) isOpen() bool {
+// hasOpenBracket reports whether the text is JSON with a bracket yet to be closed. Enter then starts a new line.
+func (e *editor) hasOpenBracket() bool {
 	if e.field.Kind != schema.JSON || len(e.text) == 0 || e.text[0] != '{' && e.text[0] != '[' {
 		return false
 	}
@@ -62,8 +62,8 @@ func (e *editor) isOpen() bool {
 	return errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// paste undoes the terminal's sending of line breaks as carriage returns. The
-// break at the end of a single copied line is not part of its value.
+// paste inserts text. Terminals send line breaks as carriage returns, which it turns back. It drops the break at the
+// end of a single copied line, which is not part of the value.
 func (e *editor) paste(text string) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	if line, rest, _ := strings.Cut(text, "\n"); rest == "" && !slices.Contains(e.text, '\n') {
@@ -113,7 +113,7 @@ func (e *editor) press(key tea.KeyPressMsg) bool {
 	case "ctrl+k":
 		e.erase(e.at, end)
 	case "enter", "alt+enter", "shift+enter", "ctrl+j":
-		if name == "enter" && !e.isOpen() {
+		if name == "enter" && !e.hasOpenBracket() {
 			return false
 		}
 		e.insert("\n")
@@ -166,7 +166,7 @@ func (e *editor) view(theme *themes.Theme, focused bool, width, height int) []pa
 	if len(e.text) == 0 {
 		return []paint.Line{marker.Add(" ", themes.Style{Reverse: focused}).Add(e.placeholder, theme.Muted)}
 	}
-	// The lines that end with the cursor's, or failing that begin the text.
+	// A focused editor scrolls just far enough to show the cursor's line. Any other shows its first lines.
 	first := 0
 	if focused {
 		first, _ = e.line(e.at)
@@ -207,17 +207,19 @@ func (e *editor) cursorRow(start, end, width int) paint.Line {
 	if e.at == end {
 		return row.Add(" ", themes.Style{Reverse: true})
 	}
-	return row.Add(string(e.text[e.at]), themes.Style{Reverse: true}).Add(string(e.text[e.at+1:min(end, e.at+1+max(width, 0))]), themes.Style{})
+	after := string(e.text[e.at+1 : min(end, e.at+1+max(width, 0))])
+	return row.Add(string(e.text[e.at]), themes.Style{Reverse: true}).Add(after, themes.Style{})
 }
 
-// sketch outlines the JSON that a nested field takes.
-func sketch(field schema.Field) string {
+// jsonOutline is a placeholder that shows the shape of the JSON that a nested field takes.
+func jsonOutline(field schema.Field) string {
 	if field.Kind != schema.JSON {
 		return ""
 	}
 	var names []string
 	for _, member := range field.Members() {
-		if names = append(names, fmt.Sprintf("%q: …", member.Name)); len(names) == 8 {
+		names = append(names, fmt.Sprintf("%q: …", member.Name))
+		if len(names) == 8 {
 			break
 		}
 	}

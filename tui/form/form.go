@@ -1,5 +1,9 @@
 // Package form asks for the variables of a template, the arguments of a prompt
 // or tool, and the answer to a server's request for input.
+//
+// The caller makes a form with one of the For functions, gives it a size, runs Init, and passes keys and pastes to
+// Update until Outcome reports the end. A form sends nothing but requests for completions: acting on the outcome is
+// the caller's job. The scroll position is fixed whenever the state changes, so drawing changes nothing.
 package form
 
 import (
@@ -11,7 +15,6 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/themes"
-	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
@@ -34,26 +37,30 @@ type Model struct {
 	fields []*field
 	focus  int
 
-	// collect makes the outcome of the fields. What is wrong it reports with reject.
+	// collect makes the outcome of the fields. It marks those that are wrong, and the form then stays open.
 	collect func() Outcome
-	// question, if there is one, is put before the outcome stands.
+	// question, if there is one, must be confirmed before the form ends.
 	question string
 	// The parts that only some forms have.
-	template   *resource.Template
-	completer  *completer
-	link       *link
-	isRequest  bool
-	offersJSON bool
+	template    *resource.Template
+	suggestions *suggestions
+	link        *link
+	isRequest   bool
+	offersJSON  bool
 	// isWhole is set once the one field holds the whole object.
 	isWhole bool
 
+	// problem is an error that belongs to no one field.
 	problem string
-	pending *Outcome
-	outcome *Outcome
+	// unconfirmed is the outcome while question is being asked.
+	unconfirmed *Outcome
+	outcome     *Outcome
 
+	width, height int
+	// offset is the first line of the body that shows, and page is how far a page key scrolls.
 	offset, page int
-	// scrolled is set while the page keys, not the focus, decide what shows.
-	scrolled bool
+	// userScrolled is set while the page keys, not the focus, decide what shows.
+	userScrolled bool
 }
 
 // field is one row of a form.
@@ -106,11 +113,12 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	if m.outcome != nil {
 		return nil
 	}
+	defer m.fixScroll()
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		return m.press(msg)
 	case tea.PasteMsg:
-		if editor := m.editor(); editor != nil && m.pending == nil {
+		if editor := m.editor(); editor != nil && m.unconfirmed == nil {
 			editor.paste(msg.Content)
 			return m.edited()
 		}
@@ -119,78 +127,12 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 }
 
 // Scroll moves the form, as the mouse wheel does.
-func (m *Model) Scroll(rows int) { m.offset, m.scrolled = m.offset+rows, true }
-
-func (m *Model) press(key tea.KeyPressMsg) tea.Cmd {
-	name := key.String()
-	switch {
-	case name == "enter" && key.IsRepeat:
-		return nil // a held key must not run through the form and its question
-	case name == "pgdown":
-		m.Scroll(m.page)
-		return nil
-	case name == "pgup":
-		m.Scroll(-m.page)
-		return nil
-	case m.pending != nil:
-		m.answer(name)
-		return nil
-	case m.link != nil && (name == "enter" || name == "y"):
-		return m.pressLink(name)
-	}
-	m.scrolled = false
-	if m.completer.press(name, m.editor()) {
-		if name == "up" || name == "down" {
-			return nil
-		}
-		if m.fields[m.focus].problem = ""; name == "tab" {
-			return m.edited()
-		}
-	} else if len(m.fields) > 0 && m.fields[m.focus].control.press(key) {
-		return m.edited()
-	}
-	return m.navigate(name)
+func (m *Model) Scroll(rows int) {
+	m.offset, m.userScrolled = m.offset+rows, true
+	m.fixScroll()
 }
 
-func (m *Model) navigate(key string) tea.Cmd {
-	switch {
-	case key == "esc" || key == "ctrl+c":
-		m.end(Outcome{Cancelled: true, Input: resource.InputResponse{Action: "cancel"}})
-	case key == "ctrl+x" && m.isRequest:
-		m.end(Outcome{Input: resource.InputResponse{Action: "decline"}})
-	case key == "ctrl+r" && m.offersJSON:
-		m.editAsJSON()
-	case m.link == nil && (key == "ctrl+s" || key == "enter" && m.focus >= len(m.fields)-1):
-		return m.submit()
-	case key == "enter" || key == "tab" || key == "down":
-		return m.move(1, key == "tab")
-	case key == "shift+tab" || key == "up":
-		return m.move(-1, key != "up")
-	}
-	return nil
-}
-
-// move changes the focus. Past either end it wraps, or else scrolls to what lies beyond.
-func (m *Model) move(step int, wrap bool) tea.Cmd {
-	next := m.focus + step
-	if len(m.fields) == 0 || !wrap && (next < 0 || next == len(m.fields)) {
-		m.Scroll(step)
-		return nil
-	}
-	left := m.fields[m.focus]
-	if _, err := left.control.value(); err != nil {
-		left.problem = err.Error()
-	}
-	m.focus = (next + len(m.fields)) % len(m.fields)
-	return m.complete()
-}
-
-func (m *Model) edited() tea.Cmd {
-	m.fields[m.focus].problem, m.problem, m.scrolled = "", "", false
-	return m.complete()
-}
-
-// editor is the focused field's, if that is typed in.
+// editor is the focused field's editor, or nil if that field is not typed in.
 func (m *Model) editor() *editor {
 	if len(m.fields) == 0 {
 		return nil
@@ -206,7 +148,7 @@ func (m *Model) submit() tea.Cmd {
 	case m.focusOnProblem():
 		return m.complete()
 	case m.question != "":
-		m.pending = &outcome
+		m.unconfirmed = &outcome
 	default:
 		m.end(outcome)
 	}
@@ -234,7 +176,8 @@ func (m *Model) focusOnProblem() bool {
 func (m *Model) reject(violation schema.Violation) {
 	at := &m.problem
 	for _, field := range m.fields {
-		rest, found := strings.CutPrefix(violation.Pointer+"/", string(jsontext.Pointer("").AppendToken(field.Name))+"/")
+		fieldPointer := string(jsontext.Pointer("").AppendToken(field.Name))
+		rest, found := strings.CutPrefix(violation.Pointer+"/", fieldPointer+"/")
 		if found {
 			at, violation.Pointer = &field.problem, strings.TrimSuffix(rest, "/")
 			break
@@ -245,55 +188,20 @@ func (m *Model) reject(violation schema.Violation) {
 	}
 }
 
-func (m *Model) answer(key string) {
+// confirm takes a key while question is being asked.
+func (m *Model) confirm(key string) {
 	switch key {
 	case "enter", "y", "Y":
-		m.end(*m.pending)
+		m.end(*m.unconfirmed)
 	case "esc", "n", "N":
-		if m.pending = nil; len(m.fields) == 0 {
+		m.unconfirmed = nil
+		if len(m.fields) == 0 {
 			m.end(Outcome{Cancelled: true})
 		}
 	}
 }
 
 func (m *Model) end(outcome Outcome) {
-	m.completer.stop()
+	m.suggestions.stop()
 	m.outcome = &outcome
-}
-
-// Hints are the keys that matter now, the most useful first.
-func (m *Model) Hints() []keys.Hint {
-	if m.pending != nil {
-		return []keys.Hint{{Key: "enter", Label: "yes, " + m.verb}, {Key: "esc", Label: "no"}}
-	}
-	last := m.focus >= len(m.fields)-1
-	hints := []keys.Hint{{Key: "enter", Label: "next"}}
-	if last {
-		hints[0].Label = m.verb
-	}
-	if editor := m.editor(); editor != nil && editor.isOpen() {
-		hints[0].Label, last = "new line", false
-	}
-	if m.link != nil {
-		hints = m.link.hints()
-	}
-	if m.isRequest {
-		hints = append(hints, keys.Hint{Key: "ctrl+x", Label: "decline"})
-	}
-	hints = append(hints, keys.Hint{Key: "esc", Label: "cancel"})
-	if m.completer.showing() {
-		hints = append(hints, keys.Hint{Key: "↑↓", Label: "choose"}, keys.Hint{Key: "tab", Label: "complete"})
-	}
-	if len(m.fields) > 0 {
-		if picker, ok := m.fields[m.focus].control.(*picker); ok {
-			hints = append(hints, picker.hints()...)
-		}
-	}
-	if !last {
-		hints = append(hints, keys.Hint{Key: "ctrl+s", Label: m.verb})
-	}
-	if m.offersJSON {
-		hints = append(hints, keys.Hint{Key: "ctrl+r", Label: "edit as JSON"})
-	}
-	return hints
 }

@@ -24,13 +24,16 @@ type user struct {
 }
 
 func open(t *testing.T, m *form.Model) user {
+	m.SetSize(48, 11)
 	u := user{t, m}
 	u.await(m.Init())
 	return u
 }
 
 func openTool(t *testing.T, readOnly bool, inputSchema string) user {
-	return open(t, form.ForTool(theme, resource.Tool{Name: "make", ReadOnly: readOnly, Destructive: true, InputSchema: jsontext.Value(inputSchema)}))
+	return open(t, form.ForTool(theme, resource.Tool{
+		Name: "make", ReadOnly: readOnly, Destructive: true, InputSchema: jsontext.Value(inputSchema),
+	}))
 }
 
 func (u user) await(cmd tea.Cmd) {
@@ -44,8 +47,10 @@ func (u user) await(cmd tea.Cmd) {
 }
 
 var namedKeys = map[string]rune{
-	"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace, "backspace": tea.KeyBackspace, "delete": tea.KeyDelete,
-	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "home": tea.KeyHome, "pgdown": tea.KeyPgDown,
+	"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace,
+	"backspace": tea.KeyBackspace, "delete": tea.KeyDelete,
+	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "home": tea.KeyHome,
+	"pgdown": tea.KeyPgDown,
 }
 
 // do presses each named key, and pastes anything else.
@@ -60,14 +65,13 @@ func (u user) do(steps ...string) user {
 			msg = tea.KeyPressMsg{Code: rune(step[0]), Text: step}
 		}
 		u.await(u.form.Update(msg))
-		u.screen()
 	}
 	return u
 }
 
 func (u user) screen() string {
 	var screen strings.Builder
-	for _, line := range u.form.View(48, 11) {
+	for _, line := range u.form.Lines() {
 		fmt.Fprintln(&screen, line)
 	}
 	return screen.String()
@@ -113,10 +117,14 @@ const everyKind = `{"type":"object","required":["name"],"properties":{
 
 func TestEveryKindOfField(t *testing.T) {
 	openTool(t, true, everyKind).sees("name *", "What to call it", "↓ more").
-		do("a\tb\rc", "enter", "ctrl+u", "9007199254740993", "enter", "n", "enter", "right", "enter", "space", "left", "space", "enter").
+		do(
+			"a\tb\rc", "enter", "ctrl+u", "9007199254740993", "enter", "n", "enter", "right", "enter", "space", "left",
+			"space", "enter",
+		).
 		sees(`{"depth": …}`, "↑ more").
 		do("{", "enter", `"depth": 2`, "enter", "}", "enter").
-		sent(`{"name":"a\tb\nc","count":9007199254740993,"loud":false,"size":"large","tags":["a","c"],"extra":{"depth":2}}`)
+		sent(`{"name":"a\tb\nc","count":9007199254740993,"loud":false,"size":"large","tags":["a","c"],` +
+			`"extra":{"depth":2}}`)
 }
 
 func TestDefaultsAreSentAndEmptyFieldsAreNot(t *testing.T) {
@@ -129,7 +137,9 @@ func TestFaultsAreShownAtTheirFields(t *testing.T) {
 	openTool(t, true, everyKind).do("ctrl+s").sees("✗ is required").
 		do("x", "tab", "z", "ctrl+s").sees(`"3z" is not a number`).
 		do("ctrl+u", "0", "ctrl+s").sees("minimum: got 0, want 1").
-		do("backspace", "down", "down", "down", "down", `{"depth":"deep"}`, "enter").sees("depth: got string, want integer").
+		do(
+			"backspace", "down", "down", "down", "down", `{"depth":"deep"}`, "enter",
+		).sees("depth: got string, want integer").
 		do("left", "ctrl+w", "backspace", "7", "enter").sent(`{"name":"x","size":"medium","extra":{"depth":7}}`)
 	openTool(t, true, `{"minProperties":1,"properties":{"a":{}}}`).do("enter").sees("minProperties")
 }
@@ -137,7 +147,9 @@ func TestFaultsAreShownAtTheirFields(t *testing.T) {
 func TestAsksOnceMoreUnlessReadOnly(t *testing.T) {
 	openTool(t, true, `{}`).sees("enter to run").do("enter").sent(`{}`)
 	openTool(t, false, `{}`).do("enter").sees("Run make? It may be destructive.").do("enter").sent(`{}`)
-	openTool(t, false, everyKind).do("x", "ctrl+s", "ignored", "esc", "y", "ctrl+s", "y").sent(`{"name":"xy","count":3,"size":"medium"}`)
+	openTool(t, false, everyKind).do(
+		"x", "ctrl+s", "ignored", "esc", "y", "ctrl+s", "y",
+	).sent(`{"name":"xy","count":3,"size":"medium"}`)
 
 	held := openTool(t, false, `{}`).do("enter")
 	held.form.Update(tea.KeyPressMsg{Code: tea.KeyEnter, IsRepeat: true})
@@ -148,7 +160,9 @@ func TestAsksOnceMoreUnlessReadOnly(t *testing.T) {
 
 func TestEditingAsJSON(t *testing.T) {
 	openTool(t, true, everyKind).do("ctrl+r").sees(`"count": 3,`).do("enter").sees("name: is required").
-		do("up", "up", "home", `"name": "", "other": null,`, "enter").sent(`{"name":"","other":null,"count":3,"size":"medium"}`)
+		do(
+			"up", "up", "home", `"name": "", "other": null,`, "enter",
+		).sent(`{"name":"","other":null,"count":3,"size":"medium"}`)
 	openTool(t, true, `{}`).do("ctrl+r", "ctrl+k", "ctrl+u", "[]", "enter").sees("is not a JSON object")
 }
 
@@ -175,21 +189,25 @@ func TestLongListOfOptions(t *testing.T) {
 
 func TestRequestForInput(t *testing.T) {
 	request := resource.InputRequest{Server: "shop", Message: "Who are you?", Schema: jsontext.Value(
-		`{"properties":{"mail":{"type":"string","title":"Your address","format":"email"},"news":{"type":"boolean","default":true}}}`)}
+		`{"properties":{"mail":{"type":"string","title":"Your address","format":"email"},"news":{"type":"boolean",` +
+			`"default":true}}}`)}
 	for want, steps := range map[string][]string{
 		`accept {"mail":"a@example.com","news":true}`: {"a@example.com", "enter", "enter"},
 		`decline `: {"typed", "ctrl+x"},
 		`cancel `:  {"typed", "esc"},
 	} {
 		u := open(t, form.ForInput(theme, request)).sees("Who are you?", "Your address")
-		if got := u.do(steps...).outcome().Input; got.Action+" "+string(got.Content) != want || !strings.HasPrefix(u.form.Title(), "shop asks") {
+		if got := u.do(steps...).outcome().Input; got.Action+" "+string(got.Content) != want ||
+			!strings.HasPrefix(u.form.Title(), "shop asks") {
 			t.Errorf("%s gave %s %s, want %s", u.form.Title(), got.Action, got.Content, want)
 		}
 	}
 	open(t, form.ForInput(theme, request)).do("nobody", "ctrl+s").sees("not valid email")
 
 	request.Message = strings.Repeat("Terms.\n", 15) + "The end."
-	open(t, form.ForInput(theme, request)).sees("Terms.").do("pgdown").sees("The end.").do("pgdown", "pgdown", "a").sees("› a")
+	open(
+		t, form.ForInput(theme, request),
+	).sees("Terms.").do("pgdown").sees("The end.").do("pgdown", "pgdown", "a").sees("› a")
 }
 
 func TestRequestToOpenAPage(t *testing.T) {
@@ -197,25 +215,32 @@ func TestRequestToOpenAPage(t *testing.T) {
 	ask := func(address string) user {
 		return open(t, form.ForInput(theme, resource.InputRequest{Server: "shop", Message: "Pay here", URL: address}))
 	}
-	u := ask("https://bank.example@example.com/pay").sees("https://bank.example@example.com/pay", "Goes to example.com", "before the @")
-	if got := u.do("ctrl+s", "enter").sees("Open it yourself").do("enter").outcome().Input; got.Action != "accept" || got.Content != nil {
+	u := ask("https://bank.example@example.com/pay").sees(
+		"https://bank.example@example.com/pay", "Goes to example.com", "before the @",
+	)
+	if got := u.do("ctrl+s", "enter").sees("Open it yourself").do("enter").outcome().Input; got.Action != "accept" ||
+		got.Content != nil {
 		t.Errorf("got %+v", got)
 	}
-	if got := ask("file:///bin/sh").do("enter", "enter").sees("only http and https").do("ctrl+x").outcome().Input; got.Action != "decline" {
+	if got := ask("file:///bin/sh").do(
+		"enter", "enter",
+	).sees("only http and https").do("ctrl+x").outcome().Input; got.Action != "decline" {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestAnyKeysAtAnySizeStayInTheBox(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	steps := strings.Fields(`enter tab space backspace delete up down left right home pgdown ctrl+w ctrl+u ctrl+k ctrl+j ctrl+r ctrl+s { " 世界世界世界世界世界世界 a`)
+	steps := strings.Fields(`enter tab space backspace delete up down left right home pgdown ctrl+w ctrl+u ctrl+k ` +
+		`ctrl+j ctrl+r ctrl+s { " 世界世界世界世界世界世界 a`)
 	steps = append(steps, "\x1b[2J\n\n\n", strings.Repeat("long ", 100))
 	for range 20 {
 		u := openTool(t, false, everyKind)
 		for range 60 {
 			u.do(steps[random.IntN(len(steps))])
 			width, height := random.IntN(60), random.IntN(24)
-			lines := u.form.View(width, height)
+			u.form.SetSize(width, height)
+			lines := u.form.Lines()
 			for _, line := range lines {
 				if len(lines) > height || line.Width() > width || strings.ContainsRune(line.String(), '\x1b') {
 					t.Fatalf("at %dx%d there are %d lines, among them %q", width, height, len(lines), line)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/themes"
@@ -17,11 +16,11 @@ import (
 const maxFields = 200
 
 // ForTemplate asks for a template's variables, and shows the URI that they make.
-func ForTemplate(ctx context.Context, theme *themes.Theme, conn *client.Conn, template resource.Template) *Model {
+func ForTemplate(ctx context.Context, theme *themes.Theme, source Completer, template resource.Template) *Model {
 	m := &Model{
 		theme: theme, title: "Template · " + cmp.Or(template.Title, template.Name, template.URITemplate),
 		intro: template.Description, verb: "open", template: &template,
-		completer: &completer{ctx: ctx, conn: conn, about: resource.Completion{Template: template.URITemplate}},
+		suggestions: &suggestions{ctx: ctx, source: source, about: resource.Completion{Template: template.URITemplate}},
 	}
 	m.setFields(schema.TemplateFields(template))
 	m.collect = func() Outcome {
@@ -36,10 +35,10 @@ func ForTemplate(ctx context.Context, theme *themes.Theme, conn *client.Conn, te
 }
 
 // ForPrompt asks for a prompt's arguments.
-func ForPrompt(ctx context.Context, theme *themes.Theme, conn *client.Conn, prompt resource.Prompt) *Model {
+func ForPrompt(ctx context.Context, theme *themes.Theme, source Completer, prompt resource.Prompt) *Model {
 	m := &Model{
 		theme: theme, title: "Prompt · " + prompt.Name, intro: prompt.Description, verb: "get",
-		completer: &completer{ctx: ctx, conn: conn, about: resource.Completion{Prompt: prompt.Name}},
+		suggestions: &suggestions{ctx: ctx, source: source, about: resource.Completion{Prompt: prompt.Name}},
 	}
 	m.setFields(schema.PromptFields(prompt))
 	m.collect = func() Outcome {
@@ -49,40 +48,49 @@ func ForPrompt(ctx context.Context, theme *themes.Theme, conn *client.Conn, prom
 	return m
 }
 
-// ForTool asks for a tool's arguments, and once more unless the tool is read-only.
+// ForTool asks for a tool's arguments, and then for confirmation unless the tool is read-only.
 func ForTool(theme *themes.Theme, tool resource.Tool) *Model {
 	m := &Model{theme: theme, title: "Tool · " + tool.Name, intro: tool.Description, verb: "run", offersJSON: true}
 	if !tool.ReadOnly {
 		m.question = fmt.Sprintf("Run %s? It %s.", tool.Name, schema.Effect(tool))
 	}
-	m.sayUnchecked("arguments", tool.InputSchema)
-	m.sayUnchecked("result", tool.OutputSchema)
-	m.fromSchema(tool.InputSchema, schema.Check, func(arguments jsontext.Value) Outcome { return Outcome{JSON: arguments} })
+	m.noteUnchecked("arguments", tool.InputSchema)
+	m.noteUnchecked("result", tool.OutputSchema)
+	m.fromSchema(tool.InputSchema, schema.Check, func(arguments jsontext.Value) Outcome {
+		return Outcome{JSON: arguments}
+	})
 	return m
 }
 
 // ForInput puts a server's request to the user: fields to fill in, or an address to visit.
 func ForInput(theme *themes.Theme, request resource.InputRequest) *Model {
-	m := &Model{theme: theme, title: request.Server + " asks for input", intro: request.Message, verb: "accept", isRequest: true}
+	m := &Model{
+		theme: theme, title: request.Server + " asks for input", intro: request.Message,
+		verb: "accept", isRequest: true,
+	}
 	if request.URL != "" {
 		m.title, m.link = request.Server+" asks you to open a page", newLink(request.URL)
 		return m
 	}
-	m.sayUnchecked("answer", request.Schema)
+	m.noteUnchecked("answer", request.Schema)
 	m.fromSchema(request.Schema, schema.CheckAnswer, func(answer jsontext.Value) Outcome {
 		return Outcome{Input: resource.InputResponse{Action: "accept", Content: answer}}
 	})
 	return m
 }
 
-// sayUnchecked puts a schema that cannot be used above the description, which may be long.
-func (m *Model) sayUnchecked(what string, source jsontext.Value) {
+// noteUnchecked says why a schema cannot be used, if so. The note goes above the description, which may be long.
+func (m *Model) noteUnchecked(what string, source jsontext.Value) {
 	if reason := schema.Unchecked(what, source); reason != "" {
 		m.intro = "Note: " + reason + "\n" + m.intro
 	}
 }
 
-func (m *Model) fromSchema(source jsontext.Value, check func(source, document jsontext.Value) []schema.Violation, outcome func(jsontext.Value) Outcome) {
+// checker finds where a document breaks a schema.
+type checker func(source, document jsontext.Value) []schema.Violation
+
+// fromSchema makes the fields of a JSON Schema, and has submitting check them against it.
+func (m *Model) fromSchema(source jsontext.Value, check checker, outcome func(jsontext.Value) Outcome) {
 	if definitions := schema.Fields(source); len(definitions) > maxFields {
 		m.editAsJSON()
 	} else {
@@ -102,7 +110,7 @@ func (m *Model) fromSchema(source jsontext.Value, check func(source, document js
 // wholeObject is the one field of a form that is edited as JSON.
 const wholeObject = `{"properties":{"":{"title":"arguments","type":"object"}}}`
 
-// editAsJSON moves what has been entered into one editor, where anything can be said.
+// editAsJSON moves what has been entered into one editor, which takes any JSON object.
 func (m *Model) editAsJSON() {
 	m.clearProblems()
 	object := m.object(false)

@@ -17,9 +17,9 @@ import (
 type link struct {
 	address string
 	site    auth.Site
-	// invalid is why the address will not be opened, and unopened why it could not be.
-	invalid, unopened error
-	opening           bool
+	// invalid is why the address will not be opened, and openErr is why opening it failed.
+	invalid, openErr error
+	opening          bool
 }
 
 func newLink(address string) *link {
@@ -34,19 +34,22 @@ func (m *Model) pressLink(key string) tea.Cmd {
 	case link.invalid != nil || link.opening:
 	case key == "y":
 		return tea.Batch(tea.SetClipboard(link.address), notice.Say("Copied the address"))
-	case link.unopened != nil:
+	case link.openErr != nil:
 		m.end(accepted)
 	default:
 		link.opening = true
-		return feed.Do(context.Background(), func() (string, error) { return link.address, auth.OpenBrowser(link.address) }, m.opened)
+		open := func() (string, error) { return link.address, auth.OpenBrowser(link.address) }
+		return feed.Do(context.Background(), open, m.opened)
 	}
 	return nil
 }
 
 func (m *Model) opened(_ string, err error) tea.Cmd {
-	if m.link.opening, m.link.unopened = false, err; err == nil && m.outcome == nil {
+	m.link.opening, m.link.openErr = false, err
+	if err == nil && m.outcome == nil {
 		m.end(accepted)
 	}
+	m.fixScroll()
 	return nil
 }
 
@@ -54,7 +57,7 @@ func (l *link) hints() []keys.Hint {
 	switch {
 	case l.invalid != nil:
 		return nil
-	case l.unopened != nil:
+	case l.openErr != nil:
 		return []keys.Hint{{Key: "enter", Label: "accept"}, {Key: "y", Label: "copy"}}
 	}
 	return []keys.Hint{{Key: "enter", Label: "open"}, {Key: "y", Label: "copy"}}
@@ -66,12 +69,13 @@ func (m *Model) linkStatus(width int) []paint.Line {
 	if link.invalid != nil {
 		return labelled("✗ ", link.invalid.Error(), theme.Error, width, 2)
 	}
-	lines := folded(paint.Text("Goes to ", theme.Muted), link.site.Host, theme.Title, width, 3)
+	lines := wrapAddress(paint.Text("Goes to ", theme.Muted), link.site.Host, theme.Title, width, 3)
 	if link.site.Warning != "" {
 		lines = append(lines, labelled("! ", link.site.Warning, theme.Warning, width, 2)...)
 	}
-	if link.unopened != nil {
-		lines = append(lines, labelled("! ", "Open it yourself, then press enter: "+link.unopened.Error(), theme.Warning, width, 3)...)
+	if link.openErr != nil {
+		advice := "Open it yourself, then press enter: " + link.openErr.Error()
+		lines = append(lines, labelled("! ", advice, theme.Warning, width, 3)...)
 	}
 	return lines
 }

@@ -31,7 +31,10 @@ type picker struct {
 func newPicker(field schema.Field) *picker {
 	p := &picker{options: field.Options, many: field.Kind == schema.ManyOf, chosen: map[int]bool{}}
 	if field.Kind == schema.Boolean {
-		p.options = []schema.Option{{Value: jsontext.Value("true"), Label: "yes"}, {Value: jsontext.Value("false"), Label: "no"}}
+		p.options = []schema.Option{
+			{Value: jsontext.Value("true"), Label: "yes"},
+			{Value: jsontext.Value("false"), Label: "no"},
+		}
 	}
 	if field.Required && field.Kind == schema.OneOf && len(p.options) == 1 {
 		p.chosen[0] = true
@@ -81,7 +84,8 @@ func (p *picker) press(key tea.KeyPressMsg) bool {
 	case key.Text != "":
 		from := p.next()
 		for i := range p.options {
-			if label := p.options[(from+i)%len(p.options)].Label; strings.HasPrefix(strings.ToLower(label), strings.ToLower(key.Text)) {
+			label := p.options[(from+i)%len(p.options)].Label
+			if strings.HasPrefix(strings.ToLower(label), strings.ToLower(key.Text)) {
 				p.moveTo(from + i)
 				break
 			}
@@ -101,7 +105,8 @@ func (p *picker) next() int {
 }
 
 func (p *picker) moveTo(i int) {
-	if p.cursor = (i + len(p.options)) % len(p.options); !p.many {
+	p.cursor = (i + len(p.options)) % len(p.options)
+	if !p.many {
 		p.chosen = map[int]bool{p.cursor: true}
 	}
 }
@@ -120,7 +125,8 @@ func (p *picker) view(theme *themes.Theme, focused bool, width, height int) []pa
 	cursorRow, used := 0, 0
 	for i := first; i < min(len(p.options), first+optionsPerPage); i++ {
 		option := p.option(theme, i, focused).Clip(width)
-		if used += 2 + option.Width(); len(rows) == 0 || used > width {
+		used += 2 + option.Width()
+		if len(rows) == 0 || used > width {
 			rows, used = append(rows, option), option.Width()
 		} else {
 			rows[len(rows)-1] = append(rows[len(rows)-1].Add("  ", themes.Style{}), option...)

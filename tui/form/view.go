@@ -14,59 +14,106 @@ import (
 )
 
 const (
-	// maxWidth keeps a field's name and its type within one glance.
+	// maxWidth keeps a field's name close to its type on a wide screen.
 	maxWidth = 88
 	// maxRequestLines is how much of a server's message or address is shown.
 	maxRequestLines = 200
 )
 
-// View draws at most height lines: the fields, which scroll, and beneath them what must stay in sight.
-func (m *Model) View(width, height int) []paint.Line {
-	if width < 1 || height < 1 {
-		return nil
+// SetSize gives the width of the form, and the most lines that it may take.
+func (m *Model) SetSize(width, height int) {
+	if width != m.width || height != m.height {
+		m.width, m.height = width, height
+		m.fixScroll()
 	}
-	inner := max(min(width, maxWidth)-3, 1)
-	status := indented(m.status(inner))
-	status = status[:min(len(status), height-1)]
-	body, from, to := m.body(inner, height)
+}
 
-	room := height - len(status)
-	if len(body) > room || len(status) > 0 {
-		room = max(room-1, 1) // for the rule
+// layout is a form laid out for its size.
+type layout struct {
+	// body scrolls, and status stays in view beneath it.
+	body, status []paint.Line
+	// The focused field is body[focusStart:focusEnd].
+	focusStart, focusEnd int
+	// width is that of the text, and bodyHeight is how many lines of body show.
+	width, bodyHeight int
+	// hasRule is set if a rule is drawn beneath the body.
+	hasRule bool
+}
+
+func (m *Model) layOut() layout {
+	l := layout{width: max(min(m.width, maxWidth)-3, 1)}
+	l.status = indented(m.status(l.width))
+	l.status = l.status[:min(len(l.status), m.height-1)]
+	l.body, l.focusStart, l.focusEnd = m.body(l.width, m.height)
+	l.bodyHeight = m.height - len(l.status)
+	l.hasRule = len(l.body) > l.bodyHeight || len(l.status) > 0
+	if l.hasRule {
+		l.bodyHeight = max(l.bodyHeight-1, 1)
 	}
-	m.page = max(room-1, 1)
-	if !m.scrolled {
+	return l
+}
+
+// fixScroll keeps offset within the body. Unless the user has scrolled, it also brings the focused field into view.
+func (m *Model) fixScroll() {
+	if m.width < 1 || m.height < 1 {
+		return
+	}
+	l := m.layOut()
+	m.page = max(l.bodyHeight-1, 1)
+	if !m.userScrolled {
 		if m.focus == 0 {
 			m.offset = 0
 		}
-		m.offset = min(max(m.offset, to-room), from)
+		m.offset = min(max(m.offset, l.focusEnd-l.bodyHeight), l.focusStart)
 	}
-	m.offset = max(0, min(m.offset, len(body)-room))
+	m.offset = max(0, min(m.offset, len(l.body)-l.bodyHeight))
+}
 
-	lines := body[m.offset:min(len(body), m.offset+room)]
-	if len(body) > room || len(status) > 0 {
-		lines = append(lines, m.rule(inner, m.offset > 0, m.offset+room < len(body)))
+// View is SetSize and then Lines.
+func (m *Model) View(width, height int) []paint.Line {
+	m.SetSize(width, height)
+	return m.Lines()
+}
+
+// Lines draws the form: the fields, which scroll, and beneath them what must stay in view.
+func (m *Model) Lines() []paint.Line {
+	if m.width < 1 || m.height < 1 {
+		return nil
 	}
-	lines = append(lines, status...)
-	lines = lines[:min(len(lines), height)]
+	l := m.layOut()
+	end := min(len(l.body), m.offset+l.bodyHeight)
+	lines := l.body[min(m.offset, end):end]
+	if l.hasRule {
+		lines = append(lines, m.rule(l.width, m.offset > 0, end < len(l.body)))
+	}
+	lines = append(lines, l.status...)
+	lines = lines[:min(len(lines), m.height)]
 	for i, line := range lines {
-		lines[i] = line.Clip(width)
+		lines[i] = line.Clip(m.width)
 	}
 	return lines
 }
 
+// rule is the line beneath the body. It says whether there is more above or below.
 func (m *Model) rule(width int, above, below bool) paint.Line {
+	arrows := ""
+	if above {
+		arrows += "↑"
+	}
+	if below {
+		arrows += "↓"
+	}
 	var more paint.Line
-	if above || below {
-		more = paint.Text(" "+map[bool]string{true: "↑"}[above]+map[bool]string{true: "↓"}[below]+" more", m.theme.Muted)
+	if arrows != "" {
+		more = paint.Text(" "+arrows+" more", m.theme.Muted)
 	}
 	return append(paint.Text("  "+strings.Repeat("─", max(0, width-more.Width())), m.theme.Border), more...)
 }
 
 // body lays out everything that scrolls, and says which lines belong to the focused field.
 func (m *Model) body(width, height int) (lines []paint.Line, from, to int) {
-	roomy := height >= 18
-	if roomy {
+	const minHeightForMargin = 18
+	if height >= minHeightForMargin {
 		lines = append(lines, nil)
 	}
 	limit, style := max(height/5, 1), m.theme.Muted
@@ -83,17 +130,19 @@ func (m *Model) body(width, height int) (lines []paint.Line, from, to int) {
 	}
 	switch {
 	case m.link != nil:
-		lines = append(lines, indented(folded(nil, m.link.address, m.theme.Accent, width, maxRequestLines))...)
-	case len(m.fields) == 0 && m.pending != nil:
+		address := wrapAddress(nil, m.link.address, m.theme.Accent, width, maxRequestLines)
+		lines = append(lines, indented(address)...)
+	case len(m.fields) == 0 && m.unconfirmed != nil:
 		lines = append(lines, paint.Text("  Nothing to fill in.", m.theme.Muted))
 	case len(m.fields) == 0:
-		lines = append(lines, paint.Text("  Nothing to fill in. ", m.theme.Muted).Add("enter", m.theme.Accent).Add(" to "+m.verb, m.theme.Muted))
+		line := paint.Text("  Nothing to fill in. ", m.theme.Muted)
+		lines = append(lines, line.Add("enter", m.theme.Accent).Add(" to "+m.verb, m.theme.Muted))
 	}
 	for i, field := range m.fields {
 		if i > 0 {
 			lines = append(lines, nil)
 		}
-		focused := i == m.focus && m.pending == nil
+		focused := i == m.focus && m.unconfirmed == nil
 		block := m.fieldView(field, focused, width, height)
 		if i == m.focus {
 			from, to = len(lines), len(lines)+len(block)
@@ -115,7 +164,7 @@ func (m *Model) fieldView(field *field, focused bool, width, height int) []paint
 	if focused {
 		style, rows, descriptionRows = theme.Title, max(height/2-1, 2), max(height/4, 1)
 	}
-	// A server's request speaks to the user by titles; a tool's arguments go by name.
+	// A request for input labels its fields with their titles. A tool's arguments show their names.
 	name, description := cmp.Or(field.Name, field.Title), field.Description
 	if m.isRequest {
 		name = cmp.Or(field.Title, name)
@@ -126,7 +175,8 @@ func (m *Model) fieldView(field *field, focused bool, width, height int) []paint
 	if field.Required {
 		label = label.Add(" *", theme.Warning)
 	}
-	lines := []paint.Line{paint.Spread(label, paint.Text(m.facts(field), theme.Muted).Clip(width-label.Width()-2), width)}
+	facts := paint.Text(m.facts(field), theme.Muted).Clip(width - label.Width() - 2)
+	lines := []paint.Line{paint.Spread(label, facts, width)}
 	for _, line := range field.control.view(theme, focused, width, rows) {
 		if _, typed := field.control.(*editor); focused && typed {
 			line = line.Fit(width).Over(theme.Cursor)
@@ -137,7 +187,7 @@ func (m *Model) fieldView(field *field, focused bool, width, height int) []paint
 		lines = append(lines, labelled("✗ ", field.problem, theme.Error, width, 3)...)
 	}
 	if focused {
-		lines = append(lines, m.completer.view(theme, width, min(max(height/2, 1), 6))...)
+		lines = append(lines, m.suggestions.view(theme, width, min(max(height/2, 1), 6))...)
 	}
 	if description = strings.TrimSpace(description); description != "" {
 		lines = append(lines, paint.Wrap(description, theme.Muted, width, descriptionRows)...)
@@ -148,7 +198,7 @@ func (m *Model) fieldView(field *field, focused bool, width, height int) []paint
 // facts are a field's type and limits, where its control does not make them plain.
 func (m *Model) facts(field *field) string {
 	facts := field.Limits()
-	if m.completer == nil && field.Kind != schema.OneOf && field.Kind != schema.ManyOf {
+	if m.suggestions == nil && field.Kind != schema.OneOf && field.Kind != schema.ManyOf {
 		facts = slices.Insert(facts, 0, field.Type())
 	}
 	return strings.Join(facts, " · ")
@@ -156,23 +206,24 @@ func (m *Model) facts(field *field) string {
 
 func (m *Model) status(width int) []paint.Line {
 	switch theme := m.theme; {
-	case m.pending != nil:
-		return append(labelled("? ", m.question, themes.Style{Bold: true}.Over(theme.Warning), width, 3),
-			paint.Text("  enter", theme.Accent).Add(" yes   ", theme.Muted).Add("esc", theme.Accent).Add(" no", theme.Muted))
+	case m.unconfirmed != nil:
+		question := labelled("? ", m.question, themes.Style{Bold: true}.Over(theme.Warning), width, 3)
+		yes := paint.Text("  enter", theme.Accent).Add(" yes   ", theme.Muted)
+		return append(question, yes.Add("esc", theme.Accent).Add(" no", theme.Muted))
 	case m.problem != "":
 		return labelled("✗ ", m.problem, theme.Error, width, 3)
 	case m.link != nil:
 		return m.linkStatus(width)
 	case m.template != nil:
 		values := m.texts(len(m.fields))
-		if value, ok := m.completer.highlighted(); ok {
+		if value, ok := m.suggestions.highlighted(); ok {
 			values[m.fields[m.focus].Name] = value
 		}
 		uri, err := m.template.Expand(values)
 		if err != nil {
 			return labelled("✗ ", err.Error(), theme.Error, width, 3)
 		}
-		return folded(paint.Text("→ ", theme.Muted), uri, theme.Accent, width, 3)
+		return wrapAddress(paint.Text("→ ", theme.Muted), uri, theme.Accent, width, 3)
 	}
 	return nil
 }
@@ -194,8 +245,9 @@ func labelled(mark, text string, style themes.Style, width, limit int) []paint.L
 	return hanging(paint.Text(mark, style), paint.Wrap(text, style, width-2, limit))
 }
 
-// folded breaks an address at the edge, since it has no words.
-func folded(label paint.Line, address string, style themes.Style, width, limit int) (lines []paint.Line) {
+// wrapAddress breaks an address at the edge, since it has no spaces to break at.
+func wrapAddress(label paint.Line, address string, style themes.Style, width, limit int) []paint.Line {
+	var lines []paint.Line
 	width = max(width-label.Width(), 1)
 	address = content.Safe(address[:min(len(address), 4*width*(limit+1))])
 	for row := range strings.SplitSeq(ansi.Hardwrap(address, width, true), "\n") {

@@ -13,16 +13,22 @@ func (m *Model) Typing() bool { return m.typing }
 // Filtered reports whether a filter hides rows.
 func (m *Model) Filtered() bool { return !m.query.Empty() }
 
-// steps are the keys that move among the matches while the filter is typed.
-var steps = map[string]int{"down": 1, "ctrl+n": 1, "ctrl+j": 1, "up": -1, "ctrl+p": -1, "ctrl+k": -1}
+// filterMoves are the keys that move among the matches while the filter is typed.
+var filterMoves = map[string]int{"down": 1, "ctrl+n": 1, "ctrl+j": 1, "up": -1, "ctrl+p": -1, "ctrl+k": -1}
 
-// Behind reports whether a key would act on rows that are about to be replaced.
-func (m *Model) Behind(key tea.KeyPressMsg) bool {
-	return (m.outdated || m.wanted != nil) && (!m.typing || steps[key.String()] != 0)
+// KeyMustWait reports whether a key would act on rows that are about to be replaced. The caller then holds it back.
+func (m *Model) KeyMustWait(key tea.KeyPressMsg) bool {
+	rowsWillChange := m.outdated || m.pendingRow != nil
+	actsOnRows := !m.typing || filterMoves[key.String()] != 0
+	return rowsWillChange && actsOnRows
 }
+
+// Behind is the old name of KeyMustWait.
+func (m *Model) Behind(key tea.KeyPressMsg) bool { return m.KeyMustWait(key) }
 
 // Type takes a key or a paste while Typing.
 func (m *Model) Type(msg tea.Msg) tea.Cmd {
+	defer m.fixScroll()
 	if key, ok := msg.(tea.KeyPressMsg); ok {
 		switch key.String() {
 		case "enter":
@@ -32,17 +38,18 @@ func (m *Model) Type(msg tea.Msg) tea.Cmd {
 		case "esc":
 			m.typing = false
 			cmd := m.setFilter("")
-			m.MoveTo(m.origin)
+			m.setCursor(m.beforeFilter)
 			return cmd
 		}
-		if step := steps[key.String()]; step != 0 {
+		if step := filterMoves[key.String()]; step != 0 {
 			m.Move(step)
 			return nil
 		}
 	}
 	before := m.input.Value()
 	var cmd tea.Cmd
-	if m.input, cmd = m.input.Update(msg); m.input.Value() == before {
+	m.input, cmd = m.input.Update(msg)
+	if m.input.Value() == before {
 		return cmd
 	}
 	return tea.Batch(cmd, m.parseFilter())
@@ -50,6 +57,7 @@ func (m *Model) Type(msg tea.Msg) tea.Cmd {
 
 // Back clears the filter or else the sort order, keeping the cursor on its row.
 func (m *Model) Back() tea.Cmd {
+	defer m.fixScroll()
 	if m.input.Value() == "" {
 		m.order = catalog.ByName
 	}
@@ -64,32 +72,35 @@ func (m *Model) setFilter(text string) tea.Cmd {
 
 func (m *Model) parseFilter() tea.Cmd {
 	query, err := catalog.ParseQuery(m.input.Value())
-	if m.queryErr = err; err != nil {
+	m.queryErr = err
+	if err != nil {
 		return nil
 	}
-	m.query, m.onBest = query, !query.Empty()
+	m.query, m.followBest = query, !query.Empty()
 	return m.selectRows(true)
 }
 
 func (m *Model) wantsList() bool { return m.flat || m.order != catalog.ByName || m.Filtered() }
 
-// selectRows brings the rows in line with the query, the order and the newest
-// layout. Partial results answer a key quickly, but would make a refresh flicker.
+// selectRows brings the rows in line with the query, the order and the newest layout. showPartial shows the first
+// matches before the search has ended. That answers a key quickly, but would make a refresh flicker.
 func (m *Model) selectRows(showPartial bool) tea.Cmd {
-	if m.outdated = showPartial && m.wantsList(); !m.wantsList() {
+	m.outdated = showPartial && m.wantsList()
+	if !m.wantsList() {
 		m.search.Stop()
 		offset := m.offset
-		m.replace(func() { m.list = nil })
+		m.replaceRows(func() { m.list = nil })
 		m.offset = offset
 		return nil
 	}
 	ctx := m.search.Restart(m.ctx)
 	return feed.Follow(ctx, m.newest.Select(ctx, m.query, m.order), func(list *catalog.List) tea.Cmd {
-		if list.Partial && (!showPartial || !m.onBest) {
+		if list.Partial && (!showPartial || !m.followBest) {
 			return nil
 		}
-		m.replace(func() { m.list = list })
-		if m.onBest {
+		defer m.fixScroll()
+		m.replaceRows(func() { m.list = list })
+		if m.followBest {
 			m.cursor = 0
 		}
 		if list.Partial {
@@ -104,9 +115,13 @@ func (m *Model) selectRows(showPartial bool) tea.Cmd {
 	})
 }
 
-// Settle stops the cursor from following the best match, unless results are still on their way.
-func (m *Model) Settle() {
+// StopFollowingBest leaves the cursor on its row when a better match is listed later. It does nothing while the filter
+// is being typed or its results are still on their way.
+func (m *Model) StopFollowingBest() {
 	if !m.typing && !m.search.Running() && m.count() > 0 {
-		m.onBest = false
+		m.followBest = false
 	}
 }
+
+// Settle is the old name of StopFollowingBest.
+func (m *Model) Settle() { m.StopFollowingBest() }

@@ -1,4 +1,9 @@
-// Package tree is the pane that lists resources: as a tree, or flat when filtered or sorted.
+// Package tree is the pane that lists resources: as a tree, or as a flat list when filtered or sorted.
+//
+// The pane is given immutable layouts, and owns the cursor, the folds, the filter and the scroll position. The cursor
+// stays on the same resource when the rows change. Filtering and sorting run in the background, and all else costs
+// about a screenful of rows, however long the listing is. Each method that changes state ends by fixing the scroll
+// position, so View changes nothing.
 package tree
 
 import (
@@ -14,7 +19,7 @@ import (
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
-// Model is the pane. Nothing it does looks at more than a screenful of rows.
+// Model is the pane. It is used from the update loop only.
 type Model struct {
 	ctx           context.Context
 	theme         *themes.Theme
@@ -25,9 +30,10 @@ type Model struct {
 	list *catalog.List
 	// cursor indexes list.Rows, or else newest.Rows. offset is its row on the screen.
 	cursor, offset int
-	// wanted is a row to go to as soon as it exists.
-	wanted *catalog.Key
+	// pendingRow is a row to go to as soon as it exists.
+	pendingRow *catalog.Key
 
+	// folds are the rows that the user has folded or unfolded. The others follow allFolded.
 	folds     map[catalog.Key]bool
 	allFolded bool
 
@@ -38,21 +44,30 @@ type Model struct {
 	query    catalog.Query
 	queryErr error
 	search   feed.Job
-	// outdated is set while the rows answer an earlier query or order.
+	// outdated is set while the rows on screen are those of an earlier query or order.
 	outdated bool
-	// onBest keeps the cursor on the best match until the user moves it.
-	onBest bool
-	// origin is where the cursor was before the filter, for when that is abandoned.
-	origin catalog.Key
+	// followBest keeps the cursor on the best match until the user moves it.
+	followBest bool
+	// beforeFilter is where the cursor returns to if the user abandons the filter.
+	beforeFilter catalog.Key
 }
 
 // New returns an empty pane.
 func New(ctx context.Context, theme *themes.Theme) *Model {
-	return &Model{ctx: ctx, theme: theme, newest: catalog.Lay(), folds: map[catalog.Key]bool{}, input: paint.NewInput("")}
+	return &Model{
+		ctx:    ctx,
+		theme:  theme,
+		newest: catalog.Lay(),
+		folds:  map[catalog.Key]bool{},
+		input:  paint.NewInput(""),
+	}
 }
 
 // SetSize gives the size of the body, inside the border.
-func (m *Model) SetSize(width, height int) { m.width, m.height = width, height }
+func (m *Model) SetSize(width, height int) {
+	m.width, m.height = width, height
+	m.fixScroll()
+}
 
 // Layout is the layout on screen.
 func (m *Model) Layout() *catalog.Layout {
@@ -75,8 +90,9 @@ func (m *Model) Matches() *catalog.List { return m.list }
 
 // SetLayout shows a newer layout, with the cursor on the same row as before.
 func (m *Model) SetLayout(layout *catalog.Layout) tea.Cmd {
+	defer m.fixScroll()
 	if m.list == nil {
-		m.replace(func() { m.newest = layout })
+		m.replaceRows(func() { m.newest = layout })
 	}
 	m.newest = layout
 	if m.wantsList() && !m.search.Running() {
@@ -85,25 +101,28 @@ func (m *Model) SetLayout(layout *catalog.Layout) tea.Cmd {
 	return nil
 }
 
-// replace changes which rows there are, and finds the cursor's row among them.
+// replaceRows changes which rows there are, and finds the cursor's row among them.
 // If that has gone, the nearest row after it takes its place, or else one before.
-func (m *Model) replace(change func()) {
+func (m *Model) replaceRows(change func()) {
 	var candidates []catalog.Key
-	if m.wanted != nil {
-		candidates = append(candidates, *m.wanted)
+	if m.pendingRow != nil {
+		candidates = append(candidates, *m.pendingRow)
 	}
+	const neighbours = 8
 	for _, step := range []int{1, -1} {
-		for at, n := m.cursor, 0; at >= 0 && at < m.count() && n < 8; at, n = at+step, n+1 {
-			candidates = append(candidates, m.Layout().Key(m.rowAt(at)))
+		for n := range neighbours {
+			if at := m.cursor + n*step; at >= 0 && at < m.count() {
+				candidates = append(candidates, m.Layout().Key(m.rowAt(at)))
+			}
 		}
 	}
 	atTop := m.firstOnScreen() == 0
 	change()
 	m.cursor = max(0, min(m.cursor, m.count()-1))
 	for i, key := range candidates {
-		if m.MoveTo(key) {
+		if m.setCursor(key) {
 			if i == 0 {
-				m.wanted = nil
+				m.pendingRow = nil
 			}
 			break
 		}
@@ -113,8 +132,18 @@ func (m *Model) replace(change func()) {
 	}
 }
 
-// MoveTo puts the cursor on a row, and reports whether there is one.
+// MoveTo puts the cursor on a row, with as many of the rows above it in view as fit. It reports whether the row exists.
 func (m *Model) MoveTo(key catalog.Key) bool {
+	if !m.setCursor(key) {
+		return false
+	}
+	m.offset = m.height
+	m.fixScroll()
+	return true
+}
+
+// setCursor puts the cursor on a row and unfolds what hides it. It reports whether the row exists.
+func (m *Model) setCursor(key catalog.Key) bool {
 	at, found := m.Layout().Find(key)
 	if found && m.list != nil {
 		at, found = m.list.Place(at)
@@ -128,19 +157,20 @@ func (m *Model) MoveTo(key catalog.Key) bool {
 
 // Go puts the cursor on a row, now or when it appears. A filter that hides it is cleared.
 func (m *Model) Go(key catalog.Key) tea.Cmd {
-	m.onBest, m.offset = false, m.height/2
-	if m.MoveTo(key) {
+	defer m.fixScroll()
+	m.followBest, m.offset = false, m.height/2
+	if m.setCursor(key) {
 		return nil
 	}
-	m.wanted = &key
+	m.pendingRow = &key
 	return m.setFilter("")
 }
 
 // GoToFirstItem puts the cursor on the first resource, or failing that on whatever can be previewed.
 func (m *Model) GoToFirstItem() {
-	const looked = 1024
+	const maxRowsSearched = 1024
 	rows, best := m.newest.Rows, -1
-	for i := 0; m.list == nil && i < min(len(rows), looked); i++ {
+	for i := 0; m.list == nil && i < min(len(rows), maxRowsSearched); i++ {
 		if rows[i].Kind == catalog.Resource && !rows[i].Entry.IsDirectory() {
 			best = i
 			break
@@ -151,11 +181,13 @@ func (m *Model) GoToFirstItem() {
 	}
 	if best >= 0 {
 		m.cursor, m.offset = best, m.height
+		m.fixScroll()
 	}
 }
 
 // Do carries out a key's action.
 func (m *Model) Do(action keys.Action) tea.Cmd {
+	defer m.fixScroll()
 	if rows, moves := action.Distance(m.height); moves {
 		m.Move(rows)
 		return nil
@@ -166,14 +198,14 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 	case keys.LastResult:
 		m.Move(-1)
 	case keys.Left:
-		m.foldOrClimb()
+		m.foldOrGoToParent()
 	case keys.Right:
-		m.unfoldOrDescend()
+		m.unfoldOrGoToChild()
 	case keys.FoldTree, keys.UnfoldTree:
 		m.foldAll(action == keys.FoldTree)
 	case keys.Filter:
 		if i, ok := m.Current(); ok && m.query.Empty() {
-			m.origin = m.Layout().Key(i)
+			m.beforeFilter = m.Layout().Key(i)
 		}
 		m.typing = true
 		m.input.Focus()
@@ -182,20 +214,22 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 		return m.selectRows(true)
 	case keys.Sort:
 		m.order = m.order.Next()
-		m.onBest = m.wantsList()
+		m.followBest = m.wantsList()
 		return m.selectRows(true)
 	}
 	return nil
 }
 
-// Click puts the cursor on the row at y. On a folder's arrow, or a folder that is current, it folds.
+// Click puts the cursor on the row at y. A click on a folder's arrow, or on the current row, also folds or unfolds.
 func (m *Model) Click(x, y int) {
+	defer m.fixScroll()
 	rows := m.onScreen()
-	if y -= m.filterLines(); y < 0 || y >= len(rows) {
+	y -= m.filterLines()
+	if y < 0 || y >= len(rows) {
 		return
 	}
 	again := rows[y] == m.cursor
-	m.cursor, m.offset, m.onBest, m.wanted = rows[y], y, false, nil
+	m.cursor, m.offset, m.followBest, m.pendingRow = rows[y], y, false, nil
 	if arrow := gutter + m.indent(rows[y], m.shallowest(rows)); again || x == arrow {
 		m.ToggleFold()
 	}

@@ -2,13 +2,12 @@ package tree
 
 import (
 	"slices"
-
-	"github.com/mcpview/mcpview/client/catalog"
 )
 
 // scrollMargin is how many rows stay in sight beyond the cursor.
 const scrollMargin = 3
 
+// count is the number of rows, with those that are folded away.
 func (m *Model) count() int {
 	if m.list != nil {
 		return len(m.list.Rows)
@@ -16,34 +15,10 @@ func (m *Model) count() int {
 	return len(m.newest.Rows)
 }
 
+// rowAt turns a position of the cursor into an index in Layout.
 func (m *Model) rowAt(at int) int {
 	if m.list != nil {
 		return int(m.list.Rows[at])
-	}
-	return at
-}
-
-func (m *Model) folded(i int) bool {
-	row := &m.newest.Rows[i]
-	if m.list != nil || row.Group == nil {
-		return false
-	}
-	if folded, chosen := m.folds[m.newest.Key(i)]; chosen {
-		return folded
-	}
-	// Folding everything leaves the roots open: one row is no overview.
-	return m.allFolded && row.Parent >= 0 && m.newest.Rows[row.Parent].Kind != catalog.Server
-}
-
-// shown returns at, or the outermost folded row that hides it.
-func (m *Model) shown(at int) int {
-	if m.list != nil || at < 0 {
-		return at
-	}
-	for i := m.newest.Rows[at].Parent; i >= 0; i = m.newest.Rows[i].Parent {
-		if m.folded(int(i)) {
-			at = int(i)
-		}
 	}
 	return at
 }
@@ -52,7 +27,7 @@ func (m *Model) shown(at int) int {
 func (m *Model) step(at, direction int) (int, bool) {
 	switch {
 	case direction < 0:
-		return m.shown(at - 1), at > 0
+		return m.visibleRow(at - 1), at > 0
 	case m.list == nil && m.folded(at):
 		at = int(m.newest.Rows[at].Group.End)
 	default:
@@ -70,17 +45,24 @@ func (m *Model) walk(at, direction, limit int) []int {
 	return rows
 }
 
-// onScreen returns the rows to draw, and settles offset to match.
+// onScreen returns the rows to draw, top first. The cursor is as near to offset as it can be on a full screen.
 func (m *Model) onScreen() []int {
 	height := m.height - m.filterLines()
 	if m.count() == 0 || height < 1 {
 		return nil
 	}
 	above, below := m.walk(m.cursor, -1, height-1), m.walk(m.cursor, 1, height-1)
-	m.offset = min(max(m.offset, height-1-len(below)), len(above))
-	rows := above[:m.offset]
+	offset := min(max(m.offset, height-1-len(below)), len(above))
+	rows := above[:offset]
 	slices.Reverse(rows)
-	return append(append(rows, m.cursor), below[:min(len(below), height-1-m.offset)]...)
+	return append(append(rows, m.cursor), below[:min(len(below), height-1-offset)]...)
+}
+
+// fixScroll sets offset to the screen row that the cursor is drawn on, so that the next move starts from there.
+func (m *Model) fixScroll() {
+	if offset := slices.Index(m.onScreen(), m.cursor); offset >= 0 {
+		m.offset = offset
+	}
 }
 
 func (m *Model) firstOnScreen() int {
@@ -92,15 +74,16 @@ func (m *Model) firstOnScreen() int {
 
 // Move shifts the cursor by a number of rows on screen.
 func (m *Model) Move(rows int) {
-	m.onBest, m.wanted = false, nil
-	const anyPage = 1 << 16
+	defer m.fixScroll()
+	m.followBest, m.pendingRow = false, nil
+	const longestPage = 1 << 16 // anything further means the first or the last row
 	switch {
 	case m.count() == 0 || rows == 0:
 		return
-	case rows < -anyPage:
+	case rows < -longestPage:
 		m.cursor = 0
-	case rows > anyPage:
-		m.cursor = m.shown(m.count() - 1)
+	case rows > longestPage:
+		m.cursor = m.visibleRow(m.count() - 1)
 	default:
 		if passed := m.walk(m.cursor, min(max(rows, -1), 1), max(rows, -rows)); len(passed) > 0 {
 			m.cursor = passed[len(passed)-1]
@@ -113,6 +96,7 @@ func (m *Model) Move(rows int) {
 
 // Skip moves the cursor past its row and everything beneath it.
 func (m *Model) Skip() {
+	defer m.fixScroll()
 	if i, ok := m.Current(); ok && m.list == nil && m.newest.Rows[i].Group != nil {
 		if end := int(m.newest.Rows[i].Group.End); end < m.count() {
 			m.cursor = end
@@ -121,47 +105,4 @@ func (m *Model) Skip() {
 		return
 	}
 	m.Move(1)
-}
-
-// reveal unfolds whatever hides the cursor.
-func (m *Model) reveal() {
-	for hider := m.shown(m.cursor); hider != m.cursor; hider = m.shown(m.cursor) {
-		m.folds[m.newest.Key(hider)] = false
-	}
-}
-
-func (m *Model) onGroup() bool {
-	return m.list == nil && m.count() > 0 && m.newest.Rows[m.cursor].Group != nil
-}
-
-// ToggleFold folds or unfolds the row under the cursor, if anything is beneath it.
-func (m *Model) ToggleFold() {
-	if m.onGroup() {
-		m.folds[m.newest.Key(m.cursor)] = !m.folded(m.cursor)
-	}
-}
-
-func (m *Model) foldOrClimb() {
-	switch {
-	case m.onGroup() && !m.folded(m.cursor):
-		m.ToggleFold()
-	case m.list == nil && m.count() > 0 && m.newest.Rows[m.cursor].Parent >= 0:
-		parent := int(m.newest.Rows[m.cursor].Parent)
-		m.cursor, m.offset = parent, max(slices.Index(m.onScreen(), parent), 0)
-	}
-}
-
-func (m *Model) unfoldOrDescend() {
-	if m.onGroup() && m.folded(m.cursor) {
-		m.ToggleFold()
-	} else if m.onGroup() {
-		m.Move(1)
-	}
-}
-
-func (m *Model) foldAll(folded bool) {
-	m.folds, m.allFolded = map[catalog.Key]bool{}, folded
-	if m.count() > 0 {
-		m.cursor = m.shown(m.cursor)
-	}
 }
