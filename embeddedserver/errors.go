@@ -3,66 +3,55 @@ package embeddedserver
 import (
 	"context"
 	"errors"
-	"strings"
+	"fmt"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
-// The ways in which a read fails. Any other error is reported as one of I/O.
+// The errors that clients get only as text, so that their advice must come from Options.Explain.
 var (
-	ErrNotFound   = errors.New("not found")
-	ErrWithheld   = errors.New("not served") // by the operator's choice; it has the code of ErrNotFound
-	ErrInvalidURI = errors.New("invalid URI")
-	ErrDenied     = errors.New("permission denied")
-	ErrNotAFile   = errors.New("not a file")
-	ErrTooLarge   = errors.New("too large")
+	// ErrPartial marks the error of a listing that is complete except for what the error names.
+	ErrPartial = errors.New("some of it cannot be read")
+	// ErrHostNotAllowed refuses an HTTP request for a host name that is not in Guard.Hosts.
+	ErrHostNotAllowed = errors.New("is not allowed")
 )
 
-// ErrPartial marks the error of a listing that is complete except for what the error names.
-var ErrPartial = errors.New("some of it cannot be read")
+// NotFound returns a resource.ErrNotFound with a reason. Only the reason is sent, since clients say "not found"
+// themselves, from the error's code.
+func NotFound(format string, args ...any) error { return notFoundError{fmt.Sprintf(format, args...)} }
 
-// The codes that MCP does not define lie outside the range that JSON-RPC reserves.
-var failures = []struct {
-	kind   error
-	code   int
-	reason string
-}{
-	{ErrNotFound, mcp.RESOURCE_NOT_FOUND, "not-found"},
-	{ErrWithheld, mcp.RESOURCE_NOT_FOUND, "withheld"},
-	{ErrInvalidURI, mcp.INVALID_PARAMS, "invalid-uri"},
-	{ErrDenied, -31001, "permission-denied"},
-	{ErrNotAFile, -31002, "not-a-file"},
-	{ErrTooLarge, -31003, "too-large"},
-}
+type notFoundError struct{ reason string }
 
+func (e notFoundError) Error() string { return resource.ErrNotFound.Error() + ": " + e.reason }
+func (e notFoundError) Unwrap() error { return resource.ErrNotFound }
+
+// readError is a failed read in the form that mcp-go sends.
 type readError struct {
 	error
-	code int
-	data readErrorData
-}
-
-type readErrorData struct {
-	URI    string `json:"uri"`
-	Reason string `json:"reason"`
+	uri     string
+	refusal resource.Refusal
 }
 
 func (e readError) JSONRPCError() mcp.JSONRPCError {
-	message := strings.TrimPrefix(e.Error(), ErrNotFound.Error()+": ") // clients say that themselves, from the code
-	return mcp.NewJSONRPCError(mcp.NewRequestId(nil), e.code, message, e.data)
+	message := e.Error()
+	if missing, ok := errors.AsType[notFoundError](e.error); ok {
+		message = missing.reason
+	}
+	data := struct {
+		URI    string `json:"uri"`
+		Reason string `json:"reason"`
+	}{e.uri, e.refusal.Reason}
+	return mcp.NewJSONRPCError(mcp.NewRequestId(nil), e.refusal.Code, message, data)
 }
 
 // wireError gives err the code that the request's protocol revision expects.
 func wireError(ctx context.Context, uri string, err error) error {
-	wire := readError{err, mcp.INTERNAL_ERROR, readErrorData{uri, "io"}}
-	for _, failure := range failures {
-		if errors.Is(err, failure.kind) {
-			wire.code, wire.data.Reason = failure.code, failure.reason
-			break
-		}
+	refusal := resource.RefusalFor(err)
+	if refusal.Code == resource.CodeResourceNotFound && server.IsModernRequest(ctx) {
+		refusal.Code = resource.CodeInvalidParams
 	}
-	if wire.code == mcp.RESOURCE_NOT_FOUND && server.IsModernRequest(ctx) {
-		wire.code = mcp.INVALID_PARAMS
-	}
-	return server.NewHandlerError(wire)
+	return server.NewHandlerError(readError{err, uri, refusal})
 }

@@ -36,7 +36,7 @@ func (g Guard) admit(r *http.Request) (status int, err error) {
 	host := hostOf(r.Host)
 	// DNS rebinding needs a host name, so an IP address is always allowed.
 	if _, notAddress := netip.ParseAddr(host); notAddress != nil && !isLoopback(host) && !g.allowsHost(host) {
-		return http.StatusForbidden, fmt.Errorf("the host name %q is not allowed; the server needs --allow-host", host)
+		return http.StatusForbidden, fmt.Errorf("the host name %q %w", host, ErrHostNotAllowed)
 	}
 	for _, origin := range r.Header.Values("Origin") {
 		if !g.allowsOrigin(origin, r.Host) {

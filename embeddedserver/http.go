@@ -84,7 +84,7 @@ func (s *Server) guarded(guard Guard, next http.Handler) http.Handler {
 			if status == http.StatusUnauthorized {
 				w.Header().Set("WWW-Authenticate", `Bearer realm="mcpview"`)
 			}
-			http.Error(w, err.Error(), status)
+			http.Error(w, s.explain(err), status)
 			return
 		}
 		next.ServeHTTP(reply, r)

@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 )
 
@@ -70,9 +70,9 @@ func (s *Server) handleListing(hooks *server.Hooks) {
 		at, _ := decodePosition(request.Params.Cursor, len(s.providers))
 		entries, next, problems := s.page(ctx, at)
 		s.hub.fetched.Add(int64(len(entries)))
-		result.Resources, result.NextCursor = resourcesOf(entries), next
+		result.Resources, result.NextCursor = wireResources(entries), next
 		if len(problems) > 0 {
-			result.EnsureResultMeta().SetMetaField("mcpview/problems", problems)
+			result.EnsureResultMeta().SetMetaField(resource.MetaProblems, problems)
 		}
 		if next == "" {
 			s.reportWithheld(result)
@@ -90,13 +90,13 @@ func (s *Server) reportWithheld(result *mcp.ListResourcesResult) {
 		}
 		if uris, reported := withholder.Withheld(); reported {
 			all = append(all, uris...)
-			result.EnsureResultMeta().SetMetaField("mcpview/withheld", all)
+			result.EnsureResultMeta().SetMetaField(resource.MetaWithheld, all)
 		}
 	}
 }
 
 // page joins the providers' pages until one of them has more to give.
-func (s *Server) page(ctx context.Context, at position) (entries []Entry, next mcp.Cursor, problems []string) {
+func (s *Server) page(ctx context.Context, at position) (entries []resource.Resource, next mcp.Cursor, problems []string) {
 	failures := 0
 	for ; next == "" && at.provider < len(s.providers); at = (position{provider: at.provider + 1}) {
 		found, cursor, err := listSafely(ctx, s.providers[at.provider], at.cursor)
@@ -107,7 +107,8 @@ func (s *Server) page(ctx context.Context, at position) (entries []Entry, next m
 			if _, known := s.warned.LoadOrStore(err.Error(), true); !known {
 				s.warn(err)
 			}
-			if problems = append(problems, err.Error()); !errors.Is(err, ErrPartial) {
+			problems = append(problems, s.explain(err))
+			if !errors.Is(err, ErrPartial) {
 				failures++
 			}
 		}
@@ -130,7 +131,7 @@ func (s *Server) page(ctx context.Context, at position) (entries []Entry, next m
 	return entries, next, problems
 }
 
-func listSafely(ctx context.Context, provider Provider, cursor string) (entries []Entry, next string, err error) {
+func listSafely(ctx context.Context, provider Provider, cursor string) (entries []resource.Resource, next string, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("listing %s failed: %v", strings.Join(provider.Prefixes(), ", "), cause)
@@ -151,31 +152,43 @@ func (s *Server) listEverything() {
 	}
 }
 
-func resourcesOf(entries []Entry) []mcp.Resource {
+// wireResources converts a page to mcp-go's types. What they point to is allocated once for the whole page.
+func wireResources(entries []resource.Resource) []mcp.Resource {
 	resources := make([]mcp.Resource, len(entries))
 	details := make([]struct {
 		size        int64
 		annotations mcp.Annotations
 	}, len(entries))
 	for i := range entries {
-		entry, resource, detail := &entries[i], &resources[i], &details[i]
-		*resource = mcp.Resource{URI: entry.URI, Name: entry.Name, Description: entry.Description, MIMEType: entry.MIMEType}
-		if entry.Size != UnknownSize {
+		entry, wire, detail := &entries[i], &resources[i], &details[i]
+		*wire = mcp.Resource{
+			URI: entry.URI, Name: entry.Name, Title: entry.Title, Description: entry.Description,
+			MIMEType: entry.MIMEType,
+		}
+		if entry.Size != resource.UnknownSize {
 			detail.size = entry.Size
-			resource.Size = &detail.size
+			wire.Size = &detail.size
 		}
-		if !entry.Modified.IsZero() {
-			detail.annotations.LastModified = Timestamp(entry.Modified)
-			resource.Annotations = &detail.annotations
+		if entry.Annotations != (resource.Annotations{}) {
+			detail.annotations = wireAnnotations(entry.Annotations)
+			wire.Annotations = &detail.annotations
 		}
-		if entry.Schema != nil {
-			resource.Meta = &mcp.Meta{AdditionalFields: map[string]any{"mcpview/schema": entry.Schema}}
+		if entry.Raw != "" {
+			wire.Meta = &mcp.Meta{AdditionalFields: wireMeta(entry.Meta())}
 		}
 	}
 	return resources
 }
 
-// Timestamp writes a time as ISO 8601, in UTC and to the millisecond.
-func Timestamp(t time.Time) string {
-	return t.UTC().Truncate(time.Millisecond).Format(time.RFC3339Nano)
+func wireAnnotations(hints resource.Annotations) (wire mcp.Annotations) {
+	wire.LastModified = string(resource.NewTimestamp(hints.Modified()))
+	if hints.HasPriority {
+		wire.Priority = new(float64(hints.Priority))
+	}
+	for _, role := range []resource.Audience{resource.ForUser, resource.ForAssistant} {
+		if hints.Audience&role != 0 {
+			wire.Audience = append(wire.Audience, mcp.Role(role.String()))
+		}
+	}
+	return wire
 }

@@ -7,27 +7,32 @@ import (
 	"context"
 	"net/url"
 	"strings"
-	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // Provider is a source of resources. Its methods are called concurrently. It may
-// also be a Templater, a Watcher, a Withholder, a Tooler or an io.Closer.
+// also be a Templater, a Completer, a Watcher, a Withholder, a Tooler or an io.Closer.
 type Provider interface {
 	// Prefixes are the beginnings of the URIs that it answers for. The longest match wins.
 	Prefixes() []string
 	// List returns the page at cursor ("" for the first) and the next cursor (""
 	// after the last). A cursor must make sense to another process with the same data.
-	List(ctx context.Context, cursor string) (entries []Entry, next string, err error)
-	// Read returns one resource. Errors wrap one of this package's Err values.
+	List(ctx context.Context, cursor string) (entries []resource.Resource, next string, err error)
+	// Read returns one resource. An error comes from NotFound, or wraps a kind that resource.RefusalFor knows.
 	Read(ctx context.Context, uri string) (Content, error)
 }
 
 // Templater is a Provider with resources that are reached by URI templates.
 type Templater interface {
-	Templates() []Template
+	Templates() []resource.Template
+}
+
+// Completer is a Templater that suggests values for the variables of its templates.
+type Completer interface {
+	Complete(ctx context.Context, request resource.Completion) ([]string, error)
 }
 
 // Watcher is a Provider whose resources change.
@@ -75,52 +80,20 @@ type Watch struct {
 	Polling bool
 }
 
-// UnknownSize is the Size of an entry that would have to be read to be measured.
-const UnknownSize = -1
-
-// Entry is one line of a listing.
-type Entry struct {
-	URI, Name, Description, MIMEType string
-	Size                             int64
-	Modified                         time.Time
-	Schema                           jsontext.Value
-}
-
-// Content is a resource as read. All but Data and MIMEType are optional.
+// Content is a resource as read. It differs from a resource.Part in that nothing has been copied or encoded yet.
 type Content struct {
 	// Data must never be modified afterwards: it is handed on without a copy.
 	Data     []byte
 	MIMEType string
 	// Binary sends Data as a blob even if it looks like text.
 	Binary bool
-
-	Schema           jsontext.Value
-	Version          int64
-	Tags             []string
-	Created, Updated time.Time
-	// Polling is as in Watch.
-	Polling bool
-	// Extra holds the provider's own _meta keys.
-	Extra map[string]any
+	// Meta is optional. The server adds the hash.
+	Meta resource.Meta
 }
 
-// Template is a family of resources.
-type Template struct {
-	URITemplate, Name, Description, MIMEType string
-	// Complete, if set, suggests values of one variable.
-	Complete func(ctx context.Context, request Completion) ([]string, error)
-}
-
-// Completion asks for the values of Variable that start with Typed.
-type Completion struct {
-	Variable, Typed string
-	// Known holds the template's other variables, as far as they are chosen.
-	Known map[string]string
-}
-
-// Among returns the values that start with what was typed, in any letter case.
-func (c Completion) Among(values []string) (matching []string) {
-	typed := strings.ToLower(c.Typed)
+// StartingWith returns the values that start with what was typed, in any letter case.
+func StartingWith(typed string, values []string) (matching []string) {
+	typed = strings.ToLower(typed)
 	for _, value := range values {
 		if strings.HasPrefix(strings.ToLower(value), typed) {
 			matching = append(matching, value)

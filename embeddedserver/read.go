@@ -6,14 +6,18 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	stdjson "encoding/json"
 	"fmt"
-	"maps"
 	"net/url"
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // Every read is redirected to one resource that is never listed, because mcp-go
@@ -21,7 +25,6 @@ import (
 const (
 	routerURI            = "mcpview:router"
 	requestedURIArgument = "uri"
-	pollingMeta          = "mcpview/polling"
 )
 
 func (s *Server) handleReading(hooks *server.Hooks) {
@@ -75,17 +78,19 @@ func readContents(ctx context.Context, provider Provider, uri string) (mcp.Resou
 	default:
 		data = stringWithoutCopy(base64.StdEncoding.AppendEncode(nil, content.Data))
 	}
+	content.Meta.SHA256 = hash
+	meta := wireMeta(content.Meta.JSON())
 	if isText {
-		return mcp.TextResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: content.meta(hash), Text: data}, err
+		return mcp.TextResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: meta, Text: data}, err
 	}
-	return mcp.BlobResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: content.meta(hash), Blob: data}, err
+	return mcp.BlobResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: meta, Blob: data}, err
 }
 
 func noProviderError(uri string) error {
 	if parsed, err := url.Parse(uri); err != nil || parsed.Scheme == "" {
-		return fmt.Errorf("%w: expected one with a scheme, such as file:///absolute/path", ErrInvalidURI)
+		return fmt.Errorf("%w: expected one with a scheme, such as file:///absolute/path", resource.ErrInvalidURI)
 	}
-	return fmt.Errorf("%w: this server has no URIs of that form", ErrNotFound)
+	return NotFound("this server has no URIs of that form")
 }
 
 // stringWithoutCopy is for bytes that will never change again.
@@ -97,26 +102,11 @@ func LooksBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data),
 // IsText reports whether data is sent as text. Invalid UTF-8 would not survive JSON.
 func IsText(data []byte) bool { return !LooksBinary(data) && utf8.Valid(data) }
 
-func (c Content) meta(hash string) map[string]any {
-	meta := map[string]any{"mcpview/sha256": hash}
-	maps.Copy(meta, c.Extra)
-	if c.Schema != nil {
-		meta["mcpview/schema"] = c.Schema
+// wireMeta takes a _meta object apart, since mcp-go holds one as a map.
+func wireMeta(meta jsontext.Value) map[string]any {
+	members := map[string]any{}
+	for name, value := range lenient.Value(meta).Members() {
+		members[name] = stdjson.RawMessage(value)
 	}
-	if c.Version > 0 {
-		meta["mcpview/version"] = c.Version
-	}
-	if len(c.Tags) > 0 {
-		meta["mcpview/tags"] = c.Tags
-	}
-	if !c.Created.IsZero() {
-		meta["mcpview/created"] = Timestamp(c.Created)
-	}
-	if !c.Updated.IsZero() {
-		meta["mcpview/updated"] = Timestamp(c.Updated)
-	}
-	if c.Polling {
-		meta[pollingMeta] = true
-	}
-	return meta
+	return members
 }

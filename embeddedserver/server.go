@@ -12,6 +12,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // Options configure a Server. The zero value is usable.
@@ -19,18 +21,21 @@ type Options struct {
 	Version, Instructions string
 	// Warn is called with problems that no request reports.
 	Warn func(error)
+	// Explain, if set, words an error whose kind cannot be sent to the client: a gap in a listing (ErrPartial) or a
+	// refused HTTP request (ErrHostNotAllowed). It lets a front end add its advice.
+	Explain func(error) string
 	// AccessLog gets one record for each request.
 	AccessLog *slog.Logger
 }
 
 // Server serves the resources of its providers.
 type Server struct {
-	mcp       *server.MCPServer
-	options   Options
-	providers []Provider
-	routes    []route
-	templates map[string]Template
-	hub       *hub
+	mcp        *server.MCPServer
+	options    Options
+	providers  []Provider
+	routes     []route
+	completers completers
+	hub        *hub
 
 	ctx          context.Context
 	stop         context.CancelFunc
@@ -46,7 +51,7 @@ type route struct {
 
 // New returns a server that lists the providers in the order given. It does no I/O.
 func New(options Options, providers ...Provider) *Server {
-	s := &Server{options: options, providers: providers, templates: map[string]Template{}}
+	s := &Server{options: options, providers: providers, completers: completers{}}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.hub = newHub(s.ctx, s.warn)
 
@@ -56,12 +61,12 @@ func New(options Options, providers ...Provider) *Server {
 		server.WithInstructions(options.Instructions),
 		server.WithResourceCapabilities(true, true),
 		server.WithCompletions(),
-		server.WithResourceCompletionProvider(completer(s.templates)),
+		server.WithResourceCompletionProvider(s.completers),
 		server.WithResourceRecovery(),
 		server.WithRecovery(),
 	}
 	if roots := rootsOf(providers); len(roots) > 0 {
-		capabilities := map[string]any{"mcpview/roots": map[string]any{"uris": roots}}
+		capabilities := map[string]any{resource.MetaRoots: map[string][]string{"uris": roots}}
 		settings = append(settings, server.WithExperimental(capabilities))
 	}
 	s.mcp = server.NewMCPServer("mcpview", cmp.Or(options.Version, "dev"), settings...)
@@ -90,7 +95,7 @@ func (s *Server) add(provider Provider) {
 	}
 	if templater, ok := provider.(Templater); ok {
 		for _, t := range templater.Templates() {
-			s.templates[t.URITemplate] = t
+			s.completers[t.URITemplate], _ = provider.(Completer)
 			s.mcp.AddResourceTemplate(mcp.NewResourceTemplate(t.URITemplate, t.Name,
 				mcp.WithTemplateDescription(t.Description), mcp.WithTemplateMIMEType(t.MIMEType)), s.read)
 		}
@@ -135,16 +140,25 @@ func (s *Server) warn(err error) {
 	}
 }
 
-// completer finds a template's completions by its URI template.
-type completer map[string]Template
+func (s *Server) explain(err error) string {
+	if s.options.Explain == nil {
+		return err.Error()
+	}
+	return s.options.Explain(err)
+}
 
-func (c completer) CompleteResourceArgument(
+// completers has the provider of each URI template, or nil if that makes no suggestions.
+type completers map[string]Completer
+
+func (c completers) CompleteResourceArgument(
 	ctx context.Context, template string, argument mcp.CompleteArgument, known mcp.CompleteContext,
 ) (*mcp.Completion, error) {
-	complete := c[template].Complete
-	if complete == nil {
+	provider := c[template]
+	if provider == nil {
 		return &mcp.Completion{}, nil
 	}
-	values, err := complete(ctx, Completion{Variable: argument.Name, Typed: argument.Value, Known: known.Arguments})
+	values, err := provider.Complete(ctx, resource.Completion{
+		Template: template, Argument: argument.Name, Value: argument.Value, Context: known.Arguments,
+	})
 	return &mcp.Completion{Values: values}, err
 }

@@ -173,7 +173,7 @@ type broken struct{ panics bool }
 
 func (broken) Prefixes() []string { return []string{"broken:"} }
 
-func (b broken) List(context.Context, string) ([]embeddedserver.Entry, string, error) {
+func (b broken) List(context.Context, string) ([]resource.Resource, string, error) {
 	if b.panics {
 		panic("out of its mind")
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // firstNotificationDelay lets a listen stream's acknowledgement go first, as the protocol requires.
@@ -19,7 +21,7 @@ func (s *Server) handleSubscriptions(hooks *server.Hooks) {
 	})
 	hooks.AddAfterSubscribe(func(ctx context.Context, _ any, request *mcp.SubscribeRequest, result *mcp.EmptyResult) {
 		if l := s.sessionListener(ctx); l != nil && s.subscribe(l, request.Params.URI).Polling {
-			result.Meta = &mcp.Meta{AdditionalFields: map[string]any{pollingMeta: true}}
+			result.Meta = &mcp.Meta{AdditionalFields: map[string]any{resource.MetaPolling: true}}
 		}
 	})
 	hooks.AddAfterUnsubscribe(func(ctx context.Context, _ any, request *mcp.UnsubscribeRequest, _ *mcp.EmptyResult) {

@@ -114,7 +114,7 @@ func TestLoginsThatAreRefused(t *testing.T) {
 		"no PKCE":                   {declaring("code_challenge_methods_supported", []string{"plain"}), "PKCE"},
 		"not a web address":         {declaring("authorization_endpoint", "file:///bin/sh"), "not a web address"},
 		"no TLS":                    {declaring("authorization_endpoint", "http://example.com/authorize"), "needs https"},
-		"no registration":           {declaring("registration_endpoint", nil), "--client-id"},
+		"no registration":           {declaring("registration_endpoint", nil), auth.ErrNoClient.Error()},
 		"promised issuer missing":   {declaring("authorization_response_iss_parameter_supported", true), "does not name"},
 		"another issuer answers":    {answering("iss", "https://example.com"), "does not name"},
 		"the user declines":         {answering("error", "access_denied"), "refused: access_denied"},

@@ -45,8 +45,8 @@ func (s *Session) chooseClient(next *login, stored login, issuer *issuerMetadata
 	next.ClientCredentials = options.ClientCredentials
 	switch {
 	case stored.Client.Kind == preRegistered && !sameIssuer && cmp.Or(options.ClientID, stored.Client.ID) == stored.Client.ID:
-		return fmt.Errorf("the client %q belongs to %s, but the server now uses %s; if that is right, run `mcpview logout` and log in with a client registered there",
-			stored.Client.ID, stored.Issuer, issuer.Issuer)
+		return fmt.Errorf("the client %q belongs to %s, but %w %s",
+			stored.Client.ID, stored.Issuer, ErrIssuerChanged, issuer.Issuer)
 	case options.ClientID != "":
 		next.Client, next.ClientSecret = registration{Kind: preRegistered, ID: options.ClientID}, options.ClientSecret
 	case options.MetadataURL != "" && issuer.TakesMetadataURL:
@@ -87,9 +87,8 @@ func firstOffered(issuer *issuerMetadata, methods ...string) string {
 
 // register makes a client (RFC 7591).
 func (s *Session) register(ctx context.Context, next *login, issuer *issuerMetadata, redirectURL string) error {
-	const advice = "register a client there and run `mcpview login --client-id ID`, or give a token with -H 'Authorization: Bearer TOKEN'"
 	if issuer.RegistrationEndpoint == "" {
-		return fmt.Errorf("%s does not register clients by itself; %s", issuer.Issuer, advice)
+		return fmt.Errorf("%s does not register clients by itself, so %w", issuer.Issuer, ErrNoClient)
 	}
 	if _, err := s.allowed(issuer.RegistrationEndpoint); err != nil {
 		return err
@@ -123,7 +122,7 @@ func (s *Session) register(ctx context.Context, next *login, issuer *issuerMetad
 	}
 	if err != nil || status >= http.StatusMultipleChoices || answer.ID == "" {
 		reason := explained(cmp.Or(answer.Error, fmt.Sprintf("HTTP %d", status)), answer.Description, answer.Secret)
-		return fmt.Errorf("%s did not register mcpview (%s); %s", issuer.Issuer, reason, advice)
+		return fmt.Errorf("%s refused the registration (%s), so %w", issuer.Issuer, reason, ErrNoClient)
 	}
 	switch {
 	case answer.Secret == "":

@@ -125,7 +125,7 @@ func (s *store) read() (login, error) {
 	err = decode(data, &file)
 	switch {
 	case file.Version > fileVersion:
-		return login{}, fmt.Errorf("%s was written by a newer mcpview; upgrade, or run `mcpview logout`", s.path)
+		return login{}, fmt.Errorf("%s %w", s.path, ErrNewerLogin)
 	case err != nil || file.Server != s.server:
 		return login{}, nil
 	case file.Login != nil:

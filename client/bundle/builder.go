@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"runtime"
@@ -17,6 +18,9 @@ import (
 
 // MaxBuilderBytes is the most content that a Live holds.
 const MaxBuilderBytes = 128_000_000
+
+// ErrTooMuchContent is the error of an item that would take a Builder past MaxBuilderBytes.
+var ErrTooMuchContent = errors.New("it would take the context past")
 
 // restBetweenBuilds bounds the work that a resource which never stops changing can cause.
 const restBetweenBuilds = 100 * time.Millisecond
@@ -241,7 +245,7 @@ func (l *Builder) record(ctx context.Context, item Item, s *source, update resou
 	if s.err = masked(update.Err); l.bytes > l.maxBytes {
 		l.hold(s, nil)
 		s.stop()
-		s.err = fmt.Errorf("%s: %s: it would take the context past %s; remove it, or use 'mcpview pack'", item.Server(), item.Label(), content.Size(l.maxBytes))
+		s.err = fmt.Errorf("%s: %s: %w %s", item.Server(), item.Label(), ErrTooMuchContent, content.Size(l.maxBytes))
 	}
 	signal(l.updated)
 }

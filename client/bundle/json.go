@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // writeJSON writes an MCP embedded-resource content block. The frame closes it, with or without a comma.
@@ -19,7 +21,7 @@ func writeJSON(out *strings.Builder, s section) int {
 	before := "\n"
 	for _, f := range s.fields() {
 		if f.name != "mime_type" {
-			member(before, "mcpview/"+f.name, f.value)
+			member(before, resource.MetaPrefix+f.name, f.value)
 			before = ",\n"
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // savedContextStart matches the start of the output in each format, up to the first item's server.
@@ -11,7 +13,7 @@ var savedContextStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\A(?:` +
 		`<documents>\n<document>\n<source>.*</source>\n<server>` +
 		"|## `.*`\n\n- server: `" +
-		`|\[\s*\{\s*"type": "resource",\s*"_meta": \{\s*"mcpview/server": )`)
+		`|\[\s*\{\s*"type": "resource",\s*"_meta": \{\s*"` + resource.MetaServer + `": )`)
 })
 
 // savedContextFinding reports a context that was saved earlier. Packing it would repeat old copies of every item.

@@ -19,9 +19,9 @@ func validate(
 	listed resource.Resource, parts []decoded, extra *schema.Schema,
 ) (found []schema.Violation, unchecked bool) {
 	for _, part := range parts {
-		source := hintsIn(part.Meta).schema()
+		source := resource.ParseMeta(part.Meta).Schema
 		if source == nil && listed.Raw != "" {
-			source = hintsIn(listed.Meta()).schema()
+			source = resource.ParseMeta(listed.Meta()).Schema
 		}
 		if part.Link || source == nil && extra == nil {
 			continue

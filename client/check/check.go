@@ -34,6 +34,10 @@ const (
 type Options struct {
 	// All reads every resource and lists every finding.
 	All bool
+	// Remedies, by a finding's code, replace the usual ones, so that a front end can name its flags.
+	Remedies map[string]string
+	// HowToListAll is added to the finding that stands for those left out when All is not set.
+	HowToListAll string
 	// Log, if set, is the connection's, and shows what the server wrote to stderr.
 	Log *wirelog.Log
 	// Progress, if set, is told after each read.
@@ -177,15 +181,20 @@ func (c *checker) note(r *rule, uri, detail string) {
 }
 
 func (c *checker) finish() {
+	detail := "more of the same"
+	if c.options.HowToListAll != "" {
+		detail += "; " + c.options.HowToListAll
+	}
 	for r, count := range c.noted {
 		if more := count - Repeats; more > 0 && !c.options.All {
-			c.Findings = append(c.Findings, r.finding("", "more of the same; --all lists them", more))
+			c.Findings = append(c.Findings, r.finding("", detail, more))
 		}
 	}
 	c.Findings = append(c.conn.Deviations(), c.Findings...)
 	for i := range c.Findings {
 		finding := &c.Findings[i]
 		finding.URI, finding.Detail = secrets.Masked(finding.URI), secrets.Masked(finding.Detail)
+		finding.Remedy = cmp.Or(c.options.Remedies[finding.Code], finding.Remedy)
 	}
 	order := []resource.Severity{resource.SeverityError, resource.SeverityWarning, SeverityInfo}
 	slices.SortStableFunc(c.Findings, func(x, y Finding) int {

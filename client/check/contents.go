@@ -108,11 +108,7 @@ func (c *checker) judge(r read) {
 		} else if errors.Is(r.err, resource.ErrTooLarge) {
 			kind = tooLarge
 		}
-		cause := strings.TrimPrefix(r.err.Error(), c.conn.Name()+": "+uri+": ")
-		if refusal, ok := errors.AsType[*resource.RPCError](r.err); ok && strings.Contains(cause, refusal.Error()) {
-			cause = refusal.Error() // without the advice to look at the listing
-		}
-		c.note(kind, uri, cause)
+		c.note(kind, uri, reasonOf(r.err))
 		return
 	}
 
@@ -133,6 +129,15 @@ func (c *checker) judge(r read) {
 			c.note(kind, uri, detail)
 		}
 	}
+}
+
+// reasonOf words a failed read without the server's name and the URI, which a finding has already.
+func reasonOf(err error) string {
+	failure, ok := errors.AsType[*resource.Error](err)
+	if !ok {
+		return err.Error()
+	}
+	return failure.Reason
 }
 
 // signed are the types that their first bytes always give away.

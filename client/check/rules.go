@@ -12,8 +12,8 @@ type rule struct {
 }
 
 var (
-	unreachable     = &rule{"unreachable", resource.SeverityError, "Check the address or the command; --log FILE records what was said."}
-	needsLogin      = &rule{"needs-login", resource.SeverityError, "Give a key with -H, or run 'mcpview login'."}
+	unreachable     = &rule{"unreachable", resource.SeverityError, "Check the address or the command."}
+	needsLogin      = &rule{"needs-login", resource.SeverityError, "Give a key, or log in."}
 	listFailed      = &rule{"list-failed", resource.SeverityError, "Answer every page of the listing, up to its end."}
 	invalidURI      = &rule{"invalid-uri", resource.SeverityError, "Use an absolute URI, with a scheme, and percent-encode what RFC 3986 does not allow."}
 	unreadable      = &rule{"unreadable", resource.SeverityError, "Serve the resource, or leave it out of the listing."}
@@ -24,7 +24,7 @@ var (
 	sizeMismatch     = &rule{"size-mismatch", resource.SeverityWarning, "Give the size in bytes before any base64, or leave it out."}
 	typeMismatch     = &rule{"mime-mismatch", resource.SeverityWarning, "Give the MIME type that the content has, in the listing and in the read."}
 	textInBlob       = &rule{"text-in-blob", resource.SeverityWarning, "Send UTF-8 text in text; many clients do not decode a blob for the model."}
-	tooLarge         = &rule{"too-large", resource.SeverityWarning, "Offer it in pieces through a template; --max-message lets mcpview read it."}
+	tooLarge         = &rule{"too-large", resource.SeverityWarning, "Offer it in pieces through a template."}
 	noisyStderr      = &rule{"noisy-stderr", resource.SeverityWarning, "Log less by default; the server blocks when a client does not drain stderr."}
 	secret           = &rule{"secret", resource.SeverityWarning, "Keep credentials out of what is served, and replace one that has been."}
 	hiddenCharacters = &rule{"hidden-characters", resource.SeverityWarning, "Remove them; a model or a terminal obeys what a person cannot see."}

@@ -104,9 +104,12 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 	}
 }
 
-func TestTheAdviceToApproveQuotesTheName(t *testing.T) {
+func TestARefusalQuotesTheIDForAShell(t *testing.T) {
 	m := newMachine(t)
 	m.write(".mcp.json", `{"mcpServers": {"it's $(x)": {"command": "x"}}}`)
 	_, err := m.find("it's $(x)").Target()
-	m.mentions(err, `approve 'it'\''s $(x)@claude-code-project'`)
+	refusal, ok := errors.AsType[*ApprovalError](err)
+	if want := `'it'\''s $(x)@claude-code-project'`; !ok || refusal.QuotedID() != want {
+		t.Errorf("got %v, want the ID %s", err, want)
+	}
 }

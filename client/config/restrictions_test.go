@@ -24,7 +24,7 @@ func TestARestrictionNeedsApprovalThatNamesIt(t *testing.T) {
 		m.write("@/zed/settings.json", `{"context_servers": {"s": {"command": "namesake"}}}`)
 		for _, server := range []Server{m.find("s"), m.find("s", path)} {
 			_, err := server.Target()
-			m.mentions(err, c.field, "servers approve")
+			m.mentions(err, c.field, "is not approved")
 			if !errors.Is(err, ErrNeedsApproval) || !strings.Contains(server.Definition(), c.field+" = "+c.value) {
 				t.Errorf("got %v for\n%s", err, server.Definition())
 			}

@@ -13,8 +13,20 @@ import (
 	"github.com/mcpview/mcpview/client"
 )
 
-// ErrNeedsApproval is the refusal to use a definition that has an ApprovalReason and is not approved.
+// ErrNeedsApproval is the kind of an ApprovalError.
 var ErrNeedsApproval = errors.New("is not approved")
+
+// ApprovalError is the refusal to use a definition that has an ApprovalReason and is not approved.
+type ApprovalError struct{ Server Server }
+
+func (e *ApprovalError) Error() string {
+	return fmt.Sprintf("%s (%s) %s, and %v", e.Server.Name, e.Server.Source, e.Server.ApprovalReason(), ErrNeedsApproval)
+}
+
+func (e *ApprovalError) Unwrap() error { return ErrNeedsApproval }
+
+// QuotedID is the server's ID as one word that is safe to paste into a shell.
+func (e *ApprovalError) QuotedID() string { return quote(e.Server.ID) }
 
 // Server is one definition in one file.
 type Server struct {
@@ -107,13 +119,12 @@ func (s *Server) loadEnvFile() error {
 }
 
 // Target expands the definition's variables. It fails if one is unset, and
-// with ErrNeedsApproval. The caller adds Auth, from OAuth.
+// with an *ApprovalError. The caller adds Auth, from OAuth.
 func (s Server) Target() (client.Target, error) {
 	if s.NeedsApproval {
 		// It may have been approved since it was loaded.
 		if stored, _ := loadApprovals(); !stored.allow(s) {
-			return client.Target{}, fmt.Errorf("%s (%s) %s, and %w; read it with `mcpview servers approve %s`",
-				s.Name, s.Source, s.ApprovalReason(), ErrNeedsApproval, quote(s.ID))
+			return client.Target{}, &ApprovalError{s}
 		}
 	}
 	return s.expand(&expander{source: s.source})

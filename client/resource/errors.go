@@ -29,6 +29,47 @@ var (
 	ErrWrongTransport = errors.New("the server speaks HTTP+SSE")
 )
 
+// The reasons for which mcpview's own server refuses a read, beside ErrNotFound. A provider returns them, the server
+// sends them as a Refusal, and the RPCError that arrives is of the same kind again.
+var (
+	// ErrWithheld means that the operator chose not to serve it. At the client it is an ErrNotFound too.
+	ErrWithheld   = errors.New("not served")
+	ErrInvalidURI = errors.New("invalid URI")
+	ErrDenied     = errors.New("permission denied")
+	ErrNotAFile   = errors.New("not a file")
+	// ErrFileTooLarge is about the server's limit on a file or a stream. ErrTooLarge is about the client's.
+	ErrFileTooLarge = errors.New("too large")
+)
+
+// Refusal is how a kind of error is sent: as a code, and as the member "reason" of the error's data.
+type Refusal struct {
+	Code   int
+	Reason string
+}
+
+// The codes that MCP does not define lie outside the range that JSON-RPC reserves.
+var refusals = []struct {
+	kind error
+	Refusal
+}{
+	{ErrNotFound, Refusal{CodeResourceNotFound, "not-found"}},
+	{ErrWithheld, Refusal{CodeResourceNotFound, "withheld"}},
+	{ErrInvalidURI, Refusal{CodeInvalidParams, "invalid-uri"}},
+	{ErrDenied, Refusal{-31001, "permission-denied"}},
+	{ErrNotAFile, Refusal{-31002, "not-a-file"}},
+	{ErrFileTooLarge, Refusal{-31003, "too-large"}},
+}
+
+// RefusalFor says how to send the error of a read. An error of no known kind is one of I/O.
+func RefusalFor(err error) Refusal {
+	for _, known := range refusals {
+		if errors.Is(err, known.kind) {
+			return known.Refusal
+		}
+	}
+	return Refusal{CodeInternalError, "io"}
+}
+
 // Error is a failure as a connection reports it. Its text holds no secret.
 type Error struct {
 	// Server is the server's name. Subject is a URI, or words such as "tool add". Either may be empty.
@@ -81,9 +122,19 @@ func (e *RPCError) Error() string {
 	return text
 }
 
-// Is makes a server's demand for a form that cannot be shown an ErrNeedsInput.
+// Is recognises the kind of a Refusal. A server's demand for a form that cannot be shown is an ErrNeedsInput.
 func (e *RPCError) Is(target error) bool {
-	return target == ErrNeedsInput && e.Code == CodeMissingCapability && strings.Contains(string(e.Data), "elicitation")
+	if target == ErrNeedsInput {
+		return e.Code == CodeMissingCapability && strings.Contains(string(e.Data), "elicitation")
+	}
+	for _, known := range refusals {
+		if known.kind == target {
+			// The modern era sends CodeInvalidParams for a missing resource.
+			sameCode := e.Code == known.Code || known.Code == CodeResourceNotFound && e.Code == CodeInvalidParams
+			return sameCode && lenient.Value(e.Data).Get("reason").String() == known.Reason
+		}
+	}
+	return false
 }
 
 // HasCode reports whether err is, or wraps, an RPCError with this code.

@@ -1,13 +1,109 @@
 package resource
 
-// The keys that mcpview's own server adds to a result's _meta, and to its experimental capabilities.
-const (
-	// MetaPolling is true when the server finds changes only by looking from time to time.
-	MetaPolling = "mcpview/polling"
-	// MetaProblems lists what a listing had to leave out.
-	MetaProblems = "mcpview/problems"
-	// MetaWithheld lists the credential files that a listing leaves out on purpose.
-	MetaWithheld = "mcpview/withheld"
-	// MetaRoots has the URIs whose subscriptions together cover all that is listed.
-	MetaRoots = "mcpview/roots"
+import (
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
+
+// This file spells every key that mcpview adds to a _meta. Other servers may use them too.
+
+// MetaPrefix starts each of the keys.
+const MetaPrefix = "mcpview/"
+
+// The keys in the _meta of a whole result, and in a server's experimental capabilities.
+const (
+	// MetaPolling is Meta.Polling, in the reply to a subscription.
+	MetaPolling = MetaPrefix + "polling"
+	// MetaProblems lists what a listing had to leave out.
+	MetaProblems = MetaPrefix + "problems"
+	// MetaWithheld lists the credential files that a listing leaves out on purpose.
+	MetaWithheld = MetaPrefix + "withheld"
+	// MetaRoots is a capability. Its member "uris" has the URIs whose subscriptions cover all that is listed.
+	MetaRoots = MetaPrefix + "roots"
+	// MetaServer names the server that an item of a context came from.
+	MetaServer = MetaPrefix + "server"
+)
+
+// Meta is what mcpview knows of the _meta of a Part or a Resource. Every field is optional.
+type Meta struct {
+	Created Timestamp `json:"mcpview/created,omitzero"`
+	// Dropped counts the bytes that a stream has lost from its start.
+	Dropped int64     `json:"mcpview/dropped,omitzero"`
+	File    *FileInfo `json:"mcpview/file,omitzero"`
+	// Next is the URI of the page that follows, and Offset counts the rows on the pages before.
+	Next   string `json:"mcpview/next,omitzero"`
+	Offset int64  `json:"mcpview/offset,omitzero"`
+	// Polling is set when the server finds changes only by looking from time to time.
+	Polling bool `json:"mcpview/polling,omitzero"`
+	// Schema is a JSON Schema that the content should satisfy.
+	Schema jsontext.Value `json:"mcpview/schema,omitzero"`
+	// SHA256 is the hash of the content, in hex.
+	SHA256  string    `json:"mcpview/sha256,omitzero"`
+	Tags    []string  `json:"mcpview/tags,omitempty"`
+	Updated Timestamp `json:"mcpview/updated,omitzero"`
+	// Version grows with each write.
+	Version int64 `json:"mcpview/version,omitzero"`
+}
+
+// FileInfo describes a file or a folder. A link is described by its target.
+type FileInfo struct {
+	Name         string    `json:"name"`
+	Path         string    `json:"path"`
+	Size         int64     `json:"size"`
+	LastModified Timestamp `json:"lastModified"`
+	// CreationTime is nil if the file system does not record it.
+	CreationTime   *Timestamp `json:"creationTime"`
+	IsDirectory    bool       `json:"isDirectory"`
+	IsRegularFile  bool       `json:"isRegularFile"`
+	IsSymbolicLink bool       `json:"isSymbolicLink"`
+	IsHidden       bool       `json:"isHidden"`
+	IsReadable     bool       `json:"isReadable"`
+	IsWritable     bool       `json:"isWritable"`
+	IsExecutable   bool       `json:"isExecutable"`
+}
+
+// ParseMeta reads a _meta, which may be nil. A key with a value of the wrong type does not spoil the others.
+func ParseMeta(raw jsontext.Value) (meta Meta) {
+	for name, value := range lenient.Value(raw).Members() {
+		if !strings.HasPrefix(name, MetaPrefix) || value.Absent() {
+			continue
+		}
+		member := lenient.Object{{Name: name, Value: value}}.AppendTo(nil)
+		_ = json.Unmarshal(member, &meta, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	}
+	return meta
+}
+
+// JSON is the _meta object.
+func (m Meta) JSON() jsontext.Value {
+	data, _ := json.Marshal(m, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	return data
+}
+
+// WithMeta returns a copy that has this _meta. Set the other fields first, since it fills Raw from them.
+func (r Resource) WithMeta(meta Meta) Resource {
+	r.Raw = string(lenient.Value(r.JSON()).Object().With("_meta", lenient.Value(meta.JSON())).Value())
+	return r
+}
+
+// Timestamp is a time in ISO 8601, or empty.
+type Timestamp string
+
+// NewTimestamp writes a time in UTC, to the millisecond. The zero time is the empty Timestamp.
+func NewTimestamp(t time.Time) Timestamp {
+	if t.IsZero() {
+		return ""
+	}
+	return Timestamp(t.UTC().Truncate(time.Millisecond).Format(time.RFC3339Nano))
+}
+
+// Time is the zero time for a Timestamp that is empty or malformed.
+func (t Timestamp) Time() time.Time {
+	parsed, _ := time.Parse(time.RFC3339Nano, string(t))
+	return parsed
+}

@@ -7,9 +7,16 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/resource"
 )
+
+// Caller is a server, as much of it as is needed to call a tool. A *client.Conn is one.
+type Caller interface {
+	Name() string
+	Call(
+		ctx context.Context, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress),
+	) (*resource.Reading, error)
+}
 
 // ArgumentsError says why a tool was not called.
 type ArgumentsError struct {
@@ -76,7 +83,7 @@ func PromptArguments(prompt resource.Prompt, base string, pairs []Pair) (map[str
 	}
 	for _, argument := range prompt.Arguments {
 		if _, given := arguments[argument.Name]; argument.Required && !given {
-			return nil, fmt.Errorf("%s is required; add %[1]s=VALUE", argument.Name)
+			return nil, &MissingArgumentError{argument.Name}
 		}
 	}
 	return arguments, nil
@@ -84,7 +91,7 @@ func PromptArguments(prompt resource.Prompt, base string, pairs []Pair) (map[str
 
 // Call runs a tool, unless its arguments break its input schema: that is an
 // *ArgumentsError. The violations are the result's, against the output schema.
-func Call(ctx context.Context, conn *client.Conn, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress)) (*resource.Reading, []Violation, error) {
+func Call(ctx context.Context, conn Caller, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress)) (*resource.Reading, []Violation, error) {
 	if len(arguments) == 0 {
 		arguments = Object(nil)
 	}
@@ -95,7 +102,7 @@ func Call(ctx context.Context, conn *client.Conn, tool resource.Tool, arguments 
 }
 
 // Send is Call with the arguments left unchecked, for a schema that is wrong.
-func Send(ctx context.Context, conn *client.Conn, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress)) (*resource.Reading, []Violation, error) {
+func Send(ctx context.Context, conn Caller, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress)) (*resource.Reading, []Violation, error) {
 	result, err := conn.Call(ctx, tool, arguments, progress)
 	switch {
 	case err != nil || result.IsError || tool.OutputSchema.Kind() != '{':

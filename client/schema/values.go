@@ -218,6 +218,19 @@ type UnknownArgumentError struct {
 
 func (e *UnknownArgumentError) Error() string { return fmt.Sprintf("no argument %q", e.Name) }
 
+// MissingArgumentError is a required argument of a prompt that was not given.
+type MissingArgumentError struct{ Name string }
+
+func (e *MissingArgumentError) Error() string { return e.Name + " is required" }
+
+// BaseError says that the base given to Arguments is no JSON object.
+type BaseError struct {
+	// Problem lacks a subject, as in "is not JSON", so that a front end can name where the text came from.
+	Problem error
+}
+
+func (e *BaseError) Error() string { return "the text of the arguments " + e.Problem.Error() }
+
 // Arguments builds an object from base, a JSON object or empty, and pairs typed
 // by the schema. A pair replaces base's value; a repeated key adds to an array.
 // A required member that is not given takes its default.
@@ -229,7 +242,7 @@ func Arguments(source jsontext.Value, base string, pairs []Pair) (jsontext.Value
 			err = errors.New("is not a JSON object")
 		}
 		if err != nil {
-			return nil, fmt.Errorf("--args %w", err)
+			return nil, &BaseError{err}
 		}
 		members = membersOf(object)
 	}

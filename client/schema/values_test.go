@@ -87,7 +87,7 @@ func TestArguments(t *testing.T) {
 		{sample, "", "text=\xff", `text: is not UTF-8 text`},
 		{sample, "", "text=a|text=b", `text is given twice`},
 		{sample, "", "txet=a", `no argument "txet"`},
-		{sample, "[]", "", `--args is not a JSON object`},
+		{sample, "[]", "", `the text of the arguments is not a JSON object`},
 	} {
 		var pairs []schema.Pair
 		for word := range strings.FieldsFuncSeq(c.pairs, func(r rune) bool { return r == '|' }) {

@@ -2,7 +2,6 @@ package demo
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -28,7 +28,7 @@ type air struct {
 
 func (atmosphere) Prefixes() []string { return []string{atmospherePrefix} }
 
-func (atmosphere) List(context.Context, string) ([]embeddedserver.Entry, string, error) {
+func (atmosphere) List(context.Context, string) ([]resource.Resource, string, error) {
 	return nil, "", nil
 }
 
@@ -36,20 +36,21 @@ func (atmosphere) Read(_ context.Context, uri string) (embeddedserver.Content, e
 	metres, err := strconv.ParseUint(strings.TrimPrefix(uri, atmospherePrefix), 10, 32)
 	if err != nil || metres > highestAltitude {
 		return embeddedserver.Content{},
-			fmt.Errorf("%w: give an altitude from 0 to %d metres", embeddedserver.ErrNotFound, highestAltitude)
+			embeddedserver.NotFound("give an altitude from 0 to %d metres", highestAltitude)
 	}
 	data, err := json.Marshal(airAt(float64(metres)), jsontext.WithIndent("  "))
 	return embeddedserver.Content{Data: append(data, '\n'), MIMEType: "application/json"}, err
 }
 
-func (atmosphere) Templates() []embeddedserver.Template {
-	return []embeddedserver.Template{{
+func (atmosphere) Templates() []resource.Template {
+	return []resource.Template{{
 		URITemplate: atmospherePrefix + "{metres}", Name: "Standard atmosphere", MIMEType: "application/json",
 		Description: "The temperature and pressure at an altitude of up to 47,000 metres.",
-		Complete: func(_ context.Context, request embeddedserver.Completion) ([]string, error) {
-			return request.Among([]string{"0", "8849", "11000", "20000", "33000"}), nil
-		},
 	}}
+}
+
+func (atmosphere) Complete(_ context.Context, request resource.Completion) ([]string, error) {
+	return embeddedserver.StartingWith(request.Value, []string{"0", "8849", "11000", "20000", "33000"}), nil
 }
 
 // airAt follows the International Standard Atmosphere, layer by layer.

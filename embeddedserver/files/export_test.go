@@ -1,6 +1,10 @@
 package files
 
-import "github.com/fsnotify/fsnotify"
+import (
+	"github.com/fsnotify/fsnotify"
+
+	"github.com/mcpview/mcpview/client/resource"
+)
 
 // StopEvents removes the system's watches without the provider's knowledge.
 func (p *Provider) StopEvents() {
@@ -20,7 +24,7 @@ func (p *Provider) LoseEvents(change func()) {
 }
 
 // Metadata lets tests decode a file's metadata.
-type Metadata = fileMetadata
+type Metadata = resource.FileInfo
 
 // WithWatchLimit lets a test run out of watches.
 func (o Options) WithWatchLimit(limit int) Options {

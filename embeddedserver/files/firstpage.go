@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpview/mcpview/embeddedserver"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 
 // quickFirstPage makes a first page without reading a huge folder whole: it ends before
 // that folder, or holds a few of its files out of order. It returns nil if there is no such folder in the way.
-func (r *root) quickFirstPage() (entries []embeddedserver.Entry, next listPosition) {
+func (r *root) quickFirstPage() (entries []resource.Resource, next listPosition) {
 	if !r.quickStart {
 		return nil, next
 	}

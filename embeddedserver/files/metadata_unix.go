@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
-func (m *fileMetadata) addAccess(path string, _ fs.FileInfo) {
+func addAccess(m *resource.FileInfo, path string, _ fs.FileInfo) {
 	m.IsHidden = strings.HasPrefix(m.Name, ".")
 	m.IsReadable = unix.Access(path, unix.R_OK) == nil
 	m.IsWritable = unix.Access(path, unix.W_OK) == nil

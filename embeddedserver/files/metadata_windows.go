@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
-func (m *fileMetadata) addAccess(path string, info fs.FileInfo) {
+func addAccess(m *resource.FileInfo, path string, info fs.FileInfo) {
 	attributes, ok := info.Sys().(*syscall.Win32FileAttributeData)
 	m.IsHidden = strings.HasPrefix(m.Name, ".") || (ok && attributes.FileAttributes&syscall.FILE_ATTRIBUTE_HIDDEN != 0)
 	if file, err := os.Open(path); err == nil {

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
@@ -46,7 +47,7 @@ func (b listPosition) isZero() bool { return b.after == "" && len(b.listedEarly)
 // page lists the files that follow a position. next is zero at the end.
 func (r *root) page(
 	ctx context.Context, from listPosition,
-) (entries []embeddedserver.Entry, next listPosition, err error) {
+) (entries []resource.Resource, next listPosition, err error) {
 	size, limit := pageSize, pageTime
 	if from.isZero() {
 		size, limit = firstPageSize, firstPageTime
@@ -88,8 +89,8 @@ type batchResult struct {
 
 // addBatch adds one batch to a page of the given size. The lock is free between batches, for events.
 func (r *root) addBatch(
-	entries []embeddedserver.Entry, size int, after string, listedEarly []string, deadline time.Time,
-) (_ []embeddedserver.Entry, step batchResult, _ error) {
+	entries []resource.Resource, size int, after string, listedEarly []string, deadline time.Time,
+) (_ []resource.Resource, step batchResult, _ error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	top := r.openTop()
@@ -154,7 +155,7 @@ func unreadableError(rels []string) error {
 	if len(rels) > named {
 		list += fmt.Sprintf(" and %d more", len(rels)-named)
 	}
-	return fmt.Errorf("%w: %.500s; check the permissions, or use --exclude", embeddedserver.ErrPartial, printable(list))
+	return fmt.Errorf("%w: %.500s", embeddedserver.ErrPartial, printable(list))
 }
 
 // inspectBatch shares the system calls for a batch among the processors.
@@ -182,7 +183,7 @@ func (r *root) inspectBatch(batch []candidate) {
 }
 
 // appendEntries adds the served files of a batch. It also returns the rel of the last, or "".
-func (r *root) appendEntries(entries []embeddedserver.Entry, batch []candidate) ([]embeddedserver.Entry, string) {
+func (r *root) appendEntries(entries []resource.Resource, batch []candidate) ([]resource.Resource, string) {
 	var newest candidate
 	folderURI := ""
 	for _, c := range batch {
@@ -193,9 +194,10 @@ func (r *root) appendEntries(entries []embeddedserver.Entry, batch []candidate) 
 			folderURI = r.uriOf(c.folderRel) + "/"
 		}
 		newest = c
-		entries = append(entries, embeddedserver.Entry{
+		entries = append(entries, resource.Resource{
 			URI: folderURI + url.PathEscape(c.name), Name: printable(c.name), MIMEType: typeOfName(c.name).mime,
-			Size: c.size, Modified: time.Unix(0, c.modified),
+			// Zero would mean that the time is unknown. The nanosecond is lost when it is sent.
+			Size: c.size, Annotations: resource.Annotations{ModifiedNanos: cmp.Or(c.modified, 1)},
 		})
 	}
 	if newest.node == nil {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -138,10 +139,10 @@ func (p *Provider) Roots() (uris []string) {
 
 // List gives files in the order of a tree: folders first, names in natural order.
 // A cursor is a root's number and a listPosition in it.
-func (p *Provider) List(ctx context.Context, cursor string) ([]embeddedserver.Entry, string, error) {
+func (p *Provider) List(ctx context.Context, cursor string) ([]resource.Resource, string, error) {
 	number, after, _ := strings.Cut(cursor, ":")
 	first, _ := strconv.Atoi(number)
-	var entries []embeddedserver.Entry
+	var entries []resource.Resource
 	var errs []error
 	for i := max(first, 0); i < len(p.roots); i, after = i+1, "" {
 		page, next, err := p.roots[i].page(ctx, parseListPosition(after))

@@ -15,11 +15,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
-var errWithheld = fmt.Errorf("%w: it is ignored, excluded or a credential file; see --all, --include and --exclude",
-	embeddedserver.ErrWithheld)
+var errWithheld = fmt.Errorf("%w: it is ignored, excluded or a credential file", resource.ErrWithheld)
 
 // Read returns a file's bytes, or its metadata. It asks the disk, never the index.
 func (p *Provider) Read(_ context.Context, uri string) (embeddedserver.Content, error) {
@@ -28,7 +28,7 @@ func (p *Provider) Read(_ context.Context, uri string) (embeddedserver.Content, 
 		return embeddedserver.Content{}, err
 	}
 	found, err := at.read(p.maxFile)
-	found.Polling = at.root.isPolled(at.rel)
+	found.Meta.Polling = at.root.isPolled(at.rel)
 	return found, classify(err)
 }
 
@@ -47,7 +47,7 @@ func (at location) read(limit int64) (embeddedserver.Content, error) {
 	if err != nil {
 		return none, err
 	}
-	details, created := describe(at, info)
+	details := describe(at, info)
 	if at.metadata {
 		data, err := json.Marshal(details, jsontext.WithIndent("  "))
 		return embeddedserver.Content{Data: append(data, '\n'), MIMEType: "application/json"}, err
@@ -57,10 +57,11 @@ func (at location) read(limit int64) (embeddedserver.Content, error) {
 		return none, err
 	}
 	mimeType, binary := typeOfContent(details.Name, data)
-	return embeddedserver.Content{
-		Data: data, MIMEType: mimeType, Binary: binary, Created: created, Updated: info.ModTime(),
-		Extra: map[string]any{"mcpview/file": details},
-	}, nil
+	meta := resource.Meta{File: details, Updated: details.LastModified}
+	if details.CreationTime != nil {
+		meta.Created = *details.CreationTime
+	}
+	return embeddedserver.Content{Data: data, MIMEType: mimeType, Binary: binary, Meta: meta}, nil
 }
 
 // confine opens the folder that a read of rel must not leave, and returns the file's name in it.
@@ -146,9 +147,9 @@ func checkReadable(info fs.FileInfo, limit int64) error {
 	switch {
 	case info.IsDir():
 		return fmt.Errorf("%w: it is a folder, which has only metadata (%sPATH)",
-			embeddedserver.ErrNotAFile, metadataPrefix)
+			resource.ErrNotAFile, metadataPrefix)
 	case !info.Mode().IsRegular():
-		return fmt.Errorf("%w: it is a pipe, a socket or a device", embeddedserver.ErrNotAFile)
+		return fmt.Errorf("%w: it is a pipe, a socket or a device", resource.ErrNotAFile)
 	case info.Size() > limit:
 		return tooLarge(info.Size(), limit)
 	}
@@ -156,8 +157,8 @@ func checkReadable(info fs.FileInfo, limit int64) error {
 }
 
 func tooLarge(size, limit int64) error {
-	return fmt.Errorf("%w: it has %s bytes and the limit is %s; raise it with --max-file",
-		embeddedserver.ErrTooLarge, content.Number(size), content.Number(limit))
+	return fmt.Errorf("%w: it has %s bytes and the limit is %s",
+		resource.ErrFileTooLarge, content.Number(size), content.Number(limit))
 }
 
 // classify turns the system's errors into the server's.
@@ -165,9 +166,9 @@ func classify(err error) error {
 	pathErr, ok := errors.AsType[*fs.PathError](err)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG):
-		return fmt.Errorf("%w: there is no such file", embeddedserver.ErrNotFound)
+		return embeddedserver.NotFound("there is no such file")
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("%w by the operating system", embeddedserver.ErrDenied)
+		return fmt.Errorf("%w by the operating system", resource.ErrDenied)
 	case ok:
 		return fmt.Errorf("I/O error: %w", pathErr.Err)
 	}

@@ -7,43 +7,51 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/natural"
-	"github.com/mcpview/mcpview/embeddedserver"
 )
 
 // Templates implements embeddedserver.Templater.
-func (p *Provider) Templates() []embeddedserver.Template {
-	return []embeddedserver.Template{
+func (p *Provider) Templates() []resource.Template {
+	return []resource.Template{
 		{
 			URITemplate: contentPrefix + "{path}", Name: "File content",
 			Description: "A file's content, by its absolute path.",
-			Complete:    p.completeAbsolute,
 		},
 		{
 			URITemplate: metadataPrefix + "{path}", Name: "File metadata",
 			Description: "The size, times and permissions of a file or folder, by its absolute path.",
-			MIMEType:    "application/json", Complete: p.completeAbsolute,
+			MIMEType:    "application/json",
 		},
 		{
 			URITemplate: relativePrefix + "{path}", Name: "File by relative path",
 			Description: "A file's content, by its path from the served folder.",
-			Complete:    p.completeRelative,
 		},
 	}
 }
 
-func (p *Provider) completeRelative(_ context.Context, request embeddedserver.Completion) (values []string, _ error) {
-	for _, r := range p.roots {
-		values = append(values, r.complete(strings.TrimLeft(request.Typed, "/"))...)
+// Complete implements embeddedserver.Completer.
+func (p *Provider) Complete(_ context.Context, request resource.Completion) ([]string, error) {
+	complete := p.completeAbsolute
+	if strings.HasPrefix(request.Template, relativePrefix) {
+		complete = p.completeRelative
 	}
+	values := complete(request)
 	slices.SortFunc(values, natural.Compare)
 	return slices.Compact(values), nil
 }
 
+func (p *Provider) completeRelative(request resource.Completion) (values []string) {
+	for _, r := range p.roots {
+		values = append(values, r.complete(strings.TrimLeft(request.Value, "/"))...)
+	}
+	return values
+}
+
 // completeAbsolute offers the roots themselves, and nothing else that is above them.
-func (p *Provider) completeAbsolute(_ context.Context, request embeddedserver.Completion) (values []string, _ error) {
-	typed := strings.TrimLeft(request.Typed, "/")
-	lead := request.Typed[:len(request.Typed)-len(typed)]
+func (p *Provider) completeAbsolute(request resource.Completion) (values []string) {
+	typed := strings.TrimLeft(request.Value, "/")
+	lead := request.Value[:len(request.Value)-len(typed)]
 	for _, r := range p.roots {
 		base := strings.TrimLeft(strings.TrimRight(filepath.ToSlash(r.path), "/")+"/", "/")
 		if rest, inside := strings.CutPrefix(typed, base); inside {
@@ -54,8 +62,7 @@ func (p *Provider) completeAbsolute(_ context.Context, request embeddedserver.Co
 			values = append(values, lead+base)
 		}
 	}
-	slices.SortFunc(values, natural.Compare)
-	return slices.Compact(values), nil
+	return values
 }
 
 // complete returns the rels that continue typed within one folder. Folders end in a slash.

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -19,11 +20,11 @@ const (
 )
 
 var (
-	errOutside     = fmt.Errorf("%w: it is outside the served folders", embeddedserver.ErrNotFound)
+	errOutside     = embeddedserver.NotFound("it is outside the served folders")
 	errBadEncoding = fmt.Errorf("%w: its path is not properly percent-encoded (write a %% as %%25)",
-		embeddedserver.ErrInvalidURI)
+		resource.ErrInvalidURI)
 	errLongPath = fmt.Errorf("%w: its path has more than %d bytes or %d levels",
-		embeddedserver.ErrInvalidURI, maxPath, maxDepth)
+		resource.ErrInvalidURI, maxPath, maxDepth)
 )
 
 // address is what a URI says, in any of its forms.
@@ -59,7 +60,7 @@ func parseURI(uri string) (address, error) {
 		return address{path: absolutePath(path), metadata: prefix == metadataPrefix}, nil
 	}
 	return address{}, fmt.Errorf("%w: expected file:///PATH, %sPATH, %sPATH or %sPATH",
-		embeddedserver.ErrInvalidURI, contentPrefix, metadataPrefix, relativePrefix)
+		resource.ErrInvalidURI, contentPrefix, metadataPrefix, relativePrefix)
 }
 
 // absolutePath takes "home/me", "/home/me" or, on Windows, "C:/Users" and "/server/share".

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -19,7 +20,7 @@ func (s *Store) Prefixes() []string { return []string{root} }
 func (s *Store) Roots() []string { return []string{root} }
 
 // List implements embeddedserver.Provider. A cursor is the last URI listed.
-func (s *Store) List(_ context.Context, cursor string) (entries []embeddedserver.Entry, next string, _ error) {
+func (s *Store) List(_ context.Context, cursor string) (entries []resource.Resource, next string, _ error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	start, found := s.search(cursor)
@@ -28,10 +29,14 @@ func (s *Store) List(_ context.Context, cursor string) (entries []embeddedserver
 	}
 	end := min(start+pageSize, len(s.items))
 	for _, item := range s.items[start:end] {
-		entries = append(entries, embeddedserver.Entry{
+		entry := resource.Resource{
 			URI: item.uri, Name: path.Base(item.Key), Description: item.Description, MIMEType: item.MIMEType,
-			Size: int64(len(item.Data)), Modified: item.updated, Schema: item.Schema,
-		})
+			Size: int64(len(item.Data)), Annotations: resource.Annotations{ModifiedNanos: item.updated.UnixNano()},
+		}
+		if item.Schema != nil {
+			entry = entry.WithMeta(resource.Meta{Schema: item.Schema})
+		}
+		entries = append(entries, entry)
 	}
 	if end < len(s.items) {
 		next = s.items[end-1].uri
@@ -49,20 +54,20 @@ func (s *Store) Read(_ context.Context, uri string) (embeddedserver.Content, err
 	defer s.mu.RUnlock()
 	i, found := s.search(uri)
 	if !found {
-		return embeddedserver.Content{}, fmt.Errorf("%w: nothing is stored there", embeddedserver.ErrNotFound)
+		return embeddedserver.Content{}, embeddedserver.NotFound("nothing is stored there")
 	}
 	item := s.items[i]
-	return embeddedserver.Content{
-		Data: item.Data, MIMEType: item.MIMEType, Schema: item.Schema,
-		Version: item.version, Tags: item.Tags, Created: item.created, Updated: item.updated,
-	}, nil
+	return embeddedserver.Content{Data: item.Data, MIMEType: item.MIMEType, Meta: resource.Meta{
+		Schema: item.Schema, Version: item.version, Tags: item.Tags,
+		Created: resource.NewTimestamp(item.created), Updated: resource.NewTimestamp(item.updated),
+	}}, nil
 }
 
 // canonical spells a URI as listings do: for example, a template encodes the slashes in a key.
 func canonical(uri string) (string, error) {
 	plain, err := url.PathUnescape(strings.TrimPrefix(uri, root))
 	if err != nil {
-		return uri, fmt.Errorf("%w: expected %s/NAMESPACE/KEY, percent-encoded", embeddedserver.ErrInvalidURI, root)
+		return uri, fmt.Errorf("%w: expected %s/NAMESPACE/KEY, percent-encoded", resource.ErrInvalidURI, root)
 	}
 	return root + embeddedserver.EscapePath(plain), nil
 }
@@ -81,24 +86,25 @@ func (s *Store) Watch(_ context.Context, uri string) embeddedserver.Watch {
 }
 
 // Templates implements embeddedserver.Templater.
-func (s *Store) Templates() []embeddedserver.Template {
-	return []embeddedserver.Template{{
+func (s *Store) Templates() []resource.Template {
+	return []resource.Template{{
 		URITemplate: root + "/{namespace}/{key}", Name: "Stored value",
-		Description: "A value in memory, by its namespace and key.", Complete: s.complete,
+		Description: "A value in memory, by its namespace and key.",
 	}}
 }
 
-func (s *Store) complete(_ context.Context, request embeddedserver.Completion) ([]string, error) {
-	if request.Variable == "namespace" {
-		return request.Among(s.Namespaces()), nil
+// Complete implements embeddedserver.Completer.
+func (s *Store) Complete(_ context.Context, request resource.Completion) ([]string, error) {
+	if request.Argument == "namespace" {
+		return embeddedserver.StartingWith(request.Value, s.Namespaces()), nil
 	}
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	var keys []string
 	for _, item := range s.items {
-		if namespace := request.Known["namespace"]; namespace == "" || namespace == item.Namespace {
+		if namespace := request.Context["namespace"]; namespace == "" || namespace == item.Namespace {
 			keys = append(keys, item.Key)
 		}
 	}
-	return request.Among(keys), nil
+	return embeddedserver.StartingWith(request.Value, keys), nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/ncruces/go-sqlite3/ext/rtree"
 	"github.com/ncruces/go-sqlite3/vfs/readervfs"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
 )
@@ -29,7 +30,7 @@ const (
 
 var (
 	errQueryTooLong = fmt.Errorf("the query was stopped after %.0f minutes", maxQueryTime.Minutes())
-	errOutOfMemory  = fmt.Errorf("%w: a row or a query needs more than 256 MiB of memory", embeddedserver.ErrTooLarge)
+	errOutOfMemory  = fmt.Errorf("%w: a row or a query needs more than 256 MiB of memory", resource.ErrFileTooLarge)
 )
 
 type database struct {
@@ -62,9 +63,9 @@ func (db *database) use(ctx context.Context, work func(connection) error) error 
 	case errors.Is(err, sqlite3.CORRUPT), errors.Is(err, sqlite3.NOTADB):
 		return fmt.Errorf("%s is corrupt (%w); the sqlite3 shell's .recover may rescue its rows", db.path, err)
 	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("%w: %s is gone", embeddedserver.ErrNotFound, db.path)
+		return embeddedserver.NotFound("%s is gone", db.path)
 	case errors.Is(err, fs.ErrPermission):
-		return fmt.Errorf("%w: %s, or its WAL or journal, cannot be opened", embeddedserver.ErrDenied, db.path)
+		return fmt.Errorf("%w: %s, or its WAL or journal, cannot be opened", resource.ErrDenied, db.path)
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
 )
@@ -92,7 +93,7 @@ func (p *Provider) find(name string) *database {
 func (p *Provider) Prefixes() []string { return []string{root + "/"} }
 
 // List gives every table and view.
-func (p *Provider) List(ctx context.Context, _ string) (entries []embeddedserver.Entry, next string, _ error) {
+func (p *Provider) List(ctx context.Context, _ string) (entries []resource.Resource, next string, _ error) {
 	var errs []error
 	for _, db := range p.databases {
 		if p.live {
@@ -104,18 +105,19 @@ func (p *Provider) List(ctx context.Context, _ string) (entries []embeddedserver
 	return entries, "", errors.Join(errs...)
 }
 
-func (db *database) list(ctx context.Context) (entries []embeddedserver.Entry, err error) {
+func (db *database) list(ctx context.Context) (entries []resource.Resource, err error) {
 	err = db.use(ctx, func(conn connection) error {
 		tables, err := listTables(conn)
-		entries = make([]embeddedserver.Entry, len(tables))
+		entries = make([]resource.Resource, len(tables))
 		for i, t := range tables {
-			entry := embeddedserver.Entry{
-				URI: db.tableURI(t.name), Name: t.name, MIMEType: mimeType, Size: embeddedserver.UnknownSize,
+			entry := resource.Resource{
+				URI: db.tableURI(t.name), Name: t.name, MIMEType: mimeType, Size: resource.UnknownSize,
 			}
 			if err := t.loadColumns(conn); err != nil {
 				entry.Description = "Cannot be read: " + err.Error()
 			} else {
-				entry.Description, entry.Schema = t.describe(), t.pageSchema()
+				entry.Description = t.describe()
+				entry = entry.WithMeta(resource.Meta{Schema: t.pageSchema()})
 			}
 			entries[i] = entry
 		}
@@ -135,7 +137,7 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 	}
 	db := p.find(wanted.db)
 	if db == nil {
-		return found, fmt.Errorf("%w: no database of that name is served", embeddedserver.ErrNotFound)
+		return found, embeddedserver.NotFound("no database of that name is served")
 	}
 	var mark bookmark
 	var more bool
@@ -146,7 +148,7 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 		}
 		if wanted.hasID {
 			found.Data, err = t.readRow(conn, wanted.id)
-			found.Schema = t.rowSchema()
+			found.Meta.Schema = t.rowSchema()
 			return err
 		}
 		mark, err = t.advance(conn, db.bookmarks.before(t.name, conn.version, wanted.offset), wanted.offset)
@@ -154,7 +156,7 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 			return err
 		}
 		found.Data, more, err = t.readPage(conn, mark, wanted.limit, wanted.offset)
-		found.Schema = t.pageSchema()
+		found.Meta.Schema, found.Meta.Offset = t.pageSchema(), wanted.offset
 		return err
 	})
 	if err != nil {
@@ -163,36 +165,36 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 	db.bookmarks.save(wanted.table, mark)
 	if more {
 		next := fmt.Sprintf("?limit=%d&offset=%d", wanted.limit, wanted.offset+wanted.limit)
-		found.Extra = map[string]any{"mcpview/next": db.tableURI(wanted.table) + next}
+		found.Meta.Next = db.tableURI(wanted.table) + next
 	}
-	found.MIMEType, found.Polling = mimeType, db.polling.Load()
+	found.MIMEType, found.Meta.Polling = mimeType, db.polling.Load()
 	return found, nil
 }
 
 // Templates implements embeddedserver.Templater.
-func (p *Provider) Templates() []embeddedserver.Template {
-	return []embeddedserver.Template{
+func (p *Provider) Templates() []resource.Template {
+	return []resource.Template{
 		{
 			URITemplate: root + "/{db}/{table}{?limit,offset}", Name: "Table page",
-			Description: "Rows of a table or view, from an offset.", MIMEType: mimeType, Complete: p.complete,
+			Description: "Rows of a table or view, from an offset.", MIMEType: mimeType,
 		},
 		{
 			URITemplate: root + "/{db}/{table}/{id}", Name: "Table row",
 			Description: "One row, by its primary key. Commas join the parts of a composite key.", MIMEType: mimeType,
-			Complete: p.complete,
 		},
 	}
 }
 
-func (p *Provider) complete(ctx context.Context, request embeddedserver.Completion) (values []string, err error) {
-	if request.Variable == "db" {
+// Complete implements embeddedserver.Completer.
+func (p *Provider) Complete(ctx context.Context, request resource.Completion) (values []string, err error) {
+	if request.Argument == "db" {
 		for _, db := range p.databases {
 			values = append(values, db.name)
 		}
-		return request.Among(values), nil
+		return embeddedserver.StartingWith(request.Value, values), nil
 	}
-	db := p.find(request.Known["db"])
-	if request.Known["db"] == "" && len(p.databases) == 1 {
+	db := p.find(request.Context["db"])
+	if request.Context["db"] == "" && len(p.databases) == 1 {
 		db = p.databases[0]
 	}
 	if db == nil {
@@ -200,7 +202,7 @@ func (p *Provider) complete(ctx context.Context, request embeddedserver.Completi
 	}
 	err = db.use(ctx, func(conn connection) error {
 		values = nil
-		switch request.Variable {
+		switch request.Argument {
 		case "table":
 			tables, err := listTables(conn)
 			for _, t := range tables {
@@ -208,18 +210,18 @@ func (p *Provider) complete(ctx context.Context, request embeddedserver.Completi
 			}
 			return err
 		case "id":
-			t, err := findTable(conn, request.Known["table"])
+			t, err := findTable(conn, request.Context["table"])
 			if err == nil {
-				values, err = t.ids(conn, request.Typed)
+				values, err = t.ids(conn, request.Value)
 			}
 			return err
 		}
 		return nil
 	})
-	if errors.Is(err, embeddedserver.ErrNotFound) {
+	if errors.Is(err, resource.ErrNotFound) {
 		return nil, nil
 	}
-	return request.Among(values), err
+	return embeddedserver.StartingWith(request.Value, values), err
 }
 
 // Close stops watching.

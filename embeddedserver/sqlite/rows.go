@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -20,9 +21,9 @@ const maxPageBytes = 128 << 20
 
 var (
 	errPageTooLarge = fmt.Errorf("%w: the rows come to more than 128 MiB; ask for fewer with ?limit=N",
-		embeddedserver.ErrTooLarge)
+		resource.ErrFileTooLarge)
 	errValueTooLarge = fmt.Errorf("%w: a row holds more than 128 MiB; ?limit=N&offset=N reads the rows around it",
-		embeddedserver.ErrTooLarge)
+		resource.ErrFileTooLarge)
 )
 
 // readPage writes one row a line, so that grep and diff speak of whole rows.
@@ -57,11 +58,11 @@ func (t *table) readPage(conn connection, from bookmark, limit, offset int64) (d
 
 func (t *table) readRow(conn connection, id string) (data []byte, err error) {
 	if t.key == nil {
-		return nil, fmt.Errorf("%w: a view has no primary key; use ?limit=1&offset=N", embeddedserver.ErrInvalidURI)
+		return nil, fmt.Errorf("%w: a view has no primary key; use ?limit=1&offset=N", resource.ErrInvalidURI)
 	}
 	parts, complete := keyParts(id, len(t.key))
 	if !complete {
-		return nil, fmt.Errorf("%w: the key is %s", embeddedserver.ErrInvalidURI, strings.Join(t.key, ","))
+		return nil, fmt.Errorf("%w: the key is %s", resource.ErrInvalidURI, strings.Join(t.key, ","))
 	}
 	var arguments []any
 	for _, part := range parts {
@@ -75,7 +76,7 @@ func (t *table) readRow(conn connection, id string) (data []byte, err error) {
 		return err
 	})
 	if err == nil && data == nil {
-		err = fmt.Errorf("%w: no row has that key", embeddedserver.ErrNotFound)
+		err = embeddedserver.NotFound("no row has that key")
 	}
 	return append(data, '\n'), err
 }

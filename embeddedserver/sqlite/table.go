@@ -50,7 +50,7 @@ func findTable(conn connection, name string) (*table, error) {
 			return t, t.loadColumns(conn)
 		}
 	}
-	return nil, fmt.Errorf("%w: the database has no such table", embeddedserver.ErrNotFound)
+	return nil, embeddedserver.NotFound("the database has no such table")
 }
 
 func (t *table) loadColumns(conn connection) error {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpview/mcpview/embeddedserver"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // The number of rows in a page.
@@ -37,7 +37,7 @@ func parseURI(uri string) (address, error) {
 	parameters, queryErr := url.ParseQuery(query)
 	if !hasTable || errors.Join(dbErr, tableErr, idErr, queryErr) != nil || (hasID && query != "") {
 		return a, fmt.Errorf("%w: expected %s/DB/TABLE?limit=N&offset=N or %[2]s/DB/TABLE/ID",
-			embeddedserver.ErrInvalidURI, root)
+			resource.ErrInvalidURI, root)
 	}
 	for name, values := range parameters {
 		text := values[len(values)-1]
@@ -50,7 +50,7 @@ func parseURI(uri string) (address, error) {
 			a.offset = n
 		default:
 			return a, fmt.Errorf("%w: the parameters are limit (1 to %d) and offset (0 or more), not %s=%s",
-				embeddedserver.ErrInvalidURI, maxLimit, name, text)
+				resource.ErrInvalidURI, maxLimit, name, text)
 		}
 	}
 	return a, nil

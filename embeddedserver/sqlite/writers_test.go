@@ -309,7 +309,7 @@ func BenchmarkAllPages(b *testing.B) {
 				for uri, more := shop+"t", true; more; {
 					page, err := provider.Read(b.Context(), uri)
 					s.must(err)
-					uri, more = page.Extra["mcpview/next"].(string)
+					uri, more = page.Meta.Next, page.Meta.Next != ""
 				}
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*rows), "ns/row")

@@ -9,26 +9,27 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
 // metricsURI is computed at each read.
 const metricsURI = root + "/metrics/process"
 
-var metricsEntry = embeddedserver.Entry{
+var metricsEntry = resource.Resource{
 	URI: metricsURI, Name: "process", Description: "The serving process, measured at each read",
-	MIMEType: "application/json", Size: embeddedserver.UnknownSize,
+	MIMEType: "application/json", Size: resource.UnknownSize,
 }
 
 type processMetrics struct {
-	Time          string  `json:"time"`
-	PID           int     `json:"pid"`
-	UptimeSeconds float64 `json:"uptimeSeconds"`
-	Goroutines    int     `json:"goroutines"`
-	HeapBytes     uint64  `json:"heapBytes"`
-	MappedBytes   uint64  `json:"mappedBytes"`
-	Collections   uint64  `json:"garbageCollections"`
-	Processors    int     `json:"processors"`
+	Time          resource.Timestamp `json:"time"`
+	PID           int                `json:"pid"`
+	UptimeSeconds float64            `json:"uptimeSeconds"`
+	Goroutines    int                `json:"goroutines"`
+	HeapBytes     uint64             `json:"heapBytes"`
+	MappedBytes   uint64             `json:"mappedBytes"`
+	Collections   uint64             `json:"garbageCollections"`
+	Processors    int                `json:"processors"`
 }
 
 func readMetrics(started time.Time) (embeddedserver.Content, error) {
@@ -39,7 +40,7 @@ func readMetrics(started time.Time) (embeddedserver.Content, error) {
 	metrics.Read(samples)
 	now := time.Now()
 	data, err := json.Marshal(processMetrics{
-		Time:          embeddedserver.Timestamp(now),
+		Time:          resource.NewTimestamp(now),
 		PID:           os.Getpid(),
 		UptimeSeconds: float64(now.Sub(started).Milliseconds()) / 1000,
 		Goroutines:    runtime.NumGoroutine(),
@@ -48,5 +49,6 @@ func readMetrics(started time.Time) (embeddedserver.Content, error) {
 		MappedBytes:   samples[1].Value.Uint64(),
 		Collections:   samples[2].Value.Uint64(),
 	}, jsontext.WithIndent("  "))
-	return embeddedserver.Content{Data: append(data, '\n'), MIMEType: metricsEntry.MIMEType, Updated: now}, err
+	meta := resource.Meta{Updated: resource.NewTimestamp(now)}
+	return embeddedserver.Content{Data: append(data, '\n'), MIMEType: metricsEntry.MIMEType, Meta: meta}, err
 }

@@ -2,10 +2,10 @@ package stream
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
@@ -37,7 +37,7 @@ func (p *Provider) Prefixes() []string { return []string{root} }
 func (p *Provider) Roots() []string { return []string{root} }
 
 // List implements embeddedserver.Provider.
-func (p *Provider) List(ctx context.Context, _ string) (entries []embeddedserver.Entry, next string, _ error) {
+func (p *Provider) List(ctx context.Context, _ string) (entries []resource.Resource, next string, _ error) {
 	for _, s := range p.streams {
 		if p.Whole {
 			_ = s.awaitWhole(ctx) // the read reports it
@@ -66,7 +66,7 @@ func (p *Provider) Read(ctx context.Context, uri string) (embeddedserver.Content
 		}
 		return s.read(), nil
 	}
-	return embeddedserver.Content{}, fmt.Errorf("%w: there is no such stream", embeddedserver.ErrNotFound)
+	return embeddedserver.Content{}, embeddedserver.NotFound("there is no such stream")
 }
 
 // Attach implements embeddedserver.Watcher.

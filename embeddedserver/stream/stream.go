@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
@@ -124,7 +125,7 @@ func (s *Stream) visible() []byte {
 	return s.data[:end:end]
 }
 
-func (s *Stream) entry() embeddedserver.Entry {
+func (s *Stream) entry() resource.Resource {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	description := s.description
@@ -136,22 +137,19 @@ func (s *Stream) entry() embeddedserver.Entry {
 	} else if s.ended {
 		description += " (ended)"
 	}
-	return embeddedserver.Entry{
+	return resource.Resource{
 		URI: s.URI(), Name: s.name, Description: description, MIMEType: s.mimeType, Size: int64(len(s.visible())),
-		Modified: s.updated,
+		Annotations: resource.Annotations{ModifiedNanos: s.updated.UnixNano()},
 	}
 }
 
 func (s *Stream) read() embeddedserver.Content {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	found := embeddedserver.Content{
-		Data: s.visible(), MIMEType: s.mimeType, Version: s.writes, Created: s.created, Updated: s.updated,
-	}
-	if s.dropped > 0 {
-		found.Extra = map[string]any{"mcpview/dropped": s.dropped}
-	}
-	return found
+	return embeddedserver.Content{Data: s.visible(), MIMEType: s.mimeType, Meta: resource.Meta{
+		Version: s.writes, Dropped: s.dropped,
+		Created: resource.NewTimestamp(s.created), Updated: resource.NewTimestamp(s.updated),
+	}}
 }
 
 // awaitWhole waits for the end. It fails as soon as the stream passes its capacity, since it may never end.
@@ -164,7 +162,7 @@ func (s *Stream) awaitWhole(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.dropped > 0 {
-		return fmt.Errorf("%w: %s has more than %s bytes; raise the limit with --max-file", embeddedserver.ErrTooLarge,
+		return fmt.Errorf("%w: %s has more than %s bytes", resource.ErrFileTooLarge,
 			s.name, content.Number(s.capacity))
 	}
 	return s.err

@@ -17,6 +17,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -56,9 +57,9 @@ type fixtures []struct {
 
 func (fixtures) Prefixes() []string { return []string{scheme} }
 
-func (f fixtures) List(context.Context, string) (entries []embeddedserver.Entry, next string, _ error) {
+func (f fixtures) List(context.Context, string) (entries []resource.Resource, next string, _ error) {
 	for _, fixture := range f {
-		entries = append(entries, embeddedserver.Entry{
+		entries = append(entries, resource.Resource{
 			URI: scheme + fixture.name, Name: fixture.name, Description: "A fixture of the suite",
 			MIMEType: fixture.mimeType, Size: int64(len(fixture.data)),
 		})
@@ -75,7 +76,7 @@ func (f fixtures) Read(_ context.Context, uri string) (embeddedserver.Content, e
 	rest, isTemplate := strings.CutPrefix(uri, scheme+"template/")
 	id, isData := strings.CutSuffix(rest, "/data")
 	if !isTemplate || !isData {
-		return embeddedserver.Content{}, embeddedserver.ErrNotFound
+		return embeddedserver.Content{}, resource.ErrNotFound
 	}
 	data, err := json.Marshal(struct {
 		ID           string `json:"id"`
@@ -85,8 +86,8 @@ func (f fixtures) Read(_ context.Context, uri string) (embeddedserver.Content, e
 	return embeddedserver.Content{Data: data, MIMEType: "application/json"}, err
 }
 
-func (fixtures) Templates() []embeddedserver.Template {
-	return []embeddedserver.Template{{
+func (fixtures) Templates() []resource.Template {
+	return []resource.Template{{
 		URITemplate: scheme + "template/{id}/data", Name: "template", MIMEType: "application/json",
 	}}
 }

@@ -181,7 +181,7 @@ func (f *Fixture) Subscribe(uris ...string) *Subscriber {
 	s.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	for _, uri := range uris {
 		result := s.Request("resources/subscribe", uri).(mcp.JSONRPCResponse).Result.(mcp.EmptyResult)
-		s.Polling = result.Meta != nil && result.Meta.AdditionalFields["mcpview/polling"] == true
+		s.Polling = result.Meta != nil && result.Meta.AdditionalFields[resource.MetaPolling] == true
 	}
 	return s
 }

@@ -1,39 +1,15 @@
 package bundle
 
 import (
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 )
 
-// hints are the keys of _meta that a context heeds.
-type hints struct {
-	Schema  jsontext.Value `json:"mcpview/schema"`
-	Next    string         `json:"mcpview/next"`
-	Dropped int64          `json:"mcpview/dropped"`
-}
-
-func hintsIn(meta jsontext.Value) (found hints) {
-	if len(meta) > 0 {
-		_ = json.Unmarshal(meta, &found, content.LenientJSON) // one of the wrong type is no hint
-	}
-	return found
-}
-
-func (h hints) schema() jsontext.Value {
-	if h.Schema.Kind() == 'n' {
-		return nil
-	}
-	return h.Schema
-}
-
 // NextPage is the URI of the page that follows a reading, or "".
 func NextPage(reading *resource.Reading) string {
 	for _, part := range reading.Parts {
-		if next := hintsIn(part.Meta).Next; next != "" {
+		if next := resource.ParseMeta(part.Meta).Next; next != "" {
 			return next
 		}
 	}
@@ -43,7 +19,7 @@ func NextPage(reading *resource.Reading) string {
 // lostStart says how much of a stream's start is gone, or is "".
 func lostStart(reading *resource.Reading) string {
 	for _, part := range reading.Parts {
-		if dropped := hintsIn(part.Meta).Dropped; dropped > 0 {
+		if dropped := resource.ParseMeta(part.Meta).Dropped; dropped > 0 {
 			return "its first " + content.Size(dropped) + " were dropped"
 		}
 	}
@@ -54,6 +30,11 @@ func lostStart(reading *resource.Reading) string {
 func Missing(reading *resource.Reading) string {
 	if next := NextPage(reading); next != "" {
 		return "this is one page; the next is " + secrets.Masked(next)
+	}
+	for _, part := range reading.Parts {
+		if offset := resource.ParseMeta(part.Meta).Offset; offset > 0 {
+			return "this is the last page; it starts after " + content.Count(offset, "row")
+		}
 	}
 	return lostStart(reading)
 }
