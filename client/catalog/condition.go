@@ -10,12 +10,6 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 )
 
-// condition tests a row's metadata.
-type condition struct {
-	holds   func(*Row) bool
-	negated bool
-}
-
 // measure is a number that rows can be sorted and filtered by.
 type measure struct {
 	of      func(*resource.Resource) (value float64, known bool)
@@ -26,7 +20,10 @@ type measure struct {
 var measures = map[string]measure{
 	"size": {
 		func(r *resource.Resource) (float64, bool) { return float64(r.Size), r.Size >= 0 },
-		map[string]float64{"": 1, "b": 1, "k": 1e3, "kb": 1e3, "m": 1e6, "mb": 1e6, "g": 1e9, "gb": 1e9},
+		map[string]float64{
+			"": 1, "b": 1, "k": 1e3, "kb": 1e3, "m": 1e6, "mb": 1e6, "g": 1e9, "gb": 1e9,
+			"kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30,
+		},
 		"size>10k",
 	},
 	"age": {
@@ -44,7 +41,7 @@ var measures = map[string]measure{
 }
 
 // parseCondition reads words such as size>10k and mime:json. While the value is missing, test is nil.
-func parseCondition(word string) (test func(*Row) bool, isCondition bool, err error) {
+func parseCondition(word string) (test predicate, isCondition bool, err error) {
 	at := strings.IndexAny(word, "<>=:")
 	if at < 0 {
 		return nil, false, nil
@@ -64,17 +61,22 @@ func parseCondition(word string) (test func(*Row) bool, isCondition bool, err er
 		test, err = m.compare(relation, value)
 		return test, true, err
 	case name == "mime":
-		return func(r *Row) bool { return strings.Contains(strings.ToLower(r.Entry.MIMEType), value) }, true, nil
+		part := strings.Trim(value, "*") // as in mime:image/*
+		return func(_ Kind, entry *resource.Resource) bool {
+			return strings.Contains(strings.ToLower(entry.MIMEType), part)
+		}, true, nil
 	}
 	for _, role := range []resource.Audience{resource.ForUser, resource.ForAssistant} {
 		if strings.HasPrefix(role.String(), value) {
-			return func(r *Row) bool { return r.Kind == Resource && r.Entry.Audience.Includes(role) }, true, nil
+			return func(kind Kind, entry *resource.Resource) bool {
+				return kind == Resource && entry.Audience.Includes(role)
+			}, true, nil
 		}
 	}
 	return nil, true, fmt.Errorf("no audience %q: try audience:user or audience:assistant", value)
 }
 
-func (m measure) compare(relation, value string) (func(*Row) bool, error) {
+func (m measure) compare(relation, value string) (predicate, error) {
 	unit := strings.TrimLeft(value, "0123456789.")
 	number, err := strconv.ParseFloat(strings.TrimSuffix(value, unit), 64)
 	scale, known := m.units[unit]
@@ -85,53 +87,12 @@ func (m measure) compare(relation, value string) (func(*Row) bool, error) {
 	if limit < 1 {
 		limit = float64(float32(limit)) // as priorities are stored
 	}
-	accepted := [3]bool{strings.Contains(relation, "<"), strings.ContainsAny(relation, "=:"), strings.Contains(relation, ">")}
-	return func(r *Row) bool {
-		value, known := m.of(r.Entry)
+	// accepted says whether a value below, at and above the limit passes.
+	accepted := [3]bool{
+		strings.Contains(relation, "<"), strings.ContainsAny(relation, "=:"), strings.Contains(relation, ">"),
+	}
+	return func(_ Kind, entry *resource.Resource) bool {
+		value, known := m.of(entry)
 		return known && accepted[cmp.Compare(value, limit)+1]
 	}, nil
 }
-
-// Order is how a flat list is sorted.
-type Order uint8
-
-// The orders. ByName is the tree's own, or best match first under a filter.
-const (
-	ByName Order = iota
-	BySize
-	ByTime
-	ByPriority
-	ByAudience
-	ByType
-)
-
-var orders = []struct {
-	name    string
-	compare func(a, b *resource.Resource) int
-}{
-	ByName: {"name", nil},
-	BySize: {"size", func(a, b *resource.Resource) int { return cmp.Compare(b.Size, a.Size) }},
-	ByTime: {"time", func(a, b *resource.Resource) int { return cmp.Compare(b.ModifiedNanos, a.ModifiedNanos) }},
-	ByPriority: {"priority", func(a, b *resource.Resource) int {
-		return cmp.Or(unsetLast(a.HasPriority, b.HasPriority), cmp.Compare(b.Priority, a.Priority))
-	}},
-	ByAudience: {"audience", func(a, b *resource.Resource) int { return cmp.Compare(b.Audience, a.Audience) }},
-	ByType: {"type", func(a, b *resource.Resource) int {
-		return cmp.Or(unsetLast(a.MIMEType != "", b.MIMEType != ""), strings.Compare(a.MIMEType, b.MIMEType))
-	}},
-}
-
-func unsetLast(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
-func (o Order) String() string { return orders[o].name }
-
-// Next is the order after this one, round and round.
-func (o Order) Next() Order { return (o + 1) % Order(len(orders)) }

@@ -11,10 +11,10 @@ import (
 )
 
 // Query is a parsed filter. Every word must hold: fzf's fuzzy, 'exact, ^prefix,
-// suffix$ and !not, and conditions such as size>10k.
+// suffix$ and !not, and the conditions and globs of a Where.
 type Query struct {
-	terms      []term
-	conditions []condition
+	terms []term
+	where Where
 	// wholeURI is set when the user types a scheme, which paths leave out.
 	wholeURI bool
 }
@@ -25,23 +25,29 @@ type term struct {
 	matchCase bool
 	normalize bool
 	negated   bool
+	// orGlob is set for a word such as a?.txt or [id], which may be meant as a glob or as text. Either may match.
+	orGlob predicate
 }
 
 var prepareScores = sync.OnceFunc(func() { algo.Init("path") })
 
-// ParseQuery reads a filter. A condition that is still being typed is ignored,
-// and one whose value makes no sense is an error.
+// ParseQuery reads a filter. A condition or glob that is still being typed is ignored,
+// and a condition whose value makes no sense is an error.
 func ParseQuery(text string) (Query, error) {
 	prepareScores()
 	query := Query{wholeURI: strings.Contains(text, ":/")}
 	for word := range strings.FieldsSeq(text) {
 		word, negated := strings.CutPrefix(word, "!")
 		test, isCondition, err := parseCondition(word)
+		if !isCondition && strings.Contains(word, "*") && !strings.HasPrefix(word, "'") {
+			test, _ = parseGlob(word) // One that is not valid has yet to get its closing bracket.
+			isCondition = true
+		}
 		switch {
 		case err != nil:
 			return Query{}, err
 		case test != nil:
-			query.conditions = append(query.conditions, condition{test, negated})
+			query.where.conditions = append(query.where.conditions, condition{test, negated})
 		case !isCondition:
 			if t := parseTerm(word, negated); len(t.pattern) > 0 {
 				query.terms = append(query.terms, t)
@@ -55,7 +61,11 @@ func parseTerm(word string, negated bool) term {
 	word, exact := strings.CutPrefix(word, "'")
 	word, prefix := strings.CutPrefix(word, "^")
 	word, suffix := strings.CutSuffix(word, "$")
-	t := term{match: algo.FuzzyMatchV2, pattern: []rune(word), matchCase: word != strings.ToLower(word), negated: negated}
+	t := term{match: algo.FuzzyMatchV2, pattern: []rune(word), negated: negated}
+	t.matchCase = word != strings.ToLower(word)
+	if hasGlobSyntax(word) && !exact && !prefix && !suffix {
+		t.orGlob, _ = parseGlob(word) // If it is not a valid glob, it is only text.
+	}
 	t.normalize = slices.Equal(t.pattern, algo.NormalizeRunes(t.pattern))
 	switch {
 	case prefix && suffix:
@@ -71,7 +81,7 @@ func parseTerm(word string, negated bool) term {
 }
 
 // Empty reports whether the query lets everything through.
-func (q Query) Empty() bool { return len(q.terms)+len(q.conditions) == 0 }
+func (q Query) Empty() bool { return len(q.terms)+len(q.where.conditions) == 0 }
 
 // maxMatched is how much of a path the filter looks at.
 const maxMatched = 4096
@@ -91,16 +101,15 @@ func (m *matcher) load(path string) {
 }
 
 func (m *matcher) score(row *Row, path string) (score int, matches bool) {
-	for _, c := range m.conditions {
-		if c.holds(row) == c.negated {
-			return 0, false
-		}
+	if !m.where.holds(row.Kind, row.Entry) {
+		return 0, false
 	}
 	m.load(path)
 	for _, t := range m.terms {
 		// Backwards, so that a tie goes to the file's name rather than to its folder.
 		result, _ := t.match(t.matchCase, t.normalize, false, &m.chars, t.pattern, false, m.slab)
-		if (result.Start >= 0) == t.negated {
+		found := result.Start >= 0 || t.orGlob != nil && t.orGlob(row.Kind, row.Entry)
+		if found == t.negated {
 			return 0, false
 		}
 		score += result.Score
