@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/history"
 	"github.com/mcpview/mcpview/client/resource"
 )
 
@@ -31,13 +33,13 @@ var (
 type versions struct {
 	conn    *client.Conn
 	uris    []string
-	last    map[string]*resource.Reading
-	bytes   int
+	history *history.History
 	started bool
 }
 
 func newVersions(conn *client.Conn, uris []string) *versions {
-	return &versions{conn: conn, uris: uris, last: map[string]*resource.Reading{}}
+	limits := history.Limits{Bytes: maxVersionBytes, Versions: 1, Keys: math.MaxInt}
+	return &versions{conn: conn, uris: uris, history: history.New(limits)}
 }
 
 // advance returns the diff that an event stands for. It can return an error with one.
@@ -46,18 +48,20 @@ func (v *versions) advance(ctx context.Context, event resource.Event) (string, e
 		v.started = true
 		v.readBaseline(ctx)
 	}
-	before, now := v.last[event.URI], &resource.Reading{}
+	before, now := v.history.Newest(event.URI), &resource.Reading{}
 	switch event.Kind {
 	case resource.EventCreated, resource.EventUpdated:
 		var err error
-		if now, err = v.conn.Read(ctx, event.URI); errors.Is(err, resource.ErrNotFound) {
+		now, err = v.conn.Read(ctx, event.URI)
+		if errors.Is(err, resource.ErrNotFound) {
 			return "", nil // Its deletion is the next event.
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", err
 		}
 		v.remember(event.URI, now)
 	case resource.EventDeleted:
-		v.forget(event.URI)
+		v.history.Remove(event.URI)
 	default:
 		return "", nil
 	}
@@ -93,7 +97,7 @@ func (v *versions) readBaseline(ctx context.Context) {
 	// The smallest go first, so that a few large files do not take the room of all the others.
 	slices.SortStableFunc(files, func(a, b resource.Resource) int { return cmp.Compare(a.Size, b.Size) })
 	for _, file := range files[:min(len(files), maxBaseline)] {
-		if int64(v.bytes)+file.Size > maxVersionBytes || ctx.Err() != nil {
+		if int64(v.history.Bytes())+file.Size > maxVersionBytes || ctx.Err() != nil {
 			return
 		}
 		read(file.URI)
@@ -101,23 +105,9 @@ func (v *versions) readBaseline(ctx context.Context) {
 }
 
 func (v *versions) remember(uri string, reading *resource.Reading) {
-	v.forget(uri)
-	for other := range v.last {
-		if v.bytes+reading.Size() <= maxVersionBytes {
-			break
-		}
-		v.forget(other)
-	}
-	// Only the parts: the reading also holds the reply that they came in.
-	v.last[uri] = &resource.Reading{Parts: reading.Parts}
-	v.bytes += reading.Size()
-}
-
-func (v *versions) forget(uri string) {
-	if reading := v.last[uri]; reading != nil {
-		v.bytes -= reading.Size()
-		delete(v.last, uri)
-	}
+	v.history.Pin(uri)
+	// Only the parts are kept: the reading also holds the reply that they came in.
+	v.history.Add(uri, &resource.Reading{Parts: reading.Parts})
 }
 
 func diffReadings(ctx context.Context, uri string, before, now *resource.Reading) (string, error) {

@@ -52,31 +52,6 @@ func TestSteppingThroughVersions(t *testing.T) {
 	p.press(keys.NewerVersion, keys.NewerVersion, keys.NewerVersion).shows("fourth").lacks("Version")
 }
 
-func TestHistoryIsBounded(t *testing.T) {
-	var h history
-	add := func(key string, size, count int) int {
-		for i := range count {
-			h.add(key, file(key, strings.Repeat("x", size-i%2)).Reading, "shown")
-		}
-		return len(h.find(key).versions)
-	}
-	if under, over := add("small", 9, maxVersions-1), add("many", 9, 3*maxVersions); under != maxVersions-1 || over != maxVersions {
-		t.Errorf("kept %d and %d versions", under, over)
-	}
-	if kept := add("watched", maxHistoryBytes/5, 4); kept != 4 {
-		t.Errorf("kept %d versions that fit", kept)
-	}
-	if kept := add("shown", maxHistoryBytes+2, 4); kept != 2 || h.bytes > 3*maxHistoryBytes+4 {
-		t.Errorf("kept %d versions and %d bytes", kept, h.bytes)
-	}
-	for i := range 2 * maxDocuments {
-		add(fmt.Sprint(i), 9, 1)
-	}
-	if len(h.byKey) != maxDocuments || len(h.find("shown").versions) != 2 {
-		t.Errorf("kept %d documents", len(h.byKey))
-	}
-}
-
 func TestFollowing(t *testing.T) {
 	p := newPane(t, 40, 6).open("a.log", numbered("row %d\n", 50)).press(keys.FollowEnd).shows("row 50", "following")
 	p.open("a.log", numbered("row %d\n", 70)).shows("70+ row 70").run(p.Scroll(-1))

@@ -37,7 +37,7 @@ type drawer struct {
 }
 
 func (m *Model) drawRows(l *layer) []paint.Line {
-	d := drawer{layer: l, theme: m.theme, styles: page.StylesOf(m.theme), last: -1}
+	d := drawer{layer: l.drawingCopy(), theme: m.theme, styles: page.StylesOf(m.theme), last: -1}
 	if l == m.active() && l.ready() {
 		d.showsCursor = m.focused || m.doc.Line > 0
 		if first, last, ok := m.selected(); ok {
@@ -49,7 +49,7 @@ func (m *Model) drawRows(l *layer) []paint.Line {
 		if m.link != nil {
 			d.link, d.linkLook = m.link, page.Current
 		} else if m.focused {
-			d.link, d.linkLook = m.currentLink(l), page.Link|page.Underline
+			d.link, d.linkLook = m.currentLink(d.layer), page.Link|page.Underline
 		}
 	}
 	lines := make([]paint.Line, 0, m.height)
@@ -59,7 +59,7 @@ func (m *Model) drawRows(l *layer) []paint.Line {
 		gutter := paint.Text(strings.Repeat(" ", gutterWidth(l.page)), themes.Style{})
 		lines = append(lines, d.text(gutter, header.Line(row), 0, 0, func(canvas page.Canvas) { header.Paint(row, canvas) }))
 	}
-	for _, s := range l.inSight() {
+	for _, s := range d.inSight() {
 		lines = append(lines, d.row(s, m.width))
 	}
 	return lines

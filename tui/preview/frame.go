@@ -37,8 +37,7 @@ func (m *Model) View() []paint.Line {
 
 func (m *Model) progress(l *layer) []paint.Line {
 	const cells = 20
-	done := l.percent() * cells / 100
-	bar := paint.Text(strings.Repeat("━", done), m.theme.Accent).Add(strings.Repeat("─", cells-done), m.theme.Border)
+	bar := paint.Bar(float64(l.percent())/100, cells, m.theme.Accent, m.theme.Border)
 	doing := "Rendering"
 	if m.past != nil && m.past.diff {
 		doing = "Comparing"
@@ -97,7 +96,7 @@ func (m *Model) banners(l *layer) (lines []paint.Line) {
 
 func (m *Model) describeVersion(l *layer) string {
 	const clock = "15:04:05"
-	versions := m.history.find(m.doc.Key).versions
+	versions := m.history.Versions(m.doc.Key)
 	at, when := slices.Index(versions, l.reading), l.reading.At.Local().Format(clock)
 	switch {
 	case at < 0:
@@ -202,6 +201,7 @@ func (m *Model) Position() string {
 	if !l.ready() && l.slow || l.empty() || l.partial {
 		return ""
 	}
+	l = l.drawingCopy()
 	bottom := l.bottom()
 	if l.next(bottom) == bottom {
 		if l.top == (spot{}) {

@@ -1,96 +1,50 @@
 package preview
 
 import (
-	"container/list"
 	"slices"
 
-	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/history"
 )
 
-const (
-	// maxHistoryBytes bounds all versions together, apart from the newest two of the document on the screen.
-	maxHistoryBytes = 16_000_000
-	maxVersions     = 100
-	maxDocuments    = 200
-)
+// maxDocuments is how many documents have their versions and their place kept.
+const maxDocuments = 200
 
-// record is what is kept of a document: its versions, oldest first, and where the user was in it.
-type record struct {
+var historyLimits = history.Limits{Bytes: 16_000_000, Versions: 100, Keys: maxDocuments}
+
+// Remember keeps a version of a document that is watched but not shown.
+func (m *Model) Remember(doc Document) {
+	if doc.Reading != nil {
+		m.history.Add(doc.Key, doc.Reading)
+	}
+}
+
+// Versions is how many versions of a document are kept.
+func (m *Model) Versions(key string) int { return len(m.history.Versions(key)) }
+
+// savedPlace is how the user left a document.
+type savedPlace struct {
 	key      string
-	versions []*resource.Reading
 	choice   choice
 	position position
 }
 
-func (r *record) newest() *resource.Reading { return r.versions[len(r.versions)-1] }
+// savedPlaces has those of recent documents, the least recent first.
+type savedPlaces []savedPlace
 
-// before returns the version that came before another, or nil.
-func (r *record) before(version *resource.Reading) *resource.Reading {
-	if i := slices.Index(r.versions, version); i > 0 {
-		return r.versions[i-1]
+// find returns the zero place, which is the top of the default view, for a document that it does not have.
+func (s savedPlaces) find(key string) savedPlace {
+	if i := slices.IndexFunc(s, func(place savedPlace) bool { return place.key == key }); i >= 0 {
+		return s[i]
 	}
-	return nil
+	return savedPlace{}
 }
 
-// history holds the records of recent documents.
-type history struct {
-	recent list.List // of *record, the least recent first
-	byKey  map[string]*list.Element
-	bytes  int
-}
-
-func (h *history) find(key string) *record {
-	if element := h.byKey[key]; element != nil {
-		return element.Value.(*record)
+func (s *savedPlaces) save(place savedPlace) {
+	place.position.folds.outline = nil // it would keep the whole page in memory
+	others := slices.DeleteFunc(*s, func(other savedPlace) bool { return other.key == place.key })
+	if len(others) == maxDocuments {
+		others = slices.Delete(others, 0, 1)
 	}
-	return nil
-}
-
-func sizeOf(version *resource.Reading) int { return version.Size() + len(version.Structured) }
-
-// add notes a reading as a document's newest version, unless it is the same as that.
-func (h *history) add(key string, reading *resource.Reading, shownKey string) *record {
-	if h.byKey == nil {
-		h.byKey = map[string]*list.Element{}
-	}
-	if h.byKey[key] == nil {
-		h.byKey[key] = h.recent.PushBack(&record{key: key})
-	}
-	h.recent.MoveToBack(h.byKey[key])
-	r := h.find(key)
-	if len(r.versions) == 0 || !sameContent(r.newest(), reading) {
-		r.versions = append(r.versions, reading)
-		h.bytes += sizeOf(reading)
-	}
-	if len(r.versions) > maxVersions {
-		h.dropOldest(r)
-	}
-	h.trim(shownKey)
-	return r
-}
-
-func (h *history) dropOldest(r *record) {
-	h.bytes -= sizeOf(r.versions[0])
-	r.versions = slices.Delete(r.versions, 0, 1)
-}
-
-func (h *history) trim(shownKey string) {
-	const kept = 2
-	limit := maxHistoryBytes
-	if shown := h.find(shownKey); shown != nil {
-		for _, version := range shown.versions[max(len(shown.versions)-kept, 0):] {
-			limit += sizeOf(version)
-		}
-	}
-	for element := h.recent.Front(); element != nil && (h.bytes > limit || h.recent.Len() > maxDocuments); {
-		r, next := element.Value.(*record), element.Next()
-		forget := h.recent.Len() > maxDocuments && r.key != shownKey
-		for len(r.versions) > 0 && (forget || h.bytes > limit && (r.key != shownKey || len(r.versions) > kept)) {
-			h.dropOldest(r)
-		}
-		if forget {
-			delete(h.byKey, h.recent.Remove(element).(*record).key)
-		}
-		element = next
-	}
+	others = append(others, place)
+	*s = others
 }

@@ -3,6 +3,7 @@ package preview
 import (
 	"cmp"
 	"context"
+	"maps"
 	"sync/atomic"
 	"time"
 
@@ -24,6 +25,13 @@ type layer struct {
 }
 
 func (l *layer) ready() bool { return l.page != nil && l.destination == nil }
+
+// drawingCopy lets View look up wrapped rows without changing the model, since a look-up adds to the cache.
+func (l *layer) drawingCopy() *layer {
+	copied := *l
+	copied.breaks = maps.Clone(l.breaks)
+	return &copied
+}
 
 func (l *layer) stop() {
 	if l.job != nil {
@@ -89,7 +97,7 @@ func (m *Model) load(l *layer) tea.Cmd {
 	if l != &m.live {
 		r.reading, r.diff = cmp.Or(m.past.version, r.reading), m.past.diff
 	}
-	r.previous = m.history.find(m.doc.Key).before(r.reading)
+	r.previous = m.history.Before(m.doc.Key, r.reading)
 	r.headFirst = l.destination != nil && r.row == 0 && m.follow != followingEnd
 	if l.page != nil && l.key == m.doc.Key && l.part == m.part {
 		r.onScreen = new(l.rendering)

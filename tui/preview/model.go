@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcpview/mcpview/client/history"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/preview/page"
@@ -50,7 +51,8 @@ type Model struct {
 	focused, wrap bool
 
 	doc     Document
-	history history
+	history *history.History
+	places  savedPlaces
 	choice
 	// live shows the newest version. past, if set, covers it with a diff or an older version.
 	live layer
@@ -83,7 +85,9 @@ const (
 )
 
 // New returns an empty pane.
-func New(theme *themes.Theme) *Model { return &Model{theme: theme, wrap: true} }
+func New(theme *themes.Theme) *Model {
+	return &Model{theme: theme, wrap: true, history: history.New(historyLimits)}
+}
 
 // SetSize gives the pane its room, inside any border.
 func (m *Model) SetSize(width, height int) tea.Cmd {
@@ -110,18 +114,21 @@ func (m *Model) Show(doc Document) tea.Cmd {
 	if doc.Reading == nil && sameDocument && doc.Deleted {
 		doc.Reading = before.Reading
 	}
-	if sameDocument = sameDocument && doc.Reading != nil; !sameDocument {
+	sameDocument = sameDocument && doc.Reading != nil
+	if !sameDocument {
 		m.leaveDocument()
 	}
-	if m.doc = doc; doc.Reading == nil {
+	m.doc = doc
+	m.history.Pin(doc.Key)
+	if doc.Reading == nil {
 		m.live = layer{}
 		return nil
 	}
-	record := m.history.add(doc.Key, doc.Reading, doc.Key)
-	m.doc.Reading = record.newest()
+	m.history.Add(doc.Key, doc.Reading)
+	m.doc.Reading = m.history.Newest(doc.Key) // an earlier reading, if the content has not changed
 	if !sameDocument {
-		place := record.position
-		m.choice, m.live.destination = record.choice, &place
+		saved := m.places.find(doc.Key)
+		m.choice, m.live.destination = saved.choice, &saved.position
 		if doc.Source && m.view == "" {
 			m.view = views.Source.Name
 		}
@@ -144,29 +151,14 @@ func (m *Model) Show(doc Document) tea.Cmd {
 }
 
 func (m *Model) leaveDocument() {
-	if record := m.history.find(m.doc.Key); record != nil && m.doc.Reading != nil {
-		record.choice, record.position = m.choice, *cmp.Or(m.live.destination, &m.live.position)
-		record.position.folds.outline = nil // it would keep the whole page in memory
+	if m.doc.Reading != nil {
+		position := cmp.Or(m.live.destination, &m.live.position)
+		m.places.save(savedPlace{key: m.doc.Key, choice: m.choice, position: *position})
 	}
 	m.live.stop()
 	m.leavePast()
 	m.search.clear()
 	m.anchor, m.link, m.prompt, m.deferred = nil, nil, nil, nil
-}
-
-// Remember keeps a version of a document that is watched but not shown.
-func (m *Model) Remember(doc Document) {
-	if doc.Reading != nil {
-		m.history.add(doc.Key, doc.Reading, m.doc.Key)
-	}
-}
-
-// Versions is how many versions of a document are kept.
-func (m *Model) Versions(key string) int {
-	if record := m.history.find(key); record != nil {
-		return len(record.versions)
-	}
-	return 0
 }
 
 // Behind reports whether earlier keys have yet to take effect.

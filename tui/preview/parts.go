@@ -51,10 +51,3 @@ func partOf(doc Document, reading *resource.Reading, index int) (part resource.P
 	}
 	return part
 }
-
-func sameContent(a, b *resource.Reading) bool {
-	return a == b || a.IsError == b.IsError && string(a.Structured) == string(b.Structured) &&
-		slices.EqualFunc(a.Parts, b.Parts, func(a, b resource.Part) bool {
-			return a.URI == b.URI && a.MIMEType == b.MIMEType && a.Role == b.Role && a.Data == b.Data
-		})
-}

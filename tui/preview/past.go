@@ -56,7 +56,7 @@ func (m *Model) showPast(version *resource.Reading, diff bool) tea.Cmd {
 
 func (m *Model) toggleDiff() tea.Cmd {
 	version, diff := m.pastChoice()
-	if !diff && m.history.find(m.doc.Key).before(cmp.Or(version, m.doc.Reading)) == nil {
+	if !diff && m.history.Before(m.doc.Key, cmp.Or(version, m.doc.Reading)) == nil {
 		return notice.Say("There is no earlier version to compare with")
 	}
 	return m.showPast(version, !diff)
@@ -64,7 +64,7 @@ func (m *Model) toggleDiff() tea.Cmd {
 
 func (m *Model) stepVersion(step int) tea.Cmd {
 	version, diff := m.pastChoice()
-	versions := m.history.find(m.doc.Key).versions
+	versions := m.history.Versions(m.doc.Key)
 	switch at := slices.Index(versions, cmp.Or(version, m.doc.Reading)) + step; {
 	case at >= len(versions):
 		return notice.Say("This is the newest version")

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/tui/preview/page"
@@ -56,15 +57,17 @@ const (
 )
 
 func (r *request) input(reading *resource.Reading, progress *atomic.Int32) *views.Input {
-	setting := views.Setting{Wire: reading.Wire, Width: r.width, Height: r.height, Progress: progress}
+	options := views.Options{Wire: reading.Wire, Width: r.width, Height: r.height}
 	if isPrompt(reading) && r.part == 0 {
-		setting.Messages = reading.Parts
+		options.Messages = reading.Parts
 	}
 	part, name := partOf(r.doc, reading, r.part), ""
 	if part.URI == r.doc.URI {
 		name = r.doc.Name
 	}
-	return views.NewInput(part, name, setting)
+	file := document.NewFile(part, name)
+	file.Progress = progress
+	return views.NewInput(file, options)
 }
 
 // candidates returns the view that is asked for and those after it.

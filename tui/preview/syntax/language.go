@@ -9,6 +9,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
 
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
@@ -29,7 +30,7 @@ func (l Language) Name() string {
 
 // Detect chooses a language by media type, then by file name, then by a "#!" line.
 func Detect(mediaType, name, text string) Language {
-	if mediaType != "" && mediaType != "text/plain" && mediaType != "application/octet-stream" {
+	if !content.IsGenericType(mediaType) {
 		if language := lookUp("type", mediaType, lexers.MatchMimeType); language.Known() {
 			return language
 		}

@@ -15,18 +15,21 @@ import (
 )
 
 var (
-	// Many formats are zip files under another name, so the signature is asked and not the media type.
-	zipView = View{Name: "a zip file", Render: renderZip, Applies: func(in *Input) bool {
-		return !in.IsText && (strings.HasPrefix(in.Part.Data, "PK\x03\x04") || in.is("application/zip"))
-	}}
-	tarView = View{Name: "a tar file", HeadAbove: large, Applies: func(in *Input) bool { return in.is("application/x-tar") },
-		Render: func(ctx context.Context, in *Input) (*page.Page, error) {
-			return listTar(in.reader(ctx, in.Part.Data), in.Partial)
-		}}
+	zipView = View{Name: "a zip file", Applies: isZip, Render: renderZip}
+	tarView = View{Name: "a tar file", Applies: isTar, Render: renderTar, HeadAbove: large}
 )
 
-// MaxEntries is how many of an archive's entries are listed.
-const MaxEntries = 100_000
+const tarType = "application/x-tar"
+
+// isZip goes by the signature too, since many formats are zip files with a media type of their own.
+func isZip(in *Input) bool {
+	return !in.IsText && strings.HasPrefix(in.Part.Data, "PK\x03\x04") || in.IsBinary("application/zip")
+}
+
+func isTar(in *Input) bool { return in.IsBinary(tarType) }
+
+// maxEntries is how many of an archive's entries are listed.
+const maxEntries = 100_000
 
 // maxName is the width past which an entry's name is shortened.
 const maxName = 200
@@ -67,7 +70,7 @@ func (l *listing) page(title string, more bool) *page.Page {
 	rendered := l.table.page(title)
 	rendered.Summary = content.Count(l.rows, "item") + " · " + content.Size(l.bytes) + " unpacked"
 	if more {
-		rendered.Warning = fmt.Sprintf("Only the first %s items are listed", content.Number(MaxEntries))
+		rendered.Warning = fmt.Sprintf("Only the first %s items are listed", content.Number(maxEntries))
 	}
 	return rendered
 }
@@ -78,10 +81,14 @@ func renderZip(_ context.Context, in *Input) (*page.Page, error) {
 		return nil, err
 	}
 	l := newListing()
-	for _, file := range archive.File[:min(len(archive.File), MaxEntries)] {
+	for _, file := range archive.File[:min(len(archive.File), maxEntries)] {
 		l.add(file.Name, file.FileInfo())
 	}
-	return l.page("Zip", len(archive.File) > MaxEntries), nil
+	return l.page("Zip", len(archive.File) > maxEntries), nil
+}
+
+func renderTar(ctx context.Context, in *Input) (*page.Page, error) {
+	return listTar(in.Reader(ctx, in.Part.Data), in.Partial)
 }
 
 func listTar(from io.Reader, partial bool) (*page.Page, error) {
@@ -98,7 +105,7 @@ func listTar(from io.Reader, partial bool) (*page.Page, error) {
 			rendered := l.page("Tar", false)
 			rendered.Warning = "The listing stops early: " + err.Error()
 			return rendered, nil
-		case l.rows == MaxEntries:
+		case l.rows == maxEntries:
 			return l.page("Tar", true), nil
 		case header.Linkname != "":
 			header.Name += " → " + header.Linkname

@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"golang.org/x/image/bmp"
+
+	"github.com/mcpview/mcpview/client/document"
 )
 
 func written(t testing.TB, write func(io.Writer) error) string {
@@ -72,8 +74,8 @@ Size │ Name  │ Modified         │ Mode
 `)
 	}
 	wantWarning(t, open(t, "a", tarred(t, 3, 12)[:1200]), "stops early")
-	wantWarning(t, open(t, "a", zipped(t, MaxEntries)), "")
-	wantWarning(t, open(t, "a", zipped(t, MaxEntries+5000)), "first 100,000")
+	wantWarning(t, open(t, "a", zipped(t, maxEntries)), "")
+	wantWarning(t, open(t, "a", zipped(t, maxEntries+5000)), "first 100,000")
 }
 
 func TestGzipShowsWhatIsInside(t *testing.T) {
@@ -83,7 +85,7 @@ func TestGzipShowsWhatIsInside(t *testing.T) {
 	if p := open(t, "a.gz", gzipped(t, gzipped(t, "again"))); p.Title != "Gzip · Hex" {
 		t.Errorf("title %q", p.Title)
 	}
-	wantWarning(t, open(t, "a.gz", gzipped(t, strings.Repeat("a\n", MaxInflated/2))), "")
+	wantWarning(t, open(t, "a.gz", gzipped(t, strings.Repeat("a\n", document.MaxText/2))), "")
 	bomb := strings.Repeat(gzipped(t, strings.Repeat("a\n", 1<<20)), 2000)
 	wantWarning(t, open(t, "a.gz", bomb), "more than 32 MB")
 	wantWarning(t, open(t, "a.tgz", gzipped(t, tarred(t, 5, 10_000_000))), "more than 32 MB")
@@ -159,6 +161,9 @@ func TestImageDimensionsAreLimited(t *testing.T) {
 	wantWarning(t, open(t, "a", claiming(60_000, 60_000)), "60000 × 60000, and the limit is 50 megapixels")
 }
 
+// The limits of package document, as the manual states them.
+const maxPDFPages, maxPDFPageBytes = 5000, 2_000_000
+
 // pdfOf makes a document with a page for each stream of drawing commands.
 func pdfOf(streams ...string) string {
 	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", ""}
@@ -179,8 +184,8 @@ func pdfOf(streams ...string) string {
 }
 
 func TestPDFPagesAreLimited(t *testing.T) {
-	wantWarning(t, open(t, "a", pdfOf(make([]string, MaxPDFPages)...)), "")
-	wantWarning(t, open(t, "a", pdfOf(make([]string, 2*MaxPDFPages)...)), "first 5,000 pages")
+	wantWarning(t, open(t, "a", pdfOf(make([]string, maxPDFPages)...)), "")
+	wantWarning(t, open(t, "a", pdfOf(make([]string, 2*maxPDFPages)...)), "first 5,000 pages")
 	if endless := strings.Replace(pdfOf(""), "Kids[3 0 R", "Kids[2 0 R", 1); open(t, "a", endless).Len() != 0 {
 		t.Error("a tree that holds only itself has pages")
 	}
@@ -193,7 +198,7 @@ func BenchmarkPDF(b *testing.B) {
 		for name, in := range map[string]*Input{"first": in.Head(), "whole": in} {
 			b.Run(fmt.Sprintf("%dkB/%s", 10*pages, name), func(b *testing.B) {
 				for b.Loop() {
-					if _, err := renderPDF(b.Context(), in); err != nil {
+					if _, err := For(in)[0].Render(b.Context(), in); err != nil {
 						b.Fatal(err)
 					}
 				}
@@ -204,7 +209,7 @@ func BenchmarkPDF(b *testing.B) {
 
 func TestPDF(t *testing.T) {
 	text := "BT /F 12 Tf 72 700 Td [(Hello)-400(world)] TJ ET q 2 0 0 2 72 686 cm BT /F 6 Tf (ag) Tj 6 0 Td (ain) Tj ET Q"
-	wantDrawn(t, open(t, "a", pdfOf(text, "", text+strings.Repeat(" ", MaxPDFPage-200), strings.Repeat(" ", 2*MaxPDFPage))), `
+	wantDrawn(t, open(t, "a", pdfOf(text, "", text+strings.Repeat(" ", maxPDFPageBytes-200), strings.Repeat(" ", 2*maxPDFPageBytes))), `
 ── Page 1 of 4 ──
 
 Hello world

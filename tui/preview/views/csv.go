@@ -17,11 +17,11 @@ import (
 var csvView = View{Name: "a table", Applies: isCSV, Render: renderCSV, HeadAbove: large}
 
 func isCSV(in *Input) bool {
-	if in.claims("text/csv", "application/csv", "text/tab-separated-values", ".csv", ".tsv", ".tab") {
-		return strings.TrimSpace(in.Text) != "" && !looksLikeJSON(in)
+	if in.IsDeclaredAs("text/csv", "application/csv", "text/tab-separated-values", ".csv", ".tsv", ".tab") {
+		return strings.TrimSpace(in.Text) != "" && !content.LooksLikeJSON(in.Text)
 	}
 	// A few sentences with a comma each resemble CSV too.
-	if !in.resembles("text/csv", "text/tab-separated-values") {
+	if !in.LooksLike("text/csv", "text/tab-separated-values") {
 		return false
 	}
 	_, columns := chooseDelimiter(in.Text)
@@ -38,7 +38,7 @@ func renderCSV(ctx context.Context, in *Input) (*page.Page, error) {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	for line := range strings.Lines(text) {
-		if len(line) > MaxRecord { // before it is split, which takes fifty times its size
+		if len(line) > maxRecord { // before it is split, which takes fifty times its size
 			return nil, errWideTable
 		}
 	}
@@ -47,7 +47,7 @@ func renderCSV(ctx context.Context, in *Input) (*page.Page, error) {
 	sheet.cells = func(row int) []string { return splitRecord(sheet.text(row, row), delimiter) }
 
 	var captions []string
-	reader := newCSVReader(in.reader(ctx, text), delimiter)
+	reader := newCSVReader(in.Reader(ctx, text), delimiter)
 	for {
 		start := int(reader.InputOffset())
 		cells, err := reader.Read()
@@ -65,7 +65,7 @@ func renderCSV(ctx context.Context, in *Input) (*page.Page, error) {
 			return nil, err
 		}
 		switch {
-		case end-start > MaxRecord || len(cells) > MaxColumns:
+		case end-start > maxRecord || len(cells) > maxColumns:
 			return nil, errWideTable
 		case sheet.columns != nil:
 			if err := sheet.add(start, end, cells); err != nil {
@@ -83,7 +83,7 @@ func renderCSV(ctx context.Context, in *Input) (*page.Page, error) {
 		}
 	}
 	if sheet.columns == nil {
-		return nil, ErrDeclined
+		return nil, errDeclined
 	}
 	rendered := sheet.page("Table", captions...)
 	if onlyReturns {
@@ -147,7 +147,7 @@ func chooseDelimiter(text string) (delimiter rune, columns int) {
 	}
 	best := 0
 	for _, candidate := range candidates {
-		reader, records := newCSVReader(strings.NewReader(text[:min(len(text), MaxRecord)]), candidate), map[int]int{}
+		reader, records := newCSVReader(strings.NewReader(text[:min(len(text), maxRecord)]), candidate), map[int]int{}
 		for range sampled {
 			cells, err := reader.Read()
 			if err != nil || len(cells) < 2 {

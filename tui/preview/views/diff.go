@@ -33,7 +33,7 @@ func renderDiff(ctx context.Context, old resource.Part, in *Input) (*page.Page, 
 	before, after, ok := content.Comparable(ctx, old, in.Part)
 	lines := strings.Count(after, "\n") + 1
 	for hunk := range content.Hunks(ctx, before, after) {
-		in.report(hunk.NewStart, lines)
+		in.ReportProgress(hunk.NewStart, lines)
 		w.hunk(hunk)
 	}
 	switch {

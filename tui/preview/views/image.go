@@ -19,12 +19,12 @@ import (
 )
 
 var imageView = View{Name: "an image", Render: renderImage, Applies: func(in *Input) bool {
-	return in.is("image/png", "image/apng", "image/vnd.mozilla.apng", "image/jpeg", "image/gif", "image/webp", "image/bmp")
+	return in.IsBinary("image/png", "image/apng", "image/vnd.mozilla.apng", "image/jpeg", "image/gif", "image/webp", "image/bmp")
 }}
 
 const (
-	// MaxPixels is the size of the largest image that is decoded.
-	MaxPixels = 50_000_000
+	// maxPixels is the size of the largest image that is decoded.
+	maxPixels = 50_000_000
 	// A cell is taken to be of about this many pixels.
 	cellWidth, cellHeight = 8, 16
 	// maxSide keeps sending the picture to the terminal from stalling a frame.
@@ -42,10 +42,10 @@ func renderImage(ctx context.Context, in *Input) (*page.Page, error) {
 		config.Width, config.Height = config.Height, config.Width
 	}
 	dimensions := fmt.Sprintf("%d × %d", config.Width, config.Height)
-	if pixels := int64(config.Width) * int64(config.Height); pixels > MaxPixels || pixels == 0 {
-		return nil, fmt.Errorf("it is %s, and the limit is %d megapixels", dimensions, MaxPixels/1_000_000)
+	if pixels := int64(config.Width) * int64(config.Height); pixels > maxPixels || pixels == 0 {
+		return nil, fmt.Errorf("it is %s, and the limit is %d megapixels", dimensions, maxPixels/1_000_000)
 	}
-	picture, _, err := image.Decode(in.reader(ctx, data))
+	picture, _, err := image.Decode(in.Reader(ctx, data))
 	if err != nil {
 		return nil, err
 	}

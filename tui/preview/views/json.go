@@ -2,8 +2,6 @@ package views
 
 import (
 	"context"
-	"errors"
-	"io"
 	"strings"
 
 	"github.com/mcpview/mcpview/client/content"
@@ -12,24 +10,12 @@ import (
 
 var jsonView = View{Name: "JSON", Applies: isJSON, Render: renderJSON, HeadAbove: large}
 
-func claimsJSON(in *Input) bool {
-	return in.claims("application/json", "text/json", "+json", "application/x-ndjson", "application/ndjson", "application/jsonl",
-		".json", ".jsonl", ".ndjson")
-}
-
+// isJSON believes a label too, so that a syntax error is reported, unless the text is plainly markup.
 func isJSON(in *Input) bool {
-	return looksLikeJSON(in) || claimsJSON(in) && in.Text != "" && !isHTML(in) && !isXML(in)
-}
-
-// looksLikeJSON reports whether the text starts as an object or an array, and has no mistake early on.
-func looksLikeJSON(in *Input) bool {
-	start := in.Text[:min(len(in.Text), 1024)]
-	if !content.StartsAsJSON(start) {
-		return false
+	if content.LooksLikeJSON(in.Text) {
+		return true
 	}
-	_, err := content.CheckJSON(context.Background(), start)
-	syntax, _ := errors.AsType[*content.SyntaxError](err)
-	return err == nil || len(start) < len(in.Text) && syntax != nil && syntax.Reason == io.ErrUnexpectedEOF.Error()
+	return in.Text != "" && content.DeclaresJSON(in.Declared, in.Name) && !isHTML(in) && !isXML(in)
 }
 
 func renderJSON(ctx context.Context, in *Input) (*page.Page, error) {
@@ -42,13 +28,13 @@ func renderJSON(ctx context.Context, in *Input) (*page.Page, error) {
 		if values > 1 {
 			title, summary = "JSON Lines", content.Count(values, "value")
 		}
-		in.report(1, 3)
+		in.ReportProgress(1, 3)
 	}
 	laidOut, err := content.IndentJSON(in.Text)
 	if err != nil {
 		return nil, err
 	}
-	in.report(2, 3)
+	in.ReportProgress(2, 3)
 	rendered := jsonPage(title, laidOut)
 	if summary == "" && rendered.Len() > 1 && rendered.Outline.Depth(0) == 0 {
 		_, summary = rendered.Outline.Close(0)

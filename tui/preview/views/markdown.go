@@ -16,12 +16,12 @@ import (
 )
 
 var markdownView = View{Name: "Markdown", Render: renderMarkdown, HeadAbove: headSize, Applies: func(in *Input) bool {
-	return in.claims("text/markdown", "text/x-markdown", ".md", ".markdown", ".mdx")
+	return in.IsDeclaredAs("text/markdown", "text/x-markdown", ".md", ".markdown", ".mdx")
 }}
 
 const (
-	// MaxFencedCode is how many bytes of a document's code blocks are highlighted.
-	MaxFencedCode = 200_000
+	// maxFencedCode is how many bytes of a document's code blocks are highlighted.
+	maxFencedCode = 200_000
 	// maxTraced is the size up to which the source lines of each row are kept.
 	maxTraced = 2_000_000
 )
@@ -39,7 +39,7 @@ type markdown struct {
 }
 
 func renderMarkdown(ctx context.Context, in *Input) (*page.Page, error) {
-	m := &markdown{prose: newProse(ctx, in), codeBudget: MaxFencedCode}
+	m := &markdown{prose: newProse(ctx, in), codeBudget: maxFencedCode}
 	if in.Partial {
 		m.codeBudget = 4 << 10
 	}
@@ -62,7 +62,7 @@ func renderMarkdown(ctx context.Context, in *Input) (*page.Page, error) {
 		if m.base += len(section); len(in.Text) > maxTraced {
 			m.origins = m.origins[:0]
 		}
-		in.report(m.base, len(in.Text))
+		in.ReportProgress(m.base, len(in.Text))
 	}
 	rendered := m.page("Markdown")
 	if len(m.origins) > 0 {
@@ -314,14 +314,5 @@ func (m *markdown) words(node *ast.Text, look page.Look, write func(string, page
 		m.endRow()
 	case node.SoftLineBreak():
 		write(" ", look)
-	}
-}
-
-// writeTarget says where a link leads, unless that is within the document or is the data itself.
-func writeTarget(target string, write func(string, page.Look)) {
-	if target != "" && target[0] != '#' && !strings.HasPrefix(target, "data:") {
-		write(" (", page.Muted)
-		write(oneLine(target), page.Target)
-		write(")", page.Muted)
 	}
 }

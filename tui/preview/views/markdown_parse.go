@@ -16,9 +16,9 @@ import (
 )
 
 // A syntax tree takes many times the memory of its text, so a document longer than
-// parsedWhole is parsed in sections of about sectionSize. MaxMarkdownBlock is
+// parsedWhole is parsed in sections of about sectionSize. maxMarkdownBlock is
 // how long one may get for want of a place to end it.
-const parsedWhole, sectionSize, MaxMarkdownBlock = 256 << 10, 32 << 10, 1 << 20
+const parsedWhole, sectionSize, maxMarkdownBlock = 256 << 10, 32 << 10, 1 << 20
 
 // nextSection returns the start of source, up to an unindented line that follows an empty one outside fenced code.
 func nextSection(source string) (string, error) {
@@ -30,8 +30,8 @@ func nextSection(source string) (string, error) {
 		if end > sectionSize && fence == "" && afterEmpty && line[0] > ' ' {
 			break
 		}
-		if end += len(line); end > MaxMarkdownBlock {
-			return "", fmt.Errorf("a block is longer than %d MiB", MaxMarkdownBlock>>20)
+		if end += len(line); end > maxMarkdownBlock {
+			return "", fmt.Errorf("a block is longer than %d MiB", maxMarkdownBlock>>20)
 		}
 		trimmed := strings.TrimSpace(line)
 		switch afterEmpty = trimmed == ""; {

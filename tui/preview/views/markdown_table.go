@@ -10,18 +10,15 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/document"
 )
 
-const (
-	// maxTableCells is how many cells of Markdown or HTML are held at once. Each takes hundreds of bytes.
-	maxTableCells = 150_000
-	// maxEscapedPipes bounds work that goldmark does for every pair of them, and that cannot be stopped.
-	maxEscapedPipes = 10_000
-)
+// maxEscapedPipes bounds work that goldmark does for every pair of them, and that cannot be stopped.
+const maxEscapedPipes = 10_000
 
 var (
-	errManyColumns = fmt.Errorf("a table has more than %d columns", MaxColumns)
-	errManyCells   = fmt.Errorf("its tables have more than %s cells", content.Number(maxTableCells))
+	errManyColumns = fmt.Errorf("a table has more than %d columns", maxColumns)
+	errManyCells   = fmt.Errorf("its tables have more than %s cells", content.Number(document.MaxTableCells))
 	errManyPipes   = fmt.Errorf("its tables have more than %s escaped pipes", content.Number(maxEscapedPipes))
 )
 
@@ -46,9 +43,9 @@ func (w *tableWatch) Transform(paragraph *ast.Paragraph, reader text.Reader, _ p
 		}
 	}
 	switch {
-	case columns > MaxColumns:
+	case columns > maxColumns:
 		interruptOn(errManyColumns)
-	case w.cells > maxTableCells:
+	case w.cells > document.MaxTableCells:
 		interruptOn(errManyCells)
 	case w.escapedPipes > maxEscapedPipes:
 		interruptOn(errManyPipes)

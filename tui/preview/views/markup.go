@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
@@ -21,14 +22,15 @@ var (
 	htmlView = View{Name: "indented HTML", Applies: isHTML, Render: renderHTML, HeadAbove: large}
 )
 
-func isHTML(in *Input) bool {
-	return in.claims("text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml") && in.Text != "" || in.resembles("text/html")
-}
+func isHTML(in *Input) bool { return document.IsHTML(&in.File) }
 
 func isXML(in *Input) bool {
 	start := skipSpace(in.Text)
-	return strings.HasPrefix(start, "<") && !isHTML(in) && (in.claims("text/xml", "application/xml", "+xml", ".xml", ".svg") ||
-		in.Language.Name() == "XML" || strings.HasPrefix(start, "<?xml") && in.resembles(in.Sniffed) || in.resembles("image/svg+xml"))
+	if !strings.HasPrefix(start, "<") || isHTML(in) {
+		return false
+	}
+	declared := in.IsDeclaredAs("text/xml", "application/xml", "+xml", ".xml", ".svg") || in.Language.Name() == "XML"
+	return declared || strings.HasPrefix(start, "<?xml") && !in.IsCode || in.LooksLike("image/svg+xml")
 }
 
 // indenter puts each tag on a line of its own, spelt as in the source. An
@@ -133,7 +135,7 @@ func (w *indenter) page(title, source string) *page.Page {
 }
 
 func renderXML(ctx context.Context, in *Input) (*page.Page, error) {
-	decoder, w := xml.NewDecoder(in.reader(ctx, in.Text)), newIndenter(in.Text)
+	decoder, w := xml.NewDecoder(in.Reader(ctx, in.Text)), newIndenter(in.Text)
 	decoder.Strict = false                                                                         // entities are shown, never looked up
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil } // it is decoded already
 	for w.err() == nil {
@@ -169,20 +171,8 @@ func renderXML(ctx context.Context, in *Input) (*page.Page, error) {
 	return nil, w.err()
 }
 
-var (
-	voidElements = []atom.Atom{
-		atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta,
-		atom.Param, atom.Source, atom.Track, atom.Wbr,
-	}
-	// closedBy says which open elements a start tag ends, where HTML lets the end tag be left out.
-	closedBy = map[atom.Atom][]string{
-		atom.P: {"p"}, atom.Li: {"p", "li"}, atom.Dt: {"p", "dt", "dd"}, atom.Dd: {"p", "dt", "dd"}, atom.Option: {"option"},
-		atom.Td: {"p", "td", "th"}, atom.Th: {"p", "td", "th"}, atom.Tr: {"p", "td", "th", "tr"},
-	}
-)
-
 func renderHTML(ctx context.Context, in *Input) (*page.Page, error) {
-	tokens, w, at := html.NewTokenizer(in.reader(ctx, in.Text)), newIndenter(in.Text), 0
+	tokens, w, at := html.NewTokenizer(in.Reader(ctx, in.Text)), newIndenter(in.Text), 0
 	for w.err() == nil {
 		kind := tokens.Next()
 		piece := in.Text[at : at+len(tokens.Raw())]
@@ -194,8 +184,8 @@ func renderHTML(ctx context.Context, in *Input) (*page.Page, error) {
 			return w.page("HTML · indented", in.Text), ctx.Err()
 		case kind == html.TextToken:
 			w.characters(piece)
-		case kind == html.StartTagToken && !slices.Contains(voidElements, element):
-			for len(w.open) > 0 && slices.Contains(closedBy[element], w.open[len(w.open)-1]) {
+		case kind == html.StartTagToken && !document.IsVoidElement(element):
+			for len(w.open) > 0 && document.ImpliesEndTag(element, w.open[len(w.open)-1]) {
 				w.end(len(w.open)-1, "")
 			}
 			w.start(string(name), piece)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
@@ -204,4 +205,13 @@ func (p *prose) table(rows [][]*page.Builder, alignments []alignment, written fu
 func (p *prose) page(title string) *page.Page {
 	p.endRow()
 	return &page.Page{Title: title, Body: p.out.Text(), Prose: true, Fitted: p.fitted}
+}
+
+// writeTarget says where a link leads, if that is outside the document.
+func writeTarget(target string, write func(string, page.Look)) {
+	if document.IsExternalLink(target) {
+		write(" (", page.Muted)
+		write(oneLine(target), page.Target)
+		write(")", page.Muted)
+	}
 }

@@ -13,10 +13,10 @@ import (
 // An array of flat objects opens as a table. JSON Lines of them open laid out, and have the table next.
 var (
 	recordsView = View{Name: "a table of objects", Render: renderRecords, HeadAbove: large, Applies: func(in *Input) bool {
-		return looksLikeJSON(in) && strings.HasPrefix(skipSpace(in.Text), "[") && strings.HasPrefix(skipSpace(skipSpace(in.Text)[1:]), "{")
+		return content.LooksLikeJSON(in.Text) && strings.HasPrefix(skipSpace(in.Text), "[") && strings.HasPrefix(skipSpace(skipSpace(in.Text)[1:]), "{")
 	}}
 	recordLinesView = View{Name: "a table of lines", Render: renderRecords, HeadAbove: large, Applies: func(in *Input) bool {
-		return looksLikeJSON(in) && strings.HasPrefix(in.Text, "{") && strings.Contains(in.Head().Text, "\n{")
+		return content.LooksLikeJSON(in.Text) && strings.HasPrefix(in.Text, "{") && strings.Contains(in.Head().Text, "\n{")
 	}}
 )
 
@@ -47,19 +47,19 @@ func renderRecords(ctx context.Context, in *Input) (*page.Page, error) {
 			break
 		}
 		if !flat || t.add(start, len(in.Text)-len(rest), cells) != nil {
-			return nil, ErrDeclined
+			return nil, errDeclined
 		}
-		in.report(start, len(in.Text))
+		in.ReportProgress(start, len(in.Text))
 	}
 	if inArray {
 		rest = skipSpace(strings.TrimPrefix(rest, "]"))
 	}
 	if rest != "" || t.rows == 0 || len(t.columns) == 0 {
-		return nil, ErrDeclined
+		return nil, errDeclined
 	}
 	if !in.Partial {
 		if _, err := content.CheckJSON(ctx, in.Text); err != nil {
-			return nil, ErrDeclined // the JSON view says what is wrong
+			return nil, errDeclined // the JSON view says what is wrong
 		}
 	}
 	return t.page("Table"), nil
@@ -75,7 +75,7 @@ func (t *objectTable) read(text string, cells []string) (_ []string, rest string
 		text = text[len(token):]
 		return token
 	}
-	var seen [MaxColumns]bool
+	var seen [maxColumns]bool
 	for separator := next(); separator != "}"; separator = next() {
 		key := next()
 		if key == "}" {
@@ -91,7 +91,7 @@ func (t *objectTable) read(text string, cells []string) (_ []string, rest string
 			t.columnOf[key] = i
 			t.addColumn(unquote(key))
 		}
-		if i >= MaxColumns || seen[i] {
+		if i >= maxColumns || seen[i] {
 			return nil, text, false
 		}
 		for len(cells) <= i {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/preview/page"
 	"github.com/mcpview/mcpview/tui/preview/syntax"
 )
@@ -13,7 +14,7 @@ var Source = View{Name: "source", Applies: func(in *Input) bool { return in.IsTe
 
 func renderSource(_ context.Context, in *Input) (*page.Page, error) {
 	language := in.Language
-	if !language.Known() && looksLikeJSON(in) {
+	if !language.Known() && content.LooksLikeJSON(in.Text) {
 		language = syntax.Named("json")
 	}
 	body, lazy := syntax.Body(language, in.Text)

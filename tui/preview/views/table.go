@@ -6,18 +6,19 @@ import (
 	"sync/atomic"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
 const (
-	// MaxColumns and MaxRecord, in bytes, bound the work of drawing a table's row.
-	MaxColumns, MaxRecord = 500, 64 << 10
+	// maxColumns and maxRecord, which is in bytes, bound the work of drawing a table's row.
+	maxColumns, maxRecord = document.MaxColumns, 64 << 10
 	// maxCell is the width past which a cell is shortened, unless it ends its row.
 	maxCell   = 48
 	columnGap = " │ "
 )
 
-var errWideTable = fmt.Errorf("a row has more than %d columns or %d KiB", MaxColumns, MaxRecord>>10)
+var errWideTable = fmt.Errorf("a row has more than %d columns or %d KiB", maxColumns, maxRecord>>10)
 
 type column struct {
 	name        string
@@ -179,7 +180,7 @@ type records struct {
 
 // add admits the record at source[start:end].
 func (r *records) add(start, end int, cells []string) error {
-	if end-start > MaxRecord || len(cells) > MaxColumns {
+	if end-start > maxRecord || len(cells) > maxColumns {
 		return errWideTable
 	}
 	r.starts, r.end = append(r.starts, uint32(start)), end

@@ -38,9 +38,9 @@ a             │ b │ c │
 }
 
 func TestTableLimits(t *testing.T) {
-	wantWarning(t, open(t, "a.csv", strings.Repeat("a,", MaxColumns-1)+"a\n"+strings.Repeat("x", MaxRecord-1)), "")
-	wantWarning(t, open(t, "a.csv", strings.Repeat("a,", 4*MaxColumns)), "more than 500 columns")
-	wantWarning(t, open(t, "a.csv", "a,b\n"+strings.Repeat("x", 4*MaxRecord)), "64 KiB")
+	wantWarning(t, open(t, "a.csv", strings.Repeat("a,", maxColumns-1)+"a\n"+strings.Repeat("x", maxRecord-1)), "")
+	wantWarning(t, open(t, "a.csv", strings.Repeat("a,", 4*maxColumns)), "more than 500 columns")
+	wantWarning(t, open(t, "a.csv", "a,b\n"+strings.Repeat("x", 4*maxRecord)), "64 KiB")
 }
 
 func TestTableOfObjects(t *testing.T) {
@@ -91,8 +91,8 @@ func TestLongMarkdownIsNotCutInsideCode(t *testing.T) {
 	if p := open(t, "a.md", "```\n"+code+"```\n\n*end*"); strings.Contains(drawn(p), "━") || p.Line(p.Len()-1) != "end" {
 		t.Error("the code was read as Markdown")
 	}
-	wantWarning(t, open(t, "a.md", strings.Repeat("x", MaxMarkdownBlock)), "")
-	wantWarning(t, open(t, "a.md", strings.Repeat("x", 3*MaxMarkdownBlock)), "longer than 1 MiB")
+	wantWarning(t, open(t, "a.md", strings.Repeat("x", maxMarkdownBlock)), "")
+	wantWarning(t, open(t, "a.md", strings.Repeat("x", 3*maxMarkdownBlock)), "longer than 1 MiB")
 }
 
 func TestXMLKeepsItsSpelling(t *testing.T) {

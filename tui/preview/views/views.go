@@ -12,33 +12,34 @@ import (
 
 // all lists the views in the order in which they are offered. The first that applies is the default.
 func all() []View {
-	return []View{
+	views := []View{
 		conversationView,
 		linkView,
 		imageView,
-		pdfView,
-		gzipView,
-		zipView,
-		tarView,
+		gzipView(),
 		recordsView,
 		jsonView,
 		recordLinesView,
 		csvView,
 		markdownView,
-		readableView,
+	}
+	views = append(views, documentViews()...)
+	return append(views,
+		zipView,
+		tarView,
 		htmlView,
 		xmlView,
 		Source,
 		hexView,
 		wireView,
-	}
+	)
 }
 
 // View is one way to show content.
 type View struct {
 	// Name is unique, and completes "Not shown as ...".
 	Name string
-	// Applies takes a quick look; Render may still return ErrDeclined.
+	// Applies takes a quick look; Render may still return errDeclined.
 	Applies func(*Input) bool
 	// Render runs in the background. It should return soon after ctx ends.
 	Render func(context.Context, *Input) (*page.Page, error)
@@ -50,11 +51,11 @@ type View struct {
 // large is the HeadAbove of views whose cost goes with the size of their text.
 const large = 128 << 10
 
-// ErrDeclined says that content is sound, but not of the shape that a view shows.
-var ErrDeclined = errors.New("the content is of another shape")
+// errDeclined says that content is sound, but not of the shape that a view shows.
+var errDeclined = errors.New("the content is of another shape")
 
-// Timeout is how long a view may take.
-const Timeout = 30 * time.Second
+// renderTimeout is how long a view may take.
+const renderTimeout = 30 * time.Second
 
 // For returns the views that apply. There is always one.
 func For(in *Input) []View {
@@ -69,7 +70,7 @@ func For(in *Input) []View {
 
 // Run renders a view, turning a panic or a time-out into an error.
 func (v View) Run(ctx context.Context, in *Input) (*page.Page, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, Timeout, fmt.Errorf("it took more than %v", Timeout))
+	ctx, cancel := context.WithTimeoutCause(ctx, renderTimeout, fmt.Errorf("it took more than %v", renderTimeout))
 	defer cancel()
 	var (
 		rendered *page.Page
@@ -105,7 +106,7 @@ func Choose(ctx context.Context, in *Input, views []View) (*page.Page, View) {
 		if err == nil {
 			return rendered, view
 		}
-		if !errors.Is(err, ErrDeclined) {
+		if !errors.Is(err, errDeclined) {
 			warning = fmt.Sprintf("Not shown as %s: %v", view.Name, err)
 			break
 		}

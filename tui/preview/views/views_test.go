@@ -8,12 +8,14 @@ import (
 	"testing/synctest"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
 func input(name, mimeType, data string) *Input {
-	return NewInput(resource.Part{URI: "test://x/" + name, MIMEType: mimeType, Data: data, Blob: true}, "", Setting{Width: 30, Height: 10})
+	part := resource.Part{URI: "test://x/" + name, MIMEType: mimeType, Data: data, Blob: true}
+	return NewInput(document.NewFile(part, ""), Options{Width: 30, Height: 10})
 }
 
 // open renders a file in its default view.

@@ -1,4 +1,4 @@
-package views
+package document
 
 import (
 	"math"
@@ -151,7 +151,7 @@ func (w *pdfWriter) startLine(right, up float64) {
 }
 
 func (w *pdfWriter) show(codes string) {
-	if codes == "" || w.font == nil || w.out.Len() > MaxPDFPage {
+	if codes == "" || w.font == nil || w.out.Len() > maxPDFPageBytes {
 		return
 	}
 	text := w.font.encoding.Decode(codes)

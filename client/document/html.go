@@ -1,0 +1,265 @@
+package document
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/mcpview/mcpview/client/content"
+)
+
+var htmlFormat = Format{Name: "HTML", Matches: IsHTML, Convert: convertHTML}
+
+// IsHTML reports whether a file is declared as HTML, or looks like it.
+func IsHTML(file *File) bool {
+	declared := file.IsDeclaredAs("text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml")
+	return declared && file.Text != "" || file.LooksLike("text/html")
+}
+
+// htmlConverter writes the text of a document as its tags arrive, without building its tree.
+type htmlConverter struct {
+	out Writer
+	// open has the elements that have not ended, outermost first, after one that stands for the document.
+	open []htmlElement
+	// pendingSpace is set when white space has been seen since the last word.
+	pendingSpace bool
+	// midLine is set once the line has text, and newParagraph until the paragraph has.
+	midLine, newParagraph bool
+
+	// table has the rows that have been collected, and tableSize counts them and their cells.
+	table     [][]Cell
+	tableSize int
+	// cell, if set, is the cell of table that takes the text.
+	cell *Cell
+}
+
+type htmlElement struct {
+	name  atom.Atom
+	style Style
+	href  string // of a link
+	items int    // of a list, so far
+}
+
+func convertHTML(ctx context.Context, file *File, out Writer) (Result, error) {
+	c := &htmlConverter{out: out, open: []htmlElement{{}}}
+	tokens := html.NewTokenizer(file.Reader(ctx, file.Text))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		switch token := tokens.Token(); kind {
+		case html.TextToken:
+			c.text(token.Data)
+		case html.StartTagToken, html.SelfClosingTagToken:
+			c.start(token)
+			if kind == html.SelfClosingTagToken || IsVoidElement(token.DataAtom) {
+				c.end(token.DataAtom)
+			}
+		case html.EndTagToken:
+			c.end(token.DataAtom)
+		}
+		if len(c.open) > content.MaxDepth {
+			return Result{}, content.ErrTooDeep
+		}
+		if err := out.Err(); err != nil {
+			return Result{}, err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
+	c.flushTable()
+	return Result{}, out.Err()
+}
+
+func (c *htmlConverter) innermost() *htmlElement { return &c.open[len(c.open)-1] }
+
+func (c *htmlConverter) isInside(names ...atom.Atom) bool {
+	return slices.ContainsFunc(c.open[1:], func(e htmlElement) bool { return slices.Contains(names, e.name) })
+}
+
+// write adds text to the open cell, or else to the current line.
+func (c *htmlConverter) write(text string, style Style) {
+	if c.cell != nil {
+		*c.cell = append(*c.cell, Span{text, style})
+		return
+	}
+	c.out.Text(Span{text, style})
+	c.midLine, c.newParagraph = true, false
+}
+
+// followsText reports whether the open cell, or else the current line, has text already.
+func (c *htmlConverter) followsText() bool {
+	if c.cell != nil {
+		return len(*c.cell) > 0
+	}
+	return c.midLine
+}
+
+func (c *htmlConverter) endLine() {
+	c.out.EndLine()
+	c.midLine = false
+}
+
+func (c *htmlConverter) text(text string) {
+	switch {
+	case text == "" || c.isInside(hiddenElements...):
+	case c.cell == nil && c.isInside(atom.Pre):
+		c.preformatted(text)
+	default:
+		c.words(text)
+	}
+}
+
+func (c *htmlConverter) preformatted(text string) {
+	if c.newParagraph {
+		text = strings.TrimPrefix(text, "\n") // HTML ignores a line end right after <pre>
+	}
+	for line := range strings.Lines(text) {
+		if c.out.Err() != nil {
+			return
+		}
+		line, ended := strings.CutSuffix(line, "\n")
+		c.write(line, c.innermost().style)
+		if ended {
+			c.endLine()
+		}
+	}
+}
+
+// words writes text with each run of white space as one space.
+func (c *htmlConverter) words(text string) {
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n\f\r", r) })
+	if len(words) > 0 {
+		if (c.pendingSpace || text[0] <= ' ') && c.followsText() {
+			c.write(" ", Style{})
+		}
+		c.write(strings.Join(words, " "), c.innermost().style)
+	}
+	c.pendingSpace = text[len(text)-1] <= ' '
+}
+
+// breakAt ends the line or the paragraph, if the element that starts or ends here calls for it.
+func (c *htmlConverter) breakAt(name atom.Atom) {
+	isList := name == atom.Ul || name == atom.Ol
+	isParagraph := isList && !c.isInside(atom.Li) || slices.Contains(paragraphElements, name) || headingLevel(name) > 0
+	switch {
+	case !isList && !isParagraph && !slices.Contains(lineElements, name):
+	case c.cell != nil:
+		c.pendingSpace = true
+	case isParagraph:
+		c.out.EndParagraph()
+		c.midLine, c.newParagraph = false, true
+	default:
+		c.endLine()
+	}
+}
+
+func attribute(token html.Token, name string) string {
+	if i := slices.IndexFunc(token.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
+		return token.Attr[i].Val
+	}
+	return ""
+}
+
+func (c *htmlConverter) start(token html.Token) {
+	name := token.DataAtom
+	for ImpliesEndTag(name, c.innermost().name.String()) {
+		c.end(c.innermost().name)
+	}
+	if name == atom.Table {
+		c.flushTable() // a table inside another is for layout, and is written after it
+	}
+	c.breakAt(name)
+	parent := c.innermost()
+	opened := htmlElement{name: name, style: styleInside(name, parent.style)}
+	switch name {
+	case atom.A:
+		opened.href = attribute(token, "href")
+		if opened.href != "" {
+			opened.style.Role = Link
+		}
+	case atom.Img:
+		if alt := attribute(token, "alt"); alt != "" {
+			c.text(" [image: " + alt + "] ")
+		}
+	case atom.Hr:
+		c.out.Rule()
+		c.midLine = false
+	case atom.Blockquote:
+		c.out.Indent(Block{Kind: Quote})
+	case atom.Dd, atom.Pre:
+		c.out.Indent(Block{Kind: Indented})
+	case atom.Li:
+		parent.items++
+		if parent.name == atom.Ol {
+			c.out.Indent(Block{Kind: NumberedItem, Number: parent.items})
+		} else {
+			c.out.Indent(Block{Kind: BulletItem})
+		}
+	case atom.Tr:
+		c.startRow()
+	case atom.Td, atom.Th:
+		c.startCell()
+	}
+	c.open = append(c.open, opened)
+}
+
+// end closes the innermost open element of a name, and all inside it.
+func (c *htmlConverter) end(name atom.Atom) {
+	if !c.isInside(name) {
+		return
+	}
+	for c.innermost().name != name {
+		c.closeInnermost()
+	}
+	c.closeInnermost()
+}
+
+func (c *htmlConverter) closeInnermost() {
+	closed := *c.innermost()
+	c.open = c.open[:len(c.open)-1]
+	switch closed.name {
+	case atom.A:
+		if IsExternalLink(closed.href) {
+			c.write(closed.href, Style{Role: LinkTarget})
+		}
+	case atom.Blockquote, atom.Dd, atom.Pre, atom.Li:
+		c.out.Outdent()
+	case atom.Td, atom.Th:
+		c.cell = nil
+	case atom.Table:
+		c.flushTable()
+	}
+	if level := headingLevel(closed.name); level > 0 && c.cell == nil {
+		c.out.EndHeading(level)
+	}
+	c.breakAt(closed.name)
+}
+
+func (c *htmlConverter) startRow() {
+	if c.tableSize > MaxTableCells {
+		c.flushTable() // the rest is written as another table
+	}
+	c.table = append(c.table, nil)
+	c.tableSize++
+}
+
+func (c *htmlConverter) startCell() {
+	last := len(c.table) - 1
+	if last < 0 || len(c.table[last]) == MaxColumns {
+		return
+	}
+	row := append(c.table[last], nil)
+	c.table[last], c.cell = row, &row[len(row)-1]
+	c.tableSize++
+}
+
+func (c *htmlConverter) flushTable() {
+	rows := slices.DeleteFunc(c.table, func(row []Cell) bool { return len(row) == 0 })
+	c.table, c.cell, c.tableSize = nil, nil, 0
+	if len(rows) > 0 {
+		c.endLine()
+		c.out.Table(rows)
+	}
+}

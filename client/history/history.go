@@ -1,0 +1,136 @@
+// Package history keeps past versions of resources in bounded memory, for the preview and for watch --diff.
+//
+// A version is a *resource.Reading, which is never changed, so a version can be told by its pointer. When a limit
+// is passed, the oldest versions of the key that was added to longest ago go first.
+package history
+
+import (
+	"bytes"
+	"container/list"
+	"slices"
+
+	"github.com/mcpview/mcpview/client/resource"
+)
+
+// Limits bound a History. Each must be above 0.
+type Limits struct {
+	// Bytes bounds all versions together, apart from those that Pin protects.
+	Bytes int
+	// Versions bounds the versions of one key, and Keys the number of keys.
+	Versions, Keys int
+}
+
+// pinnedVersions is enough for a diff.
+const pinnedVersions = 2
+
+// History holds versions by a key of the caller's choice. It is not safe for concurrent use.
+type History struct {
+	limits Limits
+	recent list.List // of *entry, the least recent first
+	byKey  map[string]*list.Element
+	bytes  int
+	pinned string
+}
+
+// entry has at least one version. The oldest is first.
+type entry struct {
+	key      string
+	versions []*resource.Reading
+}
+
+// New returns an empty History.
+func New(limits Limits) *History {
+	return &History{limits: limits, byKey: map[string]*list.Element{}}
+}
+
+// Pin keeps the newest two versions of a key however large they are, until another key is pinned.
+func (h *History) Pin(key string) { h.pinned = key }
+
+// Bytes is the size of all that is kept.
+func (h *History) Bytes() int { return h.bytes }
+
+// Versions returns a key's versions, oldest first. The slice must not be changed, and is valid until the next Add.
+func (h *History) Versions(key string) []*resource.Reading {
+	if element := h.byKey[key]; element != nil {
+		return element.Value.(*entry).versions
+	}
+	return nil
+}
+
+// Newest returns a key's newest version, or nil.
+func (h *History) Newest(key string) *resource.Reading {
+	if versions := h.Versions(key); len(versions) > 0 {
+		return versions[len(versions)-1]
+	}
+	return nil
+}
+
+// Before returns the version that came before another, or nil.
+func (h *History) Before(key string, version *resource.Reading) *resource.Reading {
+	versions := h.Versions(key)
+	if i := slices.Index(versions, version); i > 0 {
+		return versions[i-1]
+	}
+	return nil
+}
+
+// Add makes a reading a key's newest version, unless the newest has the same content.
+func (h *History) Add(key string, reading *resource.Reading) {
+	isNew := !isSameVersion(h.Newest(key), reading)
+	if h.byKey[key] == nil {
+		h.byKey[key] = h.recent.PushBack(&entry{key: key})
+	}
+	h.recent.MoveToBack(h.byKey[key])
+	e := h.byKey[key].Value.(*entry)
+	if isNew {
+		e.versions = append(e.versions, reading)
+		h.bytes += sizeOf(reading)
+	}
+	if len(e.versions) > h.limits.Versions {
+		h.dropOldest(e)
+	}
+	h.trim()
+}
+
+// Remove forgets a key.
+func (h *History) Remove(key string) {
+	for h.byKey[key] != nil {
+		h.dropOldest(h.byKey[key].Value.(*entry))
+	}
+}
+
+// isSameVersion also compares what a tool's result has besides its parts.
+func isSameVersion(a, b *resource.Reading) bool {
+	return a.SameContent(b) && a.IsError == b.IsError && bytes.Equal(a.Structured, b.Structured)
+}
+
+func sizeOf(version *resource.Reading) int { return version.Size() + len(version.Structured) }
+
+func (h *History) dropOldest(e *entry) {
+	h.bytes -= sizeOf(e.versions[0])
+	e.versions = slices.Delete(e.versions, 0, 1)
+	if len(e.versions) == 0 {
+		h.recent.Remove(h.byKey[e.key])
+		delete(h.byKey, e.key)
+	}
+}
+
+// trim drops versions until the limits on bytes and keys hold.
+func (h *History) trim() {
+	maxBytes, pinned := h.limits.Bytes, h.Versions(h.pinned)
+	for _, version := range pinned[max(len(pinned)-pinnedVersions, 0):] {
+		maxBytes += sizeOf(version)
+	}
+	element := h.recent.Front()
+	for element != nil && (h.bytes > maxBytes || h.recent.Len() > h.limits.Keys) {
+		e := element.Value.(*entry)
+		if e.key == h.pinned && (len(e.versions) <= pinnedVersions || h.bytes <= maxBytes) {
+			element = element.Next()
+			continue
+		}
+		if len(e.versions) == 1 {
+			element = element.Next() // the entry is about to leave the list
+		}
+		h.dropOldest(e)
+	}
+}

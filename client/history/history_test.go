@@ -1,0 +1,73 @@
+package history
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/mcpview/mcpview/client/resource"
+)
+
+func reading(text string) *resource.Reading {
+	return &resource.Reading{Parts: []resource.Part{{Data: text}}}
+}
+
+func add(h *History, key string, texts ...string) {
+	for _, text := range texts {
+		h.Add(key, reading(text))
+	}
+}
+
+func wantVersions(t *testing.T, h *History, key string, want ...string) {
+	t.Helper()
+	var got []string
+	for _, version := range h.Versions(key) {
+		got = append(got, version.Parts[0].Data)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%s has versions %q, want %q", key, got, want)
+	}
+}
+
+func TestOnlyAChangeIsANewVersion(t *testing.T) {
+	h := New(Limits{Bytes: 100, Versions: 10, Keys: 10})
+	add(h, "a", "1", "1", "2", "1")
+	wantVersions(t, h, "a", "1", "2", "1")
+
+	structured, failed := reading("1"), reading("1")
+	structured.Structured, failed.IsError = []byte("{}"), true
+	add(h, "tool", "1")
+	h.Add("tool", structured)
+	h.Add("tool", failed)
+	if h.Newest("tool") != failed || h.Before("tool", failed) != structured {
+		t.Error("a result that differs only outside its parts was not kept")
+	}
+}
+
+func TestTheLeastRecentGoFirst(t *testing.T) {
+	h := New(Limits{Bytes: 8, Versions: 3, Keys: 2})
+	add(h, "a", "a1", "a2", "a3", "a4")
+	wantVersions(t, h, "a", "a2", "a3", "a4")
+	add(h, "b", "b1", "b2")
+	wantVersions(t, h, "a", "a3", "a4")
+	add(h, "a", "a4")
+	add(h, "c", "")
+	wantVersions(t, h, "b")
+	wantVersions(t, h, "a", "a3", "a4")
+	h.Remove("a")
+	if h.Bytes() != 0 || h.Newest("a") != nil {
+		t.Errorf("%d bytes are left", h.Bytes())
+	}
+}
+
+func TestThePinnedKeyKeepsTwoVersionsOfAnySize(t *testing.T) {
+	h := New(Limits{Bytes: 4, Versions: 10, Keys: 2})
+	h.Pin("shown")
+	add(h, "shown", "first", "second", "third")
+	add(h, "large", "too large")
+	add(h, "a", "1")
+	add(h, "b", "2")
+	wantVersions(t, h, "shown", "second", "third")
+	wantVersions(t, h, "large")
+	wantVersions(t, h, "a")
+	wantVersions(t, h, "b", "2")
+}
