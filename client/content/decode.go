@@ -52,8 +52,9 @@ func readsAsText(data string) bool {
 			odd += 4
 		}
 	}
-	// A stray zero, as exports and crashes leave, is forgiven only in what is otherwise clean.
-	if zeros := strings.Count(data, "\x00"); zeros > 0 && (zeros*100 > len(data) || odd*20 > len(start) || !utf8.ValidString(data)) {
+	// Exports and crashes leave stray NULs. A few are allowed, if the text is otherwise clean.
+	zeros := strings.Count(data, "\x00")
+	if zeros > 0 && (zeros*100 > len(data) || odd*20 > len(start) || !utf8.ValidString(data)) {
 		return false
 	}
 	return odd*5 <= len(start)*2 && !strings.HasPrefix(data, "%PDF-")

@@ -42,7 +42,9 @@ func TestTextIsNotDecodedTwice(t *testing.T) {
 }
 
 func TestSniff(t *testing.T) {
-	for data, want := range map[string]string{"GIF89a\x01\x00": "image/gif", `{"a":1}`: "application/json", "hello": "text/plain"} {
+	for data, want := range map[string]string{
+		"GIF89a\x01\x00": "image/gif", `{"a":1}`: "application/json", "hello": "text/plain",
+	} {
 		if got := Sniff(data); got != want {
 			t.Errorf("Sniff(%q) = %q", data, got)
 		}

@@ -38,8 +38,8 @@ func Comparable(ctx context.Context, old, new resource.Part) (before, after stri
 		return "", "", false
 	}
 	if StartsAsJSON(before) || StartsAsJSON(after) {
-		laidBefore, errBefore := LayOutJSON(ctx, before)
-		laidAfter, errAfter := LayOutJSON(ctx, after)
+		laidBefore, errBefore := layOutJSON(ctx, before)
+		laidAfter, errAfter := layOutJSON(ctx, after)
 		if errBefore == nil && errAfter == nil && laidBefore != laidAfter {
 			return laidBefore, laidAfter, true
 		}
@@ -57,7 +57,9 @@ type Hunk struct {
 
 // Header is the hunk's "@@" line.
 func (h Hunk) Header() string {
-	return fmt.Sprintf("@@ -%d,%d +%d,%d @@", h.OldStart+min(h.OldLines, 1), h.OldLines, h.NewStart+min(h.NewLines, 1), h.NewLines)
+	// Lines count from 1, but a side without lines names the line before it.
+	oldFirst, newFirst := h.OldStart+min(h.OldLines, 1), h.NewStart+min(h.NewLines, 1)
+	return fmt.Sprintf("@@ -%d,%d +%d,%d @@", oldFirst, h.OldLines, newFirst, h.NewLines)
 }
 
 const (
@@ -78,7 +80,7 @@ func Hunks(ctx context.Context, old, new string) iter.Seq[Hunk] {
 			skipped := strings.Count(old[:same], "\n")
 			old, new, oldLine, newLine = old[same:], new[same:], oldLine+skipped, newLine+skipped
 
-			hunks := settledHunks(old, new, window)
+			hunks := completeHunks(old, new, window)
 			if len(hunks) == 0 {
 				window *= 4
 				continue
@@ -92,7 +94,8 @@ func Hunks(ctx context.Context, old, new string) iter.Seq[Hunk] {
 			}
 			last := hunks[len(hunks)-1]
 			oldDone, newDone := last.OldStart+last.OldLines, last.NewStart+last.NewLines
-			old, new, oldLine, newLine = AfterLines(old, oldDone), AfterLines(new, newDone), oldLine+oldDone, newLine+newDone
+			old, new = AfterLines(old, oldDone), AfterLines(new, newDone)
+			oldLine, newLine = oldLine+oldDone, newLine+newDone
 			window = diffWindow
 		}
 	}
@@ -126,7 +129,8 @@ func CommonSuffix(a, b string) int {
 func sharedStart(old, new string) int {
 	end := CommonPrefix(old, new)
 	for range contextLines + 1 {
-		if end = strings.LastIndexByte(old[:end], '\n'); end < 0 {
+		end = strings.LastIndexByte(old[:end], '\n')
+		if end < 0 {
 			return 0
 		}
 	}
@@ -141,8 +145,8 @@ func AfterLines(text string, lines int) string {
 	return text
 }
 
-// WholeLines returns the shortest start of text that has at least size bytes and ends a line.
-func WholeLines(text string, size int) string {
+// wholeLines returns the shortest start of text that has at least size bytes and ends a line.
+func wholeLines(text string, size int) string {
 	if size < len(text) {
 		if end := strings.IndexByte(text[size:], '\n'); end >= 0 {
 			return text[:size+end+1]
@@ -151,9 +155,9 @@ func WholeLines(text string, size int) string {
 	return text
 }
 
-// settledHunks compares the starts of two texts, leaving out a hunk that the cut may have caused.
-func settledHunks(old, new string, window int) []Hunk {
-	a, b := WholeLines(old, window), WholeLines(new, window)
+// completeHunks compares the starts of two texts, leaving out a hunk that the cut may have caused.
+func completeHunks(old, new string, window int) []Hunk {
+	a, b := wholeLines(old, window), wholeLines(new, window)
 	var hunks []Hunk
 	for _, text := range splitHunks(string(diff.Diff("", []byte(a), "", []byte(b)))) {
 		var hunk Hunk

@@ -18,11 +18,14 @@ func TestDiff(t *testing.T) {
 		{"same", "same", ""},
 		{"", "one\n", header + "@@ -0,0 +1,1 @@\n+one\n"},
 		{"1\n2\n3\n4\n5\n6\n", "1\n2\n3\n4\n5\nsix\n", header + "@@ -3,4 +3,4 @@\n 3\n 4\n 5\n-6\n+six\n"},
-		{`{"a":1,"b":2}`, `{"a":1,"b":3}`, header + "@@ -1,4 +1,4 @@\n {\n   \"a\": 1,\n-  \"b\": 2\n+  \"b\": 3\n }\n"},
+		{`{"a":1,"b":2}`, `{"a":1,"b":3}`, header +
+			"@@ -1,4 +1,4 @@\n {\n   \"a\": 1,\n-  \"b\": 2\n+  \"b\": 3\n }\n"},
 		{"[1]\n", "[ 1 ]\n", header + "@@ -1,1 +1,1 @@\n-[1]\n+[ 1 ]\n"},
 		{"\x00", "\x00\x01", header + "The bytes differ: 1 B before, 2 B now\n"},
 	} {
-		got, err := Diff(t.Context(), "a", resource.Part{Data: c.old, Blob: true}, resource.Part{Data: c.new, Blob: true})
+		got, err := Diff(
+			t.Context(), "a", resource.Part{Data: c.old, Blob: true}, resource.Part{Data: c.new, Blob: true},
+		)
 		if got != c.want || err != nil {
 			t.Errorf("%q to %q: got %q, %v", c.old, c.new, got, err)
 		}
@@ -47,13 +50,15 @@ func TestHunksRebuildTheNewTextAcrossWindows(t *testing.T) {
 		edited, touched := slices.Clone(old), 0
 		for edit := range 1 + round*8 {
 			at, removed, added := random.IntN(len(edited)-9), random.IntN(9), random.IntN(9)
-			edited = slices.Replace(edited, at, at+removed, slices.Repeat([]string{fmt.Sprintf("edit %d\n", edit)}, added)...)
+			edited = slices.Replace(edited, at, at+
+				removed, slices.Repeat([]string{fmt.Sprintf("edit %d\n", edit)}, added)...)
 			touched += removed + added
 		}
 		var rebuilt []string
 		done, reported := 0, 0
 		for hunk := range Hunks(t.Context(), strings.Join(old, ""), strings.Join(edited, "")) {
-			if rebuilt = append(rebuilt, old[done:hunk.OldStart]...); len(rebuilt) != hunk.NewStart {
+			rebuilt = append(rebuilt, old[done:hunk.OldStart]...)
+			if len(rebuilt) != hunk.NewStart {
 				t.Fatalf("round %d: %s comes after %d lines", round, hunk.Header(), len(rebuilt))
 			}
 			for line := range strings.Lines(hunk.Body) {

@@ -57,7 +57,8 @@ func isHidden(before string, r rune, after string) bool {
 // joins reports whether a joiner or non-joiner shapes its neighbours.
 func joins(before string, r rune, after string) bool {
 	previous, _ := utf8.DecodeLastRuneInString(before)
-	if previous >= 0x0620 && previous <= 0x109f || previous >= 0x1780 && previous <= 0x17ff { // Arabic to Myanmar, and Khmer
+	arabicToMyanmar, khmer := previous >= 0x0620 && previous <= 0x109f, previous >= 0x1780 && previous <= 0x17ff
+	if arabicToMyanmar || khmer {
 		return true
 	}
 	previous, _ = utf8.DecodeLastRuneInString(strings.TrimSuffix(before, "\ufe0f"))
@@ -80,7 +81,8 @@ func varies(before string, r rune, after string) bool {
 	case previous < utf8.RuneSelf:
 		return strings.ContainsRune("0123456789#*", previous) && strings.HasPrefix(after, "\u20e3") // a keycap
 	}
-	return previous != utf8.RuneError && unicode.In(previous, unicode.Han, unicode.Symbol, unicode.Punct) || previous == 'ℹ'
+	hasVariants := unicode.In(previous, unicode.Han, unicode.Symbol, unicode.Punct) || previous == 'ℹ'
+	return hasVariants && previous != utf8.RuneError
 }
 
 // besideRightToLeft looks past a little punctuation, which is what direction marks are there to place.
@@ -103,7 +105,8 @@ func inFlag(before string, r rune, after string) bool {
 	} {
 		flag := start + region + "\U000e007f"
 		for at := tagSize; at < length; at += tagSize {
-			if strings.HasSuffix(before, flag[:at]) && flag[at:at+tagSize] == string(r) && strings.HasPrefix(after, flag[at+tagSize:]) {
+			start, tag, rest := flag[:at], flag[at:at+tagSize], flag[at+tagSize:]
+			if strings.HasSuffix(before, start) && tag == string(r) && strings.HasPrefix(after, rest) {
 				return true
 			}
 		}

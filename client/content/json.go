@@ -79,8 +79,8 @@ func CheckJSON(ctx context.Context, text string) (values int, err error) {
 	}
 }
 
-// LayOutJSON is IndentJSON for a document that passes CheckJSON.
-func LayOutJSON(ctx context.Context, text string) (string, error) {
+// layOutJSON is IndentJSON for a document that passes CheckJSON.
+func layOutJSON(ctx context.Context, text string) (string, error) {
 	if _, err := CheckJSON(ctx, text); err != nil {
 		return "", err
 	}
@@ -127,7 +127,8 @@ func indentJSON(text string, write func(string)) error {
 			write(" ")
 		}
 		if b == '{' || b == '[' {
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return ErrTooDeep
 			}
 		}

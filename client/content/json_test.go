@@ -9,7 +9,7 @@ import (
 )
 
 func TestLayOutKeepsOrderDuplicatesAndSpelling(t *testing.T) {
-	got, err := LayOutJSON(t.Context(), `{"z":12345678901234567890,"a":[1.10,1E3,{ },[]],"a":"\u00e9\\\"{"}`+"\r\n7")
+	got, err := layOutJSON(t.Context(), `{"z":12345678901234567890,"a":[1.10,1E3,{ },[]],"a":"\u00e9\\\"{"}`+"\r\n7")
 	want := `{
   "z": 12345678901234567890,
   "a": [
@@ -28,8 +28,10 @@ func TestLayOutKeepsOrderDuplicatesAndSpelling(t *testing.T) {
 }
 
 func TestBrokenJSONIsLocated(t *testing.T) {
-	for text, want := range map[string]string{"{\n\"é\": 1, oops": "line 2, column 9: ", `{"a": [1`: "line 1, column 9: unexpected EOF"} {
-		if _, err := LayOutJSON(t.Context(), text); err == nil || !strings.HasPrefix(err.Error(), want) {
+	for text, want := range map[string]string{
+		"{\n\"é\": 1, oops": "line 2, column 9: ", `{"a": [1`: "line 1, column 9: unexpected EOF",
+	} {
+		if _, err := layOutJSON(t.Context(), text); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
@@ -37,7 +39,7 @@ func TestBrokenJSONIsLocated(t *testing.T) {
 
 func TestLayoutLimits(t *testing.T) {
 	nested := func(depth int, inside string) error {
-		_, err := LayOutJSON(t.Context(), strings.Repeat("[", depth)+inside+strings.Repeat("]", depth))
+		_, err := layOutJSON(t.Context(), strings.Repeat("[", depth)+inside+strings.Repeat("]", depth))
 		return err
 	}
 	if err := nested(MaxDepth, "1"); err != nil {
@@ -68,7 +70,9 @@ func FuzzLayOutJSON(f *testing.F) {
 		if bare.Replace(laid) != bare.Replace(text) {
 			t.Fatalf("%q became %q", text, laid)
 		}
-		want, err := jsontext.AppendFormat(nil, text, jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true), jsontext.AllowDuplicateNames(true))
+		want, err := jsontext.AppendFormat(
+			nil, text, jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true), jsontext.AllowDuplicateNames(true),
+		)
 		if err == nil && laid != string(want)+"\n" {
 			t.Fatalf("%q became %q, not %q", text, laid, want)
 		}

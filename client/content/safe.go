@@ -1,4 +1,3 @@
-// Package content decodes, classifies and compares what servers send, and makes it safe to print.
 package content
 
 import (
@@ -9,13 +8,13 @@ import (
 
 // Safe returns one line of text that a terminal shows and never obeys: control
 // characters, line breaks included, hidden characters and invalid bytes become visible.
-func Safe(text string) string { return reveal(text, false) }
+func Safe(text string) string { return makeVisible(text, false) }
 
 // SafeText is Safe for a whole document: it keeps tabs and line ends, LF or
 // CRLF, and drops a leading byte order mark.
-func SafeText(text string) string { return reveal(strings.TrimPrefix(text, byteOrderMark), true) }
+func SafeText(text string) string { return makeVisible(strings.TrimPrefix(text, byteOrderMark), true) }
 
-func reveal(text string, keepLayout bool) string {
+func makeVisible(text string, keepLayout bool) string {
 	var out strings.Builder
 	done := 0
 	for i := 0; i < len(text); {
@@ -23,7 +22,7 @@ func reveal(text string, keepLayout bool) string {
 			i++
 			continue
 		}
-		shown, size := StandIn(text, i)
+		shown, size := Placeholder(text, i)
 		if shown != "" {
 			out.WriteString(text[done:i])
 			out.WriteString(shown)
@@ -44,9 +43,9 @@ func isLayout(text string, i int) bool {
 	return text[i] == '\n' || text[i] == '\t' || strings.HasPrefix(text[i:], "\r\n")
 }
 
-// StandIn returns what Safe shows in place of the character at offset, or ""
+// Placeholder returns what Safe shows in place of the character at offset, or ""
 // if it is shown as it is, and the character's length in bytes.
-func StandIn(text string, offset int) (shown string, size int) {
+func Placeholder(text string, offset int) (shown string, size int) {
 	r, size := utf8.DecodeRuneInString(text[offset:])
 	switch {
 	case r < ' ':

@@ -59,12 +59,15 @@ func TestSafeTextKeepsTheLayout(t *testing.T) {
 }
 
 func FuzzSafe(f *testing.F) {
-	for _, seed := range []string{"\x1b]52;c;QQ==\a", "a\r\nb\r", "\xc2\x9b\xc2", "🏳\ufe0f\u200d🌈\ufe0f\ufe0f", scotland, "א \u200f\u061c"} {
+	for _, seed := range []string{
+		"\x1b]52;c;QQ==\a", "a\r\nb\r", "\xc2\x9b\xc2", "🏳\ufe0f\u200d🌈\ufe0f\ufe0f", scotland, "א \u200f\u061c",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		line := Safe(text)
-		if !utf8.ValidString(line) || strings.ContainsFunc(line, unicode.IsControl) || strings.ContainsAny(line, "\u202e\u2066\u200b") {
+		if !utf8.ValidString(line) || strings.ContainsFunc(line, unicode.IsControl) ||
+			strings.ContainsAny(line, "\u202e\u2066\u200b") {
 			t.Fatalf("Safe(%q) = %q", text, line)
 		}
 		if again := Safe(line); again != line {

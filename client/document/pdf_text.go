@@ -9,79 +9,45 @@ import (
 	"github.com/ledongthuc/pdf"
 )
 
-// pdfFont is what placing text needs of a font. The library's own Page.Content
-// looks it up again for every character, which takes seconds a page.
-type pdfFont struct {
-	encoding pdf.TextEncoding
-	codeSize int             // in bytes
-	widths   map[int]float64 // in thousandths of the font's size
-	usual    float64
-}
-
-func readFont(font pdf.Font) *pdfFont {
-	const maxCode = 1<<16 - 1
-	f := &pdfFont{encoding: font.Encoder(), codeSize: 1, widths: map[int]float64{}, usual: 500}
-	first := font.FirstChar()
-	for i, width := range font.Widths() {
-		f.widths[first+i] = width
-	}
-	composite := font.V.Key("DescendantFonts").Index(0)
-	if composite.IsNull() {
-		return f
-	}
-	f.codeSize, f.usual = 2, 1000
-	if usual := composite.Key("DW"); !usual.IsNull() {
-		f.usual = usual.Float64()
-	}
-	// The list holds "first [width ...]" and "first last width".
-	for list, i, budget := composite.Key("W"), 0, maxCode; i+1 < list.Len(); i += 2 {
-		first, next := int(list.Index(i).Int64()), list.Index(i+1)
-		for j := range next.Len() {
-			f.widths[first+j] = next.Index(j).Float64()
-		}
-		if next.Kind() != pdf.Array {
-			i++
-			for code, width := first, list.Index(i+1).Float64(); code <= int(next.Int64()) && budget > 0; code++ {
-				f.widths[code], budget = width, budget-1
-			}
-		}
-	}
-	return f
-}
-
-// pdfWriter follows a page's text commands, and finds words, lines and paragraphs from the gaps.
-type pdfWriter struct {
-	out   strings.Builder
-	sheet pdf.Page
-	// fonts has the page's by their names, and known the document's by their definitions.
+// pdfTextReader follows a page's text commands, and finds words, lines and paragraphs from the gaps.
+type pdfTextReader struct {
+	out  strings.Builder
+	page pdf.Page
+	// fonts has the page's fonts by name. known has the whole file's, by their definitions.
 	fonts, known map[string]*pdfFont
 
-	font                               *pdfFont
-	size, leading, letterGap, wordGap  float64
-	scale, lineX, lineY, x, endX, endY float64
+	font                              *pdfFont
+	size, leading, letterGap, wordGap float64
+	// The line starts at lineX and lineY, and the next character goes at x. These are text coordinates.
+	scale, lineX, lineY, x float64
+	// endX and endY are where on the page the text so far ends.
+	endX, endY float64
 	// upward is -1 where the text's matrix turns the page over.
 	upward    float64
 	lineBytes int
-	frame     pdfFrame
-	saved     []pdfFrame
+	frame     pdfTransform
+	saved     []pdfTransform
 }
 
-// pdfFrame takes text's coordinates to the page's. Rotation is left out: it does not change what is on one line.
-type pdfFrame struct{ scaleX, scaleY, x, y float64 }
+// pdfTransform takes text's coordinates to the page's. Rotation is left out: it does not change what is on one line.
+type pdfTransform struct{ scaleX, scaleY, x, y float64 }
 
-func (w *pdfWriter) place() (x, y float64) {
+func (w *pdfTextReader) pagePosition() (x, y float64) {
 	return w.x*w.frame.scaleX + w.frame.x, w.lineY*w.frame.scaleY + w.frame.y
 }
 
-func pageText(sheet pdf.Page, known map[string]*pdfFont) string {
-	w := &pdfWriter{sheet: sheet, fonts: map[string]*pdfFont{}, known: known, scale: 1, upward: 1, frame: pdfFrame{scaleX: 1, scaleY: 1}}
-	if contents := sheet.V.Key("Contents"); !contents.IsNull() {
+func pageText(page pdf.Page, known map[string]*pdfFont) string {
+	w := &pdfTextReader{
+		page: page, fonts: map[string]*pdfFont{}, known: known,
+		scale: 1, upward: 1, frame: pdfTransform{scaleX: 1, scaleY: 1},
+	}
+	if contents := page.V.Key("Contents"); !contents.IsNull() {
 		pdf.Interpret(contents, w.command)
 	}
 	return strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl").Replace(w.out.String())
 }
 
-func (w *pdfWriter) command(stack *pdf.Stack, operator string) {
+func (w *pdfTextReader) command(stack *pdf.Stack, operator string) {
 	var operands [6]pdf.Value
 	for stack.Len() > 0 {
 		if i, operand := stack.Len()-1, stack.Pop(); i < len(operands) {
@@ -97,8 +63,10 @@ func (w *pdfWriter) command(stack *pdf.Stack, operator string) {
 			w.frame, w.saved = w.saved[last], w.saved[:last]
 		}
 	case "cm":
-		f, across, up := w.frame, math.Hypot(number(0), number(1)), math.Copysign(math.Hypot(number(2), number(3)), number(3))
-		w.frame = pdfFrame{f.scaleX * across, f.scaleY * up, f.x + f.scaleX*number(4), f.y + f.scaleY*number(5)}
+		across := math.Hypot(number(0), number(1))
+		up := math.Copysign(math.Hypot(number(2), number(3)), number(3))
+		f := w.frame
+		w.frame = pdfTransform{f.scaleX * across, f.scaleY * up, f.x + f.scaleX*number(4), f.y + f.scaleY*number(5)}
 	case "BT":
 		w.scale, w.upward, w.lineX, w.lineY, w.x = 1, 1, 0, 0, 0
 	case "Tm":
@@ -133,9 +101,9 @@ func (w *pdfWriter) command(stack *pdf.Stack, operator string) {
 	}
 }
 
-func (w *pdfWriter) fontNamed(name string) *pdfFont {
+func (w *pdfTextReader) fontNamed(name string) *pdfFont {
 	if w.fonts[name] == nil {
-		font := w.sheet.Font(name)
+		font := w.page.Font(name)
 		definition := font.V.String()
 		if w.known[definition] == nil {
 			w.known[definition] = readFont(font)
@@ -145,12 +113,12 @@ func (w *pdfWriter) fontNamed(name string) *pdfFont {
 	return w.fonts[name]
 }
 
-func (w *pdfWriter) startLine(right, up float64) {
+func (w *pdfTextReader) startLine(right, up float64) {
 	w.lineX, w.lineY = w.lineX+right*w.scale, w.lineY+up*w.scale*w.upward
 	w.x = w.lineX
 }
 
-func (w *pdfWriter) show(codes string) {
+func (w *pdfTextReader) show(codes string) {
 	if codes == "" || w.font == nil || w.out.Len() > maxPDFPageBytes {
 		return
 	}
@@ -167,19 +135,19 @@ func (w *pdfWriter) show(codes string) {
 		}
 		width, known := w.font.widths[code]
 		if !known {
-			width = w.font.usual
+			width = w.font.defaultWidth
 		}
 		w.x += (width/1000*w.size + w.letterGap) * w.scale
 	}
-	w.endX, w.endY = w.place()
+	w.endX, w.endY = w.pagePosition()
 }
 
 // separator is what goes between the text so far and the next. A full line
 // that breaks off in a sentence is joined to the next, for the pane to wrap.
-func (w *pdfWriter) separator(next string) string {
+func (w *pdfTextReader) separator(next string) string {
 	const fullLine = 60
 	last, _ := utf8.DecodeLastRuneInString(w.out.String())
-	x, y := w.place()
+	x, y := w.pagePosition()
 	size, drop := math.Abs(w.size*w.scale*w.frame.scaleX), math.Abs(w.endY-y)
 	newLine, full := drop > 0.6*size, w.lineBytes >= fullLine
 	if newLine {

@@ -49,19 +49,41 @@ var samples = []struct {
 }{
 	{"text", "a.log", logLines, ""},
 	{"one-line", "a.txt", repeated("", "wörd %d ", ""), ""},
-	{"code", "a.go", repeated("package a\n", "// f does little.\nfunc f%d(s string) int {\n\treturn len(s + \"x\")\n}\n\n", ""), ""},
-	{"json", "a.json", repeated("[", `{"id":%d,"name":"a longer name","tags":["one","two"],"at":{"x":1.5}},`, "0]"), ""},
+	{
+		"code", "a.go", repeated(
+			"package a\n", "// f does little.\nfunc f%d(s string) int {\n\treturn len(s + \"x\")\n}\n\n", "",
+		), "",
+	},
+	{
+		"json", "a.json", repeated("[", `{"id":%d,"name":"a longer name","tags":["one","two"],"at":{"x":1.5}},`, "0]"),
+		"",
+	},
 	{"objects", "a.json", repeated("[", `{"id":%d,"name":"a longer name","town":"Köln","ok":true},`, "{}]"), ""},
 	{"csv", "a.csv", repeated("id,name,town,sum\n", "%d,\"a longer, quoted name\",Köln,12.50\n", ""), ""},
-	{"markdown", "a.md", repeated("", "### Part %d\n\nSome *words* and a [link](b.md) in a sentence that goes on for a while.\n\n- one\n- two\n\n```go\nx := 1\n```\n\n", ""), ""},
-	{"xml", "a.xml", repeated("<all>", `<item id="%d"><name>a longer name</name><town>Köln</town></item>`, "</all>"), ""},
-	{"html", "a.html", repeated("<html>", `<h3>Part %d</h3><p>Some <b>words</b> and a <a href="b">link</a> in a sentence.</p>`, ""), ""},
+	{
+		"markdown", "a.md", repeated(
+			"",
+			"### Part %d\n\nSome *words* and a [link](b.md) in a sentence that goes on for a while.\n\n- one\n- "+
+				"two\n\n```go\nx := 1\n```\n\n", "",
+		), "",
+	},
+	{
+		"xml", "a.xml", repeated("<all>", `<item id="%d"><name>a longer name</name><town>Köln</town></item>`, "</all>"),
+		"",
+	},
+	{
+		"html", "a.html", repeated(
+			"<html>", `<h3>Part %d</h3><p>Some <b>words</b> and a <a href="b">link</a> in a sentence.</p>`, "",
+		), "",
+	},
 	{"hex", "a.bin", func(size int) string { return "\x00" + string(noise(size)) }, ""},
 	{"diff", "a.log", logLines, keys.ShowDiff},
 	{"image", "a.png", func(size int) string {
 		side := int(math.Sqrt(float64(size / 4)))
 		var out bytes.Buffer
-		_ = (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&out, &image.NRGBA{Pix: noise(size), Stride: 4 * side, Rect: image.Rect(0, 0, side, side)})
+		_ = (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&out, &image.NRGBA{
+			Pix: noise(size), Stride: 4 * side, Rect: image.Rect(0, 0, side, side),
+		})
 		return out.String()
 	}, ""},
 	{"gzip", "a.log.gz", func(size int) string { // the size is that of what is inside
@@ -107,7 +129,7 @@ func BenchmarkViews(b *testing.B) {
 						p.open(sample.name, strings.ReplaceAll(data, "000 was", "000 was not"))
 						start, queue = time.Now(), []tea.Cmd{p.Do(sample.then)}
 					}
-					for !p.active().ready() {
+					for !p.activeLayer().ready() {
 						queue = p.step(queue)
 					}
 					paint.Render(p.View(), p.theme.Text)
@@ -149,7 +171,7 @@ func BenchmarkUpdate(b *testing.B) {
 			p := newPane(b, 120, 50).open(sample.name, versions[1])
 			for i := 0; b.Loop(); i++ {
 				doc := file(sample.name, versions[i%2])
-				for queue := []tea.Cmd{p.Show(doc)}; p.live.reading != doc.Reading; {
+				for queue := []tea.Cmd{p.Show(doc)}; p.newest.reading != doc.Reading; {
 					queue = p.step(queue)
 				}
 				paint.Render(p.View(), p.theme.Text)

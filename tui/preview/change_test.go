@@ -14,7 +14,11 @@ import (
 func TestUpdateKeepsThePlaceAndMarksChanges(t *testing.T) {
 	text := numbered("row %d\n", 100)
 	p := newPane(t, 40, 10).open("a.txt", text).enter(keys.GoToLine, "50")
-	p.open("a.txt", strings.NewReplacer("row 47\n", "row 47!\n", "row 49\n", "", "row 52\n", "row 52\nnew\n").Replace(text))
+	p.open(
+		"a.txt", strings.NewReplacer(
+			"row 47\n", "row 47!\n", "row 49\n", "", "row 52\n", "row 52\nnew\n",
+		).Replace(text),
+	)
 	p.shows(" 46  row 46", " 47┃ row 47!", " 49▔ row 50", "▌ 50  row 51", " 52+ new")
 	p.open("b.txt", "other").shows("other").open("a.txt", text).shows("▌ 50  row 50")
 }
@@ -70,13 +74,16 @@ func TestTheLastOfABurstIsShown(t *testing.T) {
 	p := newPane(t, 40, 6)
 	var queue []tea.Cmd
 	for i := range 20 {
-		queue = append(queue, p.Show(file("other.txt", "other")), p.Show(file("a.txt", fmt.Sprint("a", i))), p.Show(file("a.txt", fmt.Sprint("b", i))))
+		queue = append(
+			queue, p.Show(file("other.txt", "other")), p.Show(file("a.txt", fmt.Sprint("a", i))),
+			p.Show(file("a.txt", fmt.Sprint("b", i))),
+		)
 	}
 	p.run(queue...)
 	p.shows("b19")
 }
 
-func TestAWideRaggedTableIsNotSpeltOutToMarkItsChanges(t *testing.T) {
+func TestAWideRaggedTableIsNotJoinedToMarkItsChanges(t *testing.T) {
 	table := strings.Repeat(strings.Repeat("w", 40)+",", 400) + "a\n" + strings.Repeat("x,y\n", 6000)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

@@ -23,8 +23,8 @@ func numberWidth(p *page.Page) int {
 
 func gutterWidth(p *page.Page) int { return plainGutter + numberWidth(p) }
 
-// drawer draws one frame's rows.
-type drawer struct {
+// rowDrawer draws one frame's rows.
+type rowDrawer struct {
 	*layer
 	theme       *themes.Theme
 	styles      *page.Styles
@@ -37,8 +37,8 @@ type drawer struct {
 }
 
 func (m *Model) drawRows(l *layer) []paint.Line {
-	d := drawer{layer: l.drawingCopy(), theme: m.theme, styles: page.StylesOf(m.theme), last: -1}
-	if l == m.active() && l.ready() {
+	d := rowDrawer{layer: l.drawingCopy(), theme: m.theme, styles: page.StylesOf(m.theme), last: -1}
+	if l == m.activeLayer() && l.ready() {
 		d.showsCursor = m.focused || m.doc.Line > 0
 		if first, last, ok := m.selected(); ok {
 			d.first, d.last = first, last
@@ -57,20 +57,21 @@ func (m *Model) drawRows(l *layer) []paint.Line {
 		header := l.page.Header
 		row := header.Len() - m.headerRows(l) + i
 		gutter := paint.Text(strings.Repeat(" ", gutterWidth(l.page)), themes.Style{})
-		lines = append(lines, d.text(gutter, header.Line(row), 0, 0, func(canvas page.Canvas) { header.Paint(row, canvas) }))
+		colour := func(canvas page.Canvas) { header.Paint(row, canvas) }
+		lines = append(lines, d.text(gutter, header.Line(row), 0, 0, colour))
 	}
-	for _, s := range d.inSight() {
+	for _, s := range d.visibleRows() {
 		lines = append(lines, d.row(s, m.width))
 	}
 	return lines
 }
 
-func (d *drawer) row(s spot, width int) paint.Line {
-	text, from, to := d.piece(s)
+func (d *rowDrawer) row(s screenRow, width int) paint.Line {
+	text, from, to := d.wrappedPiece(s)
 	current := d.showsCursor && s == d.cursor || s.row >= d.first && s.row <= d.last
 	line := d.gutter(s, current)
 	if from > 0 {
-		line = line.Add(d.hang(text), d.theme.Border)
+		line = line.Add(d.wrapIndent(text), d.theme.Border)
 	}
 	if to < len(text) && text[to-1] == ' ' {
 		to-- // the space at which the row was broken
@@ -86,36 +87,39 @@ func (d *drawer) row(s spot, width int) paint.Line {
 	})
 	if to == len(text) && d.folds.closed(s.row) {
 		last, holds := d.page.Outline.Close(s.row)
-		line = line.Add(" … "+strings.TrimSpace(d.page.Line(last)), d.theme.Punctuation).Add("  "+holds, d.theme.Comment)
+		line = line.Add(" … "+strings.TrimSpace(d.page.Line(last)), d.theme.Punctuation)
+		line = line.Add("  "+holds, d.theme.Comment)
 	}
-	if line = line.Fit(width); current {
+	line = line.Fit(width)
+	if current {
 		line = line.Over(d.theme.Cursor)
 	}
-	if d.page.Wash != nil {
-		line = line.Over(d.styles.Of(d.page.Wash(s.row)))
+	if d.page.Background != nil {
+		line = line.Over(d.styles.Of(d.page.Background(s.row)))
 	}
 	return line
 }
 
-func (d *drawer) gutter(s spot, current bool) paint.Line {
+func (d *rowDrawer) gutter(s screenRow, current bool) paint.Line {
 	bar, number, numberStyle := " ", "", d.theme.Muted
 	if current {
 		bar, numberStyle = "▌", d.theme.Accent
 	}
-	if s.at == 0 && d.page.Numbers != nil && d.page.Numbers(s.row) > 0 {
+	if s.offset == 0 && d.page.Numbers != nil && d.page.Numbers(s.row) > 0 {
 		number = strconv.Itoa(d.page.Numbers(s.row))
 	}
-	sign, signStyle := d.sign(s)
+	sign, signStyle := d.changeSign(s)
 	edge := " "
 	if d.left > 0 {
-		edge = "…" // or a number that is cut on the left would read as a smaller one
+		edge = "…" // without it, a number that is cut on the left would read as a smaller one
 	}
 	line := append(make(paint.Line, 0, 16), paint.Span{Text: bar, Style: d.theme.Accent})
-	return line.Add(fmt.Sprintf("%*s", numberWidth(d.page), number), numberStyle).Add(sign, signStyle).Add(edge, d.theme.Muted)
+	line = line.Add(fmt.Sprintf("%*s", numberWidth(d.page), number), numberStyle)
+	return line.Add(sign, signStyle).Add(edge, d.theme.Muted)
 }
 
-// sign shows what the last update did to a row, or to the rows folded into it.
-func (d *drawer) sign(s spot) (string, themes.Style) {
+// changeSign shows what the last update did to a row, or to the rows folded into it.
+func (d *rowDrawer) changeSign(s screenRow) (string, themes.Style) {
 	i := sort.Search(len(d.changes), func(i int) bool { return max(d.changes[i].To, d.changes[i].From+1) > s.row })
 	if i < len(d.changes) {
 		switch c, last := d.changes[i], d.folds.last(s.row); {
@@ -123,23 +127,23 @@ func (d *drawer) sign(s spot) (string, themes.Style) {
 			return "+", d.theme.Added
 		case c.From <= last && c.To > c.From:
 			return "┃", d.theme.Changed
-		case c.From <= last && s.at == 0:
+		case c.From <= last && s.offset == 0:
 			return "▔", d.theme.Removed
 		case c.From == d.page.Len() && last == c.From-1:
 			return "▁", d.theme.Removed
 		}
 	}
-	if s.at == 0 && d.folds.closed(s.row) {
+	if s.offset == 0 && d.folds.closed(s.row) {
 		return "▸", d.theme.Accent
 	}
 	return " ", themes.Style{}
 }
 
-// text appends a wrapped piece of a row or, where rows are not wrapped, the stretch that is in sight.
-func (d *drawer) text(line paint.Line, text string, from, to int, colour func(page.Canvas)) paint.Line {
+// text appends text[from:to] to line. If rows are not wrapped, it appends the columns that are visible instead.
+func (d *rowDrawer) text(line paint.Line, text string, from, to int, colour func(page.Canvas)) paint.Line {
 	column := 0
 	if !d.wraps {
-		// What overflows is drawn too, for the ellipsis that clipping leaves.
+		// A little more than fits is drawn, so that clipping the line adds an ellipsis.
 		const overflow = 12
 		from, column = page.Measure(text, d.left)
 		bytes, _ := page.Measure(text[from:], d.columns+overflow)
@@ -155,7 +159,7 @@ func (d *drawer) text(line paint.Line, text string, from, to int, colour func(pa
 		switch {
 		case column < d.left:
 			glyph.Text = strings.Repeat(" ", max(column+glyph.Cells-d.left, 0))
-		case glyph.StandsIn && look != page.Found && look != page.Current:
+		case glyph.IsPlaceholder && look != page.Found && look != page.Current:
 			look = page.Hidden
 		case glyph.Cells == 0:
 			look = runLook

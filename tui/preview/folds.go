@@ -13,12 +13,12 @@ type folds struct {
 	// all closes every block at least as deep as depth.
 	all   bool
 	depth int
-	// exceptions has the first row of each block that is the other way, and its path.
+	// exceptions has the blocks that the user has toggled against the rule: their paths, by their first rows.
 	exceptions map[int]string
 }
 
-// attach carries the folds over to a page, dropping those whose row now holds something else.
-func (f *folds) attach(body *page.Page) {
+// carryOver carries the folds over to a page, dropping those whose row now holds something else.
+func (f *folds) carryOver(body *page.Page) {
 	f.outline, f.exceptions = body.Outline, maps.Clone(f.exceptions)
 	maps.DeleteFunc(f.exceptions, func(row int, path string) bool {
 		return f.outline == nil || row >= body.Len() || f.outline.Path(row) != path

@@ -18,16 +18,16 @@ import (
 // link is a stretch of a row that names a resource.
 type link struct{ row, from, to int }
 
-// maxLink is how far a link may reach past the piece of a row that is in sight.
+// maxLink is how far a link may reach past the piece of a row that is visible.
 const maxLink = 2048
 
 var uriPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("[a-zA-Z][a-zA-Z0-9+.-]*:[^\\s\"'<>`\\\\│]+")
 })
 
-// links returns those that show on a row of the screen: URIs, and the targets that a view has pointed out.
-func (m *Model) links(v *layer, s spot) []link {
-	line, from, to := v.piece(s)
+// links returns the links on a row of the screen: URIs in the text, and what a view has painted as page.Target.
+func (m *Model) links(v *layer, s screenRow) []link {
+	line, from, to := v.wrappedPiece(s)
 	if !v.wraps {
 		from, _ = page.Measure(line, v.left)
 		to, _ = page.Measure(line, v.left+v.columns)
@@ -57,13 +57,16 @@ func (m *Model) links(v *layer, s spot) []link {
 			at = from + max(len(scheme), 1) // a URI may follow, as in "see:demo://a"
 			continue
 		}
-		if at = from + len(uri); canvas.Looks[from] != page.Target && rest != "//" {
+		at = from + len(uri)
+		if canvas.Looks[from] != page.Target && rest != "//" {
 			links = append(links, link{s.row, canvas.From + from, canvas.From + at})
 		}
 	}
 	slices.SortFunc(links, func(a, b link) int { return cmp.Compare(a.from, b.from) })
-	// One that a table has shortened is not the whole URI.
-	return slices.DeleteFunc(links, func(l link) bool { return l.to <= from || l.from >= to || strings.HasSuffix(line[:l.to], "…") })
+	// Drop those that are off the screen, and those that a table has shortened, which are not whole URIs.
+	return slices.DeleteFunc(links, func(l link) bool {
+		return l.to <= from || l.from >= to || strings.HasSuffix(line[:l.to], "…")
+	})
 }
 
 // trimURI takes off the punctuation of the sentence around a URI.
@@ -79,10 +82,10 @@ func trimURI(uri string) string {
 }
 
 // linkAt returns the link in a column of a row of the screen, or nil.
-func (m *Model) linkAt(v *layer, s spot, column int) *link {
-	line, from, _ := v.piece(s)
+func (m *Model) linkAt(v *layer, s screenRow, column int) *link {
+	line, from, _ := v.wrappedPiece(s)
 	if from > 0 {
-		column -= utf8.RuneCountInString(v.hang(line))
+		column -= utf8.RuneCountInString(v.wrapIndent(line))
 	}
 	bytes, _ := page.Measure(line[from:], v.left+column)
 	for _, l := range m.links(v, s) {
@@ -106,7 +109,7 @@ func (m *Model) currentLink(l *layer) *link {
 
 func (m *Model) nextLink(l *layer) tea.Cmd {
 	var links []link
-	for _, s := range l.inSight() {
+	for _, s := range l.visibleRows() {
 		links = append(links, m.links(l, s)...)
 	}
 	if len(links) == 0 {
@@ -114,13 +117,13 @@ func (m *Model) nextLink(l *layer) tea.Cmd {
 	}
 	next := max(slices.IndexFunc(links, func(candidate link) bool {
 		if m.link == nil {
-			return spot{candidate.row, candidate.to}.compare(l.cursor) > 0
+			return screenRow{candidate.row, candidate.to}.compare(l.cursor) > 0
 		}
-		return spot{candidate.row, candidate.from}.compare(spot{m.link.row, m.link.from}) > 0
+		return screenRow{candidate.row, candidate.from}.compare(screenRow{m.link.row, m.link.from}) > 0
 	}), 0)
-	m.leaveEnd(-1)
+	m.updateFollowing(-1)
 	m.link = &links[next]
-	l.jump(spot{m.link.row, m.link.from})
+	l.jump(screenRow{m.link.row, m.link.from})
 	return nil
 }
 

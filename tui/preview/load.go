@@ -13,18 +13,18 @@ import (
 	"github.com/mcpview/mcpview/tui/feed"
 )
 
-// layer is a page on the screen, the place in it, and the job that makes its successor.
+// layer is a page on the screen, the position in it, and the job that renders the next page.
 type layer struct {
 	viewport
 	rendering
 	job *job
-	// destination is set while the page is not the one asked for: it is where to be in that one.
-	destination *position
+	// pendingPosition is set while another view, part or document is loading. It is the position to open that at.
+	pendingPosition *position
 	// slow is set once a job has taken long enough to show its progress.
 	slow bool
 }
 
-func (l *layer) ready() bool { return l.page != nil && l.destination == nil }
+func (l *layer) ready() bool { return l.page != nil && l.pendingPosition == nil }
 
 // drawingCopy lets View look up wrapped rows without changing the model, since a look-up adds to the cache.
 func (l *layer) drawingCopy() *layer {
@@ -46,22 +46,19 @@ type job struct {
 	cancel   context.CancelFunc
 	progress atomic.Int32
 	results  chan rendering
-	// outdated is set when a newer version arrived meanwhile, and delivered once the whole page has.
+	// outdated is set if a newer version arrived during the job. delivered is set once the whole page has arrived.
 	outdated, delivered bool
 }
 
 const (
-	// patience is how long the old content stays before progress is shown, and how often that is redrawn.
-	patience = 120 * time.Millisecond
-	// colourSlice is how long highlighting runs before it looks again at where the user is.
-	colourSlice = 100 * time.Millisecond
-	// colourAhead is how many screens below are coloured too, so that scrolling meets no plain text.
-	colourAhead = 3
-	toTheEnd    = 1 << 30
+	// progressDelay is how long the old content stays before progress is shown, and how often that is redrawn.
+	progressDelay = 120 * time.Millisecond
+	// toTheEnd is a distance or an offset that is past the end of any page.
+	toTheEnd = 1 << 30
 )
 
-// wait brings a job's next result to its layer, or else has its progress shown.
-func (m *Model) wait(l *layer) tea.Cmd {
+// awaitResult hands a job's next result to its layer. If none comes within progressDelay, progress is shown.
+func (m *Model) awaitResult(l *layer) tea.Cmd {
 	j := l.job
 	return func() tea.Msg {
 		select {
@@ -73,10 +70,10 @@ func (m *Model) wait(l *layer) tea.Cmd {
 				}
 				return m.receive(l, result)
 			})()
-		case <-time.After(patience):
+		case <-time.After(progressDelay):
 			return feed.Then(j.ctx, func() tea.Cmd {
 				l.slow = !j.delivered
-				return m.wait(l)
+				return m.awaitResult(l)
 			})()
 		}
 	}
@@ -89,16 +86,17 @@ func (m *Model) roomForPage() (width, height int) {
 
 // load replaces a layer's job with one for what is now asked for.
 func (m *Model) load(l *layer) tea.Cmd {
-	slow := l.slow && l.destination != nil
+	slow := l.slow && l.pendingPosition != nil
 	l.stop()
 	l.slow = slow
-	r := &request{doc: m.doc, choice: m.choice, reading: m.doc.Reading, row: cmp.Or(l.destination, &l.position).lowestTop()}
+	r := &request{doc: m.doc, choice: m.choice, reading: m.doc.Reading}
+	r.row = cmp.Or(l.pendingPosition, &l.position).lowestTop()
 	r.width, r.height = m.roomForPage()
-	if l != &m.live {
+	if l != &m.newest {
 		r.reading, r.diff = cmp.Or(m.past.version, r.reading), m.past.diff
 	}
 	r.previous = m.history.Before(m.doc.Key, r.reading)
-	r.headFirst = l.destination != nil && r.row == 0 && m.follow != followingEnd
+	r.headFirst = l.pendingPosition != nil && r.row == 0 && m.follow != followingEnd
 	if l.page != nil && l.key == m.doc.Key && l.part == m.part {
 		r.onScreen = new(l.rendering)
 		if m.viewStep > 0 {
@@ -112,7 +110,7 @@ func (m *Model) load(l *layer) tea.Cmd {
 	ctx, cancel := context.WithCancel(context.Background())
 	j := &job{ctx: ctx, cancel: cancel, results: make(chan rendering, 3)}
 	l.job = j
-	wait := m.wait(l)
+	wait := m.awaitResult(l)
 	return func() tea.Msg {
 		go func() {
 			defer crash.Guard()
@@ -123,9 +121,9 @@ func (m *Model) load(l *layer) tea.Cmd {
 	}
 }
 
-// update loads a new version. A page that is under way is finished first, or
+// loadNewVersion loads a new version. A page that is under way is finished first, or
 // content that changes faster than it renders would never be seen.
-func (m *Model) update(l *layer) tea.Cmd {
+func (m *Model) loadNewVersion(l *layer) tea.Cmd {
 	if l.job != nil && !l.job.delivered {
 		l.job.outdated = true
 		return nil
@@ -133,75 +131,54 @@ func (m *Model) update(l *layer) tea.Cmd {
 	return m.load(l)
 }
 
-// refit renders a page again if it was made for another size.
-func (m *Model) refit(l *layer) tea.Cmd {
+// reloadIfResized renders a page again if it was made for another size.
+func (m *Model) reloadIfResized(l *layer) tea.Cmd {
 	width, height := m.roomForPage()
-	if l.ready() && l.page.Fitted && (l.width != width || l.page.Image != nil && l.height != height) {
-		return m.update(l)
+	if l.ready() && l.page.DependsOnSize && (l.width != width || l.page.Image != nil && l.height != height) {
+		return m.loadNewVersion(l)
 	}
 	return nil
 }
 
+// receive shows a result, decides what the layer does next, and runs the keys that were waiting for the page.
 func (m *Model) receive(l *layer, result rendering) tea.Cmd {
-	m.place(l, result)
+	m.showRendering(l, result)
+	l.job.delivered = !l.partial
 	var next tea.Cmd
-	if l.job.delivered = !l.partial; l.job.delivered && l.job.outdated {
+	if l.job.delivered && l.job.outdated {
 		next = m.load(l)
-	} else if next = m.refit(l); next == nil {
-		next = m.wait(l)
+	} else {
+		next = m.reloadIfResized(l)
 	}
-	m.arrange()
+	if next == nil {
+		next = m.awaitResult(l)
+	}
+	m.layOut()
 	cmds, deferred := []tea.Cmd{next}, m.deferred
 	m.deferred = nil
 	for _, do := range deferred {
 		cmds = append(cmds, do())
 	}
-	return tea.Batch(append(cmds, m.settle())...)
+	return tea.Batch(append(cmds, m.afterChange())...)
 }
 
-// place puts a rendering on the screen.
-func (m *Model) place(l *layer, result rendering) {
+// showRendering puts a rendering on the screen.
+func (m *Model) showRendering(l *layer, result rendering) {
 	if result.page != l.page {
 		place := l.position
 		switch {
 		case result.sourceLine > 0:
-			place = position{top: spot{row: result.sourceLine - 1}, cursor: spot{row: result.sourceLine - 1}}
-		case l.destination != nil:
-			place = *l.destination
+			place = position{top: screenRow{row: result.sourceLine - 1}, cursor: screenRow{row: result.sourceLine - 1}}
+		case l.pendingPosition != nil:
+			place = *l.pendingPosition
 		case result.reading == l.reading && result.width != l.width && !l.partial && l.page.Len() > 0:
 			place = place.scaled(result.page.Len(), l.page.Len())
 		}
 		l.open(result.page, place)
 		m.link = nil
 	}
-	if l == &m.live && m.viewStep > 0 {
+	if l == &m.newest && m.viewStep > 0 {
 		m.view, m.viewStep = result.view, 0
 	}
-	l.rendering, l.destination, l.slow = result, nil, l.slow && result.partial
-}
-
-// colour highlights a slice more, if the rows in sight need it.
-func (m *Model) colour() tea.Cmd {
-	l := m.front()
-	if !l.ready() || l.page.Lazy == nil || l.page.Lazy == m.colouring {
-		return nil
-	}
-	lazy, text := l.page.Lazy, l.page.Text()
-	if lazy.Reached(text.Offset(l.top.row + 2*m.height)) {
-		return nil
-	}
-	m.colouring = lazy
-	target := text.Offset(l.top.row + (1+colourAhead)*m.height)
-	return func() tea.Msg {
-		ctx, cancel := context.WithTimeout(context.Background(), colourSlice)
-		defer cancel()
-		lazy.Advance(ctx, target)
-		return feed.Msg(func() tea.Cmd {
-			if lazy != m.colouring {
-				return nil
-			}
-			m.colouring = nil
-			return m.settle()
-		})
-	}
+	l.rendering, l.pendingPosition, l.slow = result, nil, l.slow && result.partial
 }

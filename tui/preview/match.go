@@ -24,7 +24,7 @@ func find(ctx context.Context, p *page.Page, query string, fromRow int) (hits []
 	return scan(ctx, p, fromRow, pattern), true
 }
 
-// scan goes from a row to the end and then from the start, so that the hits that are kept are the next ones.
+// scan goes from a row to the end and then from the start, so that if there are too many hits, the nearest are kept.
 func scan(ctx context.Context, p *page.Page, fromRow int, matcher *textsearch.Matcher) []hit {
 	var after, before []hit
 	collect := func(hits *[]hit, first, end int) {
@@ -34,7 +34,7 @@ func scan(ctx context.Context, p *page.Page, fromRow int, matcher *textsearch.Ma
 				return
 			}
 			matches := slices.DeleteFunc(matcher.Find(line, room), func(m []int) bool { return m[0] == m[1] })
-			if len(matches) > 0 && p.Unabridged != nil {
+			if len(matches) > 0 && p.FullLine != nil {
 				matches = matcher.Find(p.Line(row), room)
 				if len(matches) == 0 {
 					matches = [][]int{{0, 0}}

@@ -1,7 +1,14 @@
 // Package preview is the pane that shows a document: its views, its search and its versions.
 //
-// Views (package views) turn content into a page (package page) in the
-// background. The pane only moves about in a page and draws a screenful of it.
+// Show starts a job in the background, in which a view (package views) turns the content into a page (package
+// page). A large page arrives in steps, with its first screens ahead of the rest. The pane only moves about in a
+// page and draws one screen of it, so a key costs the same at any size.
+//
+// The pane has two layers: one shows the newest version, and the other, when asked for, covers it with a diff or
+// an older version.
+//
+// All methods are called from the Bubble Tea loop, and the commands that they return must be run. View, Title,
+// Position and Images change nothing.
 package preview
 
 import (
@@ -54,35 +61,27 @@ type Model struct {
 	history *history.History
 	places  savedPlaces
 	choice
-	// live shows the newest version. past, if set, covers it with a diff or an older version.
-	live layer
-	past *pastLayer
+	// newest shows the newest version. past, if set, covers it with a diff or an older version.
+	newest layer
+	past   *pastLayer
 
-	anchor    *int // the row at which a selection began
-	link      *link
-	search    search
-	prompt    *prompt
-	colouring page.Lazy // the one at work, if any
-	// deferred is what keys asked for while their page was not there yet.
+	selectionStart *int // the row at which a selection began
+	link           *link
+	search         search
+	prompt         *prompt
+	highlighting   page.Lazy // the highlighter that is running, if any
+	// deferred has the actions of keys that were pressed before their page arrived.
 	deferred []func() tea.Cmd
 }
 
 // choice is how the user has asked to see a document.
 type choice struct {
 	part int
-	// The view is viewStep after the one named; none is named for the default.
+	// view names a view, or is empty for the default. viewStep counts the steps past it that are still loading.
 	view     string
 	viewStep int
 	follow   following
 }
-
-type following int
-
-const (
-	notFollowing following = iota
-	followingEnd
-	followPaused
-)
 
 // New returns an empty pane.
 func New(theme *themes.Theme) *Model {
@@ -95,11 +94,11 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 		return nil
 	}
 	m.width, m.height = max(width, 0), max(height, 0)
-	cmd := m.refit(&m.live)
+	cmd := m.reloadIfResized(&m.newest)
 	if m.past != nil {
-		cmd = tea.Batch(cmd, m.refit(&m.past.layer))
+		cmd = tea.Batch(cmd, m.reloadIfResized(&m.past.layer))
 	}
-	return tea.Batch(cmd, m.settle())
+	return tea.Batch(cmd, m.afterChange())
 }
 
 // SetFocused shows or hides the cursor.
@@ -121,14 +120,14 @@ func (m *Model) Show(doc Document) tea.Cmd {
 	m.doc = doc
 	m.history.Pin(doc.Key)
 	if doc.Reading == nil {
-		m.live = layer{}
+		m.newest = layer{}
 		return nil
 	}
 	m.history.Add(doc.Key, doc.Reading)
 	m.doc.Reading = m.history.Newest(doc.Key) // an earlier reading, if the content has not changed
 	if !sameDocument {
 		saved := m.places.find(doc.Key)
-		m.choice, m.live.destination = saved.choice, &saved.position
+		m.choice, m.newest.pendingPosition = saved.choice, &saved.position
 		if doc.Source && m.view == "" {
 			m.view = views.Source.Name
 		}
@@ -137,33 +136,34 @@ func (m *Model) Show(doc Document) tea.Cmd {
 	if doc.Line > 0 && (!sameDocument || doc.Line != before.Line || doc.Part != before.Part) {
 		m.leavePast()
 		m.choice = choice{part: min(doc.Part, partCount(m.doc.Reading)-1), view: views.Source.Name}
-		m.live.destination, sameDocument = &position{cursor: spot{row: doc.Line - 1}, centre: true}, false
+		m.newest.pendingPosition = &position{cursor: screenRow{row: doc.Line - 1}, centre: true}
+		sameDocument = false
 	}
 	switch {
 	case !sameDocument:
-		return m.load(&m.live)
+		return m.load(&m.newest)
 	case m.doc.Reading == before.Reading:
-		return m.settle()
+		return m.afterChange()
 	case m.past != nil && m.past.version == nil:
-		return tea.Batch(m.update(&m.live), m.update(&m.past.layer))
+		return tea.Batch(m.loadNewVersion(&m.newest), m.loadNewVersion(&m.past.layer))
 	}
-	return m.update(&m.live)
+	return m.loadNewVersion(&m.newest)
 }
 
 func (m *Model) leaveDocument() {
 	if m.doc.Reading != nil {
-		position := cmp.Or(m.live.destination, &m.live.position)
+		position := cmp.Or(m.newest.pendingPosition, &m.newest.position)
 		m.places.save(savedPlace{key: m.doc.Key, choice: m.choice, position: *position})
 	}
-	m.live.stop()
+	m.newest.stop()
 	m.leavePast()
 	m.search.clear()
-	m.anchor, m.link, m.prompt, m.deferred = nil, nil, nil, nil
+	m.selectionStart, m.link, m.prompt, m.deferred = nil, nil, nil, nil
 }
 
 // Behind reports whether earlier keys have yet to take effect.
 func (m *Model) Behind() bool {
-	return len(m.deferred) > 0 || m.search.jump && m.search.busy()
+	return len(m.deferred) > 0 || m.search.jumpPending && m.search.busy()
 }
 
 // Back leaves an input, a selection, a search, a diff or an old version, and reports whether there was one.
@@ -171,8 +171,8 @@ func (m *Model) Back() bool {
 	switch {
 	case m.prompt != nil:
 		m.cancelPrompt()
-	case m.anchor != nil || m.link != nil:
-		m.anchor, m.link = nil, nil
+	case m.selectionStart != nil || m.link != nil:
+		m.selectionStart, m.link = nil, nil
 	case m.search.query != "":
 		m.search.clear()
 	case m.past != nil:
@@ -180,13 +180,13 @@ func (m *Model) Back() bool {
 	default:
 		return false
 	}
-	m.arrange()
+	m.layOut()
 	return true
 }
 
 // Part returns the part and version on the screen. For a prompt's messages, that is all of them as one text.
 func (m *Model) Part() resource.Part {
-	if l := m.active(); l.ready() {
+	if l := m.activeLayer(); l.ready() {
 		return l.content
 	}
 	if m.doc.Reading == nil {
@@ -195,25 +195,25 @@ func (m *Model) Part() resource.Part {
 	return partOf(m.doc, m.doc.Reading, m.part)
 }
 
-// active is the layer that keys act on.
-func (m *Model) active() *layer {
+// activeLayer is the layer that keys act on.
+func (m *Model) activeLayer() *layer {
 	if m.past != nil {
 		return &m.past.layer
 	}
-	return &m.live
+	return &m.newest
 }
 
-// front is the layer that is drawn.
-func (m *Model) front() *layer {
-	if l := m.active(); l.page != nil || l.slow {
+// drawnLayer is the layer that is drawn.
+func (m *Model) drawnLayer() *layer {
+	if l := m.activeLayer(); l.page != nil || l.slow {
 		return l
 	}
-	return &m.live
+	return &m.newest
 }
 
-// arrange fits the front layer between the banners and the status line.
-func (m *Model) arrange() {
-	l := m.front()
+// layOut fits the front layer between the banners and the status line.
+func (m *Model) layOut() {
+	l := m.drawnLayer()
 	if l.page == nil {
 		return
 	}
@@ -227,8 +227,8 @@ func (m *Model) arrange() {
 	}
 }
 
-// settle follows every change: it arranges, and starts the work that what is now in sight needs.
-func (m *Model) settle() tea.Cmd {
-	m.arrange()
-	return tea.Batch(m.colour(), m.keepSearching())
+// afterChange is called after every change. It lays out, and starts highlighting and searching what is now visible.
+func (m *Model) afterChange() tea.Cmd {
+	m.layOut()
+	return tea.Batch(m.highlightMore(), m.searchIfNeeded())
 }

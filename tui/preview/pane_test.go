@@ -54,7 +54,9 @@ func (p *pane) run(queue ...tea.Cmd) {
 
 func file(name, data string) Document {
 	uri := "file:///docs/" + name
-	reading := &resource.Reading{Parts: []resource.Part{{URI: uri, Data: data, Blob: true}}, Wire: func() string { return `{"contents":[]}` }}
+	reading := &resource.Reading{
+		Parts: []resource.Part{{URI: uri, Data: data, Blob: true}}, Wire: func() string { return `{"contents":[]}` },
+	}
 	return Document{Key: uri, URI: uri, Name: name, Reading: reading}
 }
 
@@ -113,7 +115,8 @@ func (p *pane) styled(style themes.Style) string {
 	var texts []string
 	for _, line := range p.View() {
 		for _, span := range line {
-			if span.Style.Background = style.Background; span.Style == style && strings.TrimSpace(span.Text) != "" {
+			span.Style.Background = style.Background
+			if span.Style == style && strings.TrimSpace(span.Text) != "" {
 				texts = append(texts, span.Text)
 			}
 		}

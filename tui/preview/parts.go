@@ -16,7 +16,8 @@ func isPrompt(reading *resource.Reading) bool {
 }
 
 func attachments(reading *resource.Reading) []resource.Part {
-	return slices.DeleteFunc(slices.Clone(reading.Parts), func(part resource.Part) bool { return !part.Blob && part.URI == "" })
+	isPlainText := func(part resource.Part) bool { return !part.Blob && part.URI == "" }
+	return slices.DeleteFunc(slices.Clone(reading.Parts), isPlainText)
 }
 
 func partCount(reading *resource.Reading) int {
@@ -33,7 +34,7 @@ func isStructured(reading *resource.Reading, index int) bool {
 	return len(reading.Structured) > 0 && index == len(reading.Parts)
 }
 
-// partOf returns a part, with what it leaves out taken from the document. It is empty if the reading has no such part.
+// partOf returns a part, or an empty one if there is no such part. A missing URI or type is the document's.
 func partOf(doc Document, reading *resource.Reading, index int) (part resource.Part) {
 	switch {
 	case index >= partCount(reading):
@@ -46,7 +47,8 @@ func partOf(doc Document, reading *resource.Reading, index int) (part resource.P
 	case index < len(reading.Parts):
 		part = reading.Parts[index]
 	}
-	if part.URI = cmp.Or(part.URI, doc.URI); part.URI == doc.URI {
+	part.URI = cmp.Or(part.URI, doc.URI)
+	if part.URI == doc.URI {
 		part.MIMEType = cmp.Or(part.MIMEType, doc.MIMEType)
 	}
 	return part

@@ -23,7 +23,7 @@ func (m *Model) ShowsPast() bool { return m.past != nil }
 func (m *Model) leavePast() {
 	if m.past != nil {
 		m.past.stop()
-		m.past, m.anchor, m.link, m.deferred = nil, nil, nil, nil
+		m.past, m.selectionStart, m.link, m.deferred = nil, nil, nil, nil
 	}
 }
 
@@ -38,19 +38,19 @@ func (m *Model) pastChoice() (version *resource.Reading, diff bool) {
 func (m *Model) showPast(version *resource.Reading, diff bool) tea.Cmd {
 	if version == nil && !diff {
 		m.leavePast()
-		return m.settle()
+		return m.afterChange()
 	}
 	var place position
-	if front := m.front(); !diff && front.diff {
-		place = m.live.position
+	if front := m.drawnLayer(); !diff && front.diff {
+		place = m.newest.position
 	} else if !diff {
 		place = front.position
 	}
 	if m.past == nil {
 		m.past = &pastLayer{}
 	}
-	m.past.version, m.past.diff, m.past.destination = version, diff, &place
-	m.anchor, m.link = nil, nil
+	m.past.version, m.past.diff, m.past.pendingPosition = version, diff, &place
+	m.selectionStart, m.link = nil, nil
 	return m.load(&m.past.layer)
 }
 

@@ -33,7 +33,7 @@ func (m *Model) openPrompt(purpose keys.Action) {
 	if purpose == keys.FindText {
 		m.prompt.input.Placeholder = "text or regular expression"
 		m.search.clear()
-		if l := m.active(); l.ready() {
+		if l := m.activeLayer(); l.ready() {
 			m.prompt.before, m.search.from = new(l.position), l.cursor
 		}
 	}
@@ -43,7 +43,7 @@ func (m *Model) cancelPrompt() {
 	if m.prompt.purpose == keys.FindText {
 		m.search.clear()
 	}
-	if l := m.active(); l.ready() && m.prompt.before != nil {
+	if l := m.activeLayer(); l.ready() && m.prompt.before != nil {
 		l.top, l.cursor, l.left = m.prompt.before.top, m.prompt.before.cursor, m.prompt.before.left
 	}
 	m.prompt = nil
@@ -59,20 +59,21 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 		switch name := key.String(); {
 		case name == "esc" || name == "backspace" && p.input.Value() == "":
 			m.cancelPrompt()
-			return m.settle()
+			return m.afterChange()
 		case name == "enter" && p.purpose == keys.GoToLine:
 			m.prompt = nil
-			return tea.Batch(m.goToLine(strings.TrimSpace(p.input.Value())), m.settle())
+			return tea.Batch(m.goToLine(strings.TrimSpace(p.input.Value())), m.afterChange())
 		case name == "enter":
 			m.prompt = nil
-			return m.settle()
+			return m.afterChange()
 		}
 	}
 	var cmd tea.Cmd
 	before := p.input.Value()
-	if p.input, cmd = p.input.Update(msg); p.purpose == keys.FindText && p.input.Value() != before {
-		m.search.ask(p.input.Value())
-		return tea.Batch(cmd, m.settle())
+	p.input, cmd = p.input.Update(msg)
+	if p.purpose == keys.FindText && p.input.Value() != before {
+		m.search.setQuery(p.input.Value())
+		return tea.Batch(cmd, m.afterChange())
 	}
 	return cmd
 }
@@ -91,13 +92,15 @@ func (m *Model) goToLine(typed string) tea.Cmd {
 		if numbers := l.page.Numbers; numbers != nil {
 			row = sort.Search(l.page.Len(), func(row int) bool {
 				const reach = 10_000 // rows without a number count as the next that has one
-				for end := min(row+reach, l.page.Len()-1); row < end && numbers(row) == 0; row++ {
+				end := min(row+reach, l.page.Len()-1)
+				for row < end && numbers(row) == 0 {
+					row++
 				}
 				return numbers(row) >= number
 			})
 		}
-		m.leaveEnd(-1)
-		l.jump(spot{row: row})
+		m.updateFollowing(-1)
+		l.jump(screenRow{row: row})
 		return nil
 	})
 }

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -28,13 +29,15 @@ func TestSourceOpensWhereTheRenderedViewWas(t *testing.T) {
 
 func TestCodeIsHighlightedWhenFirstSeen(t *testing.T) {
 	p := newPane(t, 40, 10).open("a.go", "package main\r\n\r\n// note\r\nvar s = \"é\"\r\n").shows("[Go]")
-	if keywords, text := p.styled(p.theme.Keyword), p.styled(p.theme.String); keywords != "package|var" || text != `"é"` {
+	if keywords, text := p.styled(p.theme.Keyword), p.styled(p.theme.String); keywords != "package|var" ||
+		text != `"é"` {
 		t.Errorf("keywords %q, strings %q", keywords, text)
 	}
 }
 
 func TestHighlightingIsRightAfterAJumpIntoAComment(t *testing.T) {
-	p := newPane(t, 40, 4).open("a.go", "package a\n/*\n"+numbered("func f%d()\n", 3000)+"*/\nvar x int\n").press(keys.Bottom)
+	p := newPane(t, 40, 4).open("a.go", "package a\n/*\n"+numbered("func f%d()\n", 3000)+
+		"*/\nvar x int\n").press(keys.Bottom)
 	if got := p.styled(p.theme.Comment); got != "func f2999()|func f3000()|*/" || p.styled(p.theme.Keyword) != "var" {
 		t.Errorf("comments: %q", got)
 	}
@@ -61,11 +64,12 @@ func TestWrappedRowsLoseNothing(t *testing.T) {
 	for range 12_000 {
 		line.WriteString(pieces[random.IntN(len(pieces))])
 	}
-	v := &newPane(t, 41, 5).open("a.txt", line.String()).live.viewport
+	v := &newPane(t, 41, 5).open("a.txt", line.String()).newest.viewport
 	var joined strings.Builder
-	for s := (spot{}); ; s = v.next(s) {
-		text, from, to := v.piece(s)
-		if joined.WriteString(text[from:to]); v.next(s) == s {
+	for s := (screenRow{}); ; s = v.next(s) {
+		text, from, to := v.wrappedPiece(s)
+		joined.WriteString(text[from:to])
+		if v.next(s) == s {
 			break
 		}
 		if back := v.previous(v.next(s)); back != s {
@@ -78,7 +82,9 @@ func TestWrappedRowsLoseNothing(t *testing.T) {
 }
 
 func TestHiddenCharactersAreShownAndCounted(t *testing.T) {
-	newPane(t, 60, 5).open("a.txt", "pay\u200bme\U000e0041 \x1b[2J 👩\u200d💻 שלום").shows("3 hidden]", "pay<U+200B>me<U+E0041> ␛[2J 👩\u200d💻 שלום")
+	newPane(t, 60, 5).open("a.txt", "pay\u200bme\U000e0041 \x1b[2J 👩\u200d💻 שלום").shows(
+		"3 hidden]", "pay<U+200B>me<U+E0041> ␛[2J 👩\u200d💻 שלום",
+	)
 }
 
 func TestSearch(t *testing.T) {
@@ -106,8 +112,12 @@ func TestAbandonedSearchReturns(t *testing.T) {
 }
 
 func TestSearchKeepsTheMatchesAfterTheCursor(t *testing.T) {
-	p := newPane(t, 50, 6).open("a.txt", strings.Repeat("x\n", maxHits-1)).enter(keys.FindText, "x").shows("1/199,999\n")
-	p.open("b.txt", strings.Repeat("xx\n", maxHits)).press(keys.Bottom).enter(keys.FindText, "x").shows("▌200000", "/200,000+")
+	p := newPane(t, 50, 6).open(
+		"a.txt", strings.Repeat("x\n", maxHits-1),
+	).enter(keys.FindText, "x").shows("1/199,999\n")
+	p.open(
+		"b.txt", strings.Repeat("xx\n", maxHits),
+	).press(keys.Bottom).enter(keys.FindText, "x").shows("▌200000", "/200,000+")
 }
 
 func TestGoToLine(t *testing.T) {
@@ -189,7 +199,8 @@ func TestToolResults(t *testing.T) {
 func TestPromptsAreOneConversation(t *testing.T) {
 	p := newPane(t, 60, 10)
 	p.run(p.Show(Document{Key: "prompt", Reading: &resource.Reading{Parts: []resource.Part{
-		{Role: "user", Data: "Hello\nthere"}, {Role: "assistant", Data: "Hi"}, {Role: "user", Data: "\x00\x01", Blob: true},
+		{Role: "user", Data: "Hello\nthere"}, {Role: "assistant", Data: "Hi"},
+		{Role: "user", Data: "\x00\x01", Blob: true},
 	}}}))
 	p.shows("[3 messages · part 1/2]", "user\n   │ Hello\n   │ there\n\n   assistant\n   │ Hi\n", "2 B]")
 	p.press(keys.NextPart).shows("00 01")
@@ -203,7 +214,9 @@ func TestKeysPressedWhileLoadingAreKept(t *testing.T) {
 }
 
 func TestHexFollowsTheWidth(t *testing.T) {
-	p := newPane(t, 90, 6).open("a.bin", "\x00\xde\xad\xbe\xefWXYZ").shows("00000000  00 de ad be ef 57 58 59  5a", ".....WXYZ", "9 B")
+	p := newPane(t, 90, 6).open("a.bin", "\x00\xde\xad\xbe\xefWXYZ").shows(
+		"00000000  00 de ad be ef 57 58 59  5a", ".....WXYZ", "9 B",
+	)
 	p.run(p.SetSize(50, 6))
 	p.shows("00000008  5a")
 }
@@ -211,13 +224,16 @@ func TestHexFollowsTheWidth(t *testing.T) {
 func TestAnyKeysAtAnySize(t *testing.T) {
 	actions := []keys.Action{
 		keys.Up, keys.Down, keys.Left, keys.Right, keys.Top, keys.Bottom, keys.PageUp, keys.PageDown, keys.Open,
-		keys.NextView, keys.ToggleWrap, keys.FollowEnd, keys.ShowDiff, keys.OlderVersion, keys.NewerVersion, keys.NextPart,
+		keys.NextView, keys.ToggleWrap, keys.FollowEnd, keys.ShowDiff, keys.OlderVersion, keys.NewerVersion,
+		keys.NextPart,
 		keys.FindText, keys.FindNext, keys.FindPrevious, keys.GoToLine, keys.SelectLines, keys.MarkLines, keys.CopyPath,
 		keys.NextLink, keys.FoldJSON, keys.UnfoldJSON,
 	}
 	texts := []string{
-		"", "\n", `{"a":[1,{"b":"x://1"}],"日本":[[]]}`, `[{"a":1},{"b":"é"}]`, "[" + numbered("[%d],", 90) + "1]", "\x00\x01",
-		"a,b\n1,\"2\n3\"\n", "a,b", "# T\n\n- a\n  > [b](c)\n\n|a|b|\n|-|-|\n|1|日本|\n", "<a><b>1</b></a>", strings.Repeat("日1 x://y ", 99),
+		"", "\n", `{"a":[1,{"b":"x://1"}],"日本":[[]]}`, `[{"a":1},{"b":"é"}]`, "[" + numbered("[%d],", 90) + "1]",
+		"\x00\x01",
+		"a,b\n1,\"2\n3\"\n", "a,b", "# T\n\n- a\n  > [b](c)\n\n|a|b|\n|-|-|\n|1|日本|\n", "<a><b>1</b></a>",
+		strings.Repeat("日1 x://y ", 99),
 	}
 	random, p := rand.New(rand.NewPCG(5, 6)), newPane(t, 0, 0)
 	var queue []tea.Cmd
@@ -226,7 +242,12 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 		case 0:
 			queue = append(queue, p.SetSize(random.IntN(50), random.IntN(12)))
 		case 1, 2:
-			queue = append(queue, p.Show(file([]string{"a.json", "a.csv", "a.md", "a.xml", "a.html"}[random.IntN(5)], texts[random.IntN(len(texts))])))
+			queue = append(
+				queue, p.Show(file(
+					[]string{"a.json", "a.csv", "a.md", "a.xml", "a.html"}[random.IntN(5)],
+					texts[random.IntN(len(texts))],
+				)),
+			)
 		case 3:
 			queue = append(queue, p.Click(random.IntN(30), random.IntN(12)), p.Scroll(random.IntN(9)-4))
 		case 4, 5:
@@ -241,11 +262,22 @@ func TestAnyKeysAtAnySize(t *testing.T) {
 		for len(queue) > 0 && random.IntN(8) > 0 {
 			queue = p.step(queue)
 		}
-		if p.screen(); len(p.View()) != p.height {
+		p.screen()
+		if len(p.View()) != p.height {
 			t.Fatalf("%d rows in a pane of %d", len(p.View()), p.height)
 		}
 		if selection := p.Selection(); selection != nil {
 			selection()
 		}
+	}
+}
+
+func TestDrawingChangesNothing(t *testing.T) {
+	p := newPane(t, 40, 10).open("a.txt", strings.Repeat("see demo://a and more ", 100))
+	p.newest.breaks = nil
+	before := fmt.Sprint(*p.Model)
+	p.shows("demo://a")
+	if after := fmt.Sprint(*p.Model); after != before {
+		t.Errorf("the model was\n%.2000s\nand is\n%.2000s", before, after)
 	}
 }

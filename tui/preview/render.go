@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
-	"time"
 	"unicode/utf8"
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/client/resource"
-	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/tui/preview/page"
-	"github.com/mcpview/mcpview/tui/preview/syntax"
 	"github.com/mcpview/mcpview/tui/preview/views"
 )
 
@@ -24,8 +21,9 @@ type request struct {
 	reading, previous *resource.Reading
 	diff              bool
 	width, height     int
-	// row is the first that will be in sight. headFirst allows the start of a large page to come ahead of the rest.
-	row       int
+	// row is the first that will be visible.
+	row int
+	// headFirst allows the start of a large page to be delivered ahead of the rest.
 	headFirst bool
 	// onScreen is the page being replaced, if it is of the same document and part.
 	onScreen *rendering
@@ -43,16 +41,15 @@ type rendering struct {
 	width, height int
 	// sourceLine, if above 0, is the line that was at the top of the view before this one.
 	sourceLine int
-	hidden     int
-	changes    []views.Change
+	// hidden counts the hidden characters, and changes has the rows that differ from the version before.
+	hidden  int
+	changes []views.Change
 }
 
 const (
-	// quick is the size up to which a page waits for its marks and counts, so that it is painted once.
-	quick = 256 << 10
-	// colourWait and newColourWait are how long a new version, and a new document, wait for their colours.
-	colourWait, newColourWait = 6 * time.Millisecond, 30 * time.Millisecond
-	// maxComparedRows and maxComparedBytes bound the marking of changes in pages that must be spelt out to be compared.
+	// smallPageBytes is the size up to which a page waits for its change marks and counts, so that it is drawn once.
+	smallPageBytes = 256 << 10
+	// maxComparedRows and maxComparedBytes bound the tables and hex dumps whose changes are marked.
 	maxComparedRows, maxComparedBytes = 200_000, 64 << 20
 )
 
@@ -80,13 +77,15 @@ func (r *request) candidates(in *views.Input) []views.View {
 	return offered[(named+r.viewStep)%len(offered):]
 }
 
-// render delivers up to three renderings, each more complete than the last.
+// render delivers up to three renderings: the head of the page, the whole, and the whole with its change marks.
 func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver func(rendering)) {
-	result := rendering{key: r.doc.Key, reading: r.reading, part: r.part, diff: r.diff, width: r.width, height: r.height}
+	result := rendering{key: r.doc.Key, reading: r.reading, part: r.part, diff: r.diff}
+	result.width, result.height = r.width, r.height
 	defer func() {
 		// Unrecovered, a panic in this goroutine would end the program with the terminal still raw.
 		if cause := recover(); cause != nil {
-			result.page = &page.Page{Body: page.NewText(""), Warning: fmt.Sprintf("This cannot be shown: %v", cause)}
+			warning := fmt.Sprintf("This cannot be shown: %v", cause)
+			result.page = &page.Page{Body: page.NewText(""), Warning: warning}
 			deliver(result)
 		}
 	}()
@@ -98,7 +97,7 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 		if head, view := views.Choose(ctx, in.Head(), candidates); head != nil && head.Warning == "" && head.Len() > 0 {
 			partial := result
 			partial.page, partial.view, partial.partial = head, view.Name, true
-			r.colour(ctx, head, 0)
+			r.highlightBriefly(ctx, head, 0)
 			deliver(partial)
 		}
 	}
@@ -118,8 +117,8 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 		result.sourceLine = r.sourceLine()
 		row = result.sourceLine
 	}
-	r.colour(ctx, whole, row)
-	if len(in.Part.Data) > quick {
+	r.highlightBriefly(ctx, whole, row)
+	if len(in.Part.Data) > smallPageBytes {
 		deliver(result)
 	}
 	for range content.Hidden(in.Text) {
@@ -133,36 +132,15 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 
 // sourceLine is the line of the source at the top of the page being replaced, or 0.
 func (r *request) sourceLine() (line int) {
-	const reach = 2 // past a rule and an empty row, which are not of the source
-	if old := r.onScreen; old != nil && old.page.Origin != nil && r.row > 0 && r.row < old.page.Len() {
-		line, _ = old.page.Origin(r.row, min(r.row+reach, old.page.Len()-1))
+	const reach = 2 // enough to get past a rule and an empty row, which have no source line
+	if old := r.onScreen; old != nil && old.page.SourceLines != nil && r.row > 0 && r.row < old.page.Len() {
+		line, _ = old.page.SourceLines(r.row, min(r.row+reach, old.page.Len()-1))
 	}
 	return line
 }
 
-// colour gives a page a moment to be highlighted down to the rows in sight, so that it is not first seen plain.
-func (r *request) colour(ctx context.Context, p *page.Page, row int) {
-	highlighter, ok := p.Lazy.(*syntax.Highlighter)
-	if !ok {
-		return
-	}
-	wait := newColourWait
-	if r.onScreen != nil && r.viewStep == 0 {
-		if old, ok := r.onScreen.page.Lazy.(*syntax.Highlighter); ok {
-			highlighter.Borrow(old)
-			wait = colourWait
-		}
-	}
-	ctx, cancel := context.WithTimeout(ctx, wait)
-	go func() {
-		defer crash.Guard()
-		defer cancel()
-		highlighter.Advance(ctx, p.Text().Offset(min(row, p.Len())+r.height))
-	}()
-	<-ctx.Done()
-}
-
-// canCompare judges the size of all rows by two, since a table pads them all alike.
+// canCompare reports whether a page is small enough to be joined into one text. A table pads all its rows
+// alike, so the first and the last tell its size.
 func canCompare(p *page.Page) bool {
 	if p.Text() != nil || p.Len() == 0 {
 		return true
@@ -177,7 +155,9 @@ func (r *request) changes(ctx context.Context, view views.View, current *page.Pa
 		return nil
 	}
 	var before *page.Page
-	if old := r.onScreen; old != nil && old.reading == r.previous && old.view == view.Name && old.width == r.width && !old.partial {
+	old := r.onScreen
+	reusable := old != nil && old.reading == r.previous && old.view == view.Name && old.width == r.width && !old.partial
+	if reusable {
 		before = old.page
 	} else if in := r.input(r.previous, nil); view.Applies(in) {
 		before, _ = view.Run(ctx, in)

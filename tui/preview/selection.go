@@ -9,21 +9,21 @@ import (
 )
 
 func (m *Model) toggleSelection(l *layer) {
-	if m.anchor != nil {
-		m.anchor = nil
+	if m.selectionStart != nil {
+		m.selectionStart = nil
 		return
 	}
-	m.leaveEnd(-1)
-	m.anchor = new(l.cursor.row)
+	m.updateFollowing(-1)
+	m.selectionStart = new(l.cursor.row)
 }
 
 // selected returns the first and last selected rows, with all that is folded into them.
 func (m *Model) selected() (first, last int, ok bool) {
-	l := m.active()
-	if m.anchor == nil || !l.ready() || l.empty() {
+	l := m.activeLayer()
+	if m.selectionStart == nil || !l.ready() || l.empty() {
 		return 0, 0, false
 	}
-	anchor := l.folds.visible(min(*m.anchor, l.page.Len()-1))
+	anchor := l.folds.visible(min(*m.selectionStart, l.page.Len()-1))
 	return min(anchor, l.cursor.row), l.folds.last(max(anchor, l.cursor.row)), true
 }
 
@@ -33,16 +33,16 @@ func (m *Model) Selection() func() string {
 	if !ok {
 		return nil
 	}
-	shown := m.active().page
-	if shown.Excerpt != nil {
-		return func() string { return shown.Excerpt(first, last) }
+	shown := m.activeLayer().page
+	if shown.CopyText != nil {
+		return func() string { return shown.CopyText(first, last) }
 	}
 	return func() string { return shown.Join(first, last) }
 }
 
 // mark asks for the selected source lines to be marked, and refuses where it cannot be sure which they are.
 func (m *Model) mark() tea.Cmd {
-	key, l := m.doc.Key, m.active()
+	key, l := m.doc.Key, m.activeLayer()
 	first, last, ok := m.selected()
 	switch {
 	case !ok:
@@ -51,11 +51,12 @@ func (m *Model) mark() tea.Cmd {
 		return notice.Fail(errors.New("lines are marked in the newest version: go back to it first"))
 	case partCount(l.reading) > 1 || isPrompt(l.reading):
 		return notice.Fail(errors.New("content of several parts is marked whole: clear the selection first"))
-	case l.page.Origin == nil:
-		return notice.Fail(errors.New("these rows are not lines of the source: select in the source view, or mark the whole"))
+	case l.page.SourceLines == nil:
+		const reason = "these rows are not lines of the source: select in the source view, or mark the whole"
+		return notice.Fail(errors.New(reason))
 	}
-	origin := l.page.Origin
-	m.anchor = nil
+	origin := l.page.SourceLines
+	m.selectionStart = nil
 	return func() tea.Msg {
 		from, to := origin(first, last)
 		if from == 0 {

@@ -8,23 +8,23 @@ import (
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
-// spot is a row of the screen: a row of the page, and the offset at which a wrapped piece of it starts.
-type spot struct{ row, at int }
+// screenRow is a row of the screen: a row of the page, and the byte offset at which this wrapped piece of it starts.
+type screenRow struct{ row, offset int }
 
-func (s spot) compare(other spot) int {
-	return cmp.Or(cmp.Compare(s.row, other.row), cmp.Compare(s.at, other.at))
+func (s screenRow) compare(other screenRow) int {
+	return cmp.Or(cmp.Compare(s.row, other.row), cmp.Compare(s.offset, other.offset))
 }
 
 // position is where the user is in a page.
 type position struct {
-	top, cursor spot
+	top, cursor screenRow
 	left        int // columns scrolled sideways
 	folds       folds
 	// centre asks for top to be put half a screen above the cursor.
 	centre bool
 }
 
-// lowestTop is a row that the top of the screen is not below.
+// lowestTop is the last row that can be at the top of the screen. Before centring, the exact row is not known.
 func (p *position) lowestTop() int {
 	if p.centre {
 		return p.cursor.row
@@ -32,8 +32,11 @@ func (p *position) lowestTop() int {
 	return p.top.row
 }
 
+// scaled keeps the position at the same share of a page whose number of rows has changed.
 func (p position) scaled(rows, rowsBefore int) position {
-	scale := func(s spot) spot { return spot{row: int(int64(s.row) * int64(rows) / int64(rowsBefore))} }
+	scale := func(s screenRow) screenRow {
+		return screenRow{row: int(int64(s.row) * int64(rows) / int64(rowsBefore))}
+	}
 	return position{top: scale(p.top), cursor: scale(p.cursor)}
 }
 
@@ -43,7 +46,7 @@ const (
 	wrapBlock = 8 << 10
 	// maxLeft is how far text scrolls sideways.
 	maxLeft = 8000
-	// scrollMargin is how many rows are kept in sight past the cursor.
+	// scrollMargin is how many rows are kept visible past the cursor.
 	scrollMargin = 2
 )
 
@@ -53,12 +56,13 @@ type viewport struct {
 	body          *page.Page
 	columns, rows int
 	wraps         bool
-	breaks        map[spot][]int // by the start of a block
+	// breaks caches where rows wrap, by the start of each wrapBlock.
+	breaks map[screenRow][]int
 }
 
 func (v *viewport) open(body *page.Page, place position) {
 	v.body, v.position, v.breaks = body, place, nil
-	v.folds.attach(body)
+	v.folds.carryOver(body)
 }
 
 func (v *viewport) empty() bool { return v.body == nil || v.body.Len() == 0 }
@@ -69,24 +73,27 @@ func (v *viewport) resize(columns, rows int, wrap bool) {
 	if columns != v.columns || wrap != v.wraps {
 		v.breaks = nil
 	}
-	if v.columns, v.rows, v.wraps = columns, max(rows, 1), wrap; wrap {
+	v.columns, v.rows, v.wraps = columns, max(rows, 1), wrap
+	if wrap {
 		v.left = 0
 	}
 	if v.empty() {
 		return
 	}
-	v.top, v.cursor = v.snap(v.top), v.snap(v.cursor)
+	v.top, v.cursor = v.nearestRow(v.top), v.nearestRow(v.cursor)
 	if v.centre {
 		v.top, v.centre = v.walk(v.cursor, -v.rows/2), false
 	}
-	v.fill()
-	v.show(v.cursor)
+	v.clampToEnd()
+	v.scrollTo(v.cursor)
 }
 
-func (v *viewport) hang(line string) string { return page.Hang(line, v.body.Prose, v.columns) }
+func (v *viewport) wrapIndent(line string) string {
+	return page.WrapIndent(line, v.body.Prose, v.columns)
+}
 
-// piece returns the row's text and the stretch of it that is on the same row of the screen as s.
-func (v *viewport) piece(s spot) (line string, from, to int) {
+// wrappedPiece returns the row's text and the stretch of it that is on the same row of the screen as s.
+func (v *viewport) wrappedPiece(s screenRow) (line string, from, to int) {
 	line = v.body.Line(s.row)
 	if !v.wraps || line == "" {
 		return line, 0, len(line)
@@ -98,17 +105,17 @@ func (v *viewport) piece(s spot) (line string, from, to int) {
 		}
 		return at
 	}
-	at := min(s.at, len(line)-1)
+	at := min(s.offset, len(line)-1)
 	block := at / wrapBlock
 	if at >= blockStart(block+1) {
 		block++
 	}
-	key := spot{s.row, blockStart(block)}
+	key := screenRow{s.row, blockStart(block)}
 	breaks := v.breaks[key]
 	if breaks == nil {
-		breaks = v.wrap(line, key.at, blockStart(block+1))
+		breaks = v.wrap(line, key.offset, blockStart(block+1))
 		if v.breaks == nil || len(v.breaks) > 4*v.rows {
-			v.breaks = map[spot][]int{}
+			v.breaks = map[screenRow][]int{}
 		}
 		v.breaks[key] = breaks
 	}
@@ -117,55 +124,61 @@ func (v *viewport) piece(s spot) (line string, from, to int) {
 }
 
 func (v *viewport) wrap(line string, from, to int) []int {
-	breaks, hang := []int{from}, utf8.RuneCountInString(v.hang(line))
+	breaks, indent := []int{from}, utf8.RuneCountInString(v.wrapIndent(line))
 	for from < to {
-		from = page.Break(line, from, to, v.columns-min(from, 1)*hang)
+		width := v.columns
+		if from > 0 {
+			width -= indent
+		}
+		from = page.Break(line, from, to, width)
 		breaks = append(breaks, from)
 	}
 	return breaks
 }
 
-// snap returns the row of the screen that holds s, or is nearest.
-func (v *viewport) snap(s spot) spot {
+// nearestRow returns the row of the screen that holds s, or is nearest.
+func (v *viewport) nearestRow(s screenRow) screenRow {
 	if row := v.folds.visible(min(s.row, v.body.Len()-1)); row != s.row {
-		s = spot{row: row}
+		s = screenRow{row: row}
 	}
 	if !v.wraps {
-		return spot{row: s.row}
+		return screenRow{row: s.row}
 	}
-	_, from, _ := v.piece(s)
-	return spot{s.row, from}
+	_, from, _ := v.wrappedPiece(s)
+	return screenRow{s.row, from}
 }
 
-// next returns s itself at the end of the page, as previous does at its start.
-func (v *viewport) next(s spot) spot {
+// next returns the following row of the screen, or s itself at the end of the page.
+func (v *viewport) next(s screenRow) screenRow {
 	if v.wraps {
-		if line, _, to := v.piece(s); to < len(line) {
-			return spot{s.row, to}
+		if line, _, to := v.wrappedPiece(s); to < len(line) {
+			return screenRow{s.row, to}
 		}
 	}
 	if row := v.folds.last(s.row) + 1; row < v.body.Len() {
-		return spot{row: row}
+		return screenRow{row: row}
 	}
 	return s
 }
 
-func (v *viewport) previous(s spot) spot {
+// previous returns the row of the screen before s, or s itself at the start of the page.
+func (v *viewport) previous(s screenRow) screenRow {
 	switch {
-	case s.at > 0:
-		return v.snap(spot{s.row, s.at - 1})
+	case s.offset > 0:
+		return v.nearestRow(screenRow{s.row, s.offset - 1})
 	case s.row > 0:
-		return v.snap(spot{v.folds.visible(s.row - 1), toTheEnd})
+		return v.nearestRow(screenRow{v.folds.visible(s.row - 1), toTheEnd})
 	}
 	return s
 }
 
-func (v *viewport) walk(s spot, rows int) spot {
+// walk returns the row of the screen that is some rows below s, or above it if rows is negative.
+func (v *viewport) walk(s screenRow, rows int) screenRow {
 	switch {
 	case rows >= toTheEnd:
-		return v.snap(spot{v.folds.visible(v.body.Len() - 1), toTheEnd})
+		return v.nearestRow(screenRow{v.folds.visible(v.body.Len() - 1), toTheEnd})
 	case rows <= -toTheEnd:
-		return spot{}
+		return screenRow{}
 	}
 	step := v.next
 	if rows < 0 {
@@ -181,29 +194,29 @@ func (v *viewport) walk(s spot, rows int) spot {
 	return s
 }
 
-// inSight returns the rows of the screen.
-func (v *viewport) inSight() []spot {
+// visibleRows returns the rows of the screen.
+func (v *viewport) visibleRows() []screenRow {
 	if v.empty() {
 		return nil
 	}
-	spots := append(make([]spot, 0, v.rows), v.top)
-	for s := v.next(v.top); len(spots) < v.rows && s != spots[len(spots)-1]; s = v.next(s) {
-		spots = append(spots, s)
+	rows := append(make([]screenRow, 0, v.rows), v.top)
+	for s := v.next(v.top); len(rows) < v.rows && s != rows[len(rows)-1]; s = v.next(s) {
+		rows = append(rows, s)
 	}
-	return spots
+	return rows
 }
 
-func (v *viewport) bottom() spot { return v.walk(v.top, v.rows-1) }
+func (v *viewport) bottom() screenRow { return v.walk(v.top, v.rows-1) }
 
-// fill scrolls back if the screen reaches past the end.
-func (v *viewport) fill() {
+// clampToEnd scrolls back if the screen reaches past the end.
+func (v *viewport) clampToEnd() {
 	if bottom := v.bottom(); v.next(bottom) == bottom {
 		v.top = v.walk(bottom, 1-v.rows)
 	}
 }
 
-// show scrolls as little as it takes to have s in sight.
-func (v *viewport) show(s spot) {
+// scrollTo scrolls as little as it takes to have s visible.
+func (v *viewport) scrollTo(s screenRow) {
 	if s.compare(v.top) < 0 {
 		v.top = s
 	} else if s.compare(v.bottom()) > 0 {
@@ -216,12 +229,13 @@ func (v *viewport) move(rows int) {
 	if v.empty() {
 		return
 	}
-	if v.cursor = v.walk(v.cursor, rows); rows > 1 || rows < -1 {
+	v.cursor = v.walk(v.cursor, rows)
+	if rows > 1 || rows < -1 {
 		v.top = v.walk(v.top, rows)
-		v.fill()
+		v.clampToEnd()
 	}
-	v.show(v.walk(v.cursor, cmp.Compare(rows, 0)*min(scrollMargin, v.rows/2)))
-	v.show(v.cursor)
+	v.scrollTo(v.walk(v.cursor, cmp.Compare(rows, 0)*min(scrollMargin, v.rows/2)))
+	v.scrollTo(v.cursor)
 }
 
 // scroll moves the screen, and the cursor only if it would be left behind.
@@ -230,7 +244,7 @@ func (v *viewport) scroll(rows int) {
 		return
 	}
 	v.top = v.walk(v.top, rows)
-	v.fill()
+	v.clampToEnd()
 	if bottom := v.bottom(); v.cursor.compare(bottom) > 0 {
 		v.cursor = bottom
 	} else if v.cursor.compare(v.top) < 0 {
@@ -238,56 +252,16 @@ func (v *viewport) scroll(rows int) {
 	}
 }
 
-// jump puts the cursor on s, unfolding what hides it, and centres it unless it is in sight.
-func (v *viewport) jump(s spot) {
+// jump puts the cursor on s, unfolding what hides it, and centres it unless it is visible.
+func (v *viewport) jump(s screenRow) {
 	if v.empty() {
 		return
 	}
 	s.row = min(s.row, v.body.Len()-1)
 	v.folds.reveal(s.row)
-	v.cursor = v.snap(s)
+	v.cursor = v.nearestRow(s)
 	if v.cursor.compare(v.top) < 0 || v.cursor.compare(v.bottom()) > 0 {
 		v.top = v.walk(v.cursor, -v.rows/2)
-		v.fill()
+		v.clampToEnd()
 	}
-}
-
-// slide scrolls sideways, as far as the widest row in sight reaches.
-func (v *viewport) slide(columns int) {
-	left, widest := max(v.left+columns, 0), 0
-	if !v.body.Grid {
-		left = min(left, maxLeft)
-	}
-	measure := func(line string) {
-		if widest < left+v.columns {
-			_, cells := page.Measure(line, left+2*v.columns)
-			widest = max(widest, cells)
-		}
-	}
-	if header := v.body.Header; header != nil {
-		measure(header.Line(header.Len() - 1))
-	}
-	for _, s := range v.inSight() {
-		measure(v.body.Line(s.row))
-	}
-	v.left = min(left, max(widest-v.columns, min(v.left, left), 0))
-}
-
-// slideTo scrolls sideways until a stretch of the cursor's row is in sight. It reports false if that is too far.
-func (v *viewport) slideTo(from, to int) bool {
-	if v.wraps {
-		return true
-	}
-	if from > maxLeft && !v.body.Grid {
-		return false
-	}
-	line := v.body.Line(v.cursor.row)
-	_, start := page.Measure(line[:from], toTheEnd>>8)
-	if _, cells := page.Measure(line[from:to], v.columns); start < v.left || start+cells > v.left+v.columns {
-		v.left = 0
-		if start+cells > v.columns {
-			v.left = start - (v.columns-cells)/2
-		}
-	}
-	return true
 }

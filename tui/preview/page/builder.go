@@ -32,7 +32,7 @@ func (b *Builder) String() string { return b.text.String() }
 // Add appends text, which may hold line ends.
 func (b *Builder) Add(text string, look Look) {
 	for rest := len(text); rest > 0; {
-		if last := len(b.runs) - 1; last < 0 || b.runs[last].bytes == math.MaxUint8 || b.runs[last].look != look && text != "\n" {
+		if !b.canExtendRun(text, look) {
 			if len(b.runs)%runsPerStart == 0 {
 				b.starts = append(b.starts, uint32(b.Len()+len(text)-rest))
 			}
@@ -44,6 +44,15 @@ func (b *Builder) Add(text string, look Look) {
 		rest -= taken
 	}
 	b.text.WriteString(text)
+}
+
+// canExtendRun reports whether text may join the last run. A line end has no look, so it joins any.
+func (b *Builder) canExtendRun(text string, look Look) bool {
+	if len(b.runs) == 0 {
+		return false
+	}
+	last := b.runs[len(b.runs)-1]
+	return last.bytes < math.MaxUint8 && (last.look == look || text == "\n")
 }
 
 // AddPainted appends the stretch of text that a canvas covers.

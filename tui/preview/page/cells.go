@@ -15,12 +15,12 @@ const (
 	maxCluster = 64
 )
 
-// Glyph is the least piece of a line that can be drawn.
+// Glyph is the smallest piece of a line that can be drawn.
 type Glyph struct {
 	Text         string // as it is drawn
 	Bytes, Cells int
-	// StandsIn is set when Text takes the place of a hidden or control character.
-	StandsIn bool
+	// IsPlaceholder is set when Text takes the place of a hidden or control character.
+	IsPlaceholder bool
 }
 
 // isSimple reports whether a byte is a glyph of one cell by itself.
@@ -37,14 +37,14 @@ func GlyphAt(line string, at, column int) Glyph {
 		cells := tabWidth - column%tabWidth
 		return Glyph{Text: strings.Repeat(" ", cells), Bytes: 1, Cells: cells}
 	}
-	shown, size := content.StandIn(line, at)
+	shown, size := content.Placeholder(line, at)
 	if shown != "" {
-		return Glyph{Text: shown, Bytes: size, Cells: utf8.RuneCountInString(shown), StandsIn: true}
+		return Glyph{Text: shown, Bytes: size, Cells: utf8.RuneCountInString(shown), IsPlaceholder: true}
 	}
 	cluster, cells := ansi.FirstGraphemeCluster(line[at:min(len(line), at+maxCluster)], ansi.GraphemeWidth)
-	// Joiners and tags cling to the character before them, even when they are hidden.
+	// A hidden joiner or tag is part of the cluster before it, but must be drawn as a glyph of its own.
 	for size < len(cluster) {
-		shown, next := content.StandIn(line, at+size)
+		shown, next := content.Placeholder(line, at+size)
 		if shown != "" {
 			cells = ansi.StringWidth(cluster[:size])
 			break
@@ -76,7 +76,8 @@ func Break(line string, start, limit, width int) int {
 	at, cells, afterSpace := start, 0, 0
 	for at < limit {
 		glyph := GlyphAt(line, at, cells)
-		if cells += glyph.Cells; cells > width && at > start {
+		cells += glyph.Cells
+		if cells > width && at > start {
 			if line[at] == ' ' {
 				return at + 1
 			}
@@ -85,16 +86,17 @@ func Break(line string, start, limit, width int) int {
 			}
 			return at
 		}
-		if at += glyph.Bytes; line[at-1] == ' ' && cells > width/3 {
+		at += glyph.Bytes
+		if line[at-1] == ' ' && cells > width/3 {
 			afterSpace = at
 		}
 	}
 	return limit
 }
 
-// Hang returns what to put before the later rows of a wrapped line, to align
+// WrapIndent returns what to put before the later rows of a wrapped line, to align
 // them with its text: past its indentation, a dash or a diff's sign and, in prose, its bars and bullet.
-func Hang(line string, prose bool, width int) string {
+func WrapIndent(line string, prose bool, width int) string {
 	line = line[:min(len(line), width*3)]
 	marks := " \t"
 	if prose {
@@ -107,21 +109,22 @@ func Hang(line string, prose bool, width int) string {
 	if number := strings.TrimLeft(rest, "0123456789"); prose && number != rest && strings.HasPrefix(number, ". ") {
 		rest = number[2:]
 	}
-	var hang strings.Builder
+	var indent strings.Builder
 	cells := 0
 	for _, r := range line[:len(line)-len(rest)] {
 		next := 1
 		if r == '\t' {
 			next = tabWidth - cells%tabWidth
 		}
-		if cells += next; cells > width/2 {
+		cells += next
+		if cells > width/2 {
 			break
 		}
 		if r == '│' {
-			hang.WriteRune(r)
+			indent.WriteRune(r)
 		} else {
-			hang.WriteString(strings.Repeat(" ", next))
+			indent.WriteString(strings.Repeat(" ", next))
 		}
 	}
-	return hang.String()
+	return indent.String()
 }

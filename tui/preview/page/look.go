@@ -3,7 +3,7 @@ package page
 import "github.com/mcpview/mcpview/themes"
 
 // Look is a theme's role plus emphasis. Pages hold looks and not colours, so
-// that changing the theme renders nothing again.
+// that a change of theme needs no new rendering.
 type Look uint8
 
 // The roles.
@@ -69,7 +69,8 @@ func StylesOf(t *themes.Theme) *Styles {
 
 // Of returns the style of a look.
 func (s *Styles) Of(look Look) themes.Style {
-	return themes.Style{Bold: look&Bold != 0, Italic: look&Italic != 0, Underline: look&Underline != 0}.Over(s[look.Role()])
+	emphasis := themes.Style{Bold: look&Bold != 0, Italic: look&Italic != 0, Underline: look&Underline != 0}
+	return emphasis.Over(s[look.Role()])
 }
 
 // Canvas holds a look for each byte of a stretch of text that starts at From.
@@ -87,7 +88,7 @@ func (c Canvas) To() int { return c.From + len(c.Looks) }
 // Shift returns the same canvas with its offsets counted from that many bytes earlier.
 func (c Canvas) Shift(bytes int) Canvas { return Canvas{c.From + bytes, c.Looks} }
 
-// Fill gives a look to what the canvas holds of a range.
+// Fill gives a look to the bytes from one offset up to another. Any that are outside the canvas are ignored.
 func (c Canvas) Fill(from, to int, look Look) {
 	for i := max(from, c.From); i < min(to, c.To()); i++ {
 		c.Looks[i-c.From] = look

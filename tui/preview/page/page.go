@@ -1,5 +1,8 @@
 // Package page is what a view makes of some content: rows of text with looks,
 // of which any screenful can be drawn without touching the rest.
+//
+// A page does not change once its view has returned it, apart from gaining colours (see Lazy), so it may be read
+// from several goroutines. Its text is as the server sent it; GlyphAt makes it safe to draw.
 package page
 
 import (
@@ -34,23 +37,23 @@ type Page struct {
 	// Numbers gives the number in a row's gutter, or 0. None is above MaxNumber.
 	Numbers   func(row int) int
 	MaxNumber int
-	// Wash gives the look beneath a whole row.
-	Wash func(row int) Look
+	// Background gives the background of a whole row.
+	Background func(row int) Look
 	// Detail replaces the Summary while the cursor is on a row, unless it is empty.
 	Detail func(row int) string
-	// Unabridged gives a row's text for searching and comparing, when Line may shorten it.
-	Unabridged func(row int) string
-	// Excerpt gives what copying the rows from first to last yields.
-	Excerpt func(first, last int) string
-	// Origin gives the source lines, counted from 1, of the rows from first to last, or zeros. It may be slow.
-	Origin  func(first, last int) (from, to int)
-	Outline Outline
-	Lazy    Lazy
+	// FullLine gives a row's text for searching and comparing, when Line may shorten it.
+	FullLine func(row int) string
+	// CopyText gives what copying the rows from first to last yields.
+	CopyText func(first, last int) string
+	// SourceLines gives the source lines, counted from 1, of the rows from first to last, or zeros. It may be slow.
+	SourceLines func(first, last int) (from, to int)
+	Outline     Outline
+	Lazy        Lazy
 
 	// Grid pages are never wrapped. Prose pages wrap beneath their bullets.
 	Grid, Prose bool
-	// Fitted pages depend on the size of the pane.
-	Fitted bool
+	// DependsOnSize is set if the page must be rendered again when the pane is resized.
+	DependsOnSize bool
 }
 
 // Outline is the nesting of a page whose blocks can be folded.
@@ -65,7 +68,7 @@ type Outline interface {
 	Path(row int) string
 }
 
-// Lazy is painting that is too slow to do ahead, and is done up to the rows in sight.
+// Lazy is painting that is too slow to do in advance. It is done only as far as the user has scrolled.
 type Lazy interface {
 	// Reached reports whether all is painted before an offset of the page's Text.
 	Reached(offset int) bool
@@ -85,14 +88,14 @@ func (p *Page) Text() *Text {
 	return text
 }
 
-// Rows yields the unabridged rows from first up to end.
+// Rows yields the rows from first up to end, with nothing shortened.
 func (p *Page) Rows(first, end int) iter.Seq2[int, string] {
 	if text := p.Text(); text != nil {
 		return text.Rows(first, end)
 	}
 	line := p.Line
-	if p.Unabridged != nil {
-		line = p.Unabridged
+	if p.FullLine != nil {
+		line = p.FullLine
 	}
 	return func(yield func(int, string) bool) {
 		for row := first; row < end && yield(row, line(row)); row++ {

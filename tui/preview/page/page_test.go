@@ -12,13 +12,16 @@ import (
 )
 
 func FuzzText(f *testing.F) {
-	for _, seed := range []string{"", "\n", "a\r\n\nb", strings.Repeat("1234567\n", indexStride/4), strings.Repeat("x", 3*indexStride) + "\ny"} {
+	for _, seed := range []string{
+		"", "\n", "a\r\n\nb", strings.Repeat("1234567\n", indexStride/4), strings.Repeat("x", 3*indexStride) + "\ny",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		text, row, offset := NewText(source), 0, 0
 		for line := range strings.Lines(source) {
-			if text.Offset(row) != offset || text.RowAt(offset+len(line)-1) != row || text.Line(row) != withoutLineEnd(line) {
+			if text.Offset(row) != offset || text.RowAt(offset+len(line)-1) != row ||
+				text.Line(row) != withoutLineEnd(line) {
 				t.Fatalf("row %d at %d is %q", row, text.Offset(row), text.Line(row))
 			}
 			row, offset = row+1, offset+len(line)
@@ -59,7 +62,8 @@ func TestBuilderKeepsEveryBytesLook(t *testing.T) {
 	}
 	for from := 0; from < len(want); from += 777 {
 		canvas := NewCanvas(from, min(from+900, len(want)))
-		if built.Paint(canvas); !slices.Equal(canvas.Looks, want[from:canvas.To()]) {
+		built.Paint(canvas)
+		if !slices.Equal(canvas.Looks, want[from:canvas.To()]) {
 			t.Fatalf("wrong looks from %d", from)
 		}
 	}

@@ -15,15 +15,15 @@ import (
 )
 
 const (
-	// MaxText is how much of a document is coloured, and MaxLine the longest line that is.
-	MaxText, MaxLine = 16 << 20, 20_000
+	// maxText is how much of a document is coloured, and maxLine the longest line that is.
+	maxText, maxLine = 16 << 20, 20_000
 	// window is how much Chroma is handed at once, since it takes four bytes for
-	// each. Lexing starts afresh from half way, so a comment or a string of up
+	// each one. Lexing starts afresh from half way, so a comment or a string of up
 	// to half a window is always seen whole.
 	window = 512 << 10
-	// A lexer that takes stall over one token, maxStalls times, is given up.
-	stall, maxStalls = 200 * time.Millisecond, 3
-	// So is one that yields this many empty tokens in a row, as some do without end.
+	// A token that takes longer than slowTokenTime is slow. A lexer is stopped after maxSlowTokens.
+	slowTokenTime, maxSlowTokens = 200 * time.Millisecond, 3
+	// A lexer is also stopped after this many empty tokens in a row, since some yield them without end.
 	maxEmptyTokens = 1000
 	chunkSize      = 16 << 10
 )
@@ -60,29 +60,33 @@ type Highlighter struct {
 	painted *painted
 	stopped atomic.Bool
 
-	// The looks of an earlier version stand in until its unchanged start and end are lexed again.
-	borrowed           *painted
+	// previous has an earlier version's looks. They are used before the offset sameStart, and from sameEnd on,
+	// where that version's offsets are greater by shiftOfEnd.
+	previous           *painted
 	sameStart, sameEnd int
 	shiftOfEnd         int
 
-	mu                   sync.Mutex // held while lexing, and guards the rest
-	tokens               chroma.Iterator
-	windowEnd, restartAt int
-	stalls, emptyTokens  int
+	mu                      sync.Mutex // held while lexing, and guards the rest
+	tokens                  chroma.Iterator
+	windowEnd, restartAt    int
+	slowTokens, emptyTokens int
 }
 
 // New returns a highlighter that has done no work yet.
 func New(language Language, text string) *Highlighter {
-	text = text[:min(len(text), MaxText)]
-	h := &Highlighter{text: text, lexer: language.lexer, window: window, painted: &painted{chunks: make([]*[chunkSize]page.Look, len(text)/chunkSize+1)}}
+	text = text[:min(len(text), maxText)]
+	chunks := make([]*[chunkSize]page.Look, len(text)/chunkSize+1)
+	h := &Highlighter{text: text, lexer: language.lexer, window: window, painted: &painted{chunks: chunks}}
 	h.stopped.Store(!language.Known())
 	return h
 }
 
-// Borrow keeps an edited document from flashing plain. It must be called before h is shared.
-func (h *Highlighter) Borrow(old *Highlighter) {
-	h.borrowed, h.sameStart = old.painted, content.CommonPrefix(old.text, h.text)
-	h.sameEnd, h.shiftOfEnd = len(h.text)-content.CommonSuffix(old.text[h.sameStart:], h.text[h.sameStart:]), len(old.text)-len(h.text)
+// ReuseColours shows an earlier version's colours on the unchanged text until that is lexed again, so that an edited
+// document does not flash plain. It must be called before h is shared.
+func (h *Highlighter) ReuseColours(old *Highlighter) {
+	h.previous, h.sameStart = old.painted, content.CommonPrefix(old.text, h.text)
+	h.sameEnd = len(h.text) - content.CommonSuffix(old.text[h.sameStart:], h.text[h.sameStart:])
+	h.shiftOfEnd = len(old.text) - len(h.text)
 }
 
 // Paint gives a canvas the looks that are known so far.
@@ -90,11 +94,11 @@ func (h *Highlighter) Paint(canvas page.Canvas) {
 	for at := canvas.From; at < min(canvas.To(), len(h.text)); at++ {
 		look, known := h.painted.at(at)
 		switch {
-		case known || h.borrowed == nil:
+		case known || h.previous == nil:
 		case at < h.sameStart:
-			look, _ = h.borrowed.at(at)
+			look, _ = h.previous.at(at)
 		case at >= h.sameEnd:
-			look, _ = h.borrowed.at(at + h.shiftOfEnd)
+			look, _ = h.previous.at(at + h.shiftOfEnd)
 		}
 		canvas.Looks[at-canvas.From] = look
 	}
@@ -124,14 +128,15 @@ func (h *Highlighter) Advance(ctx context.Context, offset int) {
 			continue
 		}
 		began := time.Now()
-		h.take(h.tokens(), at)
-		if time.Since(began) > stall {
-			h.stalls++
+		h.paintToken(h.tokens(), at)
+		if time.Since(began) > slowTokenTime {
+			h.slowTokens++
 		}
-		if h.emptyTokens++; int(h.painted.done.Load()) > at {
+		h.emptyTokens++
+		if int(h.painted.done.Load()) > at {
 			h.emptyTokens = 0
 		}
-		h.stopped.Store(h.stalls >= maxStalls || h.emptyTokens >= maxEmptyTokens)
+		h.stopped.Store(h.slowTokens >= maxSlowTokens || h.emptyTokens >= maxEmptyTokens)
 	}
 }
 
@@ -139,11 +144,11 @@ func (h *Highlighter) Advance(ctx context.Context, offset int) {
 func (h *Highlighter) openWindow(start int) {
 	end := start
 	for line := range strings.Lines(h.text[start:]) {
-		if len(line) > MaxLine && end == start {
+		if len(line) > maxLine && end == start {
 			h.painted.extend(start+len(line), page.Plain)
 			return
 		}
-		if len(line) > MaxLine || end-start >= h.window {
+		if len(line) > maxLine || end-start >= h.window {
 			break
 		}
 		end += len(line)
@@ -157,7 +162,7 @@ func (h *Highlighter) openWindow(start int) {
 	h.stopped.Store(err != nil)
 }
 
-func (h *Highlighter) take(token chroma.Token, at int) {
+func (h *Highlighter) paintToken(token chroma.Token, at int) {
 	if token == chroma.EOF {
 		h.painted.extend(h.windowEnd, page.Plain)
 		h.tokens = nil

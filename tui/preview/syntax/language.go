@@ -1,4 +1,7 @@
-// Package syntax colours source code with Chroma's lexers, as far as it is looked at.
+// Package syntax colours source code with Chroma's lexers, only as far as the user has scrolled.
+//
+// A Highlighter may be painted from while another goroutine advances it. A lexer that is slow or panics costs only
+// the colours.
 package syntax
 
 import (
@@ -41,7 +44,8 @@ func Detect(mediaType, name, text string) Language {
 	firstLine, _, _ := strings.Cut(text[:min(len(text), maxName)], "\n")
 	if command, ok := strings.CutPrefix(firstLine, "#!"); ok {
 		for word := range strings.FieldsSeq(command) {
-			if word = path.Base(word); word != "env" && !strings.HasPrefix(word, "-") {
+			word = path.Base(word)
+			if word != "env" && !strings.HasPrefix(word, "-") {
 				return Named(strings.Replace(strings.TrimRight(word, "0123456789."), "node", "js", 1))
 			}
 		}
@@ -52,10 +56,10 @@ func Detect(mediaType, name, text string) Language {
 // Named finds a language by its name, an alias or an extension.
 func Named(name string) Language { return lookUp("name", name, lexers.Get) }
 
-const maxName, maxRemembered = 255, 1024
+const maxName, maxCached = 255, 1024
 
-// remembered saves the milliseconds that Chroma takes to try every file pattern.
-var remembered struct {
+// languageCache caches look-ups, since Chroma takes milliseconds to try every file pattern.
+var languageCache struct {
 	sync.Mutex
 	languages map[[2]string]Language
 }
@@ -64,9 +68,9 @@ func lookUp(kind, name string, find func(string) chroma.Lexer) Language {
 	if name == "" || len(name) > maxName {
 		return Language{}
 	}
-	remembered.Lock()
-	defer remembered.Unlock()
-	language, ok := remembered.languages[[2]string{kind, name}]
+	languageCache.Lock()
+	defer languageCache.Unlock()
+	language, ok := languageCache.languages[[2]string{kind, name}]
 	if ok {
 		return language
 	}
@@ -77,10 +81,10 @@ func lookUp(kind, name string, find func(string) chroma.Lexer) Language {
 	if lexer != nil && lexer.Config().Name != "plaintext" {
 		language.lexer = lexer
 	}
-	if len(remembered.languages)%maxRemembered == 0 {
-		remembered.languages = map[[2]string]Language{}
+	if len(languageCache.languages)%maxCached == 0 {
+		languageCache.languages = map[[2]string]Language{}
 	}
-	remembered.languages[[2]string{kind, strings.Clone(name)}] = language
+	languageCache.languages[[2]string{kind, strings.Clone(name)}] = language
 	return language
 }
 

@@ -19,7 +19,8 @@ func TestEveryLanguageCoversItsText(t *testing.T) {
 	const text = "a = \"é\xff\" # 1\r\n<b>\r/* c"
 	for _, name := range lexers.Names(false) {
 		h := New(Named(name), text)
-		if h.Advance(t.Context(), len(text)); !h.Reached(len(text)) {
+		h.Advance(t.Context(), len(text))
+		if !h.Reached(len(text)) {
 			t.Errorf("%s stopped short", name)
 		}
 	}
@@ -32,7 +33,9 @@ func TestCommentsAcrossWindows(t *testing.T) {
 	h.window = 2*len(comment) + 10
 	h.Advance(t.Context(), len(text))
 	for end := len(comment); end <= len(text); end += len(comment) {
-		if inside, after := lookAt(h, end-len("var inside\n*/\nvar x\n")), lookAt(h, end-len("var x\n")); inside != page.Comment || after != page.Keyword {
+		if inside, after := lookAt(
+			h, end-len("var inside\n*/\nvar x\n"),
+		), lookAt(h, end-len("var x\n")); inside != page.Comment || after != page.Keyword {
 			t.Errorf("at %d: %v, then %v", end, inside, after)
 		}
 	}
@@ -40,27 +43,32 @@ func TestCommentsAcrossWindows(t *testing.T) {
 
 func TestOnlyLinesThatAreTooLongStayPlain(t *testing.T) {
 	line := func(size int) string { return "var " + strings.Repeat("x", size-5) + "\n" }
-	text := line(MaxLine) + line(10*MaxLine) + line(9)
+	text := line(maxLine) + line(10*maxLine) + line(9)
 	h := New(Named("go"), text)
 	h.Advance(t.Context(), len(text))
-	if got := [3]page.Look{lookAt(h, 0), lookAt(h, MaxLine), lookAt(h, 11*MaxLine)}; got != [3]page.Look{page.Keyword, page.Plain, page.Keyword} {
+	if got := [3]page.Look{
+		lookAt(h, 0), lookAt(h, maxLine), lookAt(h, 11*maxLine),
+	}; got != [3]page.Look{page.Keyword, page.Plain, page.Keyword} {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestHighlightingEndsAtMaxText(t *testing.T) {
-	for size, want := range map[int]page.Look{MaxText - 10: page.Keyword, MaxText + 1<<20: page.Plain} {
+	for size, want := range map[int]page.Look{maxText - 10: page.Keyword, maxText + 1<<20: page.Plain} {
 		h := New(Named("go"), strings.Repeat("x", size)+"\nvar x\n")
-		if h.Advance(t.Context(), 2*MaxText); lookAt(h, size+1) != want {
+		h.Advance(t.Context(), 2*maxText)
+		if lookAt(h, size+1) != want {
 			t.Errorf("after %d bytes: %v", size, lookAt(h, size+1))
 		}
 	}
 }
 
-func TestANewVersionBorrowsColours(t *testing.T) {
+func TestANewVersionReusesColours(t *testing.T) {
 	old, edited := New(Named("go"), "var a\nx\nfunc b"), New(Named("go"), "var a\nlonger\nfunc b")
 	old.Advance(t.Context(), 100)
-	if edited.Borrow(old); lookAt(edited, 0) != page.Keyword || lookAt(edited, 7) != page.Plain || lookAt(edited, 13) != page.Keyword {
+	edited.ReuseColours(old)
+	if lookAt(edited, 0) != page.Keyword || lookAt(edited, 7) != page.Plain ||
+		lookAt(edited, 13) != page.Keyword {
 		t.Error("the unchanged text lost its colours")
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 var (
 	zipView = View{Name: "a zip file", Applies: isZip, Render: renderZip}
-	tarView = View{Name: "a tar file", Applies: isTar, Render: renderTar, HeadAbove: large}
+	tarView = View{Name: "a tar file", Applies: isTar, Render: renderTar, HeadAbove: largeText}
 )
 
 const tarType = "application/x-tar"
@@ -46,7 +46,7 @@ func newListing() *listing {
 	for _, name := range []string{"Size", "Name", "Modified", "Mode"} {
 		l.addColumn(name)
 	}
-	l.columns[1].most = maxName
+	l.columns[1].maxWidth = maxName
 	l.cells = func(row int) []string { return strings.Split(l.entries[row], "\t") }
 	return l
 }
@@ -63,7 +63,7 @@ func (l *listing) add(name string, info fs.FileInfo) {
 	}
 	cells := []string{size, oneLine(name[:min(len(name), 4096)]), modified, info.Mode().String()}
 	l.entries = append(l.entries, strings.Join(cells, "\t"))
-	l.admit(cells)
+	l.addRow(cells)
 }
 
 func (l *listing) page(title string, more bool) *page.Page {

@@ -45,7 +45,9 @@ func tarred(t testing.TB, files, size int) string {
 	return written(t, func(w io.Writer) error {
 		archive := tar.NewWriter(w)
 		for i := range files {
-			_ = archive.WriteHeader(&tar.Header{Name: fmt.Sprint("dir/", i), Size: int64(size), Mode: 0o644, ModTime: noon})
+			_ = archive.WriteHeader(&tar.Header{
+				Name: fmt.Sprint("dir/", i), Size: int64(size), Mode: 0o644, ModTime: noon,
+			})
 			_, _ = archive.Write(make([]byte, size))
 		}
 		return archive.Close()
@@ -79,7 +81,7 @@ Size │ Name  │ Modified         │ Mode
 }
 
 func TestGzipShowsWhatIsInside(t *testing.T) {
-	if p := open(t, "a.csv.gz", gzipped(t, "a;b\n1;2\n")); p.Title != "Gzip · Table" || p.Origin != nil {
+	if p := open(t, "a.csv.gz", gzipped(t, "a;b\n1;2\n")); p.Title != "Gzip · Table" || p.SourceLines != nil {
 		t.Errorf("title %q", p.Title)
 	}
 	if p := open(t, "a.gz", gzipped(t, gzipped(t, "again"))); p.Title != "Gzip · Hex" {
@@ -122,12 +124,15 @@ func photo(t testing.TB, orientation byte) string {
 	picture := image.NewGray(image.Rect(0, 0, 32, 16))
 	draw.Draw(picture, image.Rect(0, 0, 16, 8), image.White, image.Point{}, draw.Src)
 	data := written(t, func(w io.Writer) error { return jpeg.Encode(w, picture, nil) })
-	exif := "Exif\x00\x00II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00" + string([]byte{orientation, 0, 0, 0})
+	exif := "Exif\x00\x00II*\x00\x08\x00\x00\x00\x01\x00\x12\x01\x03\x00\x01\x00\x00\x00" +
+		string([]byte{orientation, 0, 0, 0})
 	return data[:2] + string([]byte{0xff, 0xe1, 0, byte(len(exif) + 2)}) + exif + data[2:]
 }
 
 func TestPhotosAreTurnedUpright(t *testing.T) {
-	white := map[byte]image.Point{1: {0, 0}, 2: {31, 0}, 3: {31, 15}, 4: {0, 15}, 5: {0, 0}, 6: {15, 0}, 7: {15, 31}, 8: {0, 31}}
+	white := map[byte]image.Point{
+		1: {0, 0}, 2: {31, 0}, 3: {31, 15}, 4: {0, 15}, 5: {0, 0}, 6: {15, 0}, 7: {15, 31}, 8: {0, 31},
+	}
 	for orientation, corner := range white {
 		p, size := open(t, "a.jpg", photo(t, orientation)), "32 × 16"
 		if orientation >= 5 {
@@ -152,7 +157,9 @@ func FuzzImageFraming(f *testing.F) {
 
 func TestImageDimensionsAreLimited(t *testing.T) {
 	claiming := func(width, height uint16) string {
-		data := []byte(written(t, func(w io.Writer) error { return gif.Encode(w, image.NewGray(image.Rect(0, 0, 1, 1)), nil) }))
+		data := []byte(written(t, func(w io.Writer) error {
+			return gif.Encode(w, image.NewGray(image.Rect(0, 0, 1, 1)), nil)
+		}))
 		binary.LittleEndian.PutUint16(data[6:], width)
 		binary.LittleEndian.PutUint16(data[8:], height)
 		return string(data)
@@ -171,7 +178,10 @@ func pdfOf(streams ...string) string {
 	for _, stream := range streams {
 		kids += fmt.Sprintf("%d 0 R ", len(objects)+1)
 		objects = append(objects,
-			fmt.Sprintf("<</Type/Page/Parent 2 0 R/Contents %d 0 R/Resources<</Font<</F<</Type/Font/BaseFont/Helvetica>>>>>>>>", len(objects)+2),
+			fmt.Sprintf(
+				"<</Type/Page/Parent 2 0 R/Contents %d 0 R/Resources<</Font<</F<</Type/Font/BaseFont/Helvetica>>>>>>>>",
+				len(objects)+2,
+			),
 			fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(stream), stream))
 	}
 	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(streams), kids)
@@ -180,7 +190,8 @@ func pdfOf(streams ...string) string {
 		table = fmt.Appendf(table, "%010d 00000 n \n", len(body))
 		body = fmt.Appendf(body, "%d 0 obj\n%s\nendobj\n", i+1, object)
 	}
-	return fmt.Sprintf("%s%strailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", body, table, len(objects)+1, len(body))
+	return fmt.Sprintf("%s%strailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", body, table, len(objects)+
+		1, len(body))
 }
 
 func TestPDFPagesAreLimited(t *testing.T) {
@@ -192,7 +203,9 @@ func TestPDFPagesAreLimited(t *testing.T) {
 }
 
 func BenchmarkPDF(b *testing.B) {
-	sheet := "BT /F 12 Tf " + strings.Repeat("0 -14 Td (A line of text on a page, of about the usual length.) Tj\n", 150) + "ET"
+	sheet := "BT /F 12 Tf " + strings.Repeat(
+		"0 -14 Td (A line of text on a page, of about the usual length.) Tj\n", 150,
+	) + "ET"
 	for _, pages := range []int{1, 1000} {
 		in := input("a", "", pdfOf(slices.Repeat([]string{sheet}, pages)...))
 		for name, in := range map[string]*Input{"first": in.Head(), "whole": in} {
@@ -208,8 +221,10 @@ func BenchmarkPDF(b *testing.B) {
 }
 
 func TestPDF(t *testing.T) {
-	text := "BT /F 12 Tf 72 700 Td [(Hello)-400(world)] TJ ET q 2 0 0 2 72 686 cm BT /F 6 Tf (ag) Tj 6 0 Td (ain) Tj ET Q"
-	wantDrawn(t, open(t, "a", pdfOf(text, "", text+strings.Repeat(" ", maxPDFPageBytes-200), strings.Repeat(" ", 2*maxPDFPageBytes))), `
+	text := "BT /F 12 Tf 72 700 Td [(Hello)-400(world)] TJ ET q 2 0 0 2 72 686 cm BT /F 6 Tf (ag) Tj 6 0 Td (ain) " +
+		"Tj ET Q"
+	wantDrawn(t, open(t, "a", pdfOf(text, "", text+
+		strings.Repeat(" ", maxPDFPageBytes-200), strings.Repeat(" ", 2*maxPDFPageBytes))), `
 ── Page 1 of 4 ──
 
 Hello world

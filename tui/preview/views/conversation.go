@@ -10,7 +10,9 @@ import (
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
-var conversationView = View{Name: "messages", Applies: func(in *Input) bool { return in.Messages != nil }, Render: renderConversation}
+var conversationView = View{Name: "messages", Applies: isConversation, Render: renderConversation}
+
+func isConversation(in *Input) bool { return in.Messages != nil }
 
 func renderConversation(_ context.Context, in *Input) (*page.Page, error) {
 	var out page.Builder

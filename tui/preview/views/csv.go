@@ -14,7 +14,7 @@ import (
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
-var csvView = View{Name: "a table", Applies: isCSV, Render: renderCSV, HeadAbove: large}
+var csvView = View{Name: "a table", Applies: isCSV, Render: renderCSV, HeadAbove: largeText}
 
 func isCSV(in *Input) bool {
 	if in.IsDeclaredAs("text/csv", "application/csv", "text/tab-separated-values", ".csv", ".tsv", ".tab") {
@@ -87,18 +87,21 @@ func renderCSV(ctx context.Context, in *Input) (*page.Page, error) {
 	}
 	rendered := sheet.page("Table", captions...)
 	if onlyReturns {
-		rendered.Origin = nil
+		rendered.SourceLines = nil
 	}
 	return rendered, nil
 }
 
 func newCSVReader(from io.Reader, delimiter rune) *csv.Reader {
 	reader := csv.NewReader(from)
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord, reader.TrimLeadingSpace = delimiter, -1, true, delimiter != '\t'
+	reader.Comma = delimiter
+	reader.FieldsPerRecord = -1 // rows may differ in length
+	reader.ReuseRecord = true
+	reader.TrimLeadingSpace = delimiter != '\t'
 	return reader
 }
 
-// buffers saves a reader for one short record from allocating a large buffer.
+// buffers keeps csv.NewReader from allocating a large buffer for each short record.
 var buffers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
 
 // splitRecord reads one record. Quotes that break the rules are kept as text.
@@ -131,7 +134,8 @@ const delimiters = "\t;,|"
 
 // declaredDelimiter reads Excel's "sep=;" line.
 func declaredDelimiter(text string) rune {
-	if rest, ok := strings.CutPrefix(text, "sep="); ok && len(rest) > 1 && strings.Contains(delimiters, rest[:1]) && rest[1] < ' ' {
+	rest, ok := strings.CutPrefix(text, "sep=")
+	if ok && len(rest) > 1 && strings.Contains(delimiters, rest[:1]) && rest[1] < ' ' {
 		return rune(rest[0])
 	}
 	return 0

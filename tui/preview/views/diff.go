@@ -14,7 +14,8 @@ import (
 
 // Diff is the view of what has changed since an older version.
 func Diff(old resource.Part) View {
-	return View{Name: "a diff", Render: func(ctx context.Context, in *Input) (*page.Page, error) { return renderDiff(ctx, old, in) }}
+	render := func(ctx context.Context, in *Input) (*page.Page, error) { return renderDiff(ctx, old, in) }
+	return View{Name: "a diff", Render: render}
 }
 
 // maxWordDiffs is how many pairs of lines, and maxWordDiff how many bytes of
@@ -40,13 +41,14 @@ func renderDiff(ctx context.Context, old resource.Part, in *Input) (*page.Page, 
 	case old.Data == in.Part.Data:
 		w.row("This part has not changed.", page.Comment, 0)
 	case !ok:
-		w.row(fmt.Sprintf("The bytes differ: %s before, %s now.", content.Size(len(old.Data)), content.Size(len(in.Part.Data))), page.Comment, 0)
+		oldSize, newSize := content.Size(len(old.Data)), content.Size(len(in.Part.Data))
+		w.row(fmt.Sprintf("The bytes differ: %s before, %s now.", oldSize, newSize), page.Comment, 0)
 	}
 	text := w.out.Text()
 	return &page.Page{
 		Title: fmt.Sprintf("Diff · +%s −%s", content.Number(w.added), content.Number(w.removed)), Body: text,
 		Numbers: func(row int) int { return int(w.numbers[row]) }, MaxNumber: lines,
-		Wash: func(row int) page.Look {
+		Background: func(row int) page.Look {
 			return map[byte]page.Look{'+': page.AddedLine, '-': page.RemovedLine}[text.String()[text.Offset(row)]]
 		},
 	}, ctx.Err()
@@ -138,7 +140,8 @@ func (w *diffWriter) changedWords(old, new string) (removed, added []span) {
 		end--
 	}
 	removed, added = []span{{start, len(old) - end}}, []span{{start, len(new) - end}}
-	if w.wordDiffs++; w.wordDiffs <= maxWordDiffs && max(len(old), len(new))-start-end <= maxWordDiff {
+	w.wordDiffs++
+	if w.wordDiffs <= maxWordDiffs && max(len(old), len(new))-start-end <= maxWordDiff {
 		removed, added = diffWords(old[start:len(old)-end], new[start:len(new)-end], start)
 	}
 	changed := 0

@@ -17,7 +17,7 @@ func documentViews() (views []View) {
 	for _, format := range document.Formats() {
 		view := View{
 			Name:      format.Name,
-			HeadAbove: large,
+			HeadAbove: largeText,
 			Applies:   func(in *Input) bool { return format.Matches(&in.File) },
 			Render: func(ctx context.Context, in *Input) (*page.Page, error) {
 				return renderDocument(ctx, format, in)
@@ -90,21 +90,21 @@ func (w *documentWriter) Text(span document.Span) {
 }
 
 func (w *documentWriter) EndLine()             { w.endRow() }
-func (w *documentWriter) EndParagraph()        { w.separate() }
+func (w *documentWriter) EndParagraph()        { w.endParagraph() }
 func (w *documentWriter) EndHeading(level int) { w.underline(level) }
-func (w *documentWriter) Outdent()             { w.pop() }
+func (w *documentWriter) Outdent()             { w.popMargin() }
 func (w *documentWriter) Rule()                { w.rule("╌", 100) }
 
 func (w *documentWriter) Indent(block document.Block) {
 	switch block.Kind {
 	case document.Indented:
-		w.push("  ")
+		w.pushMargin("  ")
 	case document.Quote:
-		w.push(quoteBar)
+		w.pushMargin(quoteBar)
 	case document.BulletItem:
-		w.push(bullet(len(w.margins)))
+		w.pushMargin(bullet(len(w.margins)))
 	case document.NumberedItem:
-		w.push(fmt.Sprintf("%d. ", block.Number))
+		w.pushMargin(fmt.Sprintf("%d. ", block.Number))
 	}
 }
 

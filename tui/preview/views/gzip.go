@@ -27,7 +27,7 @@ func renderGzip(ctx context.Context, in *Input) (*page.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	inside.Title, inside.Origin = "Gzip · "+inside.Title, nil
+	inside.Title, inside.SourceLines = "Gzip · "+inside.Title, nil
 	return inside, nil
 }
 

@@ -19,10 +19,11 @@ func renderHex(_ context.Context, in *Input) (*page.Page, error) {
 	if in.Declared != "" && (in.IsText || mediaType == "application/octet-stream") {
 		mediaType = in.Declared
 	}
-	return &page.Page{Title: "Hex", Body: dump, Summary: mediaType + " · " + content.Size(len(dump.data)), Grid: true, Fitted: true}, nil
+	summary := mediaType + " · " + content.Size(len(dump.data))
+	return &page.Page{Title: "Hex", Body: dump, Summary: summary, Grid: true, DependsOnSize: true}, nil
 }
 
-// hexDump spells out rows as they are asked for.
+// hexDump formats each row when it is asked for.
 type hexDump struct {
 	data   string
 	perRow int

@@ -18,9 +18,12 @@ import (
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
-var imageView = View{Name: "an image", Render: renderImage, Applies: func(in *Input) bool {
-	return in.IsBinary("image/png", "image/apng", "image/vnd.mozilla.apng", "image/jpeg", "image/gif", "image/webp", "image/bmp")
-}}
+var imageView = View{Name: "an image", Applies: isImage, Render: renderImage}
+
+func isImage(in *Input) bool {
+	return in.IsBinary("image/png", "image/apng", "image/vnd.mozilla.apng",
+		"image/jpeg", "image/gif", "image/webp", "image/bmp")
+}
 
 const (
 	// maxPixels is the size of the largest image that is decoded.
@@ -54,7 +57,7 @@ func renderImage(ctx context.Context, in *Input) (*page.Page, error) {
 		width, height = height, width
 	}
 	return &page.Page{
-		Title: "Image", Body: page.NewText(""), Fitted: true,
+		Title: "Image", Body: page.NewText(""), DependsOnSize: true,
 		Image:   turn.apply(shrink(picture, width, height)),
 		Summary: strings.ToUpper(format) + " · " + dimensions + " · " + content.Size(len(in.Part.Data)),
 	}, nil
@@ -87,7 +90,8 @@ func shrink(picture image.Image, width, height int) image.Image {
 	scale := min(float64(width)/float64(size.X), float64(height)/float64(size.Y))
 	for _, step := range []float64{2 * scale, scale} {
 		if step < 1 {
-			smaller := image.NewRGBA(image.Rect(0, 0, max(int(float64(size.X)*step), 1), max(int(float64(size.Y)*step), 1)))
+			bounds := image.Rect(0, 0, max(int(float64(size.X)*step), 1), max(int(float64(size.Y)*step), 1))
+			smaller := image.NewRGBA(bounds)
 			draw.ApproxBiLinear.Scale(smaller, smaller.Bounds(), picture, picture.Bounds(), draw.Src, nil)
 			picture = smaller
 		}

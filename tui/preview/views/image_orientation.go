@@ -33,8 +33,9 @@ func orientationInTIFF(tiff []byte) orientation {
 		order = binary.LittleEndian
 	}
 	directory := tiff[min(int64(order.Uint32(tiff[4:])), int64(len(tiff)-2)):]
-	for count, entry := order.Uint16(directory), directory[2:]; count > 0 && len(entry) >= entrySize; count, entry = count-1, entry[entrySize:] {
-		if order.Uint16(entry) == orientationTag {
+	count, entries := int(order.Uint16(directory)), directory[2:]
+	for i := range min(count, len(entries)/entrySize) {
+		if entry := entries[i*entrySize:]; order.Uint16(entry) == orientationTag {
 			return orientation(order.Uint16(entry[8:]))
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
-var jsonView = View{Name: "JSON", Applies: isJSON, Render: renderJSON, HeadAbove: large}
+var jsonView = View{Name: "JSON", Applies: isJSON, Render: renderJSON, HeadAbove: largeText}
 
 // isJSON believes a label too, so that a syntax error is reported, unless the text is plainly markup.
 func isJSON(in *Input) bool {
@@ -39,7 +39,7 @@ func renderJSON(ctx context.Context, in *Input) (*page.Page, error) {
 	if summary == "" && rendered.Len() > 1 && rendered.Outline.Depth(0) == 0 {
 		_, summary = rendered.Outline.Close(0)
 	}
-	rendered.Summary, rendered.Origin = summary, sameInkOrigin(in.Text, rendered.Text())
+	rendered.Summary, rendered.SourceLines = summary, reindentedSourceLines(in.Text, rendered.Text())
 	return rendered, nil
 }
 
@@ -92,39 +92,4 @@ func jsonLook(first byte) page.Look {
 		return page.Constant
 	}
 	return page.Number
-}
-
-// sameInkOrigin is the Origin of a layout that differs from its source only in white space.
-func sameInkOrigin(source string, laidOut *page.Text) func(first, last int) (int, int) {
-	return func(first, last int) (int, int) {
-		return sameInkLines(source, laidOut.String(), laidOut.Offset(first), laidOut.Offset(last+1))
-	}
-}
-
-// sameInkLines returns the lines of source that hold laidOut[from:to].
-func sameInkLines(source, laidOut string, from, to int) (first, last int) {
-	ink := func(text string) (count int) {
-		for i := range len(text) {
-			if text[i] > ' ' {
-				count++
-			}
-		}
-		return count
-	}
-	skip := ink(laidOut[:from])
-	end := skip + ink(laidOut[from:to])
-	for i, seen, line := 0, 0, 1; i < len(source) && seen < end; i++ {
-		if source[i] == '\n' {
-			line++
-		} else if source[i] > ' ' {
-			if seen == skip {
-				first = line
-			}
-			seen, last = seen+1, line
-		}
-	}
-	if first == 0 {
-		return 0, 0
-	}
-	return first, last
 }

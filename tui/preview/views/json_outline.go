@@ -10,7 +10,7 @@ import (
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
-// checkpointRows is how many rows at most are read to learn where one of them stands.
+// checkpointRows is how often the open blocks are noted. At most that many rows are read to find a row's parents.
 const checkpointRows = 128
 
 // block is an object or array that has been opened and not yet closed.
@@ -89,7 +89,8 @@ func (o *jsonOutline) Close(row int) (last int, holds string) {
 		noun = "item"
 	}
 	within := func(open []block) bool { return len(open) > depth && int(open[depth].row) == row }
-	checkpoint := sort.Search(len(o.checkpoints), func(i int) bool { return i*checkpointRows > row && !within(o.checkpoints[i]) }) - 1
+	isPastBlock := func(i int) bool { return i*checkpointRows > row && !within(o.checkpoints[i]) }
+	checkpoint := sort.Search(len(o.checkpoints), isPastBlock) - 1
 	open := slices.Clone(o.checkpoints[checkpoint])
 	for at, line := range o.text.Rows(checkpoint*checkpointRows, o.text.Len()) {
 		if within(open) && len(open) == depth+1 && closesBlock(line, len(open)) {

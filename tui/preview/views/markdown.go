@@ -9,7 +9,6 @@ import (
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 
 	"github.com/mcpview/mcpview/tui/preview/page"
 	"github.com/mcpview/mcpview/tui/preview/syntax"
@@ -22,11 +21,12 @@ var markdownView = View{Name: "Markdown", Render: renderMarkdown, HeadAbove: hea
 const (
 	// maxFencedCode is how many bytes of a document's code blocks are highlighted.
 	maxFencedCode = 200_000
-	// maxTraced is the size up to which the source lines of each row are kept.
-	maxTraced = 2_000_000
+	// maxSourceMapped is the size up to which the source lines of each row are kept.
+	maxSourceMapped = 2_000_000
 )
 
-// origin says that the rows before end, and after those of the origin before, show a stretch of the source.
+// origin says that some rows show the source's bytes from one offset to another.
+// The rows run from the end of the origin before it up to end.
 type origin struct{ end, from, to uint32 }
 
 type markdown struct {
@@ -59,14 +59,15 @@ func renderMarkdown(ctx context.Context, in *Input) (*page.Page, error) {
 		if err := m.err(); err != nil {
 			return nil, err
 		}
-		if m.base += len(section); len(in.Text) > maxTraced {
+		m.base += len(section)
+		if len(in.Text) > maxSourceMapped {
 			m.origins = m.origins[:0]
 		}
 		in.ReportProgress(m.base, len(in.Text))
 	}
 	rendered := m.page("Markdown")
 	if len(m.origins) > 0 {
-		rendered.Origin = originLines(in.Text, m.origins)
+		rendered.SourceLines = originLines(in.Text, m.origins)
 	}
 	return rendered, nil
 }
@@ -74,7 +75,8 @@ func renderMarkdown(ctx context.Context, in *Input) (*page.Page, error) {
 func originLines(source string, origins []origin) func(first, last int) (int, int) {
 	return func(first, last int) (int, int) {
 		at := func(row int) origin {
-			return origins[min(sort.Search(len(origins), func(i int) bool { return int(origins[i].end) > row }), len(origins)-1)]
+			i := sort.Search(len(origins), func(i int) bool { return int(origins[i].end) > row })
+			return origins[min(i, len(origins)-1)]
 		}
 		// Rules and empty rows have no source of their own, and would otherwise take in the block after them.
 		shown := func(row int) bool { return at(row).to > at(row).from && row < int(at(row).end) }
@@ -91,23 +93,24 @@ func originLines(source string, origins []origin) func(first, last int) (int, in
 	}
 }
 
-// begin starts a row, noting that any rows since the last note have no source.
-func (m *markdown) begin() {
+// beginSourceRows starts a row, noting that any rows since the last origin have no source.
+func (m *markdown) beginSourceRows() {
 	m.startRow()
 	if len(m.origins) == 0 || int(m.origins[len(m.origins)-1].end) < m.rows {
 		m.origins = append(m.origins, origin{end: uint32(m.rows)})
 	}
 }
 
-// note ends a row, and says where the rows since begin came from.
-func (m *markdown) note(from, to int) {
+// endSourceRows ends a row, and says where the rows since beginSourceRows came from.
+func (m *markdown) endSourceRows(from, to int) {
 	m.endRow()
-	m.origins = append(m.origins, origin{uint32(m.rows), uint32(m.base + from), uint32(m.base + min(to, len(m.source)))})
+	to = min(to, len(m.source))
+	m.origins = append(m.origins, origin{uint32(m.rows), uint32(m.base + from), uint32(m.base + to)})
 }
 
-func (m *markdown) noteLines(lines *text.Segments) {
+func (m *markdown) endSourceLines(lines *text.Segments) {
 	if lines.Len() > 0 {
-		m.note(lines.At(0).Start, lines.At(lines.Len()-1).Stop)
+		m.endSourceRows(lines.At(0).Start, lines.At(lines.Len()-1).Stop)
 	}
 	m.endRow()
 }
@@ -135,7 +138,7 @@ func (m *markdown) frontMatter(source string) {
 func (m *markdown) blocks(parent ast.Node) {
 	for node := parent.FirstChild(); node != nil && m.err() == nil; node = node.NextSibling() {
 		if list, ok := parent.Parent().(*ast.List); !ok || !list.IsTight {
-			m.separate()
+			m.endParagraph()
 		}
 		m.block(node)
 	}
@@ -144,25 +147,25 @@ func (m *markdown) blocks(parent ast.Node) {
 func (m *markdown) block(node ast.Node) {
 	switch node := node.(type) {
 	case *ast.Heading:
-		m.begin()
+		m.beginSourceRows()
 		if node.Level > 2 {
 			m.write(strings.Repeat("#", node.Level)+" ", page.Muted)
 		}
 		m.inlines(node, headingLook(node.Level), m.write)
-		m.noteLines(node.Lines())
+		m.endSourceLines(node.Lines())
 		m.underline(node.Level)
 	case *ast.Paragraph, *ast.TextBlock:
 		if node.HasChildren() {
-			m.begin()
+			m.beginSourceRows()
 			m.inlines(node, page.Plain, m.write)
-			m.noteLines(node.Lines())
+			m.endSourceLines(node.Lines())
 		}
 	case *ast.ThematicBreak:
 		m.rule("╌", 100)
 	case *ast.Blockquote:
-		m.push(quoteBar)
+		m.pushMargin(quoteBar)
 		m.blocks(node)
-		m.pop()
+		m.popMargin()
 	case *ast.List:
 		m.list(node)
 	case *ast.FencedCodeBlock:
@@ -175,9 +178,9 @@ func (m *markdown) block(node ast.Node) {
 		}
 		m.code(node.Lines(), "html", "")
 	case *ast.LinkReferenceDefinition: // these too can hold a comment
-		m.begin()
+		m.beginSourceRows()
 		m.write(strings.TrimSpace(oneLine(string(node.Lines().Value(m.source)))), page.Comment)
-		m.noteLines(node.Lines())
+		m.endSourceLines(node.Lines())
 	case *east.Table:
 		m.grid(node)
 	}
@@ -196,16 +199,17 @@ func (m *markdown) list(list *ast.List) {
 			}
 		}
 		if !list.IsTight {
-			m.separate()
+			m.endParagraph()
 		}
-		m.push(marker)
+		m.pushMargin(marker)
 		m.lists++
-		if m.blocks(item); !item.HasChildren() {
+		m.blocks(item)
+		if !item.HasChildren() {
 			m.startRow()
 			m.endRow()
 		}
 		m.lists--
-		m.pop()
+		m.popMargin()
 	}
 }
 
@@ -221,25 +225,28 @@ func (m *markdown) code(lines *text.Segments, languageName, margin string) {
 			m.codeBudget -= len(code)
 		}
 	}
-	m.push(margin)
+	m.pushMargin(margin)
 	at := 0
 	for _, line := range lines.Sliced(0, lines.Len()) {
 		if m.err() != nil {
 			break
 		}
 		value := string(line.Value(m.source))
-		m.begin()
-		m.out.AddPainted(code, page.Canvas{From: at, Looks: canvas.Looks[at : at+len(strings.TrimRight(value, "\r\n"))]})
-		m.note(line.Start, line.Stop)
+		m.beginSourceRows()
+		end := at + len(strings.TrimRight(value, "\r\n"))
+		m.out.AddPainted(code, page.Canvas{From: at, Looks: canvas.Looks[at:end]})
+		m.endSourceRows(line.Start, line.Stop)
 		at += len(value)
 	}
-	m.pop()
+	m.popMargin()
 }
+
+var columnAlignments = map[east.Alignment]alignment{east.AlignCenter: alignCentre, east.AlignRight: alignRight}
 
 func (m *markdown) grid(table *east.Table) {
 	var alignments []alignment
 	for _, align := range table.Alignments {
-		alignments = append(alignments, map[east.Alignment]alignment{east.AlignCenter: alignCentre, east.AlignRight: alignRight}[align])
+		alignments = append(alignments, columnAlignments[align])
 	}
 	var rows [][]*page.Builder
 	var starts []int
@@ -259,60 +266,10 @@ func (m *markdown) grid(table *east.Table) {
 		}
 		rows, starts = append(rows, cells), append(starts, start)
 	}
-	m.begin()
+	m.beginSourceRows()
 	m.table(rows, alignments, func(row int) {
 		if starts[row] >= 0 {
-			m.note(starts[row], starts[row]+1)
+			m.endSourceRows(starts[row], starts[row]+1)
 		}
 	})
-}
-
-func (m *markdown) inlines(parent ast.Node, look page.Look, write func(string, page.Look)) {
-	for node := parent.FirstChild(); node != nil && m.err() == nil; node = node.NextSibling() {
-		switch node := node.(type) {
-		case *ast.Text:
-			m.words(node, look, write)
-		case *ast.String:
-			write(oneLine(string(node.Value)), look)
-		case *ast.CodeSpan:
-			m.inlines(node, look.As(page.Code), write)
-		case *ast.Emphasis:
-			m.inlines(node, look|[]page.Look{page.Italic, page.Bold}[node.Level-1], write)
-		case *east.Strikethrough:
-			write("~~", page.Muted)
-			m.inlines(node, look.As(page.Muted), write)
-			write("~~", page.Muted)
-		case *ast.AutoLink:
-			write(string(node.Label(m.source)), look.As(page.Link))
-		case *ast.Link:
-			m.inlines(node, look.As(page.Link), write)
-			writeTarget(string(node.Destination), write)
-			if len(node.Title) > 0 {
-				write(" “"+oneLine(string(node.Title))+"”", page.Comment)
-			}
-		case *ast.Image:
-			write("[image: ", page.Muted)
-			m.inlines(node, look|page.Italic, write)
-			write("]", page.Muted)
-			if _, isBadge := parent.(*ast.Link); !isBadge { // for a badge, where the link leads says enough
-				writeTarget(string(node.Destination), write)
-			}
-		case *ast.RawHTML:
-			write(oneLine(string(node.Segments.Value(m.source))), page.Comment)
-		}
-	}
-}
-
-func (m *markdown) words(node *ast.Text, look page.Look, write func(string, page.Look)) {
-	value := node.Value(m.source)
-	if !node.IsRaw() {
-		value = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(value)))
-	}
-	write(strings.ReplaceAll(strings.ReplaceAll(string(value), "\r\n", " "), "\n", " "), look)
-	switch {
-	case node.HardLineBreak():
-		m.endRow()
-	case node.SoftLineBreak():
-		write(" ", look)
-	}
 }

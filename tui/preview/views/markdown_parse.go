@@ -15,10 +15,13 @@ import (
 	"github.com/mcpview/mcpview/client/content"
 )
 
-// A syntax tree takes many times the memory of its text, so a document longer than
-// parsedWhole is parsed in sections of about sectionSize. maxMarkdownBlock is
-// how long one may get for want of a place to end it.
-const parsedWhole, sectionSize, maxMarkdownBlock = 256 << 10, 32 << 10, 1 << 20
+const (
+	// A syntax tree takes many times the memory of its text, so a document
+	// longer than parsedWhole is parsed in sections of about sectionSize.
+	parsedWhole, sectionSize = 256 << 10, 32 << 10
+	// maxMarkdownBlock is how long a section may get when there is no place to end it.
+	maxMarkdownBlock = 1 << 20
+)
 
 // nextSection returns the start of source, up to an unindented line that follows an empty one outside fenced code.
 func nextSection(source string) (string, error) {
@@ -30,11 +33,13 @@ func nextSection(source string) (string, error) {
 		if end > sectionSize && fence == "" && afterEmpty && line[0] > ' ' {
 			break
 		}
-		if end += len(line); end > maxMarkdownBlock {
+		end += len(line)
+		if end > maxMarkdownBlock {
 			return "", fmt.Errorf("a block is longer than %d MiB", maxMarkdownBlock>>20)
 		}
 		trimmed := strings.TrimSpace(line)
-		switch afterEmpty = trimmed == ""; {
+		afterEmpty = trimmed == ""
+		switch {
 		case fence != "":
 			if strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "" {
 				fence = ""
@@ -62,24 +67,27 @@ func parseMarkdown(ctx context.Context, source []byte) (document ast.Node, err e
 	document = goldmark.New(
 		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList),
 		goldmark.WithParserOptions(
-			parser.WithBlockParsers(util.Prioritized(blockWatch{ctx: ctx}, 0)),
-			parser.WithParagraphTransformers(util.Prioritized(&tableWatch{ctx: ctx}, 0)),
-			parser.WithInlineParsers(util.Prioritized(inlineWatch{ctx}, 0))),
+			parser.WithBlockParsers(util.Prioritized(blockGuard{ctx: ctx}, 0)),
+			parser.WithParagraphTransformers(util.Prioritized(&tableGuard{ctx: ctx}, 0)),
+			parser.WithInlineParsers(util.Prioritized(inlineGuard{ctx}, 0))),
 	).Parser().Parse(text.NewReader(source))
 
 	depth := 0
 	return document, ast.Walk(document, func(_ ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			depth--
-		} else if depth++; depth > content.MaxDepth {
+			return ast.WalkContinue, nil
+		}
+		depth++
+		if depth > content.MaxDepth {
 			return ast.WalkStop, content.ErrTooDeep
 		}
 		return ast.WalkContinue, nil
 	})
 }
 
-// Goldmark takes no context, and some inputs cost it quadratic time. The two
-// watches are parsers that match nothing, and get out by a panic when it is time to stop.
+// interruption is the panic that stops goldmark, which takes no context and needs quadratic time for some inputs.
+// It is raised by inlineGuard, blockGuard and tableGuard, which goldmark calls as parsers but which match nothing.
 type interruption struct{ err error }
 
 func interruptOn(err error) {
@@ -88,25 +96,25 @@ func interruptOn(err error) {
 	}
 }
 
-type inlineWatch struct{ ctx context.Context }
+type inlineGuard struct{ ctx context.Context }
 
-func (inlineWatch) Trigger() []byte { return []byte("[]<`*_~") }
+func (inlineGuard) Trigger() []byte { return []byte("[]<`*_~") }
 
-func (w inlineWatch) Parse(ast.Node, text.Reader, parser.Context) ast.Node {
+func (w inlineGuard) Parse(ast.Node, text.Reader, parser.Context) ast.Node {
 	interruptOn(w.ctx.Err())
 	return nil
 }
 
-type blockWatch struct {
+type blockGuard struct {
 	parser.BlockParser // never reached, since Open opens nothing
 	ctx                context.Context
 }
 
-func (blockWatch) Trigger() []byte             { return []byte(">-+*0123456789") }
-func (blockWatch) CanInterruptParagraph() bool { return true }
-func (blockWatch) CanAcceptIndentedLine() bool { return false }
+func (blockGuard) Trigger() []byte             { return []byte(">-+*0123456789") }
+func (blockGuard) CanInterruptParagraph() bool { return true }
+func (blockGuard) CanAcceptIndentedLine() bool { return false }
 
-func (w blockWatch) Open(_ ast.Node, _ text.Reader, state parser.Context) (ast.Node, parser.State) {
+func (w blockGuard) Open(_ ast.Node, _ text.Reader, state parser.Context) (ast.Node, parser.State) {
 	interruptOn(w.ctx.Err())
 	if len(state.OpenedBlocks()) > content.MaxDepth {
 		interruptOn(content.ErrTooDeep)

@@ -22,14 +22,14 @@ var (
 	errManyPipes   = fmt.Errorf("its tables have more than %s escaped pipes", content.Number(maxEscapedPipes))
 )
 
-// tableWatch counts a table's cells before goldmark makes them. It pads each short row to the width
+// tableGuard counts a table's cells before goldmark makes them. It pads each short row to the width
 // of the header, so a few kilobytes can ask for millions.
-type tableWatch struct {
+type tableGuard struct {
 	ctx                 context.Context
 	cells, escapedPipes int
 }
 
-func (w *tableWatch) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
+func (w *tableGuard) Transform(paragraph *ast.Paragraph, reader text.Reader, _ parser.Context) {
 	interruptOn(w.ctx.Err())
 	columns := 0
 	for i := 1; i < paragraph.Lines().Len(); i++ {

@@ -10,22 +10,22 @@ import (
 // maxTag bounds the search for the start of the tag that a canvas begins in.
 const maxTag = 4096
 
-// aside is a stretch of markup that holds no tags, whatever it looks like: a comment, a script, CDATA.
-type aside struct {
+// untaggedText is a stretch of markup that holds no tags, whatever it looks like: a comment, a script, CDATA.
+type untaggedText struct {
 	from, to uint32
 	look     page.Look
 }
 
-// markupPainter colours any stretch of indented markup at once, and keeps nothing but its asides.
-func markupPainter(text string, asides []aside) func(page.Canvas) {
+// markupPainter colours any stretch of indented markup at once, and keeps nothing but its untagged stretches.
+func markupPainter(text string, untagged []untaggedText) func(page.Canvas) {
 	return func(canvas page.Canvas) {
-		first := sort.Search(len(asides), func(i int) bool { return int(asides[i].to) > canvas.From })
+		first := sort.Search(len(untagged), func(i int) bool { return int(untagged[i].to) > canvas.From })
 		from := max(canvas.From-maxTag, 0)
 		if first > 0 {
-			from = max(from, int(asides[first-1].to))
+			from = max(from, int(untagged[first-1].to))
 		}
 		from += max(strings.LastIndexByte(text[from:canvas.From], '<'), 0)
-		for _, next := range asides[first:] {
+		for _, next := range untagged[first:] {
 			if int(next.from) >= canvas.To() {
 				break
 			}
@@ -43,7 +43,8 @@ func paintTags(text string, from int, canvas page.Canvas) {
 		own := look
 		switch b := text[at]; {
 		case quote != 0:
-			if own = page.String; b == quote {
+			own = page.String
+			if b == quote {
 				quote = 0
 			}
 		case b == '<':

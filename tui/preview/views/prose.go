@@ -2,7 +2,6 @@ package views
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/mcpview/mcpview/client/content"
@@ -10,7 +9,7 @@ import (
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
-// prose writes paragraphs, lists, quotes and tables, for Markdown and HTML. A
+// prose writes paragraphs, lists, quotes and tables, for Markdown and for documents. A
 // paragraph is one row, which the pane wraps.
 type prose struct {
 	ctx context.Context
@@ -20,12 +19,16 @@ type prose struct {
 	width          int
 	rows           int
 	// margins has what starts each row: a bar for a quote, and for a list item its bullet, or as many spaces.
-	margins     []string
-	midRow, gap bool
-	gapDepth    int
-	// underlined is the row after the latest heading's rule, which is gap enough.
+	margins []string
+	// midRow is set once the current row has begun.
+	midRow bool
+	// gap asks for an empty row before the next one, which starts with the first gapDepth margins.
+	gap      bool
+	gapDepth int
+	// underlined is the row after the latest heading's rule. No empty row is put there.
 	underlined int
-	fitted     bool
+	// dependsOnWidth is set once something has been written that depends on width.
+	dependsOnWidth bool
 }
 
 func newProse(ctx context.Context, in *Input) prose {
@@ -43,15 +46,15 @@ func (p *prose) err() error {
 
 const quoteBar = "│ "
 
-func (p *prose) push(margin string) { p.margins = append(p.margins, margin) }
+func (p *prose) pushMargin(margin string) { p.margins = append(p.margins, margin) }
 
-func (p *prose) pop() {
+func (p *prose) popMargin() {
 	p.margins = p.margins[:len(p.margins)-1]
 	p.gapDepth = min(p.gapDepth, len(p.margins))
 }
 
-// separate asks for an empty row before whatever comes next.
-func (p *prose) separate() {
+// endParagraph asks for an empty row before whatever comes next.
+func (p *prose) endParagraph() {
 	p.endRow()
 	if !p.gap {
 		p.gap, p.gapDepth = p.rows > p.underlined, len(p.margins)
@@ -101,15 +104,15 @@ func cellsOf(text string) int {
 	return cells
 }
 
-// room is the width that the margins leave.
-func (p *prose) room() int {
-	p.fitted = true
+// freeWidth is the width that the margins leave.
+func (p *prose) freeWidth() int {
+	p.dependsOnWidth = true
 	return max(p.width-cellsOf(strings.Join(p.margins, "")), 8)
 }
 
 func (p *prose) rule(stroke string, cells int) {
 	p.endRow()
-	p.write(strings.Repeat(stroke, min(cells, p.room())), page.Border)
+	p.write(strings.Repeat(stroke, min(cells, p.freeWidth())), page.Border)
 	p.endRow()
 }
 
@@ -130,81 +133,9 @@ func headingLook(level int) page.Look {
 
 func bullet(depth int) string { return []string{"• ", "◦ "}[depth%2] }
 
-// alignment is the share of a cell's spare room that goes before its text, in halves.
-type alignment int
-
-const (
-	alignLeft alignment = iota
-	alignCentre
-	alignRight
-)
-
-// columnWidths gives each column what it wants, and takes from the widest until the table fits.
-func (p *prose) columnWidths(rows [][]*page.Builder) []int {
-	const narrowest = 6
-	var widths []int
-	for _, row := range rows {
-		for i, cell := range row {
-			if i == len(widths) {
-				widths = append(widths, 1)
-			}
-			widths[i] = max(widths[i], min(cellsOf(cell.String()), p.width))
-		}
-	}
-	excess := (len(widths)-1)*cellsOf(columnGap) - p.room()
-	for _, width := range widths {
-		excess += width
-	}
-	for ; excess > 0 && slices.Max(widths) > narrowest; excess-- {
-		widths[slices.Index(widths, slices.Max(widths))]--
-	}
-	return widths
-}
-
-// table writes rows beneath the first, wrapping the cells. It calls written after each.
-func (p *prose) table(rows [][]*page.Builder, alignments []alignment, written func(row int)) {
-	p.inCells = 0
-	widths := p.columnWidths(rows)
-	alignments = append(alignments, make([]alignment, len(widths))...)
-	for i, row := range rows {
-		done := make([]int, len(row))
-		for more := true; more; p.endRow() {
-			if p.err() != nil {
-				return
-			}
-			more = false
-			p.startRow()
-			for c, cell := range row {
-				text := cell.String()
-				end := page.Break(text, done[c], len(text), widths[c])
-				canvas := page.NewCanvas(done[c], done[c]+len(strings.TrimRight(text[done[c]:end], " ")))
-				cell.Paint(canvas)
-				spare := max(widths[c]-cellsOf(text[canvas.From:canvas.To()]), 0)
-				before := spare * int(alignments[c]) / 2
-				p.out.Add(strings.Repeat(" ", before), page.Plain)
-				p.out.AddPainted(text, canvas)
-				if c < len(row)-1 {
-					p.out.Add(strings.Repeat(" ", spare-before), page.Plain)
-					p.out.Add(columnGap, page.Border)
-				}
-				done[c], more = end, more || end < len(text)
-			}
-		}
-		written(i)
-		if i == 0 {
-			rules := make([]string, len(widths))
-			for c, width := range widths {
-				rules[c] = strings.Repeat("─", width)
-			}
-			p.write(strings.Join(rules, "─┼─"), page.Border)
-			p.endRow()
-		}
-	}
-}
-
 func (p *prose) page(title string) *page.Page {
 	p.endRow()
-	return &page.Page{Title: title, Body: p.out.Text(), Prose: true, Fitted: p.fitted}
+	return &page.Page{Title: title, Body: p.out.Text(), Prose: true, DependsOnSize: p.dependsOnWidth}
 }
 
 // writeTarget says where a link leads, if that is outside the document.

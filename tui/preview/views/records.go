@@ -12,13 +12,22 @@ import (
 
 // An array of flat objects opens as a table. JSON Lines of them open laid out, and have the table next.
 var (
-	recordsView = View{Name: "a table of objects", Render: renderRecords, HeadAbove: large, Applies: func(in *Input) bool {
-		return content.LooksLikeJSON(in.Text) && strings.HasPrefix(skipSpace(in.Text), "[") && strings.HasPrefix(skipSpace(skipSpace(in.Text)[1:]), "{")
-	}}
-	recordLinesView = View{Name: "a table of lines", Render: renderRecords, HeadAbove: large, Applies: func(in *Input) bool {
-		return content.LooksLikeJSON(in.Text) && strings.HasPrefix(in.Text, "{") && strings.Contains(in.Head().Text, "\n{")
-	}}
+	recordsView = View{
+		Name: "a table of objects", Applies: isObjectArray, Render: renderRecords, HeadAbove: largeText,
+	}
+	recordLinesView = View{
+		Name: "a table of lines", Applies: isObjectLines, Render: renderRecords, HeadAbove: largeText,
+	}
 )
+
+func isObjectArray(in *Input) bool {
+	rest, isArray := strings.CutPrefix(skipSpace(in.Text), "[")
+	return isArray && strings.HasPrefix(skipSpace(rest), "{") && content.LooksLikeJSON(in.Text)
+}
+
+func isObjectLines(in *Input) bool {
+	return strings.HasPrefix(in.Text, "{") && content.LooksLikeJSON(in.Text) && strings.Contains(in.Head().Text, "\n{")
+}
 
 func skipSpace(text string) string {
 	for text != "" && text[0] <= ' ' {
@@ -41,15 +50,18 @@ func renderRecords(ctx context.Context, in *Input) (*page.Page, error) {
 	}
 	rest, inArray := strings.CutPrefix(skipSpace(in.Text), "[")
 	var cells []string
-	for rest = skipSpace(rest); strings.HasPrefix(rest, "{") && ctx.Err() == nil; rest = skipSpace(strings.TrimPrefix(skipSpace(rest), ",")) {
+	rest = skipSpace(rest)
+	for strings.HasPrefix(rest, "{") && ctx.Err() == nil {
 		start, flat := len(in.Text)-len(rest), false
-		if cells, rest, flat = t.read(rest, cells[:0]); in.Partial && rest == "" {
+		cells, rest, flat = t.read(rest, cells[:0])
+		if in.Partial && rest == "" {
 			break
 		}
 		if !flat || t.add(start, len(in.Text)-len(rest), cells) != nil {
 			return nil, errDeclined
 		}
 		in.ReportProgress(start, len(in.Text))
+		rest = skipSpace(strings.TrimPrefix(skipSpace(rest), ","))
 	}
 	if inArray {
 		rest = skipSpace(strings.TrimPrefix(rest, "]"))
@@ -68,7 +80,8 @@ func renderRecords(ctx context.Context, in *Input) (*page.Page, error) {
 // read takes an object off the start of text. It is not flat if it nests, or repeats a key.
 func (t *objectTable) read(text string, cells []string) (_ []string, rest string, flat bool) {
 	next := func() string {
-		if text = skipSpace(text); text == "" {
+		text = skipSpace(text)
+		if text == "" {
 			return ""
 		}
 		token := text[:content.JSONTokenEnd(text, 0)]

@@ -10,7 +10,9 @@ import (
 )
 
 // Source shows text line for line.
-var Source = View{Name: "source", Applies: func(in *Input) bool { return in.IsText && !in.Part.Link }, Render: renderSource}
+var Source = View{Name: "source", Applies: hasSource, Render: renderSource}
+
+func hasSource(in *Input) bool { return in.IsText && !in.Part.Link }
 
 func renderSource(_ context.Context, in *Input) (*page.Page, error) {
 	language := in.Language
@@ -19,7 +21,7 @@ func renderSource(_ context.Context, in *Input) (*page.Page, error) {
 	}
 	body, lazy := syntax.Body(language, in.Text)
 	source := (&page.Page{Title: language.Name(), Body: body, Lazy: lazy}).Numbered()
-	source.Origin = func(first, last int) (int, int) { return first + 1, last + 1 }
+	source.SourceLines = func(first, last int) (int, int) { return first + 1, last + 1 }
 	if in.Charset != "utf-8" {
 		source.Title += " · " + strings.ToUpper(in.Charset)
 	}

@@ -21,8 +21,8 @@ const (
 var errWideTable = fmt.Errorf("a row has more than %d columns or %d KiB", maxColumns, maxRecord>>10)
 
 type column struct {
-	name        string
-	width, most int
+	name            string
+	width, maxWidth int
 	// textual is set once a cell is not a number. Numbers are aligned to the right.
 	textual bool
 }
@@ -33,21 +33,21 @@ type table struct {
 	rows    int
 	cells   func(row int) []string
 	// latest is kept because a row is painted right after it is read.
-	latest atomic.Pointer[laidRow]
+	latest atomic.Pointer[laidOutRow]
 }
 
-type laidRow struct {
+type laidOutRow struct {
 	page.Builder
 	row int
 }
 
 func (t *table) addColumn(name string) {
 	_, width := page.Measure(oneLine(name), maxCell)
-	t.columns = append(t.columns, column{name: name, width: width, most: maxCell})
+	t.columns = append(t.columns, column{name: name, width: width, maxWidth: maxCell})
 }
 
-// admit makes room for one more row.
-func (t *table) admit(cells []string) {
+// addRow counts one more row, and widens the columns to fit it.
+func (t *table) addRow(cells []string) {
 	t.rows++
 	for i, cell := range cells {
 		if i == len(t.columns) {
@@ -55,23 +55,29 @@ func (t *table) admit(cells []string) {
 		}
 		c := &t.columns[i]
 		c.textual = c.textual || cell != "" && cell != "null" && !isNumber(cell)
-		if c.width < c.most && (len(cell) > c.width || strings.ContainsFunc(cell, func(r rune) bool { return r < ' ' || r > '~' })) {
-			_, width := page.Measure(oneLine(cell), c.most)
+		// Measuring is slow. It is skipped for printable ASCII that is no longer than the column is wide.
+		if c.width < c.maxWidth && (len(cell) > c.width || strings.ContainsFunc(cell, needsMeasuring)) {
+			_, width := page.Measure(oneLine(cell), c.maxWidth)
 			c.width = max(c.width, width)
 		}
 	}
 }
 
+func needsMeasuring(r rune) bool { return r < ' ' || r > '~' }
+
 func isNumber(cell string) bool {
-	digits := false
+	hasDigit := false
 	for i := range len(cell) {
-		if b := cell[i]; b >= '0' && b <= '9' {
-			digits = true
-		} else if b != '.' && b != ',' && b != '%' && b != 'e' && b != 'E' && (b != '-' && b != '+' || i > 0 && cell[i-1]|0x20 != 'e') {
+		switch b := cell[i]; {
+		case b >= '0' && b <= '9':
+			hasDigit = true
+		case b == '.', b == ',', b == '%', b == 'e', b == 'E':
+		case (b == '-' || b == '+') && (i == 0 || cell[i-1] == 'e' || cell[i-1] == 'E'):
+		default:
 			return false
 		}
 	}
-	return digits
+	return hasDigit
 }
 
 var flattener = strings.NewReplacer("\r\n", "↵", "\n", "↵", "\t", "⇥")
@@ -131,7 +137,7 @@ func (t *table) row(row int) *page.Builder {
 	if latest := t.latest.Load(); latest != nil && latest.row == row {
 		return &latest.Builder
 	}
-	laid := &laidRow{row: row}
+	laid := &laidOutRow{row: row}
 	t.layOut(&laid.Builder, t.cells(row), cellLook)
 	t.latest.Store(laid)
 	return &laid.Builder
@@ -165,8 +171,8 @@ func (t *table) page(title string, captions ...string) *page.Page {
 	header.Add("\n"+strings.Join(rules, "─┼─"), page.Border)
 	return &page.Page{
 		Title: title, Body: t, Header: header.Text(), Grid: true, Detail: t.shortened,
-		Summary:    content.Count(t.rows, "row") + " · " + content.Count(len(t.columns), "column"),
-		Unabridged: func(row int) string { return oneLine(strings.Join(t.cells(row), columnGap)) },
+		Summary:  content.Count(t.rows, "row") + " · " + content.Count(len(t.columns), "column"),
+		FullLine: func(row int) string { return oneLine(strings.Join(t.cells(row), columnGap)) },
 	}
 }
 
@@ -178,13 +184,13 @@ type records struct {
 	end    int
 }
 
-// add admits the record at source[start:end].
+// add adds the record at source[start:end].
 func (r *records) add(start, end int, cells []string) error {
 	if end-start > maxRecord || len(cells) > maxColumns {
 		return errWideTable
 	}
 	r.starts, r.end = append(r.starts, uint32(start)), end
-	r.admit(cells)
+	r.addRow(cells)
 	return nil
 }
 
@@ -204,8 +210,8 @@ func (r *records) text(first, last int) string {
 
 func (r *records) page(title string, captions ...string) *page.Page {
 	rendered := r.table.page(title, captions...).Numbered()
-	rendered.Excerpt = func(first, last int) string { return r.text(first, last) + "\n" }
-	rendered.Origin = func(first, last int) (int, int) {
+	rendered.CopyText = func(first, last int) string { return r.text(first, last) + "\n" }
+	rendered.SourceLines = func(first, last int) (int, int) {
 		start, end := r.span(first, last)
 		from := strings.Count(r.source[:start], "\n") + 1
 		return from, from + strings.Count(r.source[start:end], "\n")

@@ -54,8 +54,10 @@ null │ "null" │ ""
 }
 
 func TestMarkdown(t *testing.T) {
-	source := "---\nname: x\n---\n# Title\n\nOne *soft*\nline &amp; [a link](b.md).\n\n- a\n  1. b\n- [x] done\n\n> quote\n>\n> more\n\n" +
-		"```go\nvar x\n```\n\n<!-- unseen -->\n\n[//]: # (also)\n\n| k | value |\n|--:|---|\n| 10 | words that are too many for one row |\n"
+	source := "---\nname: x\n---\n# Title\n\nOne *soft*\nline &amp; [a link](b.md).\n\n- a\n  1. b\n- [x] " +
+		"done\n\n> quote\n>\n> more\n\n" +
+		"```go\nvar x\n```\n\n<!-- unseen -->\n\n[//]: # (also)\n\n| k | value |\n|--:|---|\n| 10 | words that are " +
+		"too many for one row |\n"
 	want := `
 │ name: x
 
@@ -88,7 +90,8 @@ One soft line & a link (b.md).
 
 func TestLongMarkdownIsNotCutInsideCode(t *testing.T) {
 	code := strings.Repeat("\n# not a heading\n", parsedWhole/8)
-	if p := open(t, "a.md", "```\n"+code+"```\n\n*end*"); strings.Contains(drawn(p), "━") || p.Line(p.Len()-1) != "end" {
+	if p := open(t, "a.md", "```\n"+code+"```\n\n*end*"); strings.Contains(drawn(p), "━") ||
+		p.Line(p.Len()-1) != "end" {
 		t.Error("the code was read as Markdown")
 	}
 	wantWarning(t, open(t, "a.md", strings.Repeat("x", maxMarkdownBlock)), "")
@@ -96,7 +99,10 @@ func TestLongMarkdownIsNotCutInsideCode(t *testing.T) {
 }
 
 func TestXMLKeepsItsSpelling(t *testing.T) {
-	wantDrawn(t, open(t, "a.xml", `<?xml version="1.0" encoding="latin1"?><n:a x='1'><!-- c --><b>&own; é</b><c/><d><![CDATA[<]]></d></n:a>`), `
+	wantDrawn(t, open(
+		t, "a.xml",
+		`<?xml version="1.0" encoding="latin1"?><n:a x='1'><!-- c --><b>&own; é</b><c/><d><![CDATA[<]]></d></n:a>`,
+	), `
 <?xml version="1.0" encoding="latin1"?>
 <n:a x='1'>
   <!-- c -->
@@ -109,7 +115,9 @@ func TestXMLKeepsItsSpelling(t *testing.T) {
 
 func TestMarkupIsPaintedFromAnyRow(t *testing.T) {
 	p := open(t, "a.xml", "<a x='>'\ny='1'>it's<!-- <b>\n<c> --><d><![CDATA[<e>]]></d></a>")
-	letters := map[page.Look]byte{page.Plain: '.', page.Punctuation: 'p', page.Key: 'k', page.Type: 't', page.String: 's', page.Comment: 'c'}
+	letters := map[page.Look]byte{
+		page.Plain: '.', page.Punctuation: 'p', page.Key: 'k', page.Type: 't', page.String: 's', page.Comment: 'c',
+	}
 	var got []byte
 	for row := range p.Len() {
 		canvas := page.NewCanvas(0, len(p.Line(row)))
@@ -125,7 +133,11 @@ func TestMarkupIsPaintedFromAnyRow(t *testing.T) {
 }
 
 func TestHTML(t *testing.T) {
-	in := input("a.html", "", `<style>p{}</style><H2>Hi</H2><p>One <b>b</b>old &lt;<br>two<ol><li>a<li><a href="/b">b</a></ol><table><tr><th>k<th>v<tr><td>1<td>2</table>`)
+	in := input(
+		"a.html", "",
+		`<style>p{}</style><H2>Hi</H2><p>One <b>b</b>old &lt;<br>two<ol><li>a<li><a `+
+			`href="/b">b</a></ol><table><tr><th>k<th>v<tr><td>1<td>2</table>`,
+	)
 	readable, _ := Choose(t.Context(), in, For(in))
 	wantDrawn(t, readable, `
 Hi

@@ -1,4 +1,10 @@
-// Package views turns content into pages. A view is one file here, and one line in all.
+// Package views turns content into pages.
+//
+// For lists the views that apply to an Input, and Choose renders the first that accepts it. A view that fails,
+// panics or takes too long costs only itself: the content is then shown as source or as bytes, with the reason.
+//
+// To add a view, write one file that defines a View, and add one line to all. A file format whose text is to be
+// read belongs in package document instead, and needs nothing here.
 package views
 
 import (
@@ -48,8 +54,8 @@ type View struct {
 	HeadAbove int
 }
 
-// large is the HeadAbove of views whose cost goes with the size of their text.
-const large = 128 << 10
+// largeText is the HeadAbove of views whose cost goes with the size of their text.
+const largeText = 128 << 10
 
 // errDeclined says that content is sound, but not of the shape that a view shows.
 var errDeclined = errors.New("the content is of another shape")

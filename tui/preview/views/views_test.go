@@ -93,7 +93,8 @@ func TestWhatDoesNotParseIsShownAsSource(t *testing.T) {
 		{"a.csv", "a,b\n1,\"2\n3,4\n5,6", "line 2, column 1: a quotation mark"},
 	} {
 		p := open(t, c[0], c[1])
-		if wantWarning(t, p, c[2]); drawn(p) != c[1]+"\n" {
+		wantWarning(t, p, c[2])
+		if drawn(p) != c[1]+"\n" {
 			t.Errorf("got %q", drawn(p))
 		}
 	}
@@ -105,10 +106,14 @@ func TestAFailingViewCostsOnlyItself(t *testing.T) {
 		defer close(stuck)
 		for want, render := range map[string]func(context.Context, *Input) (*page.Page, error){
 			"its reader failed: bug": func(context.Context, *Input) (*page.Page, error) { panic("bug") },
-			"it took more than 30s":  func(ctx context.Context, in *Input) (*page.Page, error) { <-stuck; return renderSource(ctx, in) },
+			"it took more than 30s": func(ctx context.Context, in *Input) (*page.Page, error) {
+				<-stuck
+				return renderSource(ctx, in)
+			},
 		} {
 			p, _ := Choose(t.Context(), input("a", "", "text"), []View{{Name: "broken", Render: render}})
-			if wantWarning(t, p, want); drawn(p) != "text\n" {
+			wantWarning(t, p, want)
+			if drawn(p) != "text\n" {
 				t.Errorf("got %q", drawn(p))
 			}
 		}
@@ -140,8 +145,10 @@ func TestSlowMarkdownStopsWhenCancelled(t *testing.T) {
 // FuzzViews renders any text in every view, and reads all that the pane may.
 func FuzzViews(f *testing.F) {
 	for _, seed := range []string{
-		`{"a":[1,{"b c":"]"}],"":{}}`, `[{"a":1,"b":"\n"},{"c":null}]`, "{\"a\":1}\n{\"a\":2}", "sep=;\nT\na;b\n\"1\n\";2\" x\n",
-		"---\na: 1\n---\n# T\n- [x] a\n\n\t```go\n\tx\n\n|a|\n|-|\n|`b`|\n\n<!-- c -->", "<a b='1'>x<![CDATA[y]]><c/></a>",
+		`{"a":[1,{"b c":"]"}],"":{}}`, `[{"a":1,"b":"\n"},{"c":null}]`, "{\"a\":1}\n{\"a\":2}",
+		"sep=;\nT\na;b\n\"1\n\";2\" x\n",
+		"---\na: 1\n---\n# T\n- [x] a\n\n\t```go\n\tx\n\n|a|\n|-|\n|`b`|\n\n<!-- c -->",
+		"<a b='1'>x<![CDATA[y]]><c/></a>",
 		"<ul><li>a<li><table><tr><td><a href=x>b<td><pre>c\n</table>",
 	} {
 		f.Add(seed, "")
@@ -164,11 +171,12 @@ func FuzzViews(f *testing.F) {
 func readAll(t *testing.T, p *page.Page, sourceLines int) {
 	for row := range min(p.Len(), 200) {
 		line := p.Line(row)
-		if p.Paint(row, page.NewCanvas(0, len(line))); strings.Contains(line, "\n") {
+		p.Paint(row, page.NewCanvas(0, len(line)))
+		if strings.Contains(line, "\n") {
 			t.Errorf("%s: row %d is %q", p.Title, row, line)
 		}
-		if p.Origin != nil {
-			if from, to := p.Origin(row, row); from > to || to > sourceLines {
+		if p.SourceLines != nil {
+			if from, to := p.SourceLines(row, row); from > to || to > sourceLines {
 				t.Errorf("%s: row %d is from lines %d to %d", p.Title, row, from, to)
 			}
 		}
