@@ -47,13 +47,14 @@ func fileOf(name, data string) *File {
 }
 
 // convert uses the first format that matches.
-func convert(ctx context.Context, file *File, out Writer) (Result, error) {
+func convert(ctx context.Context, file *File, out Writer) error {
 	for _, format := range Formats() {
 		if format.Matches(file) {
-			return format.Convert(ctx, file, out)
+			_, err := format.Convert(ctx, file, out)
+			return err
 		}
 	}
-	return Result{}, errors.New("no format matches")
+	return errors.New("no format matches")
 }
 
 // twoPagePDF has a word on its first page, and nothing on its second.
@@ -82,7 +83,7 @@ func TestFormatsGiveTextAndStructure(t *testing.T) {
 		{"unnamed", twoPagePDF(), "<1/2>Hello<<nil>><2/2><it has no text>"},
 	} {
 		var out recorder
-		if _, err := convert(t.Context(), fileOf(c.name, c.data), &out); err != nil || out.String() != c.want {
+		if err := convert(t.Context(), fileOf(c.name, c.data), &out); err != nil || out.String() != c.want {
 			t.Errorf("%s: got %q, %v; want %q", c.name, out.String(), err, c.want)
 		}
 	}
@@ -92,10 +93,10 @@ func TestFormatsStopWhenTheWriterOrTheContextDoes(t *testing.T) {
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, file := range []*File{fileOf("a.html", "<p>a"), fileOf("a.pdf", twoPagePDF())} {
-		if _, err := convert(t.Context(), file, &recorder{err: io.ErrShortWrite}); !errors.Is(err, io.ErrShortWrite) {
+		if err := convert(t.Context(), file, &recorder{err: io.ErrShortWrite}); !errors.Is(err, io.ErrShortWrite) {
 			t.Errorf("%s: with a full writer, got %v", file.Name, err)
 		}
-		if _, err := convert(cancelled, file, &recorder{}); err == nil {
+		if err := convert(cancelled, file, &recorder{}); err == nil {
 			t.Errorf("%s: it was converted though cancelled", file.Name)
 		}
 	}

@@ -250,8 +250,9 @@ func (c *htmlConverter) startCell() {
 	if last < 0 || len(c.table[last]) == MaxColumns {
 		return
 	}
-	row := append(c.table[last], nil)
-	c.table[last], c.cell = row, &row[len(row)-1]
+	column := len(c.table[last])
+	c.table[last] = append(c.table[last], nil)
+	c.cell = &c.table[last][column]
 	c.tableSize++
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// maxVersionBytes bounds the contents that watch --diff keeps of one server.
+	// maxVersionBytes bounds the contents that watch --diff keeps of one server, besides the latest read.
 	maxVersionBytes = 128 << 20
 	// maxBaseline is how many files of a local folder are read at the start.
 	maxBaseline = 20_000

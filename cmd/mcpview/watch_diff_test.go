@@ -2,8 +2,11 @@ package main
 
 import (
 	"os"
+	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func TestWatchDiffsTheFirstChangeOfALargeFile(t *testing.T) {
@@ -24,4 +27,17 @@ func TestWatchSaysWhenItHasNoEarlierVersion(t *testing.T) {
 	watch.line("watching")
 	server.Put("a://1", "changed")
 	watch.line("updated", "a://1", "no diff")
+}
+
+func TestWatchKeepsABoundedAmountOfContent(t *testing.T) {
+	const blockSize, fits = 1 << 20, maxVersionBytes >> 20
+	known := newVersions(nil, nil)
+	block := &resource.Reading{Parts: []resource.Part{{Data: strings.Repeat("x", blockSize)}}}
+	for i := range 10 * fits {
+		known.remember(strconv.Itoa(i), block)
+		// The newest reading is kept on top of the limit.
+		if got, want := known.history.Bytes(), min(i+1, fits+1)*blockSize; got != want {
+			t.Fatalf("after %d readings, %d bytes are kept, want %d", i+1, got, want)
+		}
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/mcpview/mcpview/client/mcptest"
-	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/transport"
 )
 
@@ -72,22 +71,6 @@ func TestWatchOfADeadServerFails(t *testing.T) {
 	server := serverWith(t)
 	server.Stop()
 	newWorld(t).runOn(server, "watch").exits(1).prints("").says("127.0.0.1")
-}
-
-func TestWatchKeepsABoundedAmountOfContent(t *testing.T) {
-	known, block := newVersions(nil, nil), strings.Repeat("x", 1<<20)
-	put := func(count int) {
-		for i := range count {
-			known.remember(string(rune('a'+i)), &resource.Reading{Parts: []resource.Part{{Data: block}}})
-		}
-	}
-	const fits = maxVersionBytes >> 20
-	if put(fits); len(known.last) != fits {
-		t.Errorf("under the limit, %d of %d are kept", len(known.last), fits)
-	}
-	if put(10 * fits); len(known.last) != fits || known.bytes != maxVersionBytes {
-		t.Errorf("over the limit, %d are kept in %d bytes", len(known.last), known.bytes)
-	}
 }
 
 func TestWatchDoesNotReportItsOwnLog(t *testing.T) {

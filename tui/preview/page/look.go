@@ -12,7 +12,6 @@ const (
 	Muted
 	Border
 	Accent
-	Folder
 	Warning
 	Keyword
 	Type
@@ -58,7 +57,7 @@ type Styles [Bold]themes.Style
 // StylesOf reads a theme as it is now.
 func StylesOf(t *themes.Theme) *Styles {
 	return &Styles{
-		Muted: t.Muted, Border: t.Border, Accent: t.Accent, Folder: t.Folder, Warning: t.Warning,
+		Muted: t.Muted, Border: t.Border, Accent: t.Accent, Warning: t.Warning,
 		Keyword: t.Keyword, Type: t.Type, Function: t.Function, String: t.String, Number: t.Number,
 		Constant: t.Constant, Comment: t.Comment, Operator: t.Operator, Punctuation: t.Punctuation, Key: t.Key,
 		Heading: t.Heading, Link: t.Link, Target: t.Muted, Code: t.Code, Added: t.Added, Removed: t.Removed,
