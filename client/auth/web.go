@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/secrets"
 )
 
 const (
@@ -138,15 +139,10 @@ func withoutURL(err error) error {
 	return err
 }
 
-// explained joins an OAuth error's code and description, leaving out any secret that they echo.
-func explained(code, description string, secrets ...string) string {
+// explained joins an OAuth error's code and description, leaving out any secret that they repeat.
+func explained(code, description string, known ...string) string {
 	if description != "" {
 		code += ": " + description
 	}
-	for _, secret := range secrets {
-		if secret != "" {
-			code = strings.NewReplacer(secret, "[secret]", url.QueryEscape(secret), "[secret]").Replace(code)
-		}
-	}
-	return fmt.Sprintf("%.300s", code)
+	return fmt.Sprintf("%.300s", secrets.MaskerOf(known...).Mask(code))
 }

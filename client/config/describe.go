@@ -3,11 +3,8 @@ package config
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/secrets"
@@ -26,7 +23,7 @@ func (s Server) Summary() string {
 	previous := ""
 	for _, arg := range s.entry.Args {
 		word := maskText(string(arg))
-		if patterns().secretFlag.MatchString(previous) && !strings.HasPrefix(word, "-") {
+		if secrets.IsSecretFlag(previous) && !strings.HasPrefix(word, "-") {
 			word = maskValue(string(arg))
 		}
 		words, previous = append(words, quote(word)), string(arg)
@@ -97,56 +94,14 @@ func (s Server) describeLocal(add func(label, value string)) {
 // maskSetting shows the ordinary values of a checkout, because one such as
 // NODE_OPTIONS decides what runs. The user's own need no review.
 func (s Server) maskSetting(name, value string) string {
-	if s.source.scope != checkout || patterns().secretName.MatchString(name) {
+	if s.source.scope != checkout || secrets.IsSecretName(name) {
 		return maskValue(value)
 	}
 	return maskText(value)
 }
 
-type secretPatterns struct{ secretName, secretFlag, assignment, userInfo, queryValue, token *regexp.Regexp }
-
-var patterns = sync.OnceValue(func() secretPatterns {
-	const name = `(?i:key|token|secret|passw|pwd|auth|credential|cookie|bearer|(?:\b|_)pa(?:ss|t)\b)`
-	// A value ends where a shell would start to obey it, so a mask cannot hide a command.
-	const value = "((?:\\$\\{[^}]*\\}|[^\\s;|&<>()}`'\"])+)"
-	return secretPatterns{
-		secretName: regexp.MustCompile(name),
-		secretFlag: regexp.MustCompile(`^--?[\w-]*` + name + `[\w-]*$`),
-		assignment: regexp.MustCompile(`((?:` + name + `[\w-]*(?:["']?(?:=|:-|: |:\b)|["']:) *|(?:^| )--?[\w-]*` + name + `[\w-]* +)["']?(?i:bearer |basic |token )?)` + value),
-		userInfo:   regexp.MustCompile("(://)([^\\s/?#;|<>()`]+)@"),
-		queryValue: regexp.MustCompile(`([?&][\w.-]+=)` + value),
-		token:      regexp.MustCompile(`[A-Za-z0-9_+-]{20,}`),
-	}
-})
-
 // maskText hides the parts of an argument or an address that look like secrets.
-func maskText(text string) string {
-	p := patterns()
-	for _, pattern := range []*regexp.Regexp{p.userInfo, p.queryValue, p.assignment} {
-		text = pattern.ReplaceAllStringFunc(text, func(match string) string {
-			at := pattern.FindStringSubmatchIndex(match)
-			return match[:at[4]] + maskValue(match[at[4]:at[5]]) + match[at[5]:]
-		})
-	}
-	return p.token.ReplaceAllStringFunc(text, func(word string) string {
-		if looksRandom(word) || secrets.Masked(word) != word {
-			return hidden
-		}
-		return word
-	})
-}
-
-// looksRandom tells a token from a long name by how often digits and letters take turns.
-func looksRandom(word string) bool {
-	turns := 0
-	for i := 1; i < len(word); i++ {
-		a, b := rune(word[i-1]), rune(word[i])
-		if unicode.IsDigit(a) && unicode.IsLetter(b) || unicode.IsLetter(a) && unicode.IsDigit(b) {
-			turns++
-		}
-	}
-	return turns >= 4
-}
+func maskText(text string) string { return secrets.HideInCommand(text, maskValue) }
 
 // maskValue hides all of a value but the names of its variables, which say what would be sent.
 func maskValue(value string) string {

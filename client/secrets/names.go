@@ -1,9 +1,19 @@
 package secrets
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
+
+// secretNamePart matches a word that makes a name secret. "pat" must stand alone, or PATH would have it.
+const secretNamePart = `(?i:auth|key|token|secret|pass|pwd|credential|cookie|bearer|sig|(?:\b|_)pat(?:\b|_))`
+
+var secretName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(secretNamePart) })
+
+// IsSecretName reports whether a variable, header, flag or query parameter with this name may hold a secret.
+func IsSecretName(name string) bool { return name != "" && secretName().MatchString(name) }
 
 // nameBefore returns the name in `name =`, `"name":` or `["name"] =`.
 func (s *scanner) nameBefore(separator int) string {
@@ -55,7 +65,8 @@ const (
 	authorization = "authorization"
 )
 
-// kindOfName judges a name by its last words, since tokenCount and password_file hold no secret.
+// kindOfName says what a name in content announces, or "". It accepts only some of the names that IsSecretName does,
+// and goes by their last words, since tokenCount and password_file hold no secret.
 func kindOfName(name string) string {
 	name, last := cutLastWord(name)
 	is := func(word string, choices ...string) bool {

@@ -1,7 +1,10 @@
-// Package secrets finds credentials in text, in one pass and with nothing to prepare at start-up.
+// Package secrets decides what is a secret, and masks it. No other package has a rule of its own.
 //
-// A false alarm corrupts the code that is masked, so the rules prefer precision: a secret has
-// a vendor's prefix, or is a private key, or stands where only a credential would.
+// There are two standards. In content (Find, Masked) a false alarm corrupts the code that is masked, so a secret must
+// have a vendor's prefix, be a private key, or stand where only a credential would. In what a server is given
+// (Masker, HideInCommand) a false alarm costs little, so a name that IsSecretName is enough.
+//
+// Find makes one pass over the text. Everything here is safe for concurrent use.
 package secrets
 
 import (
@@ -24,9 +27,11 @@ func (m Match) Mask() string { return "[masked " + m.Kind + "]" }
 
 // Find yields the secrets in text, in order and without overlap. The name, a file's or a URI,
 // tells whether a bare word after "password =" is a variable or the password; it may be empty.
-func Find(name, text string) iter.Seq[Match] {
+func Find(name, text string) iter.Seq[Match] { return find(syntaxOf(name), text) }
+
+func find(syntax syntax, text string) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		s := scanner{text: text, syntax: syntaxOf(name)}
+		s := scanner{text: text, syntax: syntax}
 		starts := openings()
 		for i := 0; i+1 < len(text); i++ {
 			if !starts.has(text[i], text[i+1]) {
@@ -87,12 +92,19 @@ var openings = sync.OnceValue(func() *pairSet {
 })
 
 // Masked returns text with each of its secrets masked.
-func Masked(text string) string {
+func Masked(text string) string { return maskedAs(prose, text) }
+
+func maskedAs(syntax syntax, text string) string {
+	return replace(syntax, text, func(match Match, _ string) string { return match.Mask() })
+}
+
+// replace puts what with returns in the place of each secret.
+func replace(syntax syntax, text string, with func(match Match, value string) string) string {
 	var out strings.Builder
 	done := 0
-	for match := range Find("", text) {
+	for match := range find(syntax, text) {
 		out.WriteString(text[done:match.Start])
-		out.WriteString(match.Mask())
+		out.WriteString(with(match, text[match.Start:match.End]))
 		done = match.End
 	}
 	if done == 0 {
