@@ -9,6 +9,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/signal"
 )
 
 const (
@@ -27,7 +28,7 @@ type listener struct {
 	session          server.ClientSession
 	streamID         any // of the listen request; nil for a legacy session
 	wantsListChanges atomic.Bool
-	wake             chan struct{}
+	wake             signal.Signal
 
 	mu      sync.Mutex
 	order   []string
@@ -35,7 +36,7 @@ type listener struct {
 }
 
 func newListener(ctx context.Context, session server.ClientSession, streamID any) *listener {
-	l := &listener{session: session, streamID: streamID, wake: make(chan struct{}, 1), pending: map[string]struct{}{}}
+	l := &listener{session: session, streamID: streamID, wake: signal.New(), pending: map[string]struct{}{}}
 	l.ctx, l.cancel = context.WithCancel(ctx)
 	return l
 }
@@ -52,10 +53,7 @@ func (l *listener) queue(uri, subscribed string) {
 	}
 	l.pending[uri] = struct{}{}
 	l.order = append(l.order, uri)
-	select {
-	case l.wake <- struct{}{}:
-	default:
-	}
+	l.wake.Notify()
 }
 
 func (l *listener) next() (uri string, ok bool) {

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/client/support/ordered"
+	"github.com/mcpview/mcpview/client/support/signal"
 )
 
 // MaxBuilderBytes is the most content that a Live holds.
@@ -44,7 +45,7 @@ type Build struct {
 
 // Builder keeps a context up to date with its plan and with the servers.
 type Builder struct {
-	replanned, updated chan struct{}
+	replanned, updated signal.Signal
 	maxBytes           int
 	built              map[ItemID]built // only Snapshots uses it
 
@@ -78,15 +79,8 @@ type built struct {
 // NewBuilder returns a Live that does nothing until its Snapshots are read.
 func NewBuilder() *Builder {
 	return &Builder{
-		replanned: make(chan struct{}, 1), updated: make(chan struct{}, 1),
+		replanned: signal.New(), updated: signal.New(),
 		maxBytes: MaxBuilderBytes, sources: map[ItemID]*source{}, plan: &Plan{}, supersede: func() {},
-	}
-}
-
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
 	}
 }
 
@@ -96,7 +90,7 @@ func (l *Builder) Set(plan *Plan) {
 	defer l.mu.Unlock()
 	l.plan = plan
 	l.supersede()
-	signal(l.replanned)
+	l.replanned.Notify()
 }
 
 // Builds builds after each change to the plan or to a resource, until ctx ends.
@@ -247,7 +241,7 @@ func (l *Builder) record(ctx context.Context, item Item, s *source, update resou
 		s.stop()
 		s.err = fmt.Errorf("%s: %s: %w %s", item.Server(), item.Label(), ErrTooMuchContent, content.Size(l.maxBytes))
 	}
-	signal(l.updated)
+	l.updated.Notify()
 }
 
 // hold replaces a source's reading, keeping the total of bytes.

@@ -1,8 +1,10 @@
 package bundle
 
 import (
-	"path"
 	"strings"
+
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func writeMarkdown(out *strings.Builder, s section) int {
@@ -47,7 +49,7 @@ func longestBackticks(text string) (longest int) {
 
 // language is the extension of a URI, when it can serve as a fence's info string.
 func language(uri string) string {
-	extension := strings.ToLower(strings.TrimPrefix(path.Ext(uri), "."))
+	extension := strings.TrimPrefix(content.Extension(resource.FileName(uri)), ".")
 	if len(extension) > 10 || strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
 		return ""
 	}

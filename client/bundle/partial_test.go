@@ -17,6 +17,7 @@ func TestTheModelIsToldOfAPartInEveryFormat(t *testing.T) {
 		want     string
 	}{
 		{meta: `{"mcpview/next": "demo://t?page=2"}`, want: "the next is demo://t?page=2"},
+		{meta: `{"mcpview/offset": 2000}`, want: "the last page; it starts after 2,000 rows"},
 		{meta: `{"mcpview/dropped": 5000}`, want: "were dropped"},
 		{from: 2, to: 9, want: "only lines 2-3 of 3"},
 		{from: 1, to: 3},

@@ -2,10 +2,7 @@ package bundle
 
 import (
 	"cmp"
-	"path"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
@@ -28,10 +25,10 @@ func validate(
 		}
 		check := (*schema.Schema).Validate
 		switch jsonKindOf(listed, part, source != nil) {
-		case notJSON:
+		case content.NotJSON:
 			unchecked = true
 			continue
-		case jsonLines:
+		case content.JSONLines:
 			check = (*schema.Schema).ValidateLines
 		}
 		if !part.isText {
@@ -81,43 +78,12 @@ func maskerFor(listed resource.Resource, parts []decoded) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-type jsonKind int
-
-const (
-	notJSON jsonKind = iota
-	jsonDocument
-	jsonLines
-)
-
-// jsonKindOf goes by the declared type or the URI, and by the text itself when they say little.
-func jsonKindOf(listed resource.Resource, part decoded, namesSchema bool) jsonKind {
-	mediaType := content.MediaType(cmp.Or(part.MIMEType, listed.MIMEType))
-	name, _, _ := strings.Cut(strings.ToLower(listed.URI), "?")
-	saysLines := func(text string) bool {
-		return strings.HasSuffix(text, "jsonl") || strings.HasSuffix(text, "ndjson") ||
-			strings.HasSuffix(text, "jsonlines")
+// jsonKindOf takes a part of a generic type for a JSON document if it has a schema of its own.
+func jsonKindOf(listed resource.Resource, part decoded, hasOwnSchema bool) content.JSONKind {
+	mimeType := cmp.Or(part.MIMEType, listed.MIMEType)
+	kind := content.ClassifyJSON(mimeType, resource.FileName(listed.URI), part.text)
+	if kind == content.NotJSON && hasOwnSchema && content.IsGenericType(mimeType) {
+		return content.JSONDocument
 	}
-	saysLittle := mediaType == "" || mediaType == "text/plain" || mediaType == "application/octet-stream"
-	switch {
-	case saysLines(mediaType) || saysLines(path.Ext(name)), saysLittle && startsAsJSONLines(part.text):
-		return jsonLines
-	case content.IsJSONType(mediaType):
-		return jsonDocument
-	case !saysLittle:
-		return notJSON
-	case namesSchema || path.Ext(name) == ".json", isJSONObjectOrArray(part.text):
-		return jsonDocument
-	}
-	return notJSON
-}
-
-// startsAsJSONLines reports whether each of the first two lines is a document.
-func startsAsJSONLines(text string) bool {
-	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	second, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
-	return isJSONObjectOrArray(second) && isJSONObjectOrArray(first)
-}
-
-func isJSONObjectOrArray(text string) bool {
-	return content.StartsAsJSON(text) && jsontext.Value(text).IsValid(content.LenientJSON)
+	return kind
 }

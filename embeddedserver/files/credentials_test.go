@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"os"
 	"runtime"
 	"slices"
 	"testing"
@@ -55,4 +56,25 @@ func TestEverySpellingIsWithheld(t *testing.T) {
 			p.WantRefusal(p.uri(name), "withheld")
 		}
 	}
+}
+
+func TestLoginsThatAVariableMovesAreWithheld(t *testing.T) {
+	served := []string{"app/auth.json", "work/codex/config.toml", "work/codex/auth.json.md", "work/claude/notes.md"}
+	withheld := []string{
+		"work/codex/auth.json", "work/codex/auth.json.bak", "work/codex/secrets/a", "work/claude/backups/a",
+		"work/claude/.credentials.json", "xdg/gcloud/credentials.db", "keys/private/a", "clusters/one", "clusters/two",
+	}
+	p := newProject(t, slices.Concat(served, withheld)...)
+	p.link("../codex-link", p.path("work/codex"))
+	t.Setenv("CODEX_HOME", p.path("../codex-link"))
+	t.Setenv("CLAUDE_CONFIG_DIR", p.path("work/claude")+"/")
+	t.Setenv("XDG_CONFIG_HOME", p.path("xdg"))
+	t.Setenv("GNUPGHOME", p.path("keys"))
+	t.Setenv("KUBECONFIG", p.path("clusters/one")+string(os.PathListSeparator)+p.path("clusters/two"))
+	p.serve(files.Options{}).wantNames("app/auth.json", "work/claude/notes.md", served[2], served[1])
+	for _, name := range withheld {
+		p.WantRefusal(p.uri(name), "withheld")
+	}
+	p.serve(files.Options{}, "keys/private").wantNames()
+	p.serve(files.Options{All: true}, "keys").wantNames("keys/private/a")
 }

@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver/files"
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
 )
@@ -230,5 +232,44 @@ func TestBrokenGitFilesDoNoHarm(t *testing.T) {
 	p.write(".git/config", "[include]\npath=config\npath=config\n[core]\nexcludesFile="+os.DevNull+"\n[\"")
 	p.write(".git/index", "DIRC\x00\x00\x00\x04\x00\x00\x00\x02"+strings.Repeat("\xff", 90))
 	p.write(".git/info/exclude", "\xff\xfeb\x00\r\x00\n\x00")
-	p.serve(files.Options{}).wantNames("a")
+	p.serve(files.Options{}).wantGap("index", "a")
+}
+
+// wantGap expects a listing of these names that says it could not read a file in .git.
+func (p *project) wantGap(gitFile string, names ...string) {
+	p.t.Helper()
+	var got []string
+	var gap error
+	for page, err := range p.Conn.Resources(p.t.Context()) {
+		for _, listed := range page {
+			got = append(got, listed.Name)
+		}
+		gap = err
+	}
+	if !slices.Equal(got, names) || !errors.Is(gap, resource.ErrIncomplete) ||
+		!strings.Contains(gap.Error(), filepath.Join(".git", gitFile)) {
+		p.t.Errorf("listed %q with the gap %v, want %q and a gap for %s", got, gap, names, gitFile)
+	}
+}
+
+func TestAnUnreadableIndexIsANamedGap(t *testing.T) {
+	p := newRepository(t)
+	p.write("a", "")
+	p.write("tracked.log", "")
+	p.write(".git/info/exclude", "*.log\n")
+	p.serve(files.Options{}).wantNames("a") // a new repository has no index, and that is no gap
+	p.git("", "add", "-f", ".")
+	good, err := os.ReadFile(p.path(".git/index"))
+	p.must(err)
+	for _, damaged := range []string{"", string(good[:len(good)/2]), "DIRC\x00\x00\x00\x09" + string(good[8:])} {
+		p.write(".git/index", damaged)
+		p.serve(files.Options{}).wantGap("index", "a")
+	}
+	p.write(".git/index", string(good))
+	p.wantNames("a", "tracked.log")
+
+	p.git("", "update-index", "--split-index")
+	shared, _ := filepath.Glob(p.path(".git/sharedindex.*"))
+	p.must(os.Remove(shared[0]))
+	p.serve(files.Options{}).wantGap(filepath.Base(shared[0]), "a")
 }

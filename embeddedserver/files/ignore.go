@@ -1,6 +1,8 @@
 package files
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/git-pkgs/gitignore"
 
+	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/files/internal/git"
 )
 
@@ -197,4 +200,32 @@ func (p *policy) repositoryAt(top string, asOf time.Time) *repository {
 	}
 	r.refreshed = asOf
 	return r
+}
+
+// ErrGitIndex comes with embeddedserver.ErrPartial when a repository's index cannot be read.
+var ErrGitIndex = errors.New("tracked files that match an ignore pattern are left out")
+
+// unreadableIndexError names the git indexes that a listing needed and could not read. It is nil if there are none.
+func (p *policy) unreadableIndexError() error {
+	var files []string
+	for _, cached := range p.repositories.Range {
+		if file := cached.(*repository).unreadableIndex(); file != "" {
+			files = append(files, file)
+		}
+	}
+	if files == nil {
+		return nil
+	}
+	slices.Sort(files)
+	return fmt.Errorf("%w: git's index %.500s, so %w",
+		embeddedserver.ErrPartial, printable(strings.Join(files, ", ")), ErrGitIndex)
+}
+
+func (r *repository) unreadableIndex() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.Repository == nil {
+		return ""
+	}
+	return r.UnreadableIndex()
 }

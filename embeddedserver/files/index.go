@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client/support/natural"
+	"github.com/mcpview/mcpview/client/support/signal"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -41,7 +42,7 @@ type root struct {
 	links         map[string]string // links, and the rels that they lead to
 	watches       watches
 	folderRemoved bool // a folder left the index since the watches were last checked
-	pollWake      chan struct{}
+	pollWake      signal.Signal
 	// subscriptions are in the order that they were made. Those that have ended stay until the next check.
 	subscriptions []*subscription
 	// repositoryTops are the rels of the folders beneath the root that have a .git.
@@ -97,7 +98,7 @@ func newRoot(policy *policy, options Options) *root {
 		policy: policy, uri: strings.TrimSuffix(fileURI(policy.path), "/"),
 		live: options.Live, quickStart: options.QuickFirstPage, reportsCredentials: options.ReportCredentials,
 		unlisted: options.Unlisted, top: &node{state: served}, links: map[string]string{},
-		watches: newWatches(options.watchLimit), repositoryTops: map[string]bool{}, pollWake: make(chan struct{}, 1),
+		watches: newWatches(options.watchLimit), repositoryTops: map[string]bool{}, pollWake: signal.New(),
 	}
 }
 

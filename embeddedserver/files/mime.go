@@ -2,7 +2,6 @@ package files
 
 import (
 	"cmp"
-	"path"
 	"strings"
 	"sync"
 
@@ -104,7 +103,7 @@ var fileTypes = sync.OnceValue(func() map[string]fileType {
 // typeOfName is empty when only the content could tell.
 func typeOfName(name string) fileType {
 	name = strings.ToLower(name)
-	if known, ok := fileTypes()[path.Ext(name)]; ok {
+	if known, ok := fileTypes()[content.Extension(name)]; ok {
 		return known
 	}
 	return fileTypes()[name]

@@ -111,7 +111,7 @@ func (r *root) addBatch(
 	}
 	entries, step.listed = r.appendEntries(entries, batch)
 	if step.finished {
-		return entries, step, unreadableError(top.unreadableRels("", nil))
+		return entries, step, errors.Join(unreadableError(top.unreadableRels("", nil)), r.unreadableIndexError())
 	}
 	return entries, step, nil
 }

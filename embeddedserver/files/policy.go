@@ -34,6 +34,8 @@ type surroundings struct {
 	folded []string
 	// inCredentials is set if the root is a folder of credentials, or lies in one.
 	inCredentials bool
+	// moved is what movedPlaces gave when the root was first read. movedRels are those beneath the root.
+	moved, movedRels []string
 	// rules come from the folders between the root and the top of its repository.
 	rules *rules
 	read  time.Time
@@ -55,6 +57,12 @@ func (p *policy) refresh(maxAge time.Duration) {
 	}
 	now.folded = slices.Compact([]string{fold(filepath.ToSlash(p.path)), fold(filepath.ToSlash(now.real))})
 	now.inCredentials = slices.ContainsFunc(now.folded, isInCredentialPlace)
+	if old == nil {
+		now.moved = movedPlaces()
+	} else {
+		now.moved = old.moved
+	}
+	now.findMovedPlaces()
 	if p.heedsIgnoreFiles() {
 		now.rules = p.rulesAbove(now.real, now.read)
 	}
@@ -117,7 +125,7 @@ func (p *policy) judge(ignoreRules *rules, rel string, isFolder bool) nodeState 
 
 func (p *policy) holdsCredentials(foldedRel string, isFolder bool) bool {
 	around := p.surroundings.Load()
-	return around.inCredentials ||
+	return around.inCredentials || around.isMoved(foldedRel) ||
 		slices.ContainsFunc(around.folded, func(root string) bool { return isCredential(root, foldedRel, isFolder) })
 }
 

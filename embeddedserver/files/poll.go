@@ -129,12 +129,7 @@ func (r *root) isPolled(rel string) bool {
 	return r.inPolledFolder(rel)
 }
 
-func (r *root) wakePoller() {
-	select {
-	case r.pollWake <- struct{}{}:
-	default:
-	}
-}
+func (r *root) wakePoller() { r.pollWake.Notify() }
 
 // poll looks at what is subscribed in folders that have no watch, and waits for a missing root.
 // It returns when to look again, or nil for never.

@@ -12,6 +12,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/ext/fts5"
 
+	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
@@ -228,4 +229,17 @@ func TestAReadsSchemaAdmitsWhatSQLiteDid(t *testing.T) {
 	s := serve(t, `CREATE TABLE imported(n INTEGER, b BLOB); INSERT INTO imported VALUES ('', 5), (1.5, x'00');`)
 	s.want("imported", `[{"n":"","b":5},{"n":1.5,"b":"AA=="}]`)
 	s.want("imported/1", `{"n":"","b":5}`)
+}
+
+func TestEveryPageButAWholeTableIsPartial(t *testing.T) {
+	s := serve(t, `CREATE TABLE t(n); INSERT INTO t VALUES (1), (2), (3);`)
+	for query, want := range map[string]string{
+		"":                  "",
+		"?limit=2":          "this is one page; the next is " + shop + "t?limit=2&offset=2",
+		"?limit=2&offset=2": "this is the last page; it starts after 2 rows",
+	} {
+		if got := bundle.Missing(&resource.Reading{Parts: []resource.Part{s.Part(shop + "t" + query)}}); got != want {
+			t.Errorf("%s: got %q, want %q", query, got, want)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/hex"
+	"os"
 	"path/filepath"
 	"slices"
 )
@@ -24,15 +25,25 @@ type index struct {
 	paths   []string // sorted
 	folded  []string // sorted; nil until it is needed
 	sources sourceFiles
+	// unreadable is the path of an index file that is there but could not be used, or "".
+	unreadable string
 }
 
 func readIndex(gitDir string, hashSize int) *index {
 	x := &index{}
-	paths, link := parseIndex(x.sources.read(filepath.Join(gitDir, "index"), maxIndex), hashSize)
+	file := filepath.Join(gitDir, "index")
+	paths, link := parseIndex(x.sources.read(file, maxIndex), hashSize)
+	if _, err := os.Lstat(file); paths == nil && err == nil { // a new repository has no index
+		x.unreadable = file
+	}
 	// A split index holds only the differences from a shared one. An entry that replaces another has no path.
 	if len(link) >= hashSize {
 		sharedFile := filepath.Join(gitDir, "sharedindex."+hex.EncodeToString(link[:hashSize]))
 		shared, _ := parseIndex(x.sources.read(sharedFile, maxIndex), hashSize)
+		// A hash of zeros says that there is no shared index.
+		if shared == nil && len(bytes.Trim(link[:hashSize], "\x00")) > 0 {
+			x.unreadable = sharedFile
+		}
 		clearDeleted(shared, link[hashSize:])
 		paths = slices.DeleteFunc(append(shared, paths...), func(path string) bool { return path == "" })
 	}
@@ -85,6 +96,7 @@ func (d *decoder) varint() int {
 }
 
 // parseIndex returns the path of each entry, and the body of the "link" extension if there is one.
+// paths is nil only if the data is no index.
 func parseIndex(data []byte, hashSize int) (paths []string, link []byte) {
 	d := &decoder{data: data}
 	signature, version, count := string(d.take(4)), d.number(), d.number()

@@ -2,7 +2,7 @@
 // its exclude patterns and its index.
 //
 // It runs no program and writes nothing. A checkout may come from anyone, so only regular files of a bounded
-// size are read. A file that is missing or malformed counts as empty.
+// size are read. A file that is missing or malformed counts as empty; UnreadableIndex reports such an index.
 package git
 
 import (
@@ -80,6 +80,16 @@ func (r *Repository) TakeChanges() []string {
 	changes := r.changes
 	r.changes = nil
 	return changes
+}
+
+// UnreadableIndex is the path of an index that Tracks needed and could not read, or "".
+func (r *Repository) UnreadableIndex() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.index == nil || r.index.unreadable == "" || r.index.sources.changed() {
+		return ""
+	}
+	return r.index.unreadable
 }
 
 // Tracks reports whether the index has the path, or for a folder anything beneath it.
@@ -193,6 +203,7 @@ func (s *sourceFiles) changed() bool {
 		if was == nil || now == nil {
 			return (was == nil) != (now == nil)
 		}
-		return was.Size() != now.Size() || !was.ModTime().Equal(now.ModTime()) || !os.SameFile(was, now)
+		return was.Size() != now.Size() || was.Mode() != now.Mode() ||
+			!was.ModTime().Equal(now.ModTime()) || !os.SameFile(was, now)
 	})
 }
