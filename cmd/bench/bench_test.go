@@ -14,7 +14,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if len(os.Args) > 1 && roles[os.Args[1]] != nil {
+	if len(os.Args) > 1 && helperCommands[os.Args[1]] != nil {
 		main()
 		return
 	}
@@ -32,7 +32,9 @@ func TestSmallCasesRunAgainstTheRealProgram(t *testing.T) {
 		t.Fatalf("%v: %s", err, output)
 	}
 	var out strings.Builder
-	if err := run(t.Context(), append([]string{"-binary", binary, "-runs", "1", "-shrink", "10000"}, cases...), &out); err != nil {
+	if err := run(
+		t.Context(), append([]string{"-binary", binary, "-runs", "1", "-shrink", "10000"}, cases...), &out,
+	); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range append(cases, "floor: ", "stock client: ", "| Growth |") {
@@ -44,33 +46,38 @@ func TestSmallCasesRunAgainstTheRealProgram(t *testing.T) {
 
 func TestContendersTakeTurnsAndTheWarmUpIsNotTimed(t *testing.T) {
 	var turns []string
-	taking := func(name string, seconds ...time.Duration) contender {
-		return contender{name: name, run: func(watchMemory bool) (got sample, _ error) {
-			if turns = append(turns, name); len(seconds) == 0 {
+	taking := func(name string, seconds ...time.Duration) program {
+		return program{name: name, run: func(watchMemory bool) (got sample, _ error) {
+			turns = append(turns, name)
+			if len(seconds) == 0 {
 				return got, errors.New("broken")
 			}
-			if got.times, seconds = []time.Duration{seconds[0] * time.Second}, seconds[1:]; watchMemory {
+			got.times, seconds = []time.Duration{seconds[0] * time.Second}, seconds[1:]
+			if watchMemory {
 				got.peak = 5000
 			}
 			return got, nil
 		}}
 	}
-	c := benchCase{mainGroup, "name", "target", func(*lab) (string, []contender) {
-		return "work", []contender{taking("a", 99, 1, 9, 2), {}, taking("b", 99, 8, 7, 6), taking("c")}
+	c := benchCase{mainGroup, "name", "target", func(*runner) (string, []program) {
+		return "work", []program{taking("a", 99, 1, 9, 2), {}, taking("b", 99, 8, 7, 6), taking("c")}
 	}}
-	measured, err := (&lab{ctx: t.Context()}).measure(c, 3)
+	measured, err := (&runner{ctx: t.Context()}).measure(c, 3)
 	if err != nil || strings.Join(turns, "") != "abcababab" {
 		t.Fatalf("turns %q, %v", turns, err)
 	}
 	var out strings.Builder
 	(&report{out: &out}).add(c, measured)
-	if want := "| name | work | 2,000 ms, 5.0 kB | b: 7,000 ms, 5.0 kB (**3.5x**)<br>c: fails | target |\n"; !strings.HasSuffix(out.String(), want) {
+	if want := "| name | work | 2,000 ms, 5.0 kB | b: 7,000 ms, 5.0 kB (**3.5x**)<br>c: fails | target " +
+		"|\n"; !strings.HasSuffix(out.String(), want) {
 		t.Errorf("got %s", &out)
 	}
 }
 
 func TestChoosingCases(t *testing.T) {
-	for word, want := range map[string][]string{"ls-100": {"ls-100"}, "filter": {"filter-first", "filter-all"}, "nothing": nil} {
+	for word, want := range map[string][]string{
+		"ls-100": {"ls-100"}, "filter": {"filter-first", "filter-all"}, "nothing": nil,
+	} {
 		var got []string
 		cases, err := chooseCases([]string{word})
 		for _, c := range cases {

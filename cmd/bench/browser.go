@@ -22,12 +22,13 @@ type session struct {
 }
 
 // browser runs a script against mcpview in a terminal.
-func (l *lab) browser(args []string, script func(*session)) contender {
-	return contender{name: "mcpview", mustWork: true, run: func(bool) (sample, error) {
-		command, cancel := l.command(append([]string{l.binary}, args...))
+func (r *runner) browser(args []string, script func(*session)) program {
+	return program{name: "mcpview", mustWork: true, run: func(bool) (sample, error) {
+		command, cancel := r.command(append([]string{r.binary}, args...))
 		defer cancel()
 		s := &session{launched: time.Now()}
-		if s.Terminal, s.err = terminal.Start(command, terminal.Options{Width: 160, Height: 40, Patience: patience}); s.err != nil {
+		s.Terminal, s.err = terminal.Start(command, terminal.Options{Width: 160, Height: 40, Patience: runTimeout})
+		if s.err != nil {
 			return sample{}, s.err
 		}
 		defer s.Close()
@@ -37,7 +38,7 @@ func (l *lab) browser(args []string, script func(*session)) contender {
 	}}
 }
 
-func (c contender) named(name string) contender {
+func (c program) named(name string) program {
 	c.name = name
 	return c
 }
@@ -79,8 +80,8 @@ func (s *session) time(action func(), text string) {
 	s.record(began, text)
 }
 
-// rest pauses for about this long. The jitter keeps actions out of step with the frames.
-func rest(about time.Duration) { time.Sleep(about/2 + rand.N(about)) }
+// pause sleeps for about this long. The jitter keeps actions out of step with the frames.
+func pause(about time.Duration) { time.Sleep(about/2 + rand.N(about)) }
 
 // firstPreview is the script that times a launch.
 func firstPreview(text string) func(*session) {
@@ -97,7 +98,7 @@ func (s *session) pressKeys(while func(pressed int) bool, shown func(row int) st
 		}
 		row += step
 		s.time(func() { s.Press(key) }, shown(row))
-		rest(25 * time.Millisecond)
+		pause(25 * time.Millisecond)
 	}
 }
 
@@ -112,7 +113,7 @@ func (s *session) awaitHighlighted(text string) {
 	}
 }
 
-// control orders changes from the load server of the session in hand.
+// control tells the load server of the current session to change its content.
 type control struct {
 	conn    net.Conn
 	answers *bufio.Reader
@@ -120,19 +121,22 @@ type control struct {
 }
 
 // watching runs a script once the first of 100 resources is on the screen and live.
-func (l *lab) watching(script func(*session, *control)) contender {
+func (r *runner) watching(script func(*session, *control)) program {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if l.check(err); err != nil {
-		return contender{}
+	r.check(err)
+	if err != nil {
+		return program{}
 	}
-	l.cleanups = append(l.cleanups, func() { _ = listener.Close() })
-	return l.browser(l.server(load{count: 100, control: listener.Addr().String()}).args(), func(s *session) {
+	r.cleanups = append(r.cleanups, func() { _ = listener.Close() })
+	return r.browser(r.server(load{count: 100, control: listener.Addr().String()}).args(), func(s *session) {
 		s.await(versionMarker(0))
-		if s.await("1 live"); s.err != nil {
+		s.await("1 live")
+		if s.err != nil {
 			return
 		}
 		conn, err := listener.Accept()
-		if s.check(err); err == nil {
+		s.check(err)
+		if err == nil {
 			defer conn.Close()
 			script(s, &control{conn: conn, answers: bufio.NewReader(conn)})
 		}

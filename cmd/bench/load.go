@@ -19,7 +19,7 @@ type load struct {
 	count int
 	// pageSize is 0 for one page.
 	pageSize int
-	// uri is packaged if nil.
+	// uri is packageURI if nil.
 	uri func(i int) string
 	// document, if set, is what every resource holds. Otherwise each has a line with its own marker.
 	document  []byte
@@ -30,8 +30,8 @@ type load struct {
 	control string
 }
 
-// packaged URIs are three folders deep.
-func packaged(i int) string {
+// packageURI is three folders deep.
+func packageURI(i int) string {
 	return fmt.Sprintf("load://repo/pkg%04d/mod%02d/item%07d.json", i/1000, i/50%20, i)
 }
 
@@ -67,20 +67,21 @@ func encodeRead(part contents) ([]byte, error) {
 
 // server is a load that has been encoded into a folder.
 type server struct {
-	lab *lab
+	runner *runner
 	load
 	dir string
 }
 
 // server encodes the replies beforehand, so that the server is not what is timed.
-func (l *lab) server(spec load) server {
+func (r *runner) server(spec load) server {
 	if spec.uri == nil {
-		spec.uri = packaged
+		spec.uri = packageURI
 	}
-	s := server{l, spec, l.folder()}
+	s := server{r, spec, r.folder()}
 	index := manifest{Latency: int64(spec.latency), Control: spec.control, Templates: spec.templates}
 	var replies bytes.Buffer
-	add := func(reply []byte) span {
+	add := func(reply []byte, err error) span {
+		r.check(err)
 		replies.Write(reply)
 		return span{int64(replies.Len() - len(reply)), int64(len(reply))}
 	}
@@ -104,19 +105,21 @@ func (l *lab) server(spec load) server {
 		if start+step < spec.count {
 			page.NextCursor = strconv.Itoa(len(index.Pages) + 1)
 		}
-		index.Pages = append(index.Pages, add(value(json.Marshal(page)).in(l)))
+		index.Pages = append(index.Pages, add(json.Marshal(page)))
 	}
 	if spec.blob {
-		index.Read = add(value(encodeRead(contents{URI: spec.uri(0), MIMEType: mimeType, Blob: spec.document})).in(l))
+		index.Read = add(encodeRead(contents{URI: spec.uri(0), MIMEType: mimeType, Blob: spec.document}))
 	} else if spec.document != nil {
-		index.Read = add(value(encodeRead(contents{URI: spec.uri(0), MIMEType: mimeType, Text: string(spec.document)})).in(l))
+		index.Read = add(encodeRead(contents{URI: spec.uri(0), MIMEType: mimeType, Text: string(spec.document)}))
 	}
-	l.write(filepath.Join(s.dir, repliesFile), replies.Bytes())
-	l.write(filepath.Join(s.dir, manifestFile), value(json.Marshal(index)).in(l))
+	r.write(filepath.Join(s.dir, repliesFile), replies.Bytes())
+	encoded, err := json.Marshal(index)
+	r.check(err)
+	r.write(filepath.Join(s.dir, manifestFile), encoded)
 	return s
 }
 
-func (s server) command() []string { return []string{s.lab.self, "load-server", s.dir} }
+func (s server) command() []string { return []string{s.runner.self, "load-server", s.dir} }
 
 // args is a command line of mcpview's that uses the server over stdio.
 func (s server) args(words ...string) []string {
@@ -126,16 +129,17 @@ func (s server) args(words ...string) []string {
 // url serves the load on loopback: Streamable HTTP at /mcp, and HTTP+SSE at /sse.
 func (s server) url(endpoint string) string {
 	replier, err := openReplier(s.dir)
-	if s.lab.check(err); err != nil {
+	s.runner.check(err)
+	if err != nil {
 		return ""
 	}
 	listening := httptest.NewServer(replier.handler())
-	s.lab.cleanups = append(s.lab.cleanups, listening.Close, func() { _ = replier.replies.Close() })
+	s.runner.cleanups = append(s.runner.cleanups, listening.Close, func() { _ = replier.replies.Close() })
 	return listening.URL + endpoint
 }
 
-// floor is the server's replies piped to nowhere: to every page, or to one read.
-func (s server) floor(method string) contender {
+// floor is the time that no client can beat: the server alone, answering every page or one read into a pipe.
+func (s server) floor(method string) program {
 	var requests bytes.Buffer
 	count := 1
 	if method == listMethod && s.pageSize > 0 {
@@ -144,25 +148,27 @@ func (s server) floor(method string) contender {
 	for page := range count {
 		fmt.Fprintf(&requests, `{"id":1,"method":%q,"params":{"cursor":"%d","uri":%q}}`+"\n", method, page, s.uri(0))
 	}
-	return s.lab.rival("floor", job{argv: s.command(), stdin: s.lab.write(filepath.Join(s.lab.folder(), "requests"), requests.Bytes()), lines: count})
+	input := s.runner.write(filepath.Join(s.runner.folder(), "requests"), requests.Bytes())
+	return s.runner.other("floor", timedCommand{argv: s.command(), stdin: input, lines: count})
 }
 
 // stock is the baseline on mcp-go's typed client, and inspector the official client. Each lists or reads once.
-func (s server) stock(method string) contender {
-	return s.lab.rival("stock client", s.expecting(method, slices.Concat([]string{s.lab.self, "stock-client", method, s.uri(0)}, s.command())))
+func (s server) stock(method string) program {
+	argv := slices.Concat([]string{s.runner.self, "stock-client", method, s.uri(0)}, s.command())
+	return s.runner.other("stock client", s.expecting(method, argv))
 }
 
-func (s server) inspector(method string) contender {
+func (s server) inspector(method string) program {
 	argv := slices.Concat([]string{"mcp-inspector", "--cli"}, s.command(), []string{"--method", method})
 	if method == readMethod {
 		argv = append(argv, "--uri", s.uri(0))
 	}
-	return s.lab.rival("Inspector CLI", s.expecting(method, argv))
+	return s.runner.other("Inspector CLI", s.expecting(method, argv))
 }
 
-func (s server) expecting(method string, argv []string) job {
+func (s server) expecting(method string, argv []string) timedCommand {
 	if method == listMethod {
-		return job{argv: argv, lines: s.count}
+		return timedCommand{argv: argv, lines: s.count}
 	}
-	return job{argv: argv, bytes: len(s.document)}
+	return timedCommand{argv: argv, bytes: len(s.document)}
 }

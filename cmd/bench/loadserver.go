@@ -29,8 +29,8 @@ const (
 	manifestFile = "manifest.json"
 	repliesFile  = "replies"
 
-	// stormRate is the number of notifications a second in a burst.
-	stormRate = 10_000
+	// burstRate is the number of notifications a second in a burst.
+	burstRate = 10_000
 )
 
 // manifest says where in the replies file each result is.
@@ -98,7 +98,9 @@ func (r *replier) answer(message []byte) io.Reader {
 func (r *replier) result(asked request) io.Reader {
 	switch asked.Method {
 	case "initialize":
-		return strings.NewReader(`{"protocolVersion":"2025-11-25","capabilities":{"resources":{"subscribe":true,"listChanged":true}},"serverInfo":{"name":"load","version":"1"}}`)
+		return strings.NewReader(`{"protocolVersion":"2025-11-25",` +
+			`"capabilities":{"resources":{"subscribe":true,"listChanged":true}},` +
+			`"serverInfo":{"name":"load","version":"1"}}`)
 	case "resources/subscribe":
 		r.subscribed.Store(asked.Params.URI)
 		return strings.NewReader("{}")
@@ -116,7 +118,8 @@ func (r *replier) result(asked request) io.Reader {
 		if r.Read.Length > 0 {
 			return io.NewSectionReader(r.replies, r.Read.Offset, r.Read.Length)
 		}
-		result, _ := encodeRead(contents{URI: asked.Params.URI, MIMEType: "application/json", Text: smallDocument(asked.Params.URI, r.version.Load())})
+		text := smallDocument(asked.Params.URI, r.version.Load())
+		result, _ := encodeRead(contents{URI: asked.Params.URI, MIMEType: "application/json", Text: text})
 		return bytes.NewReader(result)
 	}
 	return nil
@@ -132,7 +135,8 @@ type stream struct {
 
 func newStream(out io.Writer, before, after string, flushed func()) *stream {
 	// The struct hides ReadFrom, which would copy in smaller pieces.
-	return &stream{out: bufio.NewWriterSize(struct{ io.Writer }{out}, 256<<10), before: before, after: after, flushed: flushed}
+	buffered := bufio.NewWriterSize(struct{ io.Writer }{out}, 256<<10)
+	return &stream{out: buffered, before: before, after: after, flushed: flushed}
 }
 
 func (s *stream) send(message io.Reader) {
@@ -161,7 +165,7 @@ func runLoadServer(args []string) error {
 		if err != nil {
 			return err
 		}
-		go r.obey(control, out)
+		go r.changeOnRequest(control, out)
 	}
 	var answering sync.WaitGroup
 	defer answering.Wait()
@@ -173,18 +177,19 @@ func runLoadServer(args []string) error {
 	return lines.Err()
 }
 
-// obey changes the content as many times as each line says, and answers just before the last change.
-func (r *replier) obey(control net.Conn, out *stream) {
+// changeOnRequest changes the content as many times as each line says, and answers just before the last change.
+func (r *replier) changeOnRequest(control net.Conn, out *stream) {
 	for orders := bufio.NewScanner(control); orders.Scan(); {
 		count, _ := strconv.Atoi(orders.Text())
 		began := time.Now()
 		for i := range count {
-			time.Sleep(time.Until(began.Add(time.Duration(i) * time.Second / stormRate)))
+			time.Sleep(time.Until(began.Add(time.Duration(i) * time.Second / burstRate)))
 			if i == count-1 {
 				fmt.Fprintln(control, time.Now().UnixNano())
 			}
 			r.version.Add(1)
-			out.send(strings.NewReader(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/resources/updated","params":{"uri":%q}}`, r.subscribed.Load())))
+			const updated = `{"jsonrpc":"2.0","method":"notifications/resources/updated","params":{"uri":%q}}`
+			out.send(strings.NewReader(fmt.Sprintf(updated, r.subscribed.Load())))
 		}
 	}
 }

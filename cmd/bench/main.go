@@ -1,4 +1,4 @@
-// Command bench times the real mcpview binary beside its rivals, through the
+// Command bench times the real mcpview binary beside other tools, through the
 // command line and through a terminal emulator, and prints Markdown tables.
 //
 //	go run ./cmd/bench                  # the main cases
@@ -19,15 +19,15 @@ import (
 	"syscall"
 )
 
-// roles are the programs that bench starts itself as.
-var roles = map[string]func(args []string) error{"load-server": runLoadServer, "stock-client": runStockClient}
+// helperCommands are the programs that bench starts itself as.
+var helperCommands = map[string]func(args []string) error{"load-server": runLoadServer, "stock-client": runStockClient}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	var err error
-	if len(os.Args) > 1 && roles[os.Args[1]] != nil {
+	if len(os.Args) > 1 && helperCommands[os.Args[1]] != nil {
 		stop()
-		err = roles[os.Args[1]](os.Args[2:])
+		err = helperCommands[os.Args[1]](os.Args[2:])
 	} else {
 		err = run(ctx, os.Args[1:], os.Stdout)
 		stop()
@@ -60,17 +60,17 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	l, err := newLab(ctx, *binary, *shrink)
+	r, err := newRunner(ctx, *binary, *shrink)
 	if err != nil {
 		return err
 	}
-	defer l.close()
+	defer r.close()
 
 	table := &report{out: out}
 	table.begin(*runs, *shrink)
 	var failures []error
 	for _, c := range cases {
-		row, err := l.measure(c, *runs)
+		row, err := r.measure(c, *runs)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

@@ -11,16 +11,16 @@ import (
 type benchCase struct {
 	group, name, target string
 	// prepare makes the inputs. It says what the work is and who does it, mcpview first.
-	prepare func(*lab) (work string, contenders []contender)
+	prepare func(*runner) (work string, programs []program)
 }
 
-// contender is one program at work on a case.
-type contender struct {
+// program is one of the programs that a case compares.
+type program struct {
 	name string
-	// run does the work once, and checks that it was done. It is nil for a rival that is not installed.
+	// run does the work once, and checks that it was done. It is nil for a program that is not installed.
 	// Watching memory disturbs the timing, so only the first run is asked to.
 	run func(watchMemory bool) (sample, error)
-	// mustWork is set for mcpview, whose failure is the benchmark's.
+	// mustWork is set for mcpview, whose failure makes the benchmark fail.
 	mustWork bool
 }
 
@@ -32,7 +32,7 @@ type sample struct {
 	note string
 }
 
-// result is a contender's runs, pooled.
+// result is a program's runs, pooled.
 type result struct {
 	name string
 	sample
@@ -44,31 +44,32 @@ type row struct {
 	results []result
 }
 
-// measure has the contenders take turns, so that noise falls on all of them alike.
-func (l *lab) measure(c benchCase, runs int) (row, error) {
-	defer l.endCase()
-	work, contenders := c.prepare(l)
-	if l.err != nil {
-		return row{work: work}, l.err
+// measure has the programs take turns, so that noise falls on all of them alike.
+func (r *runner) measure(c benchCase, runs int) (row, error) {
+	defer r.endCase()
+	work, programs := c.prepare(r)
+	if r.err != nil {
+		return row{work: work}, r.err
 	}
-	contenders = slices.DeleteFunc(contenders, func(c contender) bool { return c.run == nil })
-	results := make([]result, len(contenders))
+	programs = slices.DeleteFunc(programs, func(c program) bool { return c.run == nil })
+	results := make([]result, len(programs))
 	var failures []error
-	for round := 0; round <= runs && l.ctx.Err() == nil; round++ {
-		for i, contender := range contenders {
-			r := &results[i]
-			if r.err != nil {
+	for round := 0; round <= runs && r.ctx.Err() == nil; round++ {
+		for i, p := range programs {
+			total := &results[i]
+			if total.err != nil {
 				continue
 			}
-			got, err := contender.run(round == 0)
-			r.name, r.err, r.note, r.peak = contender.name, err, got.note, max(r.peak, got.peak)
+			got, err := p.run(round == 0)
+			total.name, total.err, total.note = p.name, err, got.note
+			total.peak = max(total.peak, got.peak)
 			if round > 0 {
-				r.times = append(r.times, got.times...)
+				total.times = append(total.times, got.times...)
 			}
-			if err != nil && contender.mustWork {
-				failures = append(failures, fmt.Errorf("%s: %w", contender.name, err))
+			if err != nil && p.mustWork {
+				failures = append(failures, fmt.Errorf("%s: %w", p.name, err))
 			} else if err != nil {
-				l.remark("%s: %s fails: %.300s", c.name, contender.name, err)
+				r.warn("%s: %s fails: %.300s", c.name, p.name, err)
 			}
 		}
 	}

@@ -20,8 +20,10 @@ type report struct {
 const enoughForP99 = 50
 
 func (r *report) begin(runs, shrink int) {
-	fmt.Fprintf(r.out, "Medians of %s on %s/%s with %s, %s. Memory is the peak resident size, without child processes.\n",
-		content.Count(runs, "run"), runtime.GOOS, runtime.GOARCH, content.Count(runtime.NumCPU(), "core"), runtime.Version())
+	fmt.Fprintf(r.out, "Medians of %s on %s/%s with %s, %s. "+
+		"Memory is the peak resident size, without child processes.\n",
+		content.Count(runs, "run"), runtime.GOOS, runtime.GOARCH,
+		content.Count(runtime.NumCPU(), "core"), runtime.Version())
 	if shrink > 1 {
 		fmt.Fprintf(r.out, "The inputs are shrunk %d times, so the targets do not apply.\n", shrink)
 	}
