@@ -1,4 +1,7 @@
-// Package desktop hands content to the world outside the browser: the clipboard, files, an editor.
+// Package desktop hands content to the world outside the browser: the clipboard, files, an editor or a viewer.
+//
+// Names and bytes come from servers. So file names are made plain, and the system is never asked to open a file that
+// it might run.
 package desktop
 
 import (
@@ -18,8 +21,8 @@ import (
 const (
 	// safeForAnyTerminal is what fits in the 100 kB of base64 that the strictest common ones take.
 	safeForAnyTerminal = 74_000
-	// MaxTerminal is what fits in the 1 MB that tmux takes.
-	MaxTerminal = 750_000
+	// maxTerminal is what fits in the 1 MB that tmux takes.
+	maxTerminal = 750_000
 )
 
 // Copy puts text on the system's clipboard, and on the terminal's, which also works over SSH.
@@ -33,10 +36,11 @@ func Copy(what string, produce func() (string, error)) tea.Cmd {
 			return notice.Failure(err)
 		}
 		var viaTerminal tea.Cmd
-		if len(text) <= MaxTerminal {
+		if len(text) <= maxTerminal {
 			viaTerminal = tea.SetClipboard(text)
 		}
-		return tea.BatchMsg{viaTerminal, func() tea.Msg { return report(what, len(text), clipboard.WriteAll(text) == nil) }}
+		viaSystem := func() tea.Msg { return report(what, len(text), clipboard.WriteAll(text) == nil) }
+		return tea.BatchMsg{viaTerminal, viaSystem}
 	}
 }
 
@@ -52,10 +56,12 @@ func report(what string, size int, onSystem bool) notice.Msg {
 	switch {
 	case onSystem || size <= safeForAnyTerminal:
 		return notice.Msg{Text: fmt.Sprintf("Copied %s, %s", what, content.Size(size))}
-	case size <= MaxTerminal:
-		return notice.Failure(fmt.Errorf("sent %s to the terminal's clipboard, but some take only %s: check the paste, or save it",
+	case size <= maxTerminal:
+		return notice.Failure(fmt.Errorf(
+			"sent %s to the terminal's clipboard, but some take only %s: check the paste, or save it",
 			content.Size(size), content.Size(safeForAnyTerminal)))
 	}
-	return notice.Failure(fmt.Errorf("not copied: %s is more than a terminal takes (%s), and there is no system clipboard; save it instead",
-		content.Size(size), content.Size(MaxTerminal)))
+	return notice.Failure(fmt.Errorf(
+		"not copied: %s is more than a terminal takes (%s), and there is no system clipboard; save it instead",
+		content.Size(size), content.Size(maxTerminal)))
 }

@@ -41,7 +41,7 @@ type editorRun struct {
 }
 
 func (r editorRun) Run() error {
-	// Asked rather than killed, an editor restores the terminal.
+	// SIGTERM lets the editor restore the terminal, which the default SIGKILL would not.
 	r.command.Cancel = func() error { return r.command.Process.Signal(syscall.SIGTERM) }
 	r.editor.open.Store(true)
 	err := r.command.Run()

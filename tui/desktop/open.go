@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/gabriel-vasile/mimetype"
 
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/content"
@@ -69,16 +68,19 @@ func opener(part resource.Part) (name string, argv []string, isText bool, err er
 	case "windows":
 		editor, viewer = "notepad", []string{"rundll32", "url.dll,FileProtocolHandler"}
 	}
-	kind := mimetype.Detect([]byte(part.Data[:min(len(part.Data), 4096)]))
-	if _, isText = content.Decode(part); isText && !kind.Is("application/pdf") {
-		argv, err = config.Split(cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), editor))
+	mediaType := content.Sniff(part.Data)
+	isPDF := mediaType == "application/pdf"
+	if _, decodes := content.Decode(part); decodes && !isPDF {
+		chosen := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), editor)
+		argv, err = config.Split(chosen)
 		return name, argv, true, err
 	}
-	family, _, _ := strings.Cut(kind.String(), "/")
-	if !slices.Contains([]string{"image", "audio", "video"}, family) && !kind.Is("application/pdf") {
-		return "", nil, false, fmt.Errorf("only text, images, audio, video and PDF are opened, not %s: save it instead", kind)
+	topLevel, _, _ := strings.Cut(mediaType, "/")
+	if !slices.Contains([]string{"image", "audio", "video"}, topLevel) && !isPDF {
+		err = fmt.Errorf("only text, images, audio, video and PDF are opened, not %s: save it instead", mediaType)
+		return "", nil, false, err
 	}
-	return strings.TrimSuffix(name, filepath.Ext(name)) + kind.Extension(), viewer, false, nil
+	return strings.TrimSuffix(name, filepath.Ext(name)) + content.ExtensionOfType(mediaType), viewer, false, nil
 }
 
 func (s *Scratch) write(name, data string) (string, error) {

@@ -9,9 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gabriel-vasile/mimetype"
-
-	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/atomicfile"
 )
@@ -21,12 +19,14 @@ import (
 func FileName(part resource.Part) string {
 	const longest = 100
 	uri, _, _ := strings.Cut(part.URI, "?")
+	// A colon is escaped so that it does not start a segment: all of "urn:isbn:1" or "12:30.log" is the name.
+	segment := resource.FileName(strings.ReplaceAll(strings.TrimRight(uri, "/"), ":", "%3A"))
 	name := []rune(strings.Trim(strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-", r) {
 			return r
 		}
 		return '_'
-	}, path.Base(catalog.Readable(uri))), "._-"))
+	}, path.Base(segment)), "._-"))
 	for len(string(name)) > longest {
 		name = name[max(1, len(name)-longest):]
 	}
@@ -34,9 +34,8 @@ func FileName(part resource.Part) string {
 	if !filepath.IsLocal(file) {
 		file = "_" + file
 	}
-	mediaType, _, _ := strings.Cut(part.MIMEType, ";")
-	if known := mimetype.Lookup(mediaType); known != nil && path.Ext(file) == "" && !strings.HasPrefix(uri, "file:") {
-		file += known.Extension()
+	if path.Ext(file) == "" && !strings.HasPrefix(uri, "file:") {
+		file += content.ExtensionOfType(part.MIMEType)
 	}
 	return file
 }
@@ -57,7 +56,8 @@ func Save(name, data string, overwrite bool) (string, error) {
 	}
 	mode := fs.FileMode(0o600)
 	if existing, err := os.Stat(name); err == nil {
-		if mode = existing.Mode().Perm(); !overwrite {
+		mode = existing.Mode().Perm()
+		if !overwrite {
 			return "", fs.ErrExist
 		}
 	}

@@ -1,4 +1,6 @@
-// Package details draws what is known about the row under the cursor.
+// Package details draws what is known about the row under the cursor: an item, a folder or a server.
+//
+// It keeps no state and reads nothing from a server. Callers pass in what they have.
 package details
 
 import (
@@ -91,7 +93,8 @@ func (it Item) facts() []paint.Span {
 		facts = append(facts, paint.Span{Text: content.Size(it.Listed.Size)})
 	}
 	if it.Stat != nil && it.Stat.Tokens > 0 {
-		facts = append(facts, paint.Span{Text: content.Count(it.Stat.Tokens, "token")}, paint.Span{Text: content.Count(it.Stat.Lines, "line")})
+		tokens, lines := content.Count(it.Stat.Tokens, "token"), content.Count(it.Stat.Lines, "line")
+		facts = append(facts, paint.Span{Text: tokens}, paint.Span{Text: lines})
 	}
 	if it.Listed.Audience != 0 {
 		facts = append(facts, paint.Span{Text: "for " + it.Listed.Audience.String()})
@@ -102,13 +105,14 @@ func (it Item) facts() []paint.Span {
 	return facts
 }
 
-// problem is what should give pause before the item goes to a model.
+// problem is what the user should know before the item goes to a model.
 func (it Item) problem(theme *themes.Theme) paint.Span {
 	switch {
 	case it.Stat == nil:
 	case len(it.Stat.Violations) > 0:
 		first := it.Stat.Violations[0]
-		text := fmt.Sprintf("✗ %s: %s %s", content.Count(len(it.Stat.Violations), "schema violation"), first.Pointer, first.Message)
+		count := content.Count(len(it.Stat.Violations), "schema violation")
+		text := fmt.Sprintf("✗ %s: %s %s", count, first.Pointer, first.Message)
 		return paint.Span{Text: text, Style: theme.Error}
 	case it.Stat.Hidden > 0:
 		return paint.Span{Text: "! " + content.Count(it.Stat.Hidden, "hidden character"), Style: theme.Warning}
@@ -135,7 +139,7 @@ func (it Item) history(theme *themes.Theme) []paint.Span {
 	return spans
 }
 
-// smallJSON is the most JSON that is parsed while drawing. The rest waits for Everything.
+// smallJSON is the most JSON that is parsed while drawing. Anything larger shows only in Everything.
 const smallJSON = 8 << 10
 
 // extra is a local file's attributes, or else the _meta.
@@ -145,11 +149,12 @@ func (it Item) extra(theme *themes.Theme) []paint.Span {
 		return nil
 	}
 	var spans []paint.Span
-	known := parseMeta(meta)
+	known := resource.ParseMeta(meta)
 	if known.Dropped > 0 {
-		spans = append(spans, paint.Span{Text: "! first " + content.Size(known.Dropped) + " dropped", Style: theme.Warning})
+		text := "! first " + content.Size(known.Dropped) + " dropped"
+		spans = append(spans, paint.Span{Text: text, Style: theme.Warning})
 	}
-	for _, fact := range known.facts() {
+	for _, fact := range metaFacts(known) {
 		spans = append(spans, paint.Span{Text: fact, Style: theme.Muted})
 	}
 	for _, meta := range []jsontext.Value{it.Listed.Meta(), meta} {
@@ -161,17 +166,3 @@ func (it Item) extra(theme *themes.Theme) []paint.Span {
 }
 
 const timeToTheMinute = "2006-01-02 15:04"
-
-// Age spells how long ago something was, and says how long that stays true.
-func Age(then time.Time) (text string, holds time.Duration) {
-	age, unit, name := time.Since(then), time.Second, "s"
-	switch {
-	case age < time.Second:
-		return "just now", time.Second - age
-	case age >= time.Hour:
-		unit, name = time.Hour, "h"
-	case age >= time.Minute:
-		unit, name = time.Minute, "min"
-	}
-	return fmt.Sprintf("%d %s ago", age/unit, name), unit - age%unit
-}

@@ -33,8 +33,10 @@ func wantText(t *testing.T, lines []paint.Line, wanted ...string) {
 func itemWithMeta(meta string) details.Item {
 	part := resource.Part{URI: "x://a", MIMEType: "text/csv", Data: "abc", Meta: jsontext.Value(meta)}
 	return details.Item{
-		Key:     catalog.Key{Kind: catalog.Resource, ID: part.URI},
-		Listed:  resource.Resource{URI: part.URI, Name: "a", Description: "two\nlines", MIMEType: "text/plain", Size: 9},
+		Key: catalog.Key{Kind: catalog.Resource, ID: part.URI},
+		Listed: resource.Resource{
+			URI: part.URI, Name: "a", Description: "two\nlines", MIMEType: "text/plain", Size: 9,
+		},
 		Reading: &resource.Reading{Parts: []resource.Part{part}},
 	}
 }
@@ -54,8 +56,8 @@ func TestOurOwnMetaIsSpeltOutAndAnyOtherIsShownAsItIs(t *testing.T) {
 		`{"mcpview/tags":["a","b"]}`:                                "#a #b",
 		`{"mcpview/dropped":2000}`:                                  "! first 2.0 kB dropped",
 		`{"mcpview/file":{"isRegularFile":true,"isReadable":true}}`: "file, readable",
-		`{"other":1}`:                                               `_meta {"other":1}`,
-		`{"mcpview/tags":7}`:                                        `_meta {"mcpview/tags":7}`,
+		`{"other":1}`:        `_meta {"other":1}`,
+		`{"mcpview/tags":7}`: `_meta {"mcpview/tags":7}`,
 	} {
 		wantText(t, itemWithMeta(meta).Lines(theme, 60, 6), want)
 	}

@@ -36,7 +36,7 @@ func (it Item) Everything(theme *themes.Theme, width int) []paint.Line {
 		fields.Add("Modified", listed.Modified().Format(time.RFC3339))
 	}
 	fields.AddStyled("State", it.State.Text, it.State.Style)
-	fields.Add("JSON", Indented(jsontext.Value(listed.JSON())))
+	fields.Add("JSON", indented(jsontext.Value(listed.JSON())))
 
 	if stat := it.Stat; stat != nil {
 		fields.Heading("Measured")
@@ -53,20 +53,21 @@ func (it Item) Everything(theme *themes.Theme, width int) []paint.Line {
 		return fields.Lines
 	}
 	for i, part := range it.Reading.Parts {
-		fields.Heading(fmt.Sprintf("Part %d of %d, read at %s", i+1, len(it.Reading.Parts), it.Reading.At.Format(time.TimeOnly)))
+		readAt := it.Reading.At.Format(time.TimeOnly)
+		fields.Heading(fmt.Sprintf("Part %d of %d, read at %s", i+1, len(it.Reading.Parts), readAt))
 		fields.Add("URI", part.URI)
 		fields.Add("MIME type", part.MIMEType)
 		fields.Add("Size", content.Count(len(part.Data), "byte"))
 		if part.Blob {
 			fields.Add("Sent as", "base64")
 		}
-		fields.Add("_meta", Indented(part.Meta))
+		fields.Add("_meta", indented(part.Meta))
 	}
 	return fields.Lines
 }
 
-// Indented lays JSON out on several lines. What is not JSON is left as it is.
-func Indented(value jsontext.Value) string {
+// indented lays JSON out on several lines. What is not JSON is left as it is.
+func indented(value jsontext.Value) string {
 	value = value.Clone()
 	_ = value.Indent(jsontext.WithIndent("  "))
 	return string(value)

@@ -37,10 +37,12 @@ func Children(theme *themes.Theme, layout *catalog.Layout, i, width, height int)
 		name, count, bytes := paint.Text("   ", theme.Muted).Add(label, themes.Style{}), int32(1), int64(0)
 		var figures string
 		if row.Group != nil {
-			name, count, bytes = paint.Text(" ▸ ", theme.Muted).Add(label, theme.Folder), row.Group.Count, row.Group.Bytes
+			name = paint.Text(" ▸ ", theme.Muted).Add(label, theme.Folder)
+			count, bytes = row.Group.Count, row.Group.Bytes
 			figures = Totals(layout, child)
 			child = int(row.Group.End) - 1
-		} else if bytes = max(row.Entry.Size, 0); row.Entry.Size >= 0 {
+		} else if row.Entry.Size >= 0 {
+			bytes = row.Entry.Size
 			figures = content.Size(bytes)
 		}
 		if figures == "" {

@@ -2,40 +2,17 @@ package details
 
 import (
 	"strings"
-	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
-// knownMeta is what mcpview's own server puts in a read's _meta.
-type knownMeta struct {
-	SHA256  string   `json:"mcpview/sha256"`
-	Tags    []string `json:"mcpview/tags"`
-	Dropped int64    `json:"mcpview/dropped"`
-	File    *struct {
-		Created      *time.Time `json:"creationTime"`
-		Directory    bool       `json:"isDirectory"`
-		Regular      bool       `json:"isRegularFile"`
-		SymbolicLink bool       `json:"isSymbolicLink"`
-		Hidden       bool       `json:"isHidden"`
-		Readable     bool       `json:"isReadable"`
-		Writable     bool       `json:"isWritable"`
-		Executable   bool       `json:"isExecutable"`
-	} `json:"mcpview/file"`
-}
-
-func parseMeta(meta jsontext.Value) (known knownMeta) {
-	_ = json.Unmarshal(meta, &known) // another server's _meta is shown as it is
-	return known
-}
-
-func (k knownMeta) facts() []string {
+// metaFacts spells out the tags and file attributes that mcpview's own server puts in a read's _meta.
+func metaFacts(meta resource.Meta) []string {
 	var facts []string
-	if len(k.Tags) > 0 {
-		facts = append(facts, "#"+strings.Join(k.Tags, " #"))
+	if len(meta.Tags) > 0 {
+		facts = append(facts, "#"+strings.Join(meta.Tags, " #"))
 	}
-	if k.File == nil {
+	if meta.File == nil {
 		return facts
 	}
 	var traits []string
@@ -43,16 +20,21 @@ func (k knownMeta) facts() []string {
 		has  bool
 		name string
 	}{
-		{k.File.Directory, "folder"}, {k.File.Regular, "file"}, {k.File.SymbolicLink, "symbolic link"}, {k.File.Hidden, "hidden"},
-		{k.File.Readable, "readable"}, {k.File.Writable, "writable"}, {k.File.Executable, "executable"},
+		{meta.File.IsDirectory, "folder"},
+		{meta.File.IsRegularFile, "file"},
+		{meta.File.IsSymbolicLink, "symbolic link"},
+		{meta.File.IsHidden, "hidden"},
+		{meta.File.IsReadable, "readable"},
+		{meta.File.IsWritable, "writable"},
+		{meta.File.IsExecutable, "executable"},
 	} {
 		if trait.has {
 			traits = append(traits, trait.name)
 		}
 	}
 	facts = append(facts, strings.Join(traits, ", "))
-	if k.File.Created != nil {
-		facts = append(facts, "created "+k.File.Created.Local().Format(timeToTheMinute))
+	if meta.File.CreationTime != nil {
+		facts = append(facts, "created "+meta.File.CreationTime.Time().Local().Format(timeToTheMinute))
 	}
 	return facts
 }

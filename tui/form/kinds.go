@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/themes"
 )
 
@@ -128,7 +129,7 @@ func (m *Model) editAsJSON() {
 
 // object joins the values given, and marks the fields that are at fault.
 func (m *Model) object(needRequired bool) jsontext.Value {
-	var members []schema.Member
+	var members lenient.Object
 	for _, field := range m.fields {
 		value, err := field.control.value()
 		switch {
@@ -139,7 +140,7 @@ func (m *Model) object(needRequired bool) jsontext.Value {
 		case m.isWhole:
 			return value
 		case value != nil:
-			members = append(members, schema.Member{Name: field.Name, Value: value})
+			members = append(members, lenient.Member{Name: field.Name, Value: lenient.Value(value)})
 		case needRequired && field.Required && field.Kind == schema.String:
 			field.problem = `is required (type "" to send it empty)`
 		case needRequired && field.Required:
@@ -149,7 +150,7 @@ func (m *Model) object(needRequired bool) jsontext.Value {
 	if m.isWhole {
 		return nil
 	}
-	return schema.Object(members)
+	return jsontext.Value(members.Value())
 }
 
 // texts are the values given in the first n fields, which hold strings.

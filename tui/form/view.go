@@ -189,7 +189,8 @@ func (m *Model) fieldView(field *field, focused bool, width, height int) []paint
 	if focused {
 		lines = append(lines, m.suggestions.view(theme, width, min(max(height/2, 1), 6))...)
 	}
-	if description = strings.TrimSpace(description); description != "" {
+	description = strings.TrimSpace(description)
+	if description != "" {
 		lines = append(lines, paint.Wrap(description, theme.Muted, width, descriptionRows)...)
 	}
 	return lines
