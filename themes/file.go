@@ -97,7 +97,8 @@ func build(name string, layers []*file) (*Theme, error) {
 				return nil, layer.errorAt("roles", key, fmt.Errorf("unknown role %q; the roles are %s", key, all))
 			}
 			var err error
-			if *role, err = parseStyle(layer.Roles[key], palette); err != nil {
+			*role, err = parseStyle(layer.Roles[key], palette)
+			if err != nil {
 				return nil, layer.errorAt("roles", key, err)
 			}
 		}
@@ -121,7 +122,8 @@ func parseStyle(text string, palette map[string]color.Color) (style Style, err e
 		case "on":
 			target = &style.Background
 		default:
-			if *target, err = parseColour(word, palette); err != nil {
+			*target, err = parseColour(word, palette)
+			if err != nil {
 				return Style{}, err
 			}
 		}
@@ -141,7 +143,8 @@ func parseColour(word string, palette map[string]color.Color) (color.Color, erro
 	index, err := strconv.ParseUint(word, 10, 8)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf(`%q is not a colour; write "#rrggbb", 0 to 255, "default", or in a role a name from the palette`, word)
+		return nil, fmt.Errorf(
+			`%q is not a colour; write "#rrggbb", 0 to 255, "default", or in a role a name from the palette`, word)
 	case index < 16:
 		return ansi.BasicColor(index), nil
 	}

@@ -42,7 +42,8 @@ func Names(userDir string) []string {
 	defaults := []string{defaultName(true), defaultName(false)}
 	var names []string
 	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), extension); ok && !entry.IsDir() && !slices.Contains(defaults, name) {
+		name, ok := strings.CutSuffix(entry.Name(), extension)
+		if ok && !entry.IsDir() && !slices.Contains(defaults, name) {
 			names = append(names, name)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // ReduceTo256 gives each role the nearest of xterm's 256 colours. The renderer's
-// own choice goes by hue, and so makes a loud teal of a dark blue-grey.
+// own choice goes by hue, and so turns a dark blue-grey into a bright teal.
 func (t *Theme) ReduceTo256() {
 	for _, style := range t.roles() {
 		style.Foreground, style.Background = nearest(style.Foreground), nearest(style.Background)
@@ -18,9 +18,9 @@ func nearest(colour color.Color) color.Color {
 	if _, exact := colour.(color.RGBA); !exact {
 		return colour
 	}
-	const own = 16 // the colours before this one are whatever the user has set
-	palette := make(color.Palette, 0, 256-own)
-	for index := own; index < 256; index++ {
+	const firstFixed = 16 // the colours before this one are whatever the user has set
+	palette := make(color.Palette, 0, 256-firstFixed)
+	for index := firstFixed; index < 256; index++ {
 		palette = append(palette, ansi.IndexedColor(index))
 	}
 	return palette.Convert(colour)

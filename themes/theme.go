@@ -1,4 +1,7 @@
 // Package themes gives the screen its colours, by role.
+//
+// A theme is a TOML file, built in or the user's, laid over the theme that it extends. Load returns a theme with
+// every role set, or an error that names the file and line. docs/themes.md describes the format.
 package themes
 
 import "image/color"
@@ -64,6 +67,7 @@ func (t *Theme) roles() map[string]*Style {
 		"constant": &t.Constant, "comment": &t.Comment, "operator": &t.Operator, "punctuation": &t.Punctuation,
 		"key": &t.Key, "heading": &t.Heading, "link": &t.Link, "code": &t.Code,
 		"added": &t.Added, "removed": &t.Removed, "changed": &t.Changed,
-		"added-line": &t.AddedLine, "removed-line": &t.RemovedLine, "added-word": &t.AddedWord, "removed-word": &t.RemovedWord,
+		"added-line": &t.AddedLine, "removed-line": &t.RemovedLine,
+		"added-word": &t.AddedWord, "removed-word": &t.RemovedWord,
 	}
 }

@@ -50,11 +50,14 @@ func TestEveryBuiltinThemeIsCompleteAndLegible(t *testing.T) {
 				t.Errorf("%s leaves %s unset", name, role)
 			}
 			behind := cmp.Or(style.Background, background)
-			if _, ok := style.Foreground.(color.RGBA); ok && role != "border" && contrast(style.Foreground, behind) < least {
+			if _, ok := style.Foreground.(color.RGBA); ok && role != "border" &&
+				contrast(style.Foreground, behind) < least {
 				t.Errorf("%s: %s has a contrast of %.1f", name, role, contrast(style.Foreground, behind))
 			}
 		}
-		for _, style := range []Style{theme.Found, theme.Current, theme.Match, theme.Hidden, theme.AddedWord, theme.RemovedWord} {
+		for _, style := range []Style{
+			theme.Found, theme.Current, theme.Match, theme.Hidden, theme.AddedWord, theme.RemovedWord,
+		} {
 			if !style.Reverse && !style.Underline {
 				t.Errorf("%s: %+v is lost without colour", name, style)
 			}

@@ -70,7 +70,8 @@ func (t *table[T]) put(key string, entry T) (existed bool) {
 	if t.entries == nil {
 		t.entries = map[string]T{}
 	}
-	if _, existed = t.entries[key]; !existed {
+	_, existed = t.entries[key]
+	if !existed {
 		t.keys = append(t.keys, key)
 	}
 	t.entries[key] = entry

@@ -88,7 +88,9 @@ func (r *Request) Send(message string) { r.out.send(message) }
 
 // Progress reports on the request.
 func (r *Request) Progress(done, total float64, message string) {
-	r.Send(notification("progress", Object{"progressToken": r.Params.Meta["progressToken"], "progress": done, "total": total, "message": message}))
+	r.Send(notification("progress", Object{
+		"progressToken": r.Params.Meta["progressToken"], "progress": done, "total": total, "message": message,
+	}))
 }
 
 // Ask sends a request to the client, and returns its whole reply.
@@ -130,7 +132,8 @@ type inputRequired Object
 
 func (inputRequired) Error() string { return "input required" }
 
-const allCapabilities = `{"resources":{"subscribe":true,"listChanged":true},"tools":{"listChanged":true},"prompts":{"listChanged":true},"completions":{}}`
+const allCapabilities = `{"resources":{"subscribe":true,"listChanged":true},"tools":{"listChanged":true},` +
+	`"prompts":{"listChanged":true},"completions":{}}`
 
 // Default is the answer of a server that has not been scripted.
 func (r *Request) Default() (any, error) {
@@ -143,7 +146,10 @@ func (r *Request) Default() (any, error) {
 	case modern && string(r.Params.Meta[metaPrefix+"protocolVersion"]) != strconv.Quote(s.Way.Protocol):
 		return nil, &Error{-32022, "Unsupported protocol version", Object{"supported": []string{s.Way.Protocol}}}
 	case method == "server/discover" && modern:
-		return Object{"supportedVersions": []string{s.Way.Protocol}, "capabilities": capabilities, "_meta": Object{metaPrefix + "serverInfo": info}}, nil
+		return Object{
+			"supportedVersions": []string{s.Way.Protocol}, "capabilities": capabilities,
+			"_meta": Object{metaPrefix + "serverInfo": info},
+		}, nil
 	case method == "subscriptions/listen" && modern:
 		return r.listen()
 	case method == "tools/call":
@@ -162,7 +168,8 @@ func (r *Request) Default() (any, error) {
 		delete(r.peer.uris, r.Params.URI)
 		return Object{}, nil
 	case method == "resources/list":
-		return page(r, "resources", slices.DeleteFunc(s.documents.list(), func(d Document) bool { return d.Unlisted })), nil
+		listed := slices.DeleteFunc(s.documents.list(), func(d Document) bool { return d.Unlisted })
+		return page(r, "resources", listed), nil
 	case method == "resources/templates/list":
 		return page(r, "resourceTemplates", s.templates.list()), nil
 	case method == "tools/list":
@@ -216,7 +223,8 @@ func (r *Request) callTool() (result any, err error) {
 	if !found {
 		return nil, &Error{Code: -32602, Message: "Unknown tool: " + r.Params.Name}
 	}
-	if result = string(r.Params.Arguments); tool.Run != nil {
+	result = string(r.Params.Arguments)
+	if tool.Run != nil {
 		result, err = tool.Run(r)
 	}
 	if text, ok := result.(string); ok {
@@ -248,7 +256,9 @@ func (r *Request) answer() string {
 	}
 	result, err := handler(r)
 	if questions, ok := errors.AsType[inputRequired](err); ok {
-		result, err = Object{"resultType": "input_required", "inputRequests": Object(questions), "requestState": "asked"}, nil
+		result, err = Object{
+			"resultType": "input_required", "inputRequests": Object(questions), "requestState": "asked",
+		}, nil
 	}
 	head := `{"jsonrpc":"2.0","id":` + string(r.ID)
 	if failure, ok := errors.AsType[*Error](err); ok {

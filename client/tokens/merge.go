@@ -66,10 +66,10 @@ func (m *merger) merge(text string) int {
 
 // mergeLong counts a piece of any length in linear time and constant memory.
 //
-// A row of tokens is the encoding of its text exactly when each two neighbours are the encoding
-// of theirs. So it encodes a window, keeps the tokens of the first three quarters, and starts the
-// next window at the last one kept. If that token comes out the same, the two rows join;
-// if not, the window was too short to settle it.
+// A sequence of tokens is the correct encoding of its text if, and only if, each pair of neighbours is the correct
+// encoding of the pair's text. So mergeLong encodes a window, keeps the tokens of its first three quarters, and starts
+// the next window at the last token kept. If that token comes out the same again, the two sequences can be joined.
+// If not, the window was too short.
 func (m *merger) mergeLong(ctx context.Context, piece string, window int) (int, error) {
 	count, overlap := 0, 0
 	for rest := piece; ctx.Err() == nil; {

@@ -106,7 +106,8 @@ func pieceLength(text string) int {
 	if text[0] != ' ' {
 		start = 0
 	}
-	if end = skip(text, start, symbol); end > start {
+	end = skip(text, start, symbol)
+	if end > start {
 		for end < len(text) && (text[end] == '\n' || text[end] == '\r' || text[end] == '/') {
 			end++
 		}
@@ -129,7 +130,8 @@ func pieceLength(text string) int {
 // word matches upper* lower+ at start or, failing that, upper*.
 func word(text string, start int) (end int, hasLower bool) {
 	capitals := skip(text, start, upper)
-	if end = skip(text, capitals, lower); end > capitals {
+	end = skip(text, capitals, lower)
+	if end > capitals {
 		return end, true
 	}
 	for end > start { // letters without case count as either

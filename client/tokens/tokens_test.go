@@ -47,7 +47,8 @@ func TestEveryTokenHasItsRank(t *testing.T) {
 		t.Fatalf("%d tokens in %d bytes: %v", len(v.starts)-1, len(v.text), err)
 	}
 	for rank := range uint32(vocabularySize) {
-		if token := string(v.text[v.starts[rank]:v.starts[rank+1]]); v.rank(token) != rank || len(token) > longestToken {
+		if token := string(v.text[v.starts[rank]:v.starts[rank+1]]); v.rank(token) != rank ||
+			len(token) > longestToken {
 			t.Fatalf("%q has rank %d, want %d", token, v.rank(token), rank)
 		}
 	}

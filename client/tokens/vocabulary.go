@@ -36,12 +36,17 @@ var loadVocabulary = sync.OnceValues(func() (*vocabulary, error) {
 		return nil, err
 	}
 	defer file.Close()
-	v := &vocabulary{seed: maphash.MakeSeed(), text: make([]byte, 0, vocabularyBytes), starts: make([]uint32, 1, vocabularySize+1)}
+	v := &vocabulary{
+		seed:   maphash.MakeSeed(),
+		text:   make([]byte, 0, vocabularyBytes),
+		starts: make([]uint32, 1, vocabularySize+1),
+	}
 	lines := bufio.NewScanner(file)
 	for lines.Scan() {
 		encoded, _, _ := bytes.Cut(lines.Bytes(), []byte(" "))
 		start := len(v.text)
-		if v.text, err = base64.StdEncoding.AppendDecode(v.text, encoded); err != nil {
+		v.text, err = base64.StdEncoding.AppendDecode(v.text, encoded)
+		if err != nil {
 			return nil, fmt.Errorf("the %s vocabulary is damaged: %w", Encoding, err)
 		}
 		slot, tag := locate(maphash.Bytes(v.seed, v.text[start:]))

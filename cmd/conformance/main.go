@@ -64,7 +64,8 @@ func run(address string) error {
 		return err
 	}
 	// The revision is left to be negotiated, as it is for a user.
-	conn := client.Connect(client.Target{Name: "suite", URL: address, Auth: session}, client.Options{Input: acceptDefaults, Log: wirelog.New(os.Stderr)})
+	target := client.Target{Name: "suite", URL: address, Auth: session}
+	conn := client.Connect(target, client.Options{Input: acceptDefaults, Log: wirelog.New(os.Stderr)})
 	defer conn.Close()
 	for {
 		if err := explore(ctx, conn, given); !errors.Is(err, resource.ErrNeedsLogin) {
@@ -91,7 +92,7 @@ func newSession(address, dir string, given scenario) (*auth.Session, error) {
 	return auth.New(options), err
 }
 
-// approve is the browser. The suite's login page redirects to the callback at once.
+// approve does what the user's web browser would. The suite's login page redirects to the callback at once.
 func approve(address string) {
 	response, err := http.Get(address)
 	if err != nil {
@@ -107,7 +108,11 @@ func explore(ctx context.Context, conn *client.Conn, given scenario) error {
 		return err
 	}
 	var tools []resource.Tool
-	if err := each(conn.Tools(ctx), func(tool resource.Tool) error { tools = append(tools, tool); return nil }); err != nil {
+	collect := func(tool resource.Tool) error {
+		tools = append(tools, tool)
+		return nil
+	}
+	if err := each(conn.Tools(ctx), collect); err != nil {
 		return err
 	}
 	for _, tool := range tools {
@@ -115,10 +120,15 @@ func explore(ctx context.Context, conn *client.Conn, given scenario) error {
 			return err
 		}
 	}
-	return errors.Join(
-		each(conn.Resources(ctx), func(listed resource.Resource) error { _, err := conn.Read(ctx, listed.URI); return err }),
-		each(conn.Prompts(ctx), func(prompt resource.Prompt) error { _, err := conn.GetPrompt(ctx, prompt.Name, nil); return err }),
-	)
+	read := func(listed resource.Resource) error {
+		_, err := conn.Read(ctx, listed.URI)
+		return err
+	}
+	get := func(prompt resource.Prompt) error {
+		_, err := conn.GetPrompt(ctx, prompt.Name, nil)
+		return err
+	}
+	return errors.Join(each(conn.Resources(ctx), read), each(conn.Prompts(ctx), get))
 }
 
 func each[T any](pages iter.Seq2[[]T, error], use func(T) error) error {
@@ -133,7 +143,7 @@ func each[T any](pages iter.Seq2[[]T, error], use func(T) error) error {
 	return nil
 }
 
-// call fails only for want of a login: the suite judges the rest by what reaches it.
+// call fails only when a login is needed: the suite judges the rest by what reaches it.
 func call(ctx context.Context, conn *client.Conn, tool, first resource.Tool, given scenario) error {
 	var pairs []schema.Pair
 	for _, field := range schema.Fields(tool.InputSchema) {

@@ -55,7 +55,8 @@ func run() error {
 	var svg string
 	err = screen.WaitUntil("the document has changed, and is counted", func(text string) bool {
 		svg = draw(screen, text)
-		return strings.Contains(text, "3 versions") && strings.Contains(text, "context: 2") && !strings.Contains(text, "tokens…")
+		counted := strings.Contains(text, "context: 2") && !strings.Contains(text, "tokens…")
+		return strings.Contains(text, "3 versions") && counted
 	})
 	if err != nil {
 		return err
@@ -81,12 +82,14 @@ func draw(screen *terminal.Terminal, text string) string {
 			}
 			run := string(cells[x:end])
 			if words := strings.TrimSpace(run); words != "" {
-				fmt.Fprintf(&texts, `<text x="%d" y="%d" textLength="%d"%s>%s</text>`+"\n", (x+strings.Index(run, words))*cellWidth,
-					y*cellHeight+14, len([]rune(words))*cellWidth, attributes(style), html.EscapeString(words))
+				left, length := (x+strings.Index(run, words))*cellWidth, len([]rune(words))*cellWidth
+				fmt.Fprintf(&texts, `<text x="%d" y="%d" textLength="%d"%s>%s</text>`+"\n",
+					left, y*cellHeight+14, length, attributes(style), html.EscapeString(words))
 			}
 		}
 	}
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="Menlo, 'DejaVu Sans Mono', Consolas, monospace" font-size="15" fill="#d7dae0">
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" `+
+		`font-family="Menlo, 'DejaVu Sans Mono', Consolas, monospace" font-size="15" fill="#d7dae0">
 <style>text { white-space: pre }</style>
 <rect width="100%%" height="100%%" rx="8" fill="#181920"/>
 <g transform="translate(%d %[3]d)" xml:space="preserve" shape-rendering="crispEdges">

@@ -1,7 +1,7 @@
 // Package feed brings the results of background work into the update loop.
 //
 // Work runs under a context. Its result is applied inside Update, and only if
-// that context is still live, so superseded work can never reach the screen.
+// that context has not ended, so superseded work can never reach the screen.
 package feed
 
 import (
@@ -92,7 +92,7 @@ func (j *Job) Stop() {
 // Running reports whether a run was started and not yet stopped.
 func (j *Job) Running() bool { return j.cancel != nil }
 
-// Receive turns a channel into a sequence that ends with ctx.
+// Receive turns a channel into a sequence that ends with ctx. The channel must not be closed before then.
 func Receive[T any](ctx context.Context, values <-chan T) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for {

@@ -3,7 +3,6 @@ package keys
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Scopes are in the order of help and the manual.
@@ -26,7 +25,8 @@ func (m Map) Rebind(action Action, keys []string) error {
 		}
 		for j, other := range m {
 			if other.Action != action && rebound.Scope.overlaps(other.Scope) {
-				m[j].Keys = slices.DeleteFunc(slices.Clone(other.Keys), func(key string) bool { return slices.Contains(keys, key) })
+				taken := func(key string) bool { return slices.Contains(keys, key) }
+				m[j].Keys = slices.DeleteFunc(slices.Clone(other.Keys), taken)
 			}
 		}
 		known, m[i].Keys = true, keys
@@ -73,7 +73,9 @@ func (m Map) Key(action Action) string {
 
 // Has reports whether an action is one of a scope's.
 func (m Map) Has(scope Scope, action Action) bool {
-	return slices.ContainsFunc(m, func(binding Binding) bool { return binding.Scope == scope && binding.Action == action })
+	return slices.ContainsFunc(m, func(binding Binding) bool {
+		return binding.Scope == scope && binding.Action == action
+	})
 }
 
 // In returns the bindings of one scope.
@@ -81,23 +83,10 @@ func (m Map) In(scope Scope) Map {
 	return slices.DeleteFunc(slices.Clone(m), func(binding Binding) bool { return binding.Scope != scope })
 }
 
-// Reference is the table of keys in the manual, as Markdown.
-func (m Map) Reference() string {
-	var out strings.Builder
-	for _, scope := range Scopes {
-		fmt.Fprintf(&out, "\n## %s\n\n| Keys | Does | Action |\n|---|---|---|\n", scope)
-		for _, binding := range m.In(scope) {
-			keys := strings.NewReplacer("```", "`` ` ``", "|", `\|`).Replace("`" + strings.Join(binding.Keys, "` `") + "`")
-			fmt.Fprintf(&out, "| %s | %s | `%s` |\n", keys, binding.Help, binding.Action)
-		}
-	}
-	return out.String()
-}
-
 // Hint is a key and a word or two, for the footer.
 type Hint struct {
 	Action Action
-	// Key stands in for Action in a text input, whose keys are fixed.
+	// Key is used instead of Action in a text input, whose keys are fixed.
 	Key   string
 	Label string
 }

@@ -2,7 +2,9 @@ package keys
 
 import (
 	"flag"
+	"fmt"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -17,7 +19,7 @@ This page is generated: ` + "`go test ./tui/keys -update`.\n"
 
 func TestTheManualHasTheCurrentKeys(t *testing.T) {
 	const page = "../../docs/keys.md"
-	want := introduction + Defaults().Reference()
+	want := introduction + reference(Defaults())
 	if *update {
 		if err := os.WriteFile(page, []byte(want), 0o644); err != nil {
 			t.Fatal(err)
@@ -51,10 +53,25 @@ func TestRebindingTakesTheKeyOnlyWhereBothApply(t *testing.T) {
 	}
 	sort, _ := bindings.Lookup(Tree, "s")
 	remove, _ := bindings.Lookup(Context, "x")
-	if _, stillBound := bindings.Lookup(Tree, "o"); sort != Sort || remove != RemoveItem || stillBound || bindings.Key(ShowServers) != "" {
+	if _, stillBound := bindings.Lookup(Tree, "o"); sort != Sort || remove != RemoveItem || stillBound ||
+		bindings.Key(ShowServers) != "" {
 		t.Errorf("s is %s, x in the context is %s, and servers has %q", sort, remove, bindings.Key(ShowServers))
 	}
 	if Defaults().Key(ShowServers) != "s" {
 		t.Error("the defaults changed")
 	}
+}
+
+// reference is the table of keys in the manual, as Markdown.
+func reference(m Map) string {
+	var out strings.Builder
+	escape := strings.NewReplacer("```", "`` ` ``", "|", `\|`)
+	for _, scope := range Scopes {
+		fmt.Fprintf(&out, "\n## %s\n\n| Keys | Does | Action |\n|---|---|---|\n", scope)
+		for _, binding := range m.In(scope) {
+			keys := escape.Replace("`" + strings.Join(binding.Keys, "` `") + "`")
+			fmt.Fprintf(&out, "| %s | %s | `%s` |\n", keys, binding.Help, binding.Action)
+		}
+	}
+	return out.String()
 }

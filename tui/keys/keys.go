@@ -1,4 +1,6 @@
-// Package keys is the one table of bindings behind dispatch, the footer, help and the manual.
+// Package keys is the one table of key bindings. Dispatch, the footer, help and docs/keys.md all read it.
+//
+// Panes act on an Action, never on a key, so that users can rebind any of them. Only text inputs have fixed keys.
 package keys
 
 // Action is what a key does. Its value is its name in config.toml.

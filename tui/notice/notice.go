@@ -1,4 +1,5 @@
-// Package notice lets any pane put a short message in the footer.
+// Package notice lets any pane put a short message in the footer. The pane returns a command, and the root model
+// shows the Msg that it yields.
 package notice
 
 import (

@@ -38,12 +38,14 @@ func (b Box) Draw(theme *themes.Theme, width, height int) []Line {
 	top, corner := label(b.Title, title), label(b.Corner, theme.Muted)
 
 	lines := make([]Line, 0, height)
-	lines = append(lines, append(Text("╭"+rule(lead), border), top...).Add(rule(width-2-lead-top.Width())+"╮", border))
+	topEdge := append(Text("╭"+rule(lead), border), top...)
+	lines = append(lines, topEdge.Add(rule(width-2-lead-top.Width())+"╮", border))
 	side := Text("│", border)
 	for _, row := range Block(b.Body, width-2, height-2) {
 		lines = append(lines, slices.Concat(side, row, side))
 	}
-	return append(lines, append(Text("╰"+rule(width-2-lead-corner.Width()), border), corner...).Add(rule(lead)+"╯", border))
+	bottomEdge := append(Text("╰"+rule(width-2-lead-corner.Width()), border), corner...)
+	return append(lines, bottomEdge.Add(rule(lead)+"╯", border))
 }
 
 // Block cuts or pads lines to exactly width by height cells.

@@ -1,5 +1,8 @@
-// Package paint composes a screen from styled text. All text passes through
-// content.Safe here, so no pane can hand the terminal a control character.
+// Package paint composes a screen from styled text.
+//
+// Panes build Lines of plain text, and Render turns them into what the terminal is sent. All text passes through
+// content.Safe on the way, so no pane can hand the terminal a control character. Widths are in terminal cells.
+// Drawing changes no state.
 package paint
 
 import (
@@ -55,12 +58,14 @@ func (l Line) Clip(width int) Line {
 	return clipped
 }
 
+// clip is Clip, and also returns how many of the cells are unused.
 func (l Line) clip(width int) (clipped Line, spare int) {
 	clipped, spare = make(Line, 0, len(l)+1), max(width, 0)
 	for _, span := range l {
 		span.Text = content.Safe(span.Text[:min(len(span.Text), (spare+1)*bytesPerCell)])
 		clipped = append(clipped, span)
-		if spare -= cells(span.Text); spare < 0 {
+		spare -= cells(span.Text)
+		if spare < 0 {
 			return clipped.withEllipsis(spare, width)
 		}
 	}
@@ -74,7 +79,8 @@ func (l Line) withEllipsis(spare, width int) (Line, int) {
 	}
 	for {
 		last := &l[len(l)-1]
-		if spare += cells(last.Text); spare > 0 {
+		spare += cells(last.Text)
+		if spare > 0 {
 			last.Text = ansi.Truncate(last.Text, spare-1, "") + "…"
 			return l, spare - cells(last.Text)
 		}
@@ -109,7 +115,7 @@ func (l Line) String() string {
 	return out.String()
 }
 
-// Spread puts left and right at the two ends of width cells. Left gives way.
+// Spread puts left and right at the two ends of width cells. If both do not fit, left is cut first.
 func Spread(left, right Line, width int) Line {
 	right = right.Clip(width)
 	return append(left.Fit(width-right.Width()), right...)
@@ -141,6 +147,7 @@ func Render(lines []Line, base themes.Style) string {
 	return out.String()
 }
 
+// sgr is the escape sequence that sets a style from scratch.
 func sgr(style themes.Style) string {
 	codes := ansi.Style{}.Reset()
 	if style.Foreground != nil {

@@ -2,7 +2,7 @@ package paint
 
 import "github.com/mcpview/mcpview/client/content"
 
-// KeepEnd shortens a path from the front, since its end says the most.
+// KeepEnd shortens a path from the front, since the file name is the most useful part.
 func KeepEnd(path string, width int) string {
 	runes := []rune(path[max(0, len(path)-(max(width, 0)+1)*bytesPerCell):])
 	if cut := Overflow(runes, width); cut > 0 {
@@ -11,7 +11,7 @@ func KeepEnd(path string, width int) string {
 	return path
 }
 
-// Overflow is how many runes must give way to an ellipsis for the rest to fit in width.
+// Overflow is how many leading runes must be replaced by an ellipsis for the rest to fit in width.
 func Overflow(runes []rune, width int) int {
 	fits := func(from, width int) bool { return cells(content.Safe(string(runes[from:]))) <= width }
 	if len(runes) <= 2*width && fits(0, width) {

@@ -6,10 +6,10 @@ import "sync/atomic"
 
 var cleanUp atomic.Pointer[func()]
 
-// Before sets what runs before a guarded panic goes on.
+// Before sets the clean-up that Guard runs before it lets a panic continue.
 func Before(do func()) { cleanUp.Store(&do) }
 
-// Guard is deferred first in each goroutine that does more than wait or signal.
+// Guard runs the clean-up if its goroutine is panicking. Defer it first in each goroutine that does real work.
 func Guard() {
 	cause := recover()
 	if cause == nil {

@@ -1,6 +1,6 @@
 // Package lenient reads JSON as servers write it. A strict parser refuses a
-// whole reply for one NaN, raw tab or trailing comma; here such a fault costs
-// the value that has it. Values are substrings of the input, so reading
+// whole reply for one NaN, raw tab or trailing comma; here only the value with
+// the fault is lost. Values are substrings of the input, so reading
 // allocates only to undo escapes.
 package lenient
 
@@ -166,7 +166,8 @@ func (s *Scanner) skipContainer() {
 		case '}', ']':
 			depth--
 		}
-		if s.pos++; depth == 0 {
+		s.pos++
+		if depth == 0 {
 			return
 		}
 	}
@@ -183,7 +184,8 @@ func ClosingQuote(text string, from int) int {
 		if i < 0 {
 			return -1
 		}
-		if at += i; !EndsInEscape(text[from:at]) {
+		at += i
+		if !EndsInEscape(text[from:at]) {
 			return at
 		}
 	}

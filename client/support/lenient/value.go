@@ -193,7 +193,8 @@ func escapedRune(text string) (r rune, width int) {
 	}
 	if utf16.IsSurrogate(r) {
 		low, _ := codeUnit(text[6:])
-		if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
+		r = utf16.DecodeRune(r, low)
+		if r != utf8.RuneError {
 			return r, 12
 		}
 	}

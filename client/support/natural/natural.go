@@ -23,7 +23,8 @@ func Compare(a, b string) int {
 			var m, n string
 			m, x = cutNumber(x)
 			n, y = cutNumber(y)
-			if order = len(m) - len(n); order == 0 {
+			order = len(m) - len(n)
+			if order == 0 {
 				order = strings.Compare(m, n)
 			}
 		} else {

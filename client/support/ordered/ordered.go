@@ -12,7 +12,9 @@ import (
 // Map yields work's result for each input, in order, with at most limit of them
 // running or waiting to be yielded. It stops early when ctx ends, and nothing
 // that it started outlives the loop.
-func Map[In, Out any](ctx context.Context, limit int, inputs iter.Seq[In], work func(context.Context, In) Out) iter.Seq[Out] {
+func Map[In, Out any](
+	ctx context.Context, limit int, inputs iter.Seq[In], work func(context.Context, In) Out,
+) iter.Seq[Out] {
 	return func(yield func(Out) bool) {
 		var running sync.WaitGroup
 		defer running.Wait()

@@ -41,17 +41,17 @@ func FlatMap[In, Out any](
 }
 
 // Merge runs work for all inputs at once. At first it yields all results of one input before any of the
-// next, so that quick work has a fixed order. After patience it yields them as they come, so that slow
+// next, so that quick work has a fixed order. After orderedFor it yields them as they come, so that slow
 // work holds up no other. It stops early when ctx ends, and nothing that it started outlives the loop.
 func Merge[In, Out any](
-	ctx context.Context, patience time.Duration, inputs []In, work func(context.Context, In) iter.Seq[Out],
+	ctx context.Context, orderedFor time.Duration, inputs []In, work func(context.Context, In) iter.Seq[Out],
 ) iter.Seq[Out] {
 	return func(yield func(Out) bool) {
 		var running sync.WaitGroup
 		defer running.Wait()
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		inOrder, endOrder := context.WithTimeout(ctx, patience)
+		inOrder, endOrder := context.WithTimeout(ctx, orderedFor)
 		defer endOrder()
 
 		results := make(chan Out)

@@ -11,7 +11,7 @@ import (
 	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
-func TestMergeKeepsOrderOnlyWhileItIsPatient(t *testing.T) {
+func TestMergeKeepsOrderOnlyAtFirst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		sleep := func(_ context.Context, milliseconds int) iter.Seq[int] {
 			time.Sleep(time.Duration(milliseconds) * time.Millisecond)

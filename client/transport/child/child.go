@@ -1,5 +1,7 @@
 // Package child runs a command so that it can ask questions on a terminal, and
 // so that it and its descendants can be ended together without losing work.
+//
+// Stop closes the command's input, then asks it to end, and only then kills it, with a wait after each step.
 package child
 
 import (
@@ -12,9 +14,9 @@ import (
 	"github.com/mcpview/mcpview/client/support/launch"
 )
 
-// grace is how long a command and its descendants get to exit after their
+// exitTimeout is how long a command and its descendants get to exit after their
 // input closes, and again after they are asked to. Many save their state then.
-const grace = 2 * time.Second
+const exitTimeout = 2 * time.Second
 
 // Options say what to run.
 type Options struct {
@@ -36,7 +38,7 @@ type Process struct {
 	Exited chan struct{}
 
 	status   string
-	family   *family
+	tree     *processTree
 	terminal *terminal // nil if it has none
 	kill     <-chan struct{}
 	stop     sync.Once
@@ -59,7 +61,7 @@ func Start(options Options) (*Process, error) {
 	var wait func() (status string)
 	err = errors.Join(inErr, outErr, errErr)
 	if err == nil {
-		widen(stdout)
+		enlargePipe(stdout)
 		wait, err = p.start(cmd, options.Terminal)
 	}
 	if err != nil {
@@ -76,7 +78,7 @@ func Start(options Options) (*Process, error) {
 // Status says how the command ended, once Exited is closed.
 func (p *Process) Status() string { return p.status }
 
-// HasUnreadInput reports whether the command has yet to read what it was sent. Where that cannot be told, it has not.
+// HasUnreadInput reports whether the command has yet to read what it was sent. It is false where that is unknown.
 func (p *Process) HasUnreadInput() bool { return unread(p.Stdin) > 0 }
 
 // Wait reports whether the command ends within limit.
@@ -93,25 +95,25 @@ func (p *Process) Wait(limit time.Duration) bool {
 // gone. What they wrote can still be read.
 func (p *Process) Stop() {
 	p.stop.Do(func() {
-		p.family.findDescendants()
+		p.tree.findDescendants()
 		closeAll(p.Stdin)
 		p.terminal.refuseQuestions()
-		if !p.waitForFamily() {
-			p.family.terminate()
-			if !p.waitForFamily() {
-				p.family.kill()
+		if !p.waitForTree() {
+			p.tree.terminate()
+			if !p.waitForTree() {
+				p.tree.kill()
 				p.Wait(time.Second)
 			}
 		}
-		p.family.release()
+		p.tree.release()
 		p.terminal.close()
 	})
 }
 
-// waitForFamily reports whether all the processes end within the grace.
+// waitForTree reports whether all the processes end within exitTimeout.
 // A wrapper such as npx may exit before the server that it started.
-func (p *Process) waitForFamily() bool {
-	deadline := time.After(grace)
+func (p *Process) waitForTree() bool {
+	deadline := time.After(exitTimeout)
 	exited := p.Exited
 	var lookAgain <-chan time.Time
 	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
@@ -124,14 +126,14 @@ func (p *Process) waitForFamily() bool {
 			exited = nil
 		case <-lookAgain:
 		}
-		if !p.family.running() {
+		if !p.tree.running() {
 			return true
 		}
 		lookAgain = time.After(pause)
 	}
 }
 
-// Close is Stop, and gives up the output too.
+// Close is Stop, and also closes the output pipes.
 func (p *Process) Close() {
 	p.Stop()
 	closeAll(p.Stdout, p.Stderr)

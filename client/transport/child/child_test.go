@@ -31,7 +31,8 @@ func TestStopWaitsForAServerThatOutlivesItsWrapper(t *testing.T) {
 	for _, withTerminal := range []bool{false, true} {
 		dir := t.TempDir()
 		process, err := Start(Options{
-			Command: []string{self, "wrapper"}, Env: []string{"GORACE=atexit_sleep_ms=0"}, Dir: dir, Terminal: withTerminal,
+			Command: []string{self, "wrapper"}, Env: []string{"GORACE=atexit_sleep_ms=0"}, Dir: dir,
+			Terminal: withTerminal,
 		})
 		if err != nil {
 			t.Fatal(err)

@@ -29,14 +29,14 @@ const (
 	terminalFD = 3 + iota
 	// reportFD gets two lines: the command's process id or why it did not start, and then how it ended.
 	reportFD
-	// lifelineFD reaches its end when the leader's parent has gone.
-	lifelineFD
+	// parentFD reaches its end when the leader's parent has gone.
+	parentFD
 )
 
 // The check is here, not in main, so that it holds in every program that can start a command.
 func init() {
 	if len(os.Args) > 2 && os.Args[0] == leaderName {
-		lead(&exec.Cmd{Path: os.Args[1], Args: os.Args[2:]})
+		runLeader(&exec.Cmd{Path: os.Args[1], Args: os.Args[2:]})
 		syscall.Exit(0)
 	}
 }
@@ -44,25 +44,25 @@ func init() {
 // startUnderLeader starts cmd with terminal as its controlling one. It closes the terminal if it fails.
 func (p *Process) startUnderLeader(cmd *exec.Cmd, terminal *terminal) (wait func() string, err error) {
 	report, theirReport, reportErr := os.Pipe()
-	theirLifeline, lifeline, lifelineErr := os.Pipe()
+	theirParentPipe, parentPipe, parentErr := os.Pipe()
 	self, selfErr := executable()
 	leader := &exec.Cmd{
 		Path: self, Args: append([]string{leaderName, cmd.Path}, cmd.Args...), Env: cmd.Env, Dir: cmd.Dir,
 		Stdin: cmd.Stdin, Stdout: cmd.Stdout, Stderr: cmd.Stderr,
-		ExtraFiles:  []*os.File{terminal.theirs, theirReport, theirLifeline},
+		ExtraFiles:  []*os.File{terminal.device, theirReport, theirParentPipe},
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: terminalFD},
 	}
-	err = errors.Join(reportErr, lifelineErr, selfErr, checkFolder(cmd.Dir))
+	err = errors.Join(reportErr, parentErr, selfErr, checkFolder(cmd.Dir))
 	if err == nil {
 		err = leader.Start()
 	}
-	closeAll(theirReport, theirLifeline)
+	closeAll(theirReport, theirParentPipe)
 	terminal.endLeader = func() {
 		if leader.Process != nil {
 			_ = leader.Process.Kill()
 			go func() { _ = leader.Wait() }()
 		}
-		closeAll(report, lifeline)
+		closeAll(report, parentPipe)
 	}
 	if err != nil {
 		terminal.close()
@@ -83,7 +83,7 @@ func (p *Process) startUnderLeader(cmd *exec.Cmd, terminal *terminal) (wait func
 		terminal.close()
 		return nil, errors.New(first)
 	}
-	p.family, p.terminal = &family{group: pid}, terminal
+	p.tree, p.terminal = &processTree{group: pid}, terminal
 	return nextLine, nil
 }
 
@@ -96,11 +96,11 @@ func checkFolder(dir string) error {
 	return err
 }
 
-// lead is all that the leader does.
-func lead(cmd *exec.Cmd) {
+// runLeader is all that the leader does.
+func runLeader(cmd *exec.Cmd) {
 	// Caught rather than ignored, which the command would inherit.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
-	for _, fd := range []int{terminalFD, reportFD, lifelineFD} {
+	for _, fd := range []int{terminalFD, reportFD, parentFD} {
 		syscall.CloseOnExec(fd)
 	}
 	report := os.NewFile(reportFD, "report")
@@ -111,7 +111,7 @@ func lead(cmd *exec.Cmd) {
 		return
 	}
 	closeAll(os.Stdin, os.Stdout, os.Stderr)
-	members := family{group: cmd.Process.Pid}
+	members := processTree{group: cmd.Process.Pid}
 	fmt.Fprintln(report, members.group)
 	go func() {
 		_ = cmd.Wait() // the state has the outcome
@@ -119,9 +119,9 @@ func lead(cmd *exec.Cmd) {
 	}()
 
 	// The parent kills the leader when it is done, so the rest runs only if the parent was killed itself.
-	_, _ = io.Copy(io.Discard, os.NewFile(lifelineFD, "lifeline"))
+	_, _ = io.Copy(io.Discard, os.NewFile(parentFD, "parent"))
 	for _, next := range []func(){members.terminate, members.kill} {
-		for deadline := time.Now().Add(grace); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		for deadline := time.Now().Add(exitTimeout); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 			if !members.running() {
 				return
 			}

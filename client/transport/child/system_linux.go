@@ -23,8 +23,8 @@ func newSession() *syscall.SysProcAttr {
 // executable is a path to this program that holds even after an upgrade has replaced its file.
 func executable() (string, error) { return "/proc/self/exe", nil }
 
-// widen lets a large reply cross a pipe in fewer turns. The default size works too.
-func widen(pipe *os.File) {
+// enlargePipe lets a large reply cross a pipe in fewer reads. If it fails, the default size still works.
+func enlargePipe(pipe *os.File) {
 	control(pipe, func(fd int) { _, _ = unix.FcntlInt(uintptr(fd), unix.F_SETPIPE_SZ, 1<<20) })
 }
 
@@ -36,10 +36,10 @@ func unread(file *os.File) (size uint32) {
 // isBeingRead reports whether a process waits in a read of the terminal. Linux
 // lets in one reader at a time, so a read of no bytes is then refused.
 func (t *terminal) isBeingRead() bool {
-	if unread(t.theirs) > 0 {
+	if unread(t.device) > 0 {
 		return false
 	}
-	fd, err := unix.Open(t.theirs.Name(), unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
+	fd, err := unix.Open(t.device.Name(), unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return false
 	}
@@ -69,8 +69,8 @@ func hasOnlyZombies(group int) bool {
 	})
 }
 
-// strays are the descendants of parent that are outside group.
-func strays(parent, group int) (found []*os.Process) {
+// descendantsOutside are the descendants of parent that are outside group.
+func descendantsOutside(parent, group int) (found []*os.Process) {
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", parent))
 	for _, list := range lists {
 		children, _ := os.ReadFile(list)
@@ -83,7 +83,7 @@ func strays(parent, group int) (found []*os.Process) {
 				process, _ := os.FindProcess(pid) // never fails on Unix
 				found = append(found, process)
 			}
-			found = append(found, strays(pid, group)...)
+			found = append(found, descendantsOutside(pid, group)...)
 		}
 	}
 	return found

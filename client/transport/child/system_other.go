@@ -15,7 +15,7 @@ func newSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: tru
 
 func executable() (string, error) { return os.Executable() }
 
-func widen(*os.File) {}
+func enlargePipe(*os.File) {}
 
 // unread relies on macOS, which gives what is in a pipe as the size of either end.
 func unread(pipe *os.File) int64 {
@@ -26,7 +26,7 @@ func unread(pipe *os.File) int64 {
 	return info.Size()
 }
 
-func strays(_, _ int) []*os.Process { return nil }
+func descendantsOutside(_, _ int) []*os.Process { return nil }
 
 func isRunning(process *os.Process) bool { return process.Signal(syscall.Signal(0)) == nil }
 

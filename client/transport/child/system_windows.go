@@ -18,14 +18,14 @@ func (p *Process) start(cmd *exec.Cmd, _ bool) (wait func() string, err error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	p.family = newFamily(cmd.Process)
+	p.tree = newProcessTree(cmd.Process)
 	return func() string {
 		_ = cmd.Wait() // the state has the outcome
 		return cmd.ProcessState.String()
 	}, nil
 }
 
-func widen(*os.File) {}
+func enlargePipe(*os.File) {}
 
 func unread(*os.File) int { return 0 }
 
@@ -33,27 +33,27 @@ func (*terminal) hidesInput() bool { return false }
 
 func (*terminal) isBeingRead() bool { return false }
 
-// family is a job object, whose processes end when its handle is closed.
-type family struct {
+// processTree is a job object, whose processes end when its handle is closed.
+type processTree struct {
 	leader *os.Process
 	job    windows.Handle
 }
 
-// newFamily does what it can: without a job, only the command itself is ended.
-func newFamily(process *os.Process) *family {
+// newProcessTree does what it can: without a job, only the command itself is ended.
+func newProcessTree(process *os.Process) *processTree {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
-		return &family{leader: process}
+		return &processTree{leader: process}
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	_ = process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
-	return &family{leader: process, job: job}
+	return &processTree{leader: process, job: job}
 }
 
-func (f *family) findDescendants() {}
+func (t *processTree) findDescendants() {}
 
 // jobAccounting is JOBOBJECT_BASIC_ACCOUNTING_INFORMATION.
 type jobAccounting struct {
@@ -63,24 +63,24 @@ type jobAccounting struct {
 	_               uint32 // processes ended by a limit
 }
 
-func (f *family) running() bool {
+func (t *processTree) running() bool {
 	var counts jobAccounting
-	return f.job != 0 && windows.QueryInformationJobObject(f.job, windows.JobObjectBasicAccountingInformation,
+	return t.job != 0 && windows.QueryInformationJobObject(t.job, windows.JobObjectBasicAccountingInformation,
 		uintptr(unsafe.Pointer(&counts)), uint32(unsafe.Sizeof(counts)), nil) == nil && counts.activeProcesses > 0
 }
 
 // terminate sends ctrl+break, the nearest that Windows has to SIGTERM.
-func (f *family) terminate() {
-	_ = windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(f.leader.Pid))
+func (t *processTree) terminate() {
+	_ = windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(t.leader.Pid))
 }
 
-func (f *family) kill() {
-	_ = f.leader.Kill()
-	_ = windows.TerminateJobObject(f.job, 1)
+func (t *processTree) kill() {
+	_ = t.leader.Kill()
+	_ = windows.TerminateJobObject(t.job, 1)
 }
 
-func (f *family) release() {
-	if f.job != 0 {
-		_ = windows.CloseHandle(f.job)
+func (t *processTree) release() {
+	if t.job != 0 {
+		_ = windows.CloseHandle(t.job)
 	}
 }

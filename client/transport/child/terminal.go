@@ -9,11 +9,12 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/signal"
 )
 
 const (
-	// settleTime is how long the terminal must be quiet before its text is taken to be whole.
-	settleTime = 50 * time.Millisecond
+	// quietTime is how long the terminal must be quiet before its text is taken to be whole.
+	quietTime = 50 * time.Millisecond
 	// maxText is how much of the end of that text is kept.
 	maxText = 4096
 
@@ -25,7 +26,8 @@ var escapes = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b]*(\a|\x1b\\)|\x1b[ -/]*[0-~]|[\a\r]`)
 })
 
-// User is who sits at a command's terminal. The text is the command's, so it is not safe to print.
+// User shows what a command writes on its terminal, and answers it.
+// The text is the command's, so it is not safe to print.
 type User interface {
 	// Tell shows text that needs no answer. It does not wait.
 	Tell(text string)
@@ -35,10 +37,11 @@ type User interface {
 
 // terminal is a pseudo-terminal that is the command's /dev/tty. A nil one does nothing.
 type terminal struct {
-	ours, theirs *os.File
-	endLeader    func()
+	// master is this program's end, and device is the command's.
+	master, device *os.File
+	endLeader      func()
 	// wake is signalled when there is a reason to look for a question.
-	wake chan struct{}
+	wake signal.Signal
 	// stopping ends when no more questions are put to the user.
 	stopping context.Context
 	stop     context.CancelFunc
@@ -53,8 +56,8 @@ type terminal struct {
 	requestedAt, repliedAt time.Time
 }
 
-func newTerminal(ours, theirs *os.File) *terminal {
-	t := &terminal{ours: ours, theirs: theirs, wake: make(chan struct{}, 1)}
+func newTerminal(master, device *os.File) *terminal {
+	t := &terminal{master: master, device: device, wake: signal.New()}
 	t.stopping, t.stop = context.WithCancel(context.Background())
 	go t.read()
 	return t
@@ -64,7 +67,7 @@ func (t *terminal) read() {
 	defer crash.Guard()
 	buffer := make([]byte, maxText)
 	for {
-		n, err := t.ours.Read(buffer)
+		n, err := t.master.Read(buffer)
 		if err != nil {
 			return
 		}
@@ -80,10 +83,7 @@ func (t *terminal) update(change func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	change()
-	select {
-	case t.wake <- struct{}{}:
-	default:
-	}
+	t.wake.Notify()
 }
 
 // Requested notes that the command was sent a message. Until it replies, it is watched for a read of its terminal.
@@ -106,20 +106,22 @@ func (p *Process) Replied() {
 type activity struct {
 	text   string
 	secret bool
-	// settled is false while more text may be on its way.
-	settled bool
-	asking  bool
-	// busy is set while it owes a reply.
+	// quiet is false while more text may be on its way.
+	quiet  bool
+	asking bool
+	// busy is set while the command has yet to reply to a request.
 	busy bool
 }
 
-// look tells a question from other text. Not every way of waiting for input can
+// currentActivity tells a question from other text. Not every way of waiting for input can
 // be seen, so an open line, or text with the echo off, counts as one too.
-func (t *terminal) look() activity {
+func (t *terminal) currentActivity() activity {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := activity{
-		secret: t.hidesInput(), settled: time.Since(t.writtenAt) >= settleTime, busy: t.requestedAt.After(t.repliedAt),
+		secret: t.hidesInput(),
+		quiet:  time.Since(t.writtenAt) >= quietTime,
+		busy:   t.requestedAt.After(t.repliedAt),
 	}
 	text := t.text
 	if text != "" {
@@ -128,7 +130,7 @@ func (t *terminal) look() activity {
 	now.text = strings.TrimSpace(text)
 	looksLikePrompt := now.text != "" && (now.secret || !strings.HasSuffix(text, "\n"))
 	now.asking = t.isBeingRead() || looksLikePrompt && t.writtenAt.After(t.repliedAt)
-	if now.settled && !now.asking && t.text != "" {
+	if now.quiet && !now.asking && t.text != "" {
 		t.text, t.lastAnswer = "", ""
 	}
 	return now
@@ -148,13 +150,13 @@ func (p *Process) Relay(user User) {
 			case <-t.stopping.Done():
 			}
 		}
-		if !pause(t.stopping) {
+		if !signal.Sleep(t.stopping, quietTime) {
 			return
 		}
-		now := t.look()
-		again = now.busy || now.asking || !now.settled
+		now := t.currentActivity()
+		again = now.busy || now.asking || !now.quiet
 		switch {
-		case !now.settled:
+		case !now.quiet:
 		case now.asking:
 			t.ask(user, now)
 		case now.text != "":
@@ -170,8 +172,9 @@ func (t *terminal) ask(user User, question activity) {
 	go func() {
 		defer crash.Guard()
 		defer withdraw()
-		for pause(ctx) {
-			if now := t.look(); !now.asking || now.text != question.text || now.secret != question.secret {
+		for signal.Sleep(ctx, quietTime) {
+			now := t.currentActivity()
+			if !now.asking || now.text != question.text || now.secret != question.secret {
 				return
 			}
 		}
@@ -186,21 +189,11 @@ func (t *terminal) ask(user User, question activity) {
 	}
 }
 
-// pause waits for settleTime, and reports whether ctx is still good.
-func pause(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(settleTime):
-		return true
-	}
-}
-
 // press types text and a key.
 func (t *terminal) press(text, key string) {
 	t.update(func() { t.text, t.lastAnswer, t.writtenAt = "", text, time.Now() })
-	_ = t.ours.SetWriteDeadline(time.Now().Add(time.Second)) // nothing may be reading
-	_, _ = t.ours.WriteString(text + key)
+	_ = t.master.SetWriteDeadline(time.Now().Add(time.Second)) // nothing may be reading
+	_, _ = t.master.WriteString(text + key)
 }
 
 // refuse interrupts a command that is still starting, since ssh would try an
@@ -220,7 +213,7 @@ func (t *terminal) refuseQuestions() {
 	if t == nil {
 		return
 	}
-	asking := t.look().asking
+	asking := t.currentActivity().asking
 	t.stop()
 	if asking {
 		t.refuse()
@@ -233,5 +226,5 @@ func (t *terminal) close() {
 	}
 	t.stop()
 	t.endLeader()
-	closeAll(t.ours, t.theirs)
+	closeAll(t.master, t.device)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func openTerminal() (*terminal, error) {
-	blocking, theirs, err := pty.Open()
+	blocking, device, err := pty.Open()
 	if err != nil {
 		return nil, err
 	}
@@ -23,14 +23,14 @@ func openTerminal() (*terminal, error) {
 		err = unix.SetNonblock(fd, true)
 	}
 	if err != nil {
-		return nil, errors.Join(err, theirs.Close())
+		return nil, errors.Join(err, device.Close())
 	}
-	return newTerminal(os.NewFile(uintptr(fd), "terminal"), theirs), nil
+	return newTerminal(os.NewFile(uintptr(fd), "terminal"), device), nil
 }
 
 // hidesInput reports whether the command has turned the echo off.
 func (t *terminal) hidesInput() (hidden bool) {
-	control(t.theirs, func(fd int) {
+	control(t.device, func(fd int) {
 		settings, err := unix.IoctlGetTermios(fd, getTermios)
 		hidden = err == nil && settings.Lflag&unix.ECHO == 0
 	})

@@ -40,15 +40,21 @@ func split(stream string, size int) []string {
 
 func parse(stream string, size int) ([]string, *Events) {
 	f := &found{}
-	e := &Events{Data: &Splitter{Handler: f, Limit: 64}, Event: func(name, data string) { f.list = append(f.list, name+"="+data) }}
+	e := &Events{Data: &Splitter{Handler: f, Limit: 64}, Event: func(name, data string) {
+		f.list = append(f.list, name+
+			"="+data)
+	}}
 	inPieces(stream, size, e.Write)
 	return f.list, e
 }
 
 func TestSplitter(t *testing.T) {
 	atLimit := `{"a":"` + strings.Repeat("x", 56) + `"}`
-	stream := "hi {there}\n" + `[{"a":"}\"\\"},{"b":[{}]}]` + "\n" + `{"half":[` + "\n" + atLimit + `{"a":"` + strings.Repeat("x", 5000) + `"}{"c":1}`
-	want := []string{"noise hi {there}", `{"a":"}\"\\"}`, `{"b":[{}]}`, "cut {\"half\":[\n", atLimit, "oversize", `{"c":1}`}
+	stream := "hi {there}\n" + `[{"a":"}\"\\"},{"b":[{}]}]` + "\n" + `{"half":[` + "\n" + atLimit + `{"a":"` +
+		strings.Repeat("x", 5000) + `"}{"c":1}`
+	want := []string{
+		"noise hi {there}", `{"a":"}\"\\"}`, `{"b":[{}]}`, "cut {\"half\":[\n", atLimit, "oversize", `{"c":1}`,
+	}
 	for _, size := range []int{1, 2, 7, len(stream)} {
 		if got := split(stream, size); !slices.Equal(got, want) {
 			t.Errorf("in pieces of %d: %q", size, got)
@@ -57,10 +63,12 @@ func TestSplitter(t *testing.T) {
 }
 
 func TestEvents(t *testing.T) {
-	const stream = "\ufeffretry: 40\r\nid: 1\rdata:{\"a\":\r\n: data: no\ndata:  1}\n\nevent: endpoint\ndata\ndata: /x\r\rid: 2\ndata: {\"unfinished"
+	const stream = "\ufeffretry: 40\r\nid: 1\rdata:{\"a\":\r\n: data: no\ndata:  1}\n\nevent: " +
+		"endpoint\ndata\ndata: /x\r\rid: 2\ndata: {\"unfinished"
 	want := []string{"{\"a\":\n 1}", "={\"a\":\n 1}", "noise /x", "endpoint=\n/x"}
 	for _, size := range []int{1, 2, 7, len(stream)} {
-		if got, e := parse(stream, size); !slices.Equal(got, want) || e.LastID != "1" || e.Retry != 40*time.Millisecond {
+		if got, e := parse(stream, size); !slices.Equal(got, want) || e.LastID != "1" ||
+			e.Retry != 40*time.Millisecond {
 			t.Errorf("in pieces of %d: %q, id %q, retry %v", size, got, e.LastID, e.Retry)
 		}
 	}

@@ -1,11 +1,12 @@
 // Package frame finds the messages in what a server writes: a byte stream
 // with logs mixed in, an HTTP body, or server-sent events.
+//
+// Input is written in chunks of any size, and gives the same messages however it is cut. The package finds only where
+// an object starts and ends: it does not check the JSON. No more than the size limit is kept of any message.
 package frame
 
 import (
-	"io"
 	"strings"
-	"sync"
 
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
@@ -54,6 +55,7 @@ type Splitter struct {
 	objectState
 }
 
+// objectState is what is known of the object that is being read.
 type objectState struct {
 	pieces            []string
 	tail              string
@@ -63,7 +65,10 @@ type objectState struct {
 	named             bool // the first member's name has begun
 	inString, escaped bool
 	atLineStart       bool
-	garbled, indented bool
+	// garbled is set when another message seems to have begun inside a string of this one.
+	garbled bool
+	// indented is set once the object has gone on past its first line.
+	indented bool
 }
 
 // Write takes the next bytes of the stream.
@@ -78,15 +83,15 @@ func (s *Splitter) Write(chunk string) {
 		}
 		s.scan(line)
 		s.atLineStart = s.depth > 0 && line[len(line)-1] == '\n'
-		if s.atLineStart && (s.inString || s.garbled || s.hidesMessage()) {
+		if s.atLineStart && (s.inString || s.garbled || s.hasJoinedMessage()) {
 			s.abandon()
 		}
 	}
 }
 
-// hidesMessage reports whether an object that outlasts its first line is half
+// hasJoinedMessage reports whether an object that outlasts its first line is half
 // a message with another joined to it, rather than an indented one.
-func (s *Splitter) hidesMessage() bool {
+func (s *Splitter) hasJoinedMessage() bool {
 	first := !s.indented
 	s.indented = true
 	return first && strings.LastIndex(strings.Join(s.pieces, ""), messageStart) > 0
@@ -103,16 +108,16 @@ func (s *Splitter) Flush() {
 func (s *Splitter) scan(text string) {
 	for text != "" {
 		if s.depth == 0 {
-			text = s.between(text)
+			text = s.scanBetweenObjects(text)
 		}
 		if text != "" {
-			text = s.within(text)
+			text = s.scanObject(text)
 		}
 	}
 }
 
-// between passes over noise, and returns the text from the next brace on.
-func (s *Splitter) between(text string) string {
+// scanBetweenObjects passes over noise, and returns the text from the next brace on.
+func (s *Splitter) scanBetweenObjects(text string) string {
 	for {
 		i := strings.IndexAny(text, "{\n")
 		if i < 0 {
@@ -128,8 +133,8 @@ func (s *Splitter) between(text string) string {
 	}
 }
 
-// within reads on in an object, and returns the text that follows it.
-func (s *Splitter) within(text string) string {
+// scanObject reads on in an object, and returns the text that follows it.
+func (s *Splitter) scanObject(text string) string {
 	for i := 0; i < len(text); i++ {
 		if s.inString {
 			if s.escaped {
@@ -153,10 +158,12 @@ func (s *Splitter) within(text string) string {
 		switch c {
 		case '"':
 			s.inString, s.named = true, true
-		case 'j': // of "jsonrpc", in a message that began within a string of this one
+		case 'j':
+			// JSON has no j outside a string. This is the "jsonrpc" of a message that interrupted a string.
 			s.garbled = s.Lines
 		case '{', '[':
-			if s.depth++; s.depth == spanDepth {
+			s.depth++
+			if s.depth == spanDepth {
 				s.spanStart = s.size + i
 			}
 		case '}', ']':
@@ -166,7 +173,8 @@ func (s *Splitter) within(text string) string {
 			if end := s.size + i + 1; s.depth == spanDepth && end-s.spanStart >= minSpan && !s.oversize() {
 				s.spans = append(s.spans, lenient.Span{Start: s.spanStart, End: end})
 			}
-			if s.depth--; s.depth == 0 {
+			s.depth--
+			if s.depth == 0 {
 				s.keep(text[:i+1])
 				s.finish()
 				return text[i+1:]
@@ -248,22 +256,4 @@ func (s *Splitter) endLine() (noisy bool) {
 	}
 	s.Handler.Noise(strings.TrimSpace(line))
 	return true
-}
-
-var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
-
-// Copy passes what r gives to write, until r ends or write returns false. The
-// end of r is not an error.
-func Copy(r io.Reader, write func(chunk string) bool) error {
-	buffer := buffers.Get().(*[128 << 10]byte)
-	defer buffers.Put(buffer)
-	for {
-		n, err := r.Read(buffer[:])
-		if n > 0 && !write(string(buffer[:n])) || err == io.EOF {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
 }

@@ -10,7 +10,8 @@ import (
 
 var (
 	namedKeys = map[string]rune{
-		"enter": uv.KeyEnter, "tab": uv.KeyTab, "space": uv.KeySpace, "backspace": uv.KeyBackspace, "delete": uv.KeyDelete,
+		"enter": uv.KeyEnter, "tab": uv.KeyTab, "space": uv.KeySpace,
+		"backspace": uv.KeyBackspace, "delete": uv.KeyDelete,
 		"up": uv.KeyUp, "down": uv.KeyDown, "left": uv.KeyLeft, "right": uv.KeyRight,
 		"home": uv.KeyHome, "end": uv.KeyEnd, "pgup": uv.KeyPgUp, "pgdown": uv.KeyPgDown,
 	}
@@ -40,7 +41,8 @@ func parseKey(name string) uv.KeyPressEvent {
 		}
 		key.Mod, name = key.Mod|modifiers[prefix], rest
 	}
-	if key.Code = namedKeys[name]; key.Code == 0 {
+	key.Code = namedKeys[name]
+	if key.Code == 0 {
 		if utf8.RuneCountInString(name) != 1 {
 			panic("terminal: unknown key " + name)
 		}

@@ -19,27 +19,29 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
+
+	"github.com/mcpview/mcpview/client/support/signal"
 )
 
 // Options describe the terminal. The zero value is 120x36, dark, and waits 30 seconds.
 type Options struct {
 	Width, Height int
 	Light         bool
-	// Patience is how long the methods that wait do so.
+	// Patience is the longest that any method waits.
 	Patience time.Duration
 }
 
 // Terminal is a running program and its screen. It is safe for concurrent use.
 type Terminal struct {
-	command  *exec.Cmd
-	pty      *os.File
-	patience time.Duration
+	command *exec.Cmd
+	pty     *os.File
+	timeout time.Duration
 	// exited is closed when the program has ended, and drained when all of its output is on the screen.
 	exited, drained chan struct{}
 
 	mu               sync.Mutex
 	emulator         *vt.Emulator
-	painted          chan struct{} // closed and replaced after each write to the screen
+	painted          signal.Broadcast // notified after each write to the screen
 	clipboard, title string
 }
 
@@ -48,8 +50,8 @@ type Terminal struct {
 func Start(command *exec.Cmd, options Options) (*Terminal, error) {
 	width, height := cmp.Or(options.Width, 120), cmp.Or(options.Height, 36)
 	t := &Terminal{
-		command: command, patience: cmp.Or(options.Patience, 30*time.Second), emulator: vt.NewEmulator(width, height),
-		exited: make(chan struct{}), drained: make(chan struct{}), painted: make(chan struct{}),
+		command: command, timeout: cmp.Or(options.Patience, 30*time.Second), emulator: vt.NewEmulator(width, height),
+		exited: make(chan struct{}), drained: make(chan struct{}),
 	}
 	if options.Light {
 		t.emulator.SetDefaultBackgroundColor(color.White)
@@ -69,11 +71,12 @@ func Start(command *exec.Cmd, options Options) (*Terminal, error) {
 	command.Env = append([]string{"TERM=xterm-256color", "COLORTERM=truecolor"}, command.Env...)
 
 	var err error
-	if t.pty, err = startInPty(command, size(width, height)); err != nil {
+	t.pty, err = startInPty(command, size(width, height))
+	if err != nil {
 		return nil, fmt.Errorf("start %s in a terminal: %w", command.Path, err)
 	}
 	go t.forwardInput()
-	go t.paint()
+	go t.readOutput()
 	go func() {
 		_ = command.Wait() // ExitCode reports the outcome.
 		close(t.exited)
@@ -92,15 +95,14 @@ func (t *Terminal) forwardInput() {
 	_, _ = io.Copy(io.Discard, t.emulator)
 }
 
-func (t *Terminal) paint() {
+func (t *Terminal) readOutput() {
 	defer close(t.drained)
 	buffer := make([]byte, 64<<10)
 	for {
 		n, err := t.pty.Read(buffer)
 		t.mu.Lock()
 		_, _ = t.emulator.Write(buffer[:n])
-		close(t.painted)
-		t.painted = make(chan struct{})
+		t.painted.Notify()
 		t.mu.Unlock()
 		if err != nil {
 			return
@@ -108,33 +110,33 @@ func (t *Terminal) paint() {
 	}
 }
 
-func look[T any](t *Terminal, at func() T) T {
+func locked[T any](t *Terminal, at func() T) T {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return at()
 }
 
 // Screen is the text on the screen, without trailing spaces.
-func (t *Terminal) Screen() string { return look(t, t.emulator.String) }
+func (t *Terminal) Screen() string { return locked(t, t.emulator.String) }
 
 // Styled is the screen with its colours and attributes, as escape sequences.
-func (t *Terminal) Styled() string { return look(t, t.emulator.Render) }
+func (t *Terminal) Styled() string { return locked(t, t.emulator.Render) }
 
 // AltScreen reports whether the alternate screen is showing.
-func (t *Terminal) AltScreen() bool { return look(t, t.emulator.IsAltScreen) }
+func (t *Terminal) AltScreen() bool { return locked(t, t.emulator.IsAltScreen) }
 
 // CursorHidden reports whether the program has hidden the cursor.
-func (t *Terminal) CursorHidden() bool { return look(t, t.emulator.CursorHidden) }
+func (t *Terminal) CursorHidden() bool { return locked(t, t.emulator.CursorHidden) }
 
 // Clipboard is the text last copied with OSC 52.
-func (t *Terminal) Clipboard() string { return look(t, func() string { return t.clipboard }) }
+func (t *Terminal) Clipboard() string { return locked(t, func() string { return t.clipboard }) }
 
 // Title is the window's title.
-func (t *Terminal) Title() string { return look(t, func() string { return t.title }) }
+func (t *Terminal) Title() string { return locked(t, func() string { return t.title }) }
 
 // Style is the colours and attributes of a cell, counted from 0 at the top left.
 func (t *Terminal) Style(x, y int) uv.Style {
-	return look(t, func() uv.Style {
+	return locked(t, func() uv.Style {
 		if cell := t.emulator.CellAt(x, y); cell != nil {
 			return cell.Style
 		}
@@ -154,21 +156,23 @@ func (t *Terminal) Find(text string) (x, y int, found bool) {
 
 // Wait returns when text is on the screen.
 func (t *Terminal) Wait(text string) error {
-	return t.WaitUntil(fmt.Sprintf("%q is on the screen", text), func(screen string) bool { return strings.Contains(screen, text) })
+	shows := func(screen string) bool { return strings.Contains(screen, text) }
+	return t.WaitUntil(fmt.Sprintf("%q is on the screen", text), shows)
 }
 
 // WaitGone returns when text is not on the screen.
 func (t *Terminal) WaitGone(text string) error {
-	return t.WaitUntil(fmt.Sprintf("%q is gone", text), func(screen string) bool { return !strings.Contains(screen, text) })
+	lacks := func(screen string) bool { return !strings.Contains(screen, text) }
+	return t.WaitUntil(fmt.Sprintf("%q is gone", text), lacks)
 }
 
 // WaitUntil tries holds now and after each paint. It may call the other methods
 // that look at the terminal. The error says what was awaited and shows the screen.
 func (t *Terminal) WaitUntil(what string, holds func(screen string) bool) error {
-	deadline := time.NewTimer(t.patience)
+	deadline := time.NewTimer(t.timeout)
 	defer deadline.Stop()
 	for failure := ""; ; {
-		painted := look(t, func() chan struct{} { return t.painted })
+		painted := locked(t, t.painted.Next)
 		screen := t.Screen()
 		if holds(screen) {
 			return nil
@@ -192,7 +196,7 @@ func (t *Terminal) Process() *os.Process { return t.command.Process }
 // ExitCode waits until the program has ended and its output is on the screen.
 // It is -1 if a signal killed the program.
 func (t *Terminal) ExitCode() (int, error) {
-	deadline := time.After(t.patience)
+	deadline := time.After(t.timeout)
 	for _, done := range []chan struct{}{t.exited, t.drained} {
 		select {
 		case <-done:

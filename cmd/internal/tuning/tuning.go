@@ -26,6 +26,7 @@ func init() {
 		return
 	}
 	debug.SetGCPercent(atStart)
+	// This object is garbage at once, so the clean-up runs after the first collection.
 	runtime.AddCleanup(new(*byte), func(struct{}) { debug.SetGCPercent(int(afterStart.Load())) }, struct{}{})
 }
 
@@ -35,7 +36,8 @@ func ForBrowsing() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(atStart / 2)
 	}
-	// With every processor taken, a key waits up to 10 ms for Go's scheduler. The system's lets it in at once.
+	// When all of Go's processors are busy, a key waits up to 10 ms for one. With spare ones, the operating
+	// system schedules it at once.
 	const least = 8
 	if os.Getenv("GOMAXPROCS") == "" && runtime.GOMAXPROCS(0) < least {
 		runtime.GOMAXPROCS(least)
