@@ -5,7 +5,6 @@
 package history
 
 import (
-	"bytes"
 	"container/list"
 	"slices"
 
@@ -76,7 +75,7 @@ func (h *History) Before(key string, version *resource.Reading) *resource.Readin
 
 // Add makes a reading a key's newest version, unless the newest has the same content.
 func (h *History) Add(key string, reading *resource.Reading) {
-	isNew := !isSameVersion(h.Newest(key), reading)
+	isNew := !h.Newest(key).SameContent(reading)
 	if h.byKey[key] == nil {
 		h.byKey[key] = h.recent.PushBack(&entry{key: key})
 	}
@@ -97,11 +96,6 @@ func (h *History) Remove(key string) {
 	for h.byKey[key] != nil {
 		h.dropOldest(h.byKey[key].Value.(*entry))
 	}
-}
-
-// isSameVersion also compares what a tool's result has besides its parts.
-func isSameVersion(a, b *resource.Reading) bool {
-	return a.SameContent(b) && a.IsError == b.IsError && bytes.Equal(a.Structured, b.Structured)
 }
 
 func sizeOf(version *resource.Reading) int { return version.Size() + len(version.Structured) }

@@ -33,6 +33,11 @@ func TestOnlyAChangeIsANewVersion(t *testing.T) {
 	add(h, "a", "1", "1", "2", "1")
 	wantVersions(t, h, "a", "1", "2", "1")
 
+	touched := reading("1")
+	touched.Parts[0].Meta = []byte(`{"updated":"later"}`)
+	h.Add("a", touched)
+	wantVersions(t, h, "a", "1", "2", "1")
+
 	structured, failed := reading("1"), reading("1")
 	structured.Structured, failed.IsError = []byte("{}"), true
 	add(h, "tool", "1")

@@ -46,10 +46,20 @@ func (r *Reading) Size() int {
 	return size
 }
 
-// SameContent reports whether two readings have the same parts, whenever they were read. Nil equals nothing.
+// SameContent reports whether two readings hold the same, whenever they were read. The parts' Meta does not count,
+// so a file that was only touched is the same. Nil equals nothing.
 func (r *Reading) SameContent(other *Reading) bool {
-	return r != nil && other != nil && slices.EqualFunc(r.Parts, other.Parts, func(a, b Part) bool {
-		return a.Data == b.Data && a.URI == b.URI && a.MIMEType == b.MIMEType && a.Blob == b.Blob && a.Link == b.Link &&
-			a.Role == b.Role && bytes.Equal(a.Meta, b.Meta)
+	if r == nil || other == nil || r.IsError != other.IsError || !bytes.Equal(r.Structured, other.Structured) {
+		return false
+	}
+	return slices.EqualFunc(r.Parts, other.Parts, func(a, b Part) bool {
+		return a.Data == b.Data && a.URI == b.URI && a.MIMEType == b.MIMEType && a.Blob == b.Blob &&
+			a.Link == b.Link && a.Role == b.Role
 	})
+}
+
+// Equal is SameContent with the parts' Meta the same too.
+func (r *Reading) Equal(other *Reading) bool {
+	sameMeta := func(a, b Part) bool { return bytes.Equal(a.Meta, b.Meta) }
+	return r.SameContent(other) && slices.EqualFunc(r.Parts, other.Parts, sameMeta)
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/transport/frame"
 	"github.com/mcpview/mcpview/client/wirelog"
 )
@@ -58,6 +59,5 @@ func (b *bodyReader) isJSON() bool {
 }
 
 func mediaType(response *http.Response) string {
-	kind, _, _ := strings.Cut(response.Header.Get("Content-Type"), ";")
-	return strings.ToLower(strings.TrimSpace(kind))
+	return content.MediaType(response.Header.Get("Content-Type"))
 }

@@ -75,7 +75,7 @@ func (f *resourceFollower) fetch(ctx context.Context, r round) outcome {
 	f.last, f.hasRead = got, true
 
 	changed := (err == nil) != (f.state.Err == nil)
-	if err == nil && !got.Reading.SameContent(f.state.Reading) {
+	if err == nil && !got.Reading.Equal(f.state.Reading) {
 		f.state.Reading, changed = got.Reading, true
 	}
 	f.state.Err, f.state.Stale = f.hub.connection.NameError(f.uri, err), err != nil && f.state.Reading != nil
