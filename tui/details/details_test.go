@@ -78,9 +78,9 @@ func TestAnAgeHoldsForExactlyAsLongAsItSays(t *testing.T) {
 		} {
 			then := time.Now().Add(-age)
 			text, holds := details.Age(then)
-			time.Sleep(holds - 1)
+			time.Sleep(holds - time.Nanosecond)
 			justBefore, _ := details.Age(then)
-			time.Sleep(1)
+			time.Sleep(time.Nanosecond)
 			after, _ := details.Age(then)
 			if text != want || justBefore != want || after == want {
 				t.Errorf("%v is %q, then %q, then %q", age, text, justBefore, after)
