@@ -146,7 +146,8 @@ func (s *Server) listEverything() {
 	defer crash.Guard()
 	for at := (position{}); !s.listed.Load() && s.ctx.Err() == nil; {
 		_, next, _ := s.page(s.ctx, at)
-		if at, _ = decodePosition(next, len(s.providers)); at.provider == failed {
+		at, _ = decodePosition(next, len(s.providers))
+		if at.provider == failed {
 			return
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/cli/browser"
 )
 
-// openerPatience is how long an opener has to fail. Some last as long as the browser.
-const openerPatience = 500 * time.Millisecond
+// openerTimeout is how long to wait for the program that opens the browser to fail. Some run until it closes.
+const openerTimeout = 500 * time.Millisecond
 
 var silenceOpener = sync.OnceFunc(func() { browser.Stdout, browser.Stderr = nil, nil })
 
@@ -68,7 +68,7 @@ func OpenBrowser(address string) error {
 	select {
 	case err := <-failed:
 		return err
-	case <-time.After(openerPatience):
+	case <-time.After(openerTimeout):
 		return nil
 	}
 }

@@ -94,7 +94,7 @@ func (c *callback) await(ctx context.Context, pasted <-chan string) (url.Values,
 	}
 }
 
-// pastedQuery forgives quotes, a fragment and the breaks of a wrapped line.
+// pastedQuery reads the query of a pasted address. It allows quotes, a fragment and the breaks of a wrapped line.
 func pastedQuery(text string) url.Values {
 	text = strings.Trim(strings.Join(strings.Fields(text), ""), `"'<>`)
 	text, _, _ = strings.Cut(text[strings.IndexByte(text, '?')+1:], "#")

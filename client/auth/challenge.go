@@ -36,7 +36,8 @@ func bearerParameters(header string) map[string]string {
 	parameters, bearer := map[string]string{}, false
 	for {
 		var word string
-		if word, header = cutBefore(strings.TrimLeft(header, " \t,="), " \t,="); word == "" {
+		word, header = cutBefore(strings.TrimLeft(header, " \t,="), " \t,=")
+		if word == "" {
 			return parameters
 		}
 		rest, isParameter := strings.CutPrefix(strings.TrimLeft(header, " \t"), "=")
@@ -45,7 +46,8 @@ func bearerParameters(header string) map[string]string {
 			continue
 		}
 		var value string
-		if value, header = cutValue(strings.TrimLeft(rest, " \t")); bearer {
+		value, header = cutValue(strings.TrimLeft(rest, " \t"))
+		if bearer {
 			parameters[strings.ToLower(word)] = value
 		}
 	}

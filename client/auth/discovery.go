@@ -78,7 +78,7 @@ func (s *Session) discoverResource(ctx context.Context, refusal *challenge) (res
 		return resource, err
 	}
 	resource.Resource = cmp.Or(resource.Resource, publicURL(s.server))
-	// Otherwise a server could have us fetch, and hand it, a token for another.
+	// Otherwise a server could make us fetch a token for another server and send it here.
 	claimed, err := url.Parse(resource.Resource)
 	if err != nil || origin(claimed) != origin(s.server) || !strings.HasPrefix(trimmedPath(s.server)+"/", trimmedPath(claimed)+"/") {
 		return resource, fmt.Errorf("the server's OAuth metadata is for %.200q, not for %s; if you trust that address, connect to it instead", resource.Resource, publicURL(s.server))
@@ -87,7 +87,7 @@ func (s *Session) discoverResource(ctx context.Context, refusal *challenge) (res
 }
 
 func (s *Session) discoverIssuer(ctx context.Context, name string) (*issuerMetadata, error) {
-	address, err := s.allowed(name)
+	address, err := s.checkAddress(name)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +147,7 @@ func firstDocument[T any](ctx context.Context, s *Session, addresses []string, u
 	return none, cmp.Or(failure, errNoMetadata)
 }
 
-// probe asks the server for something harmless, to hear how it refuses.
+// probe asks the server for something harmless, to get its challenge.
 func (s *Session) probe(ctx context.Context) (*challenge, error) {
 	for _, attempt := range []struct{ method, body string }{
 		{http.MethodPost, `{"jsonrpc":"2.0","id":0,"method":"ping"}`},

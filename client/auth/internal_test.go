@@ -42,7 +42,7 @@ func TestStuckKeyringIsGivenUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stuck := make(chan struct{})
 		defer close(stuck)
-		keys := newKeys(oneKey{key: "01", stuck: stuck})
+		keys := newKeyStore(oneKey{key: "01", stuck: stuck})
 		if key := keys.get("a"); key != nil || keys.ring != nil {
 			t.Errorf("got %x, and the keyring is %v", key, keys.ring)
 		}
@@ -55,7 +55,7 @@ func TestRemoteServerMayNotPointToThisMachine(t *testing.T) {
 		"https://login.example.com": true, "http://login.example.com": false,
 		"http://127.0.0.1:1": false, "https://LOCALHOST": false, "https://[::1]": false,
 	} {
-		if _, err := session.allowed(address); (err == nil) != want {
+		if _, err := session.checkAddress(address); (err == nil) != want {
 			t.Errorf("%s: %v", address, err)
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/mcpview/mcpview/client/support/crash"
 )
 
-// Keyring keeps short secrets. Those of macOS and Windows take less than many
-// tokens need, so a login is sealed and the keyring keeps its key.
+// Keyring keeps short secrets. Those of macOS and Windows hold fewer bytes than many
+// tokens have, so a login is encrypted in a file and the keyring keeps only its key.
 type Keyring interface {
 	Get(service, account string) (string, error)
 	Set(service, account, secret string) error
@@ -35,22 +35,22 @@ func (systemKeyring) Delete(service, account string) error { return keyring.Dele
 
 const (
 	service = "mcpview"
-	// keyringPatience leaves time to unlock a keyring, and outlasts one that hangs.
-	keyringPatience = 20 * time.Second
+	// keyringTimeout leaves the user time to unlock a keyring. After it, the keyring counts as absent.
+	keyringTimeout = 20 * time.Second
 )
 
-// keys makes a keyring that is absent, locked or stuck look like one with nothing in it.
-type keys struct{ ring Keyring }
+// keyStore makes a keyring that is absent, locked or stuck look like one with nothing in it.
+type keyStore struct{ ring Keyring }
 
-func newKeys(ring Keyring) *keys {
+func newKeyStore(ring Keyring) *keyStore {
 	if ring == nil && os.Getenv("MCPVIEW_KEYRING") != "off" {
 		ring = systemKeyring{}
 	}
-	return &keys{ring}
+	return &keyStore{ring}
 }
 
-// ask returns the key that the call names, or nil.
-func (k *keys) ask(call func(Keyring) (string, error)) []byte {
+// ask calls the keyring, and decodes the key that the call returns. It gives nil on any failure.
+func (k *keyStore) ask(call func(Keyring) (string, error)) []byte {
 	if k.ring == nil {
 		return nil
 	}
@@ -67,17 +67,17 @@ func (k *keys) ask(call func(Keyring) (string, error)) []byte {
 	select {
 	case key := <-answer:
 		return key
-	case <-time.After(keyringPatience):
+	case <-time.After(keyringTimeout):
 		k.ring = nil
 		return nil
 	}
 }
 
-func (k *keys) get(account string) []byte {
+func (k *keyStore) get(account string) []byte {
 	return k.ask(func(ring Keyring) (string, error) { return ring.Get(service, account) })
 }
 
-func (k *keys) create(account string) []byte {
+func (k *keyStore) create(account string) []byte {
 	key := make([]byte, 32)
 	_, _ = rand.Read(key) // never fails
 	text := hex.EncodeToString(key)
@@ -85,7 +85,7 @@ func (k *keys) create(account string) []byte {
 }
 
 // remove may fail: a key is of no use once its file has gone.
-func (k *keys) remove(account string) {
+func (k *keyStore) remove(account string) {
 	k.ask(func(ring Keyring) (string, error) { return "", ring.Delete(service, account) })
 }
 

@@ -15,11 +15,11 @@ import (
 	"github.com/mcpview/mcpview/client"
 )
 
-// maxSameScopes is how often a session logs in for scopes that the server goes on finding too few.
+// maxSameScopes is how often a session logs in for the same scopes while the server still asks for more.
 const maxSameScopes = 2
 
-// ErrStillRefused ends a round of logins that is getting nowhere.
-var ErrStillRefused = errors.New("logging in again would not help")
+// errStillRefused means that the server refuses a token with the very scopes that it asked for.
+var errStillRefused = errors.New("logging in again would not help")
 
 // Login gets a token that answers the server's last refusal, and stores it.
 // Until it succeeds, the login before it stays as it was.
@@ -34,13 +34,14 @@ func (s *Session) Login(ctx context.Context, prompt client.LoginPrompt) error {
 }
 
 func (s *Session) logIn(ctx context.Context, prompt client.LoginPrompt) error {
-	stored, err := s.change(ctx, unchanged)
+	stored, err := s.editLogin(ctx, unchanged)
 	if err != nil {
 		return err
 	}
 	refusal := s.refusal.Load()
 	if refusal == nil {
-		if refusal, err = s.probe(ctx); err != nil {
+		refusal, err = s.probe(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -48,13 +49,16 @@ func (s *Session) logIn(ctx context.Context, prompt client.LoginPrompt) error {
 	if err != nil {
 		return err
 	}
-	stepUp, scopes := refusal != nil && refusal.needsScope, strings.Join(slices.Sorted(slices.Values(next.Scopes)), " ")
-	if _, err = s.change(ctx, func(context.Context, login) (*login, error) {
+	stepUp := refusal != nil && refusal.needsScope
+	scopes := strings.Join(slices.Sorted(slices.Values(next.Scopes)), " ")
+	_, err = s.editLogin(ctx, func(context.Context, login) (*login, error) {
 		if stepUp && s.granted[scopes] >= maxSameScopes {
-			return nil, fmt.Errorf("the server still refuses a token for %.200q, so %w; ask its owner for access", scopes, ErrStillRefused)
+			return nil, fmt.Errorf("the server still refuses a token for %.200q, so %w; ask its owner for access",
+				scopes, errStillRefused)
 		}
 		return nil, nil
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	var granted *login
@@ -66,10 +70,10 @@ func (s *Session) logIn(ctx context.Context, prompt client.LoginPrompt) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.change(ctx, func(context.Context, login) (*login, error) {
+	_, err = s.editLogin(ctx, func(context.Context, login) (*login, error) {
 		s.granted[scopes]++
 		s.refusal.CompareAndSwap(refusal, nil)
-		s.renewed.Store(nil)
+		s.renewedAt.Store(nil)
 		return granted, nil
 	})
 	return err
@@ -81,7 +85,7 @@ func (s *Session) prepare(ctx context.Context, stored login, refusal *challenge)
 	if err != nil {
 		return login{}, nil, err
 	}
-	if _, err := s.allowed(issuer.TokenEndpoint); err != nil {
+	if _, err := s.checkAddress(issuer.TokenEndpoint); err != nil {
 		return login{}, nil, err
 	}
 	next := login{Issuer: issuer.Issuer, TokenEndpoint: issuer.TokenEndpoint, Resource: resource.Resource, isNew: true}
@@ -89,11 +93,12 @@ func (s *Session) prepare(ctx context.Context, stored login, refusal *challenge)
 	if refusal != nil {
 		demanded = refusal.scopes
 	}
-	if next.Scopes = union(s.options.Scopes, demanded); len(next.Scopes) == 0 {
+	next.Scopes = union(s.options.Scopes, demanded)
+	if len(next.Scopes) == 0 {
 		next.Scopes = resource.Scopes
 	}
 	stepUp := refusal != nil && refusal.needsScope || len(stored.Wanted) > 0
-	// Naming scopes is how a user starts afresh with fewer.
+	// The stored scopes are kept, unless the user names others.
 	if stored.Issuer == issuer.Issuer && (stepUp || len(s.options.Scopes) == 0) {
 		next.Scopes = union(stored.Scopes, stored.Wanted, next.Scopes)
 	}
@@ -102,7 +107,7 @@ func (s *Session) prepare(ctx context.Context, stored login, refusal *challenge)
 
 // grantByUser runs the authorization code flow.
 func (s *Session) grantByUser(ctx context.Context, next login, issuer *issuerMetadata, prompt client.LoginPrompt) (*login, error) {
-	if _, err := s.allowed(issuer.AuthorizationEndpoint); err != nil {
+	if _, err := s.checkAddress(issuer.AuthorizationEndpoint); err != nil {
 		return nil, err
 	}
 	if !slices.Contains(issuer.ChallengeMethods, "S256") {
@@ -132,7 +137,8 @@ func (s *Session) grantByUser(ctx context.Context, next login, issuer *issuerMet
 		ClientID: next.Client.ID, RedirectURL: redirect.address, Scopes: next.Scopes,
 		Endpoint: oauth2.Endpoint{AuthURL: issuer.AuthorizationEndpoint},
 	}
-	prompt.Visit(request.AuthCodeURL(state, oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("resource", next.Resource)))
+	forResource := oauth2.SetAuthURLParam("resource", next.Resource)
+	prompt.Visit(request.AuthCodeURL(state, oauth2.S256ChallengeOption(verifier), forResource))
 	answer, err := redirect.await(ctx, prompt.Pasted)
 	if err != nil {
 		return nil, err
@@ -146,13 +152,13 @@ func (s *Session) grantByUser(ctx context.Context, next login, issuer *issuerMet
 	})
 }
 
-// codeFrom believes nothing in an answer, not even an error, before it knows who sent it (RFC 9207).
+// codeFrom takes the code from an answer. It checks who sent it before it trusts even an error (RFC 9207).
 func codeFrom(answer url.Values, issuer *issuerMetadata) (string, error) {
 	switch {
 	case (issuer.SendsIssuer || answer.Has("iss")) && !slices.Equal(answer["iss"], []string{issuer.Issuer}):
 		return "", fmt.Errorf("the answer does not name %s as its issuer, so it is not trusted", issuer.Issuer)
 	case answer.Has("error"):
-		return "", fmt.Errorf("%s refused: %s", issuer.Issuer, explained(answer.Get("error"), answer.Get("error_description")))
+		return "", fmt.Errorf("%s refused: %s", issuer.Issuer, describeFailure(answer.Get("error"), answer.Get("error_description")))
 	case answer.Get("code") == "":
 		return "", errors.New("the address holds no code; paste the one that the browser ends on, after you approve")
 	}

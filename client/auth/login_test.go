@@ -214,7 +214,7 @@ func TestStepUpGivesUp(t *testing.T) {
 	w.serve("/mcp", http.StatusForbidden, `Bearer error="insufficient_scope", scope="admin"`, "")
 	session := w.session()
 	w.login(w.login(session))
-	if err := w.tryLogin(session); !errors.Is(err, auth.ErrStillRefused) {
+	if err := w.tryLogin(session); !errors.Is(err, auth.errStillRefused) {
 		t.Errorf("got %v", err)
 	}
 	w.expectRequests("/authorize", 2)

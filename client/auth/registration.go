@@ -14,7 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// The ways to come by a client ID.
+// The ways to get a client ID.
 const (
 	preRegistered = "pre-registered"
 	byDocument    = "metadata-document"
@@ -23,7 +23,7 @@ const (
 
 // The ways for a client to prove itself at the token endpoint.
 const (
-	noProof     = "none"
+	noAuthMethod     = "none"
 	secretBasic = "client_secret_basic"
 	secretPost  = "client_secret_post"
 	signedJWT   = "private_key_jwt"
@@ -43,20 +43,23 @@ type registration struct {
 func (s *Session) chooseClient(next *login, stored login, issuer *issuerMetadata, stepUp bool) (err error) {
 	options, sameIssuer := s.options, stored.Issuer == issuer.Issuer
 	next.ClientCredentials = options.ClientCredentials
+	sameClient := options.ClientID == "" || options.ClientID == stored.Client.ID
 	switch {
-	case stored.Client.Kind == preRegistered && !sameIssuer && cmp.Or(options.ClientID, stored.Client.ID) == stored.Client.ID:
+	case stored.Client.Kind == preRegistered && !sameIssuer && sameClient:
 		return fmt.Errorf("the client %q belongs to %s, but %w %s",
 			stored.Client.ID, stored.Issuer, ErrIssuerChanged, issuer.Issuer)
 	case options.ClientID != "":
 		next.Client, next.ClientSecret = registration{Kind: preRegistered, ID: options.ClientID}, options.ClientSecret
 	case options.MetadataURL != "" && issuer.TakesMetadataURL:
-		if address, err := url.Parse(options.MetadataURL); err != nil || address.Scheme != "https" || trimmedPath(address) == "" {
+		address, err := url.Parse(options.MetadataURL)
+		if err != nil || address.Scheme != "https" || trimmedPath(address) == "" {
 			return errors.New("a client metadata document needs an https address with a path")
 		}
 		next.Client = registration{Kind: byDocument, ID: options.MetadataURL}
 	case stored.Client.Kind == byDocument && issuer.TakesMetadataURL,
 		stored.Client.Kind == preRegistered,
-		// Issuers forget dynamic clients, and tell only the browser. One that has just been used is safe.
+		// An issuer may forget a dynamic client, and says so only in the browser. So one is kept only for a step-up
+		// (a login for more scopes), when it has just been used.
 		stored.Client.Kind == dynamic && sameIssuer && stepUp && !options.ClientCredentials:
 		next.Client, next.ClientSecret = stored.Client, stored.ClientSecret
 		next.ClientCredentials = options.ClientCredentials || stored.ClientCredentials
@@ -72,9 +75,9 @@ func (s *Session) chooseClient(next *login, stored login, issuer *issuerMetadata
 	case next.ClientSecret != "":
 		next.Client.AuthMethod = firstOffered(issuer, secretBasic, secretPost)
 	default:
-		next.Client.AuthMethod = noProof
+		next.Client.AuthMethod = noAuthMethod
 	}
-	if options.ClientCredentials && (next.Client.ID == "" || next.Client.AuthMethod == noProof) {
+	if options.ClientCredentials && (next.Client.ID == "" || next.Client.AuthMethod == noAuthMethod) {
 		return errors.New("client credentials need a client ID, and a secret or a private key")
 	}
 	return err
@@ -82,7 +85,8 @@ func (s *Session) chooseClient(next *login, stored login, issuer *issuerMetadata
 
 // firstOffered is the first of methods that the issuer lists, or else the first of all.
 func firstOffered(issuer *issuerMetadata, methods ...string) string {
-	return methods[max(0, slices.IndexFunc(methods, func(method string) bool { return slices.Contains(issuer.AuthMethods, method) }))]
+	isOffered := func(method string) bool { return slices.Contains(issuer.AuthMethods, method) }
+	return methods[max(0, slices.IndexFunc(methods, isOffered))]
 }
 
 // register makes a client (RFC 7591).
@@ -90,10 +94,10 @@ func (s *Session) register(ctx context.Context, next *login, issuer *issuerMetad
 	if issuer.RegistrationEndpoint == "" {
 		return fmt.Errorf("%s does not register clients by itself, so %w", issuer.Issuer, ErrNoClient)
 	}
-	if _, err := s.allowed(issuer.RegistrationEndpoint); err != nil {
+	if _, err := s.checkAddress(issuer.RegistrationEndpoint); err != nil {
 		return err
 	}
-	method, grants := firstOffered(issuer, noProof, secretBasic, secretPost), []string{"authorization_code"}
+	method, grants := firstOffered(issuer, noAuthMethod, secretBasic, secretPost), []string{"authorization_code"}
 	if issuer.GrantTypes == nil || slices.Contains(issuer.GrantTypes, "refresh_token") {
 		grants = append(grants, "refresh_token")
 	}
@@ -121,12 +125,12 @@ func (s *Session) register(ctx context.Context, next *login, issuer *issuerMetad
 		return err
 	}
 	if err != nil || status >= http.StatusMultipleChoices || answer.ID == "" {
-		reason := explained(cmp.Or(answer.Error, fmt.Sprintf("HTTP %d", status)), answer.Description, answer.Secret)
+		reason := describeFailure(cmp.Or(answer.Error, fmt.Sprintf("HTTP %d", status)), answer.Description, answer.Secret)
 		return fmt.Errorf("%s refused the registration (%s), so %w", issuer.Issuer, reason, ErrNoClient)
 	}
 	switch {
 	case answer.Secret == "":
-		method = noProof
+		method = noAuthMethod
 	case answer.AuthMethod != "":
 		method = answer.AuthMethod
 	case !slices.Contains(issuer.AuthMethods, method):

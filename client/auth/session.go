@@ -1,4 +1,8 @@
 // Package auth logs in to MCP servers with OAuth, and keeps those logins.
+//
+// A Session wraps one server's HTTP transport. It adds and renews the token by itself, but involves the user only
+// when Login is called. A token goes only to the server's own origin, and no error holds one. Any number of
+// goroutines and processes may share a stored login.
 package auth
 
 import (
@@ -46,19 +50,19 @@ type Session struct {
 	// login is nil until the store has been read. What it points to never changes.
 	login   atomic.Pointer[login]
 	refusal atomic.Pointer[challenge]
-	// renewed is when a token that the server has yet to accept was fetched.
-	renewed atomic.Pointer[time.Time]
+	// renewedAt is when a token that the server has yet to accept was fetched.
+	renewedAt atomic.Pointer[time.Time]
 
-	// turn is held while the login is being replaced, and guards granted.
-	turn chan struct{}
+	// editLock is a lock that a context can stop waiting for. It is held while the login is replaced, and guards granted.
+	editLock chan struct{}
 	// granted counts this session's logins by their scopes.
 	granted map[string]int
 }
 
-// renewalPause keeps a server that refuses every token from costing a refresh a request.
+// renewalPause keeps a server that refuses every token from causing a refresh for each request.
 const renewalPause = time.Minute
 
-// New does no I/O.
+// New returns the session for a server. It does no I/O.
 func New(options Options) *Session {
 	server, err := url.Parse(options.ServerURL)
 	if err != nil {
@@ -66,7 +70,7 @@ func New(options Options) *Session {
 	}
 	return &Session{
 		options: options, server: server, store: newStore(server, options),
-		turn: make(chan struct{}, 1), granted: map[string]int{},
+		editLock: make(chan struct{}, 1), granted: map[string]int{},
 	}
 }
 
@@ -112,7 +116,8 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		if request.GetBody == nil {
 			return response, nil
 		}
-		if again.Body, err = request.GetBody(); err != nil {
+		again.Body, err = request.GetBody()
+		if err != nil {
 			return response, nil
 		}
 	}
@@ -121,6 +126,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
+// send also returns the challenge, if the response asks for a login.
 func (t *transport) send(request *http.Request, with *login) (*http.Response, *challenge, error) {
 	if with.AccessToken != "" {
 		request = request.Clone(request.Context())
@@ -134,7 +140,7 @@ func (t *transport) send(request *http.Request, with *login) (*http.Response, *c
 	if refusal != nil {
 		t.refusal.Store(refusal)
 	} else if response.StatusCode < http.StatusMultipleChoices {
-		t.renewed.Store(nil)
+		t.renewedAt.Store(nil)
 	}
 	return response, refusal, nil
 }
@@ -147,7 +153,8 @@ func (s *Session) current(ctx context.Context) (*login, error) {
 			return &login{}, nil
 		}
 		var err error
-		if held, err = s.change(ctx, unchanged); err != nil {
+		held, err = s.editLogin(ctx, unchanged)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -157,6 +164,7 @@ func (s *Session) current(ctx context.Context) (*login, error) {
 	return held, nil
 }
 
+// unchanged is the edit that only reads the stored login.
 func unchanged(context.Context, login) (*login, error) { return nil, nil }
 
 // renew gets a token other than the used one, if that can be done without the user.
@@ -165,30 +173,32 @@ func (s *Session) renew(ctx context.Context, used *login, refusal *challenge) (*
 		s.login.Store(nil)
 		return &login{}, nil
 	}
-	return s.change(ctx, func(ctx context.Context, stored login) (*login, error) {
+	return s.editLogin(ctx, func(ctx context.Context, stored login) (*login, error) {
 		if stored.AccessToken != "" && stored.AccessToken != used.AccessToken && !stored.expired() {
-			return nil, nil // another request, or another copy of mcpview, was first
+			return nil, nil // another request, or another copy of mcpview, has renewed it already
 		}
 		if refusal != nil && refusal.needsScope && stored.Issuer != "" {
 			wanted := union(stored.Scopes, stored.Wanted, refusal.scopes)
 			if len(wanted) == len(union(stored.Scopes, stored.Wanted)) {
 				return nil, nil
 			}
-			// Stored, since `mcpview login` is another process and sees no refusal.
-			if stored.Wanted = union(stored.Wanted, refusal.scopes); !stored.ClientCredentials {
+			// The scopes are stored, since the user may log in from another process, which has seen no refusal.
+			stored.Wanted = union(stored.Wanted, refusal.scopes)
+			if !stored.ClientCredentials {
 				return &stored, nil
 			}
-		} else if at := s.renewed.Load(); refusal != nil && at != nil && time.Since(*at) < renewalPause {
+		} else if at := s.renewedAt.Load(); refusal != nil && at != nil && time.Since(*at) < renewalPause {
 			return nil, nil
 		}
 		renewed, err := s.fetchToken(ctx, stored, refusal)
 		if renewed != nil {
-			s.renewed.Store(new(time.Now()))
+			s.renewedAt.Store(new(time.Now()))
 		}
 		return renewed, err
 	})
 }
 
+// fetchToken uses whichever grant needs no user. It returns nil if there is none.
 func (s *Session) fetchToken(ctx context.Context, stored login, refusal *challenge) (*login, error) {
 	if stored.Client.ID == s.options.ClientID && s.options.ClientSecret != "" {
 		stored.ClientSecret = s.options.ClientSecret // it may have been rotated
@@ -208,12 +218,12 @@ func (s *Session) fetchToken(ctx context.Context, stored login, refusal *challen
 	return nil, nil
 }
 
-// change reads the stored login and saves what edit makes of it, if anything,
-// while no other goroutine or process can. Once begun it outlives ctx: a
-// refresh token works only once, so its successor must not be dropped.
-func (s *Session) change(ctx context.Context, edit func(context.Context, login) (*login, error)) (*login, error) {
+// editLogin reads the stored login and saves what edit makes of it, if anything,
+// while no other goroutine or process can. Once begun it goes on after ctx ends: a
+// refresh token works only once, so the new one must be saved.
+func (s *Session) editLogin(ctx context.Context, edit func(context.Context, login) (*login, error)) (*login, error) {
 	select {
-	case s.turn <- struct{}{}:
+	case s.editLock <- struct{}{}:
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -221,11 +231,12 @@ func (s *Session) change(ctx context.Context, edit func(context.Context, login) 
 	done := make(chan error, 1)
 	go func() {
 		defer crash.Guard()
-		defer func() { <-s.turn }()
+		defer func() { <-s.editLock }()
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Minute)
 		defer cancel()
 		var err error
-		if result, err = s.store.update(ctx, edit); err == nil {
+		result, err = s.store.update(ctx, edit)
+		if err == nil {
 			s.login.Store(result)
 		}
 		done <- err
@@ -243,8 +254,8 @@ var ErrNotLoggedIn = errors.New("not logged in")
 
 // Logout forgets the server's tokens and client registration.
 func (s *Session) Logout() error {
-	s.turn <- struct{}{}
-	defer func() { <-s.turn }()
+	s.editLock <- struct{}{}
+	defer func() { <-s.editLock }()
 	s.login.Store(nil)
 	clear(s.granted)
 	return s.store.remove()

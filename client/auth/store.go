@@ -53,17 +53,17 @@ type loginFile struct {
 
 const fileVersion = 1
 
-// store is one server's file. A server without one never costs a look at the keyring.
+// store is one server's file. The keyring is not asked about a server that has none.
 type store struct {
 	id, server, path string
 	pathErr          error
-	keys             *keys
+	keys             *keyStore
 }
 
 func newStore(server *url.URL, options Options) *store {
 	// The query may choose a tenant, so it is part of a server's identity.
 	sum := sha256.Sum256([]byte(publicURL(server) + "?" + server.RawQuery))
-	s := &store{id: fmt.Sprintf("%x", sum[:16]), server: publicURL(server), keys: newKeys(options.Keyring)}
+	s := &store{id: fmt.Sprintf("%x", sum[:16]), server: publicURL(server), keys: newKeyStore(options.Keyring)}
 	dir := options.Dir
 	if dir == "" {
 		dir, s.pathErr = config.Dir()
@@ -78,7 +78,7 @@ func (s *store) exists() bool {
 	return s.pathErr == nil && err == nil
 }
 
-// lock shuts out other copies of mcpview.
+// lock keeps out other copies of mcpview.
 func (s *store) lock(ctx context.Context) (*flock.Flock, error) {
 	if s.pathErr != nil {
 		return nil, s.pathErr
@@ -115,7 +115,7 @@ func (s *store) update(ctx context.Context, edit func(context.Context, login) (*
 	return edited, nil
 }
 
-// read takes a login that is damaged, or whose key is out of reach, for none: logging in replaces it.
+// read returns an empty login if the stored one is damaged or its key is missing, so that logging in replaces it.
 func (s *store) read() (login, error) {
 	data, err := os.ReadFile(s.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -149,7 +149,8 @@ func (s *store) write(l *login) error {
 			return err
 		}
 		file.Login = nil
-		if file.Sealed, err = seal(l.key, plain, s.server); err != nil {
+		file.Sealed, err = seal(l.key, plain, s.server)
+		if err != nil {
 			return err
 		}
 	}

@@ -35,7 +35,7 @@ func (s *Session) grantToClient(ctx context.Context, next login) (*login, error)
 	return s.requestToken(ctx, next, form)
 }
 
-// refresh drops the tokens if the issuer disowns them, and keeps them through an outage.
+// refresh drops the tokens if the issuer refuses them, and keeps them if it cannot be reached.
 func (s *Session) refresh(ctx context.Context, stored login) (*login, error) {
 	renewed, err := s.requestToken(ctx, stored, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {stored.RefreshToken}})
 	if _, refused := errors.AsType[*refusedError](err); refused {
@@ -50,7 +50,7 @@ func (s *Session) refresh(ctx context.Context, stored login) (*login, error) {
 // requestToken returns next with the tokens that a grant yields.
 func (s *Session) requestToken(ctx context.Context, next login, form url.Values) (*login, error) {
 	form.Set("resource", next.Resource)
-	// This is the one request of the library's that takes any grant together with a resource.
+	// Only this type in the library can send any grant together with a resource, so it is used for all of them.
 	request := clientcredentials.Config{ClientID: next.Client.ID, TokenURL: next.TokenEndpoint, EndpointParams: form, AuthStyle: oauth2.AuthStyleInParams}
 	switch next.Client.AuthMethod {
 	case secretBasic:
@@ -65,12 +65,13 @@ func (s *Session) requestToken(ctx context.Context, next login, form url.Values)
 		form.Set("client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer")
 		form.Set("client_assertion", signed)
 	}
-	token, err := request.Token(context.WithValue(ctx, oauth2.HTTPClient, s.web()))
+	token, err := request.Token(context.WithValue(ctx, oauth2.HTTPClient, s.httpClient()))
 	if failure, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		status := failure.Response.StatusCode
-		reason := explained(cmp.Or(failure.ErrorCode, fmt.Sprintf("HTTP %d", status)), failure.ErrorDescription,
+		reason := describeFailure(cmp.Or(failure.ErrorCode, fmt.Sprintf("HTTP %d", status)), failure.ErrorDescription,
 			next.ClientSecret, next.RefreshToken, form.Get("code"), form.Get("code_verifier"), form.Get("client_assertion"))
-		if status == http.StatusBadRequest || status == http.StatusUnauthorized || failure.ErrorCode != "" && (status == http.StatusOK || status == http.StatusForbidden) {
+		namesError := failure.ErrorCode != "" && (status == http.StatusOK || status == http.StatusForbidden)
+		if status == http.StatusBadRequest || status == http.StatusUnauthorized || namesError {
 			return nil, &refusedError{next.Issuer, reason}
 		}
 		err = errors.New(reason)
@@ -88,21 +89,27 @@ func (s *Session) requestToken(ctx context.Context, next login, form url.Values)
 	return &next, nil
 }
 
+// parsePrivateKey returns a key and the algorithms that it can sign with, best first. There are none for a bad key.
+func parsePrivateKey(pem []byte) (key any, algorithms []string) {
+	if key, err := jwt.ParseECPrivateKeyFromPEM(pem); err == nil {
+		return key, []string{fmt.Sprintf("ES%d", min(key.Params().BitSize, 512))}
+	}
+	if key, err := jwt.ParseRSAPrivateKeyFromPEM(pem); err == nil {
+		return key, []string{"RS256", "PS256", "RS384", "PS384", "RS512", "PS512"}
+	}
+	if key, err := jwt.ParseEdPrivateKeyFromPEM(pem); err == nil {
+		return key, []string{"EdDSA"}
+	}
+	return nil, nil
+}
+
 // assertion proves who the client is with its private key (RFC 7523).
 func assertion(client registration, issuer string) (string, error) {
 	pem, err := os.ReadFile(client.PrivateKeyFile)
 	if err != nil {
 		return "", fmt.Errorf("cannot read the private key: %w", err)
 	}
-	var key any
-	var algorithms []string
-	if curve, err := jwt.ParseECPrivateKeyFromPEM(pem); err == nil {
-		key, algorithms = curve, []string{fmt.Sprintf("ES%d", min(curve.Params().BitSize, 512))}
-	} else if key, err = jwt.ParseRSAPrivateKeyFromPEM(pem); err == nil {
-		algorithms = []string{"RS256", "PS256", "RS384", "PS384", "RS512", "PS512"}
-	} else if key, err = jwt.ParseEdPrivateKeyFromPEM(pem); err == nil {
-		algorithms = []string{"EdDSA"}
-	}
+	key, algorithms := parsePrivateKey(pem)
 	var method jwt.SigningMethod
 	if len(algorithms) > 0 {
 		offered := slices.IndexFunc(algorithms, func(name string) bool { return slices.Contains(client.Algorithms, name) })

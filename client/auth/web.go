@@ -49,9 +49,9 @@ func isLoopback(address *url.URL) bool {
 	return err == nil && ip.IsLoopback() || strings.EqualFold(address.Hostname(), "localhost")
 }
 
-// allowed vets an address that a server named. It must be HTTPS, and only a
+// checkAddress checks an address that a server named. It must be HTTPS, and only a
 // server on this machine may name another there.
-func (s *Session) allowed(address string) (*url.URL, error) {
+func (s *Session) checkAddress(address string) (*url.URL, error) {
 	parsed, err := url.Parse(address)
 	switch {
 	case err != nil || !isWeb(parsed):
@@ -64,8 +64,8 @@ func (s *Session) allowed(address string) (*url.URL, error) {
 	return parsed, nil
 }
 
-// web follows redirects only for documents: what is posted may hold secrets.
-func (s *Session) web() *http.Client {
+// httpClient returns a client that follows redirects only for documents: what is posted may hold secrets.
+func (s *Session) httpClient() *http.Client {
 	return &http.Client{Timeout: requestTimeout, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
 		downgrade := earlier[len(earlier)-1].URL.Scheme == "https" && next.URL.Scheme != "https"
 		if downgrade || earlier[0].Method != http.MethodGet || len(earlier) > maxRedirects || s.mayFetch(next.URL) != nil {
@@ -80,7 +80,7 @@ func (s *Session) mayFetch(address *url.URL) error {
 	if origin(address) == origin(s.server) {
 		return nil
 	}
-	_, err := s.allowed(address.String())
+	_, err := s.checkAddress(address.String())
 	return err
 }
 
@@ -96,7 +96,7 @@ func (s *Session) do(ctx context.Context, method, address, accept string, body [
 	if len(body) > 0 {
 		request.Header.Set("Content-Type", "application/json")
 	}
-	response, err := s.web().Do(request)
+	response, err := s.httpClient().Do(request)
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach %s: %w", publicURL(request.URL), withoutURL(err))
 	}
@@ -139,8 +139,8 @@ func withoutURL(err error) error {
 	return err
 }
 
-// explained joins an OAuth error's code and description, leaving out any secret that they repeat.
-func explained(code, description string, known ...string) string {
+// describeFailure joins an OAuth error's code and description, leaving out any secret that they repeat.
+func describeFailure(code, description string, known ...string) string {
 	if description != "" {
 		code += ": " + description
 	}

@@ -29,7 +29,8 @@ type keyring struct {
 func (k *keyring) use(action func()) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.calls++; k.absent {
+	k.calls++
+	if k.absent {
 		return errors.New("no keyring")
 	}
 	action()

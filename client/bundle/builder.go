@@ -17,22 +17,22 @@ import (
 	"github.com/mcpview/mcpview/client/support/signal"
 )
 
-// MaxBuilderBytes is the most content that a Live holds.
-const MaxBuilderBytes = 128_000_000
+// maxBuilderBytes is the most content that a Builder holds.
+const maxBuilderBytes = 128_000_000
 
 // ErrTooMuchContent is the error of an item that would take a Builder past MaxBuilderBytes.
 var ErrTooMuchContent = errors.New("it would take the context past")
 
-// restBetweenBuilds bounds the work that a resource which never stops changing can cause.
-const restBetweenBuilds = 100 * time.Millisecond
+// pauseBetweenBuilds bounds the work that a resource which never stops changing can cause.
+const pauseBetweenBuilds = 100 * time.Millisecond
 
-// Plan is what a Live is to build. It is not changed once it is set.
+// Plan is what a Builder is to build. It is not changed once it is set.
 type Plan struct {
 	Items   []Item
 	Options Options
 }
 
-// Build is a plan as far as it is built.
+// Build is the state of a Plan at one moment. Some of its items may not have been read yet.
 type Build struct {
 	Plan *Plan
 	// Documents has those that are ready, and Pending counts the rest.
@@ -47,209 +47,221 @@ type Build struct {
 type Builder struct {
 	replanned, updated signal.Signal
 	maxBytes           int
-	built              map[ItemID]built // only Snapshots uses it
+	rendered              map[ItemID]rendered // only Builds uses it
 
 	mu        sync.Mutex
 	plan      *Plan
-	supersede context.CancelFunc
-	sources   map[ItemID]*source
+	cancelBuild context.CancelFunc
+	sources   map[ItemID]*followed
 	bytes     int
 }
 
-// source is a followed resource.
-type source struct {
+// followed is a resource that the Builder follows, with the number of times that it has changed.
+type followed struct {
 	stop context.CancelFunc
-	version
+	lastRead
 	changes int
 }
 
-// version is the outcome of a read. The zero version is none yet.
-type version struct {
+// lastRead is the outcome of a read. It is zero before the first.
+type lastRead struct {
 	reading *resource.Reading
 	err     error
 }
 
-// built is a document, with what it was rendered from.
-type built struct {
+// rendered is a document, with what it was rendered from.
+type rendered struct {
 	*Document
 	reading *resource.Reading
 	options Options
 }
 
-// NewBuilder returns a Live that does nothing until its Snapshots are read.
+// NewBuilder returns a Builder that does nothing until its Builds are read.
 func NewBuilder() *Builder {
 	return &Builder{
 		replanned: signal.New(), updated: signal.New(),
-		maxBytes: MaxBuilderBytes, sources: map[ItemID]*source{}, plan: &Plan{}, supersede: func() {},
+		maxBytes: maxBuilderBytes, sources: map[ItemID]*followed{}, plan: &Plan{}, cancelBuild: func() {},
 	}
 }
 
 // Set replaces the plan, and cancels work on the one before. It does not block.
-func (l *Builder) Set(plan *Plan) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.plan = plan
-	l.supersede()
-	l.replanned.Notify()
+func (b *Builder) Set(plan *Plan) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.plan = plan
+	b.cancelBuild()
+	b.replanned.Notify()
 }
 
 // Builds builds after each change to the plan or to a resource, until ctx ends.
 // A slow consumer gets the newest state. It is called once.
-func (l *Builder) Builds(ctx context.Context) iter.Seq[*Build] {
+func (b *Builder) Builds(ctx context.Context) iter.Seq[*Build] {
 	return func(yield func(*Build) bool) {
 		ctx, unsubscribe := context.WithCancel(ctx)
 		defer unsubscribe()
-		var rested <-chan time.Time
+		var pauseOver <-chan time.Time
 		for {
-			updated := l.updated
-			if rested != nil {
+			updated := b.updated
+			if pauseOver != nil {
 				updated = nil
 			}
 			select {
 			case <-ctx.Done():
 				return
-			case <-rested:
-				rested = nil
+			case <-pauseOver:
+				pauseOver = nil
 				continue
-			case <-l.replanned:
+			case <-b.replanned:
 			case <-updated:
 			}
-			snapshot := l.build(ctx)
-			if snapshot == nil {
+			build := b.build(ctx)
+			if build == nil {
 				continue
 			}
-			if !yield(snapshot) {
+			if !yield(build) {
 				return
 			}
-			// First reads are counted as they come, unless there are so many that a build takes a while.
-			if rested = nil; snapshot.Pending == 0 || snapshot.Pending > 8*Reads {
-				rested = time.After(restBetweenBuilds)
+			// While a few items wait for their first read, build without a pause so that each shows at once.
+			pauseOver = nil
+			if build.Pending == 0 || build.Pending > 8*concurrentReads {
+				pauseOver = time.After(pauseBetweenBuilds)
 			}
 		}
 	}
 }
 
-// build returns nil if it was superseded.
-func (l *Builder) build(lifetime context.Context) *Build {
+// build renders what has changed and assembles the whole. It returns nil if the plan was replaced meanwhile.
+func (b *Builder) build(lifetime context.Context) *Build {
 	ctx, cancel := context.WithCancel(lifetime)
 	defer cancel()
-	l.mu.Lock()
-	plan := l.plan
-	l.supersede = cancel
-	l.mu.Unlock()
+	b.mu.Lock()
+	plan := b.plan
+	b.cancelBuild = cancel
+	b.mu.Unlock()
 
-	versions, changes := l.follow(lifetime, plan.Items)
-	snapshot := &Build{Plan: plan, Documents: make(map[ItemID]*Document, len(plan.Items)), Changes: changes}
-	current := make(map[ItemID]built, len(plan.Items))
-	var stale []built
+	versions, changes := b.follow(lifetime, plan.Items)
+	build := &Build{Plan: plan, Documents: make(map[ItemID]*Document, len(plan.Items)), Changes: changes}
+	current := make(map[ItemID]rendered, len(plan.Items))
+	var stale []rendered
 	for _, item := range plan.Items {
-		v := version{reading: item.Fixed}
+		v := lastRead{reading: item.Fixed}
 		if item.Fixed == nil && !item.LeftOut() {
 			v = versions[item.ID().Whole()]
 		}
-		switch old := l.built[item.ID()]; {
+		switch old := b.rendered[item.ID()]; {
 		case v.err != nil:
-			current[item.ID()] = built{Document: &Document{Item: item, Err: v.err}}
+			current[item.ID()] = rendered{Document: &Document{Item: item, Err: v.err}}
 		case v.reading == nil && !item.LeftOut():
-			snapshot.Pending++
-		case old.serves(item, v.reading, plan.Options):
+			build.Pending++
+		case old.isCurrent(item, v.reading, plan.Options):
 			current[item.ID()] = old
 		default:
-			stale = append(stale, built{&Document{Item: item}, v.reading, plan.Options})
+			stale = append(stale, rendered{&Document{Item: item}, v.reading, plan.Options})
 		}
 	}
-	l.built = current
-	for b := range ordered.Map(ctx, runtime.NumCPU(), slices.Values(stale), func(ctx context.Context, b built) built {
-		return built{Render(ctx, b.Item, b.reading, b.options), b.reading, b.options}
-	}) {
-		current[b.ID()] = b
+	b.rendered = current
+	renderAgain := func(ctx context.Context, old rendered) rendered {
+		return rendered{render(ctx, old.Item, old.reading, old.options), old.reading, old.options}
+	}
+	for fresh := range ordered.Map(ctx, runtime.NumCPU(), slices.Values(stale), renderAgain) {
+		current[fresh.ID()] = fresh
 	}
 
 	var documents []*Document
 	for _, item := range plan.Items {
-		if b, ready := current[item.ID()]; ready {
-			documents, snapshot.Documents[item.ID()] = append(documents, b.Document), b.Document
+		if entry, ready := current[item.ID()]; ready {
+			documents = append(documents, entry.Document)
+			build.Documents[item.ID()] = entry.Document
 		}
 	}
-	if snapshot.Bundle = Assemble(ctx, documents, plan.Options); ctx.Err() != nil {
+	build.Bundle = Assemble(ctx, documents, plan.Options)
+	if ctx.Err() != nil {
 		return nil
 	}
-	return snapshot
+	return build
 }
 
-// serves reports whether rendering again would give the same document.
-func (b built) serves(item Item, reading *resource.Reading, options Options) bool {
-	if b.Document == nil || b.Err != nil || b.Item != item || b.reading != reading {
+// isCurrent reports whether rendering again would give the same document.
+func (r rendered) isCurrent(item Item, reading *resource.Reading, options Options) bool {
+	if r.Document == nil || r.Err != nil || r.Item != item || r.reading != reading {
 		return false
 	}
-	return b.options.Format == options.Format && b.options.Blobs == options.Blobs && b.options.Schema == options.Schema &&
-		!slices.ContainsFunc(b.Findings, func(f Finding) bool { return f.Kind == Secret && f.Kept != options.keeps(f.ID) })
+	if r.options.Format != options.Format || r.options.Blobs != options.Blobs || r.options.Schema != options.Schema {
+		return false
+	}
+	maskChanged := func(f Finding) bool { return f.Kind == Secret && f.Kept != options.keeps(f.ID) }
+	return !slices.ContainsFunc(r.Findings, maskChanged)
 }
 
 // follow follows the resources of items and no others, and returns their state.
-func (l *Builder) follow(lifetime context.Context, items []Item) (versions map[ItemID]version, changes map[ItemID]int) {
-	versions, changes = make(map[ItemID]version, len(items)), map[ItemID]int{}
-	l.mu.Lock()
-	defer l.mu.Unlock()
+func (b *Builder) follow(lifetime context.Context, items []Item) (versions map[ItemID]lastRead, changes map[ItemID]int) {
+	versions, changes = make(map[ItemID]lastRead, len(items)), map[ItemID]int{}
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	for _, item := range items {
 		if item.Fixed != nil || item.LeftOut() {
 			continue
 		}
 		key := item.ID().Whole()
-		s := l.sources[key]
+		s := b.sources[key]
 		if s == nil {
 			ctx, stop := context.WithCancel(lifetime)
-			s = &source{stop: stop}
-			l.sources[key] = s
-			go l.watch(ctx, item, s)
+			s = &followed{stop: stop}
+			b.sources[key] = s
+			go b.watch(ctx, item, s)
 		}
-		if versions[key] = s.version; s.changes > 0 {
+		versions[key] = s.lastRead
+		if s.changes > 0 {
 			changes[key] = s.changes
 		}
 	}
-	for key, s := range l.sources {
+	for key, s := range b.sources {
 		if _, wanted := versions[key]; !wanted {
 			s.stop()
-			l.hold(s, nil)
-			delete(l.sources, key)
+			b.setReading(s, nil)
+			delete(b.sources, key)
 		}
 	}
 	return versions, changes
 }
 
-func (l *Builder) watch(ctx context.Context, item Item, s *source) {
+func (b *Builder) watch(ctx context.Context, item Item, s *followed) {
 	defer crash.Guard()
 	for update := range item.Conn.Follow(ctx, item.Resource.URI, resource.FollowOptions{Background: true}) {
 		if update.Reading != nil || update.Err != nil {
-			l.record(ctx, item, s, update)
+			b.record(ctx, item, s, update)
 		}
 	}
 }
 
-func (l *Builder) record(ctx context.Context, item Item, s *source, update resource.Update) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+// record keeps an update, unless that would pass the limit on content, and asks for a build.
+func (b *Builder) record(ctx context.Context, item Item, s *followed, update resource.Update) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	if ctx.Err() != nil || update.Reading == s.reading && update.Err == nil && s.err == nil {
 		return
 	}
 	if s.reading != nil && update.Reading != s.reading {
 		s.changes++
 	}
-	l.hold(s, update.Reading)
-	if s.err = masked(update.Err); l.bytes > l.maxBytes {
-		l.hold(s, nil)
+	b.setReading(s, update.Reading)
+	s.err = maskError(update.Err)
+	if b.bytes > b.maxBytes {
+		b.setReading(s, nil)
 		s.stop()
-		s.err = fmt.Errorf("%s: %s: %w %s", item.Server(), item.Label(), ErrTooMuchContent, content.Size(l.maxBytes))
+		limit := content.Size(b.maxBytes)
+		s.err = fmt.Errorf("%s: %s: %w %s", item.Server(), item.Label(), ErrTooMuchContent, limit)
 	}
-	l.updated.Notify()
+	b.updated.Notify()
 }
 
-// hold replaces a source's reading, keeping the total of bytes.
-func (l *Builder) hold(s *source, reading *resource.Reading) {
+// setReading replaces a source's reading, keeping the total of bytes.
+func (b *Builder) setReading(s *followed, reading *resource.Reading) {
 	if s.reading != nil {
-		l.bytes -= s.reading.Size()
+		b.bytes -= s.reading.Size()
 	}
-	if s.reading = reading; reading != nil {
-		l.bytes += reading.Size()
+	s.reading = reading
+	if reading != nil {
+		b.bytes += reading.Size()
 	}
 }

@@ -92,10 +92,10 @@ func TestLoadOverlapsReadsAndKeepsTheOrder(t *testing.T) {
 	conn := server.Connect(client.Options{})
 	var items []Item
 	var arrived sync.WaitGroup
-	for i := range Reads {
+	for i := range concurrentReads {
 		items = append(items, put(server, conn, fmt.Sprintf("demo://%d", i), "text"))
 	}
-	arrived.Add(Reads)
+	arrived.Add(concurrentReads)
 	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
 		arrived.Done()
 		arrived.Wait() // none is answered until all have been asked for

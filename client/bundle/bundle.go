@@ -1,7 +1,9 @@
 // Package bundle turns resources into the context that a model is given: it makes each one safe,
 // wraps it in a format, counts its tokens and holds the whole to a budget.
 //
-// Items are rendered one by one into Documents, which Assemble joins into a Bundle.
+// Load renders Items one by one into Documents, which Assemble joins into a Bundle. A Builder does both again
+// whenever a resource changes. No Finding, label or error holds a secret, and the count of tokens is exact.
+// Servers are reached only through resource.Server.
 package bundle
 
 import (
@@ -31,7 +33,7 @@ type Options struct {
 	Budget int
 	// Fit drops items until the budget is met.
 	Fit bool
-	// NoMask keeps secrets, which are still reported. Except names those that get the other treatment.
+	// NoMask keeps secrets, which are still reported. Except names the secrets for which the opposite holds.
 	NoMask bool
 	Except []SecretID
 	// Blobs includes binary content in the JSON format.
@@ -73,7 +75,8 @@ func Assemble(ctx context.Context, documents []*Document, options Options) *Bund
 	}
 	ends, endsErr := Tokens(ctx, b.frame.head+b.frame.tail)
 	between, betweenErr := Tokens(ctx, b.frame.between)
-	if b.Err = cmp.Or(endsErr, betweenErr); b.Err != nil {
+	b.Err = cmp.Or(endsErr, betweenErr)
+	if b.Err != nil {
 		return b
 	}
 	if len(b.Documents) == 0 {
@@ -86,7 +89,8 @@ func Assemble(ctx context.Context, documents []*Document, options Options) *Bund
 		b.Tokens += document.Tokens + between
 	}
 	if options.Budget > 0 && b.Tokens > options.Budget && (!options.Fit || !b.fit(options.Budget, ends, between)) {
-		failures = append(failures, &OverBudgetError{Tokens: b.Tokens, Budget: options.Budget, Largest: largest(b.Documents, 5)})
+		over := &OverBudgetError{Tokens: b.Tokens, Budget: options.Budget, Largest: largest(b.Documents, 5)}
+		failures = append(failures, over)
 	}
 	b.Err = errors.Join(failures...)
 	return b
@@ -96,9 +100,9 @@ func Assemble(ctx context.Context, documents []*Document, options Options) *Bund
 const defaultPriority = 0.5
 
 // fit drops what could not fit even alone, then the lowest priority, and among equals the largest.
-// It changes nothing, and reports false, if no document would be left.
+// ends and between are the tokens of the frame. It changes nothing, and reports false, if no document would be left.
 func (b *Bundle) fit(budget, ends, between int) bool {
-	worth := func(d *Document) float32 {
+	priority := func(d *Document) float32 {
 		switch {
 		case ends+d.Tokens > budget:
 			return -1
@@ -110,9 +114,9 @@ func (b *Bundle) fit(budget, ends, between int) bool {
 	order := slices.Clone(b.Documents)
 	slices.Reverse(order)
 	slices.SortStableFunc(order, func(x, y *Document) int {
-		return cmp.Or(cmp.Compare(worth(x), worth(y)), cmp.Compare(y.Tokens, x.Tokens))
+		return cmp.Or(cmp.Compare(priority(x), priority(y)), cmp.Compare(y.Tokens, x.Tokens))
 	})
-	if worth(order[len(order)-1]) < 0 {
+	if priority(order[len(order)-1]) < 0 {
 		return false
 	}
 	dropped := map[*Document]bool{}
@@ -162,7 +166,8 @@ func (b *Bundle) String() string { return strings.Join(b.pieces(), "") }
 func (b *Bundle) WriteTo(w io.Writer) (written int64, err error) {
 	for _, piece := range b.pieces() {
 		n, err := io.WriteString(w, piece)
-		if written += int64(n); err != nil {
+		written += int64(n)
+		if err != nil {
 			return written, err
 		}
 	}

@@ -206,7 +206,7 @@ func BenchmarkPack(b *testing.B) {
 func TestAPartOfAWholeIsReported(t *testing.T) {
 	for meta, want := range map[string]string{`{"mcpview/next":"db://t?offset=2"}`: "the next is db://t?offset=2", `{"mcpview/dropped":2000}`: "first 2.0 kB"} {
 		item := Item{Fixed: &resource.Reading{Parts: []resource.Part{{Data: "[]", Meta: []byte(meta)}}}}
-		if found := Render(t.Context(), item, item.Fixed, Options{}).Findings; len(found) != 1 || found[0].Kind != Partial || !strings.Contains(found[0].Detail, want) {
+		if found := render(t.Context(), item, item.Fixed, Options{}).Findings; len(found) != 1 || found[0].Kind != Partial || !strings.Contains(found[0].Detail, want) {
 			t.Errorf("%s: got %+v", meta, found)
 		}
 	}

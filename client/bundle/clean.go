@@ -63,10 +63,10 @@ type cleaner struct {
 	findings []Finding
 }
 
-// field cleans one piece of metadata.
-func (c *cleaner) field(what, text string) string {
+// cleanField cleans one piece of metadata.
+func (c *cleaner) cleanField(what, text string) string {
 	first := len(c.findings)
-	text = c.content("", decoded{text: text}, 0, len(text))
+	text = c.cleanText("", decodedPart{text: text}, 0, len(text))
 	for i := first; i < len(c.findings); i++ {
 		c.findings[i].Line, c.findings[i].Row = 0, 0
 		c.findings[i].Detail += " in the " + what
@@ -74,9 +74,9 @@ func (c *cleaner) field(what, text string) string {
 	return text
 }
 
-// content cleans part.text[start:end]. Secrets are sought in the whole, so that a range
-// which starts inside a private key does not give it away.
-func (c *cleaner) content(name string, part decoded, start, end int) string {
+// cleanText cleans part.text[start:end]. Secrets are sought in the whole, so that a range
+// which starts inside a private key does not show the rest of the key.
+func (c *cleaner) cleanText(name string, part decodedPart, start, end int) string {
 	var out strings.Builder
 	text, done := part.text, start
 	line, counted := part.firstLine+strings.Count(text[:start], "\n"), start
@@ -105,7 +105,7 @@ func (c *cleaner) content(name string, part decoded, start, end int) string {
 		found.Line, found.Row = firstLine+found.Line, found.Line
 		c.findings = append(c.findings, found)
 		out.WriteString(text[done:end])
-		return reveal(out.String())
+		return escapeUnsafe(out.String())
 	}
 	if out.Len() == 0 {
 		return text[start:end]
@@ -114,17 +114,17 @@ func (c *cleaner) content(name string, part decoded, start, end int) string {
 	return out.String()
 }
 
-// unwritable yields, in order, the offsets of what is never written as it is: hidden characters,
+// forEachUnsafe yields, in order, the offsets of what is never written as it is: hidden characters,
 // invalid bytes, and the two non-characters that XML forbids.
-func unwritable(text string, yield func(offset int)) {
+func forEachUnsafe(text string, yield func(offset int)) {
 	done := 0
 	invalidBefore := func(end int) {
-		stretch := text[done:end]
-		if utf8.ValidString(stretch) && !strings.Contains(stretch, "\xef\xbf") {
+		run := text[done:end]
+		if utf8.ValidString(run) && !strings.Contains(run, "\xef\xbf") {
 			return
 		}
-		for i, r := range stretch {
-			if r == 0xfffe || r == 0xffff || r == utf8.RuneError && !strings.HasPrefix(stretch[i:], "\ufffd") {
+		for i, r := range run {
+			if r == 0xfffe || r == 0xffff || r == utf8.RuneError && !strings.HasPrefix(run[i:], "\ufffd") {
 				yield(done + i)
 			}
 		}
@@ -146,10 +146,11 @@ func escapeAt(text string) (string, int) {
 	return fmt.Sprintf("<U+%04X>", r), size
 }
 
-func reveal(text string) string {
+// escapeUnsafe replaces each unsafe character with its escape.
+func escapeUnsafe(text string) string {
 	var out strings.Builder
 	done := 0
-	unwritable(text, func(offset int) {
+	forEachUnsafe(text, func(offset int) {
 		escape, size := escapeAt(text[offset:])
 		out.WriteString(text[done:offset])
 		out.WriteString(escape)
@@ -164,11 +165,12 @@ func describeHidden(text string) (finding Finding, found bool) {
 	const examples = 3
 	count, invalid := 0, 0
 	var seen []string
-	unwritable(text, func(offset int) {
+	forEachUnsafe(text, func(offset int) {
 		if r, _ := utf8.DecodeRuneInString(text[offset:]); r == utf8.RuneError {
 			invalid++
 		}
-		if count++; count == 1 {
+		count++
+		if count == 1 {
 			finding.Line = strings.Count(text[:offset], "\n")
 		}
 		if count > 100 || len(seen) == examples {

@@ -26,7 +26,7 @@ type Document struct {
 	Err error
 }
 
-// Failure says why the document spoils a context: it could not be had, or it breaks its schema.
+// Failure says why the document fails a context: it could not be read, or it breaks its schema.
 func (d *Document) Failure() error {
 	if d.Err == nil && slices.ContainsFunc(d.Findings, func(f Finding) bool { return f.Kind == Invalid }) {
 		return fmt.Errorf("%s: %s breaks its schema", d.Server(), d.Label())
@@ -34,8 +34,8 @@ func (d *Document) Failure() error {
 	return d.Err
 }
 
-// Load reads and renders items side by side, and yields them in order. Each server has its own share
-// of reads, so that a mute one delays no other's. It stops early when ctx ends.
+// Load reads and renders items concurrently, and yields them in order. Each server has its own share
+// of reads, so that one which does not answer delays no other. It stops early when ctx ends.
 func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
 		all := slices.Collect(items)
@@ -48,7 +48,7 @@ func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*
 			document *Document
 		}
 		loadServer := func(ctx context.Context, indexes []int) iter.Seq[loaded] {
-			return ordered.Map(ctx, Reads, slices.Values(indexes), func(ctx context.Context, i int) loaded {
+			return ordered.Map(ctx, concurrentReads, slices.Values(indexes), func(ctx context.Context, i int) loaded {
 				return loaded{i, loadItem(ctx, all[i], options)}
 			})
 		}
@@ -66,25 +66,27 @@ func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*
 
 func loadItem(ctx context.Context, item Item, options Options) *Document {
 	if item.LeftOut() {
-		return Render(ctx, item, nil, options)
+		return render(ctx, item, nil, options)
 	}
 	reading, err := item.read(ctx)
 	if err != nil {
 		return &Document{Item: item, Err: err}
 	}
-	return Render(ctx, item, reading, options)
+	return render(ctx, item, reading, options)
 }
 
-// Render makes a reading of an item safe, wraps it and counts it. An item that is left out needs no reading.
-func Render(ctx context.Context, item Item, reading *resource.Reading, options Options) *Document {
+const forUserOnly = "its audience is the user, not the assistant"
+
+// render makes a reading of an item safe, wraps it and counts it. An item that is left out needs no reading.
+func render(ctx context.Context, item Item, reading *resource.Reading, options Options) *Document {
 	document := &Document{Item: item}
 	if item.LeftOut() {
-		document.Findings = []Finding{{Kind: LeftOut, Detail: "left out: its audience is the user, not the assistant; name it to include it"}}
+		document.Findings = []Finding{{Kind: LeftOut, Detail: "left out: " + forUserOnly + "; name it to include it"}}
 		return document
 	}
 	clean := cleaner{options: options}
 	if !item.Resource.Audience.Includes(resource.ForAssistant) {
-		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: "its audience is the user, not the assistant"})
+		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: forUserOnly})
 	}
 	parts := decode(reading)
 	if item.Swept && isSavedContext(parts) {
@@ -117,8 +119,9 @@ func Render(ctx context.Context, item Item, reading *resource.Reading, options O
 			clean.findings[j].Row += rows
 		}
 	}
-	document.Findings = slices.Concat(clean.findings, invalid(item.Resource, parts, options.Schema))
-	if document.Tokens, document.Err = Tokens(ctx, out.String()); document.Err == nil {
+	document.Findings = slices.Concat(clean.findings, schemaFindings(item.Resource, parts, options.Schema))
+	document.Tokens, document.Err = Tokens(ctx, out.String())
+	if document.Err == nil {
 		document.Text = out.String()
 	}
 	return document
@@ -131,7 +134,7 @@ type section struct {
 	text                                        string
 	// partial tells the model that there is more than it is given.
 	partial string
-	// blob is the bytes that text stands in for, if they are to be included.
+	// blob is binary content that is written in place of text.
 	blob string
 	// firstFinding and endFinding bound the cleaner's findings that are about text.
 	firstFinding, endFinding int
@@ -149,9 +152,10 @@ func partialNote(item Item, lines int, missing string) string {
 	return note
 }
 
-func (c *cleaner) sections(item Item, parts []decoded, missing string) ([]section, error) {
+// sections cleans each part of an item that lies in its range. missing is what Missing said of the reading.
+func (c *cleaner) sections(item Item, parts []decodedPart, missing string) ([]section, error) {
 	if len(parts) == 0 {
-		parts = []decoded{{isText: true, firstLine: 1}}
+		parts = []decodedPart{{isText: true, firstLine: 1}}
 	}
 	last := parts[len(parts)-1]
 	lines := last.firstLine + last.lines - 1
@@ -160,11 +164,11 @@ func (c *cleaner) sections(item Item, parts []decoded, missing string) ([]sectio
 	}
 	listed := item.Resource
 	shared := section{
-		source:      c.field("URI", listed.URI),
-		server:      c.field("server's name", item.Server()),
-		name:        c.field("name", cmp.Or(listed.Name, listed.Title)),
-		description: c.field("description", listed.Description),
-		partial:     c.field("link to the next page", partialNote(item, lines, missing)),
+		source:      c.cleanField("URI", listed.URI),
+		server:      c.cleanField("server's name", item.Server()),
+		name:        c.cleanField("name", cmp.Or(listed.Name, listed.Title)),
+		description: c.cleanField("description", listed.Description),
+		partial:     c.cleanField("link to the next page", partialNote(item, lines, missing)),
 	}
 	var sections []section
 	for i, part := range parts {
@@ -176,19 +180,19 @@ func (c *cleaner) sections(item Item, parts []decoded, missing string) ([]sectio
 			}
 			s.lines, start, end = Item{From: from, To: to}.Range(), part.offsetOf(from), part.offsetOf(to+1)
 		}
-		s.mimeType, s.role = c.field("MIME type", cmp.Or(part.MIMEType, listed.MIMEType)), c.field("role", part.Role)
+		s.mimeType, s.role = c.cleanField("MIME type", cmp.Or(part.MIMEType, listed.MIMEType)), c.cleanField("role", part.Role)
 		if len(parts) > 1 {
 			s.part = fmt.Sprintf("%d of %d", i+1, len(parts))
 			if part.URI != "" && part.URI != listed.URI && !part.Link {
-				s.part += ", " + c.field("URI of a part", part.URI)
+				s.part += ", " + c.cleanField("URI of a part", part.URI)
 			}
 		}
 		switch {
 		case part.Link:
-			s.text = "[link to " + c.field("link", part.URI) + "]"
+			s.text = "[link to " + c.cleanField("link", part.URI) + "]"
 		case part.isText:
 			s.firstFinding = len(c.findings)
-			s.text = c.content(listed.URI, part, start, end)
+			s.text = c.cleanText(listed.URI, part, start, end)
 			s.endFinding = len(c.findings)
 		case c.options.Blobs && c.options.Format == JSON:
 			s.blob = part.Data

@@ -18,7 +18,7 @@ const (
 // frame is what surrounds the sections of a format.
 //
 // Each string here, and each section, ends with a line break and starts with neither a blank line
-// nor a slash. No token spans such a seam, so the counts of the pieces add up to that of the whole.
+// nor a slash. No token then spans two pieces, so the counts of the pieces add up to that of the whole.
 type frame struct{ head, between, tail string }
 
 type layout struct {
@@ -44,7 +44,7 @@ func (f Format) Extension() string { return f.layout().extension }
 // MIMEType is that of the format.
 func (f Format) MIMEType() string { return f.layout().mimeType }
 
-// Next is the format after this one, in a circle.
+// Next is the format after this one, and the first after the last.
 func (f Format) Next() Format { return (f + 1) % Format(len(layouts)) }
 
 // FormatNames lists the formats.

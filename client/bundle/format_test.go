@@ -23,7 +23,7 @@ func textItem(uri, text string) Item {
 func assemble(t testing.TB, options Options, items ...Item) *Bundle {
 	var documents []*Document
 	for _, item := range items {
-		documents = append(documents, Render(t.Context(), item, item.Fixed, options))
+		documents = append(documents, render(t.Context(), item, item.Fixed, options))
 	}
 	return Assemble(t.Context(), documents, options)
 }
@@ -121,7 +121,7 @@ func TestAnyContentComesBackOutOfEachFormat(t *testing.T) {
 func FuzzFormats(f *testing.F) {
 	f.Add("a://b.md", "x ]]> ```\r\n\xff")
 	f.Fuzz(func(t *testing.T, uri, text string) {
-		checkRoundTrip(t, []Item{textItem(uri, text)}, []string{reveal(strings.TrimPrefix(text, "\ufeff"))})
+		checkRoundTrip(t, []Item{textItem(uri, text)}, []string{escapeUnsafe(strings.TrimPrefix(text, "\ufeff"))})
 	})
 }
 

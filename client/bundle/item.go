@@ -10,8 +10,8 @@ import (
 	"github.com/mcpview/mcpview/client/secrets"
 )
 
-// Reads is how many resources are read at once.
-const Reads = 16
+// concurrentReads is how many resources are read at once.
+const concurrentReads = 16
 
 // Item is something chosen for a context or a search.
 type Item struct {
@@ -19,7 +19,7 @@ type Item struct {
 	Resource resource.Resource
 	// From and To are the first and last line, counted from 1 through all text parts. Zeros are the whole.
 	From, To int
-	// Swept is set when a folder, filter or glob chose the item, not its name.
+	// Swept is set when the user did not name the item, but chose a folder, filter or glob that has it.
 	Swept bool
 	// Fixed is content that is not to be read again, such as a tool definition, result or prompt.
 	Fixed *resource.Reading
@@ -35,7 +35,7 @@ type ItemID struct {
 // ID identifies the item.
 func (i Item) ID() ItemID { return ItemID{i.Conn, i.Resource.URI, i.From, i.To} }
 
-// Whole is the key of the resource that a range is from.
+// Whole is the ID of the resource that a range is from.
 func (k ItemID) Whole() ItemID { return ItemID{Conn: k.Conn, URI: k.URI} }
 
 // Server is the name of the item's server.
@@ -71,7 +71,8 @@ func (i Item) Range() string {
 	return fmt.Sprintf("%d-%d", i.From, i.To)
 }
 
-// LeftOut reports whether the item stays out of a context: it was swept in, but is not for the assistant.
+// LeftOut reports whether the item stays out of a context: the user did not name it, and it is not
+// for the assistant.
 func (i Item) LeftOut() bool { return i.Swept && !i.Resource.Audience.Includes(resource.ForAssistant) }
 
 func (i Item) read(ctx context.Context) (*resource.Reading, error) {
@@ -79,7 +80,7 @@ func (i Item) read(ctx context.Context) (*resource.Reading, error) {
 		return i.Fixed, nil
 	}
 	reading, err := i.Conn.Read(ctx, i.Resource.URI)
-	return reading, masked(err)
+	return reading, maskError(err)
 }
 
 // maskedError keeps out of reports a secret that is in a URI, or that a server quotes.
@@ -88,15 +89,15 @@ type maskedError struct{ error }
 func (e maskedError) Error() string { return secrets.Masked(e.error.Error()) }
 func (e maskedError) Unwrap() error { return e.error }
 
-func masked(err error) error {
+func maskError(err error) error {
 	if err == nil {
 		return nil
 	}
 	return maskedError{err}
 }
 
-// decoded is a part with its text, if it has any.
-type decoded struct {
+// decodedPart is a part with its text, if it has any.
+type decodedPart struct {
 	resource.Part
 	text   string
 	isText bool
@@ -104,11 +105,11 @@ type decoded struct {
 	firstLine, lines int
 }
 
-func decode(reading *resource.Reading) []decoded {
-	parts, line := make([]decoded, len(reading.Parts)), 1
+func decode(reading *resource.Reading) []decodedPart {
+	parts, line := make([]decodedPart, len(reading.Parts)), 1
 	for i, part := range reading.Parts {
 		text, isText := content.Decode(part)
-		parts[i] = decoded{Part: part, text: text, isText: isText && !part.Link, firstLine: line, lines: countLines(text)}
+		parts[i] = decodedPart{Part: part, text: text, isText: isText && !part.Link, firstLine: line, lines: countLines(text)}
 		line += parts[i].lines
 	}
 	return parts
@@ -124,6 +125,6 @@ func countLines(text string) int {
 }
 
 // offsetOf is where a line starts in the part's text, or the nearer end if the line is in another part.
-func (d decoded) offsetOf(line int) int {
+func (d decodedPart) offsetOf(line int) int {
 	return len(d.text) - len(content.AfterLines(d.text, min(line-d.firstLine, d.lines)))
 }

@@ -35,7 +35,7 @@ func Measure(ctx context.Context, listed resource.Resource, reading *resource.Re
 		}
 		stat.Tokens += count
 		stat.Lines += part.lines
-		unwritable(part.text, func(int) { stat.Hidden++ })
+		forEachUnsafe(part.text, func(int) { stat.Hidden++ })
 		// The limit makes io.Copy go through a small buffer, not a copy of the whole.
 		if _, err := io.Copy(hash, io.LimitReader(strings.NewReader(part.Data), int64(len(part.Data)))); err != nil {
 			return Stat{}, err
@@ -50,5 +50,5 @@ func Inspect(listed resource.Resource, reading *resource.Reading) []Finding {
 	var clean cleaner
 	parts := decode(reading)
 	_, _ = clean.sections(Item{Resource: listed}, parts, "") // only a range can fail
-	return append(clean.findings, invalid(listed, parts, nil)...)
+	return append(clean.findings, schemaFindings(listed, parts, nil)...)
 }

@@ -25,7 +25,7 @@ func TestTheModelIsToldOfAPartInEveryFormat(t *testing.T) {
 		item := textItem("demo://t", "a\nb\nc\n")
 		item.From, item.To, item.Fixed.Parts[0].Meta = c.from, c.to, []byte(c.meta)
 		for _, format := range []Format{XML, Markdown, JSON} {
-			text := Render(t.Context(), item, item.Fixed, Options{Format: format}).Text
+			text := render(t.Context(), item, item.Fixed, Options{Format: format}).Text
 			if strings.Contains(text, "partial") != (c.want != "") || !strings.Contains(text, c.want) {
 				t.Errorf("want %q in:\n%s", c.want, text)
 			}
@@ -50,7 +50,7 @@ func TestLoadReadsOtherServersWhileOneIsMute(t *testing.T) {
 		return r.Default()
 	})
 	stuck := Item{Conn: mute.Connect(client.Options{}), Resource: resource.Resource{URI: "demo://a"}}
-	items := slices.Repeat([]Item{stuck}, Reads)
+	items := slices.Repeat([]Item{stuck}, concurrentReads)
 	items = append(items, Item{Conn: quick.Connect(client.Options{}), Resource: resource.Resource{URI: "demo://b"}})
 	for i, document := range slices.Collect(Load(t.Context(), slices.Values(items), Options{})) {
 		if document.Err != nil || document.ID() != items[i].ID() {

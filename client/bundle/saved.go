@@ -20,7 +20,7 @@ var savedContextStart = sync.OnceValue(func() *regexp.Regexp {
 var savedContextFinding = Finding{Kind: LeftOut, Detail: "left out: it is a saved context; name it to include it"}
 
 // isSavedContext reports whether the content is this package's own output.
-func isSavedContext(parts []decoded) bool {
+func isSavedContext(parts []decodedPart) bool {
 	const longestStart = 4 << 10
 	if len(parts) != 1 || parts[0].text == "" || !strings.ContainsAny(parts[0].text[:1], "<#[") {
 		return false

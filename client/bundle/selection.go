@@ -17,8 +17,8 @@ import (
 	"github.com/mcpview/mcpview/client/content"
 )
 
-// MaxSelectionLine is the longest line of a selection, in bytes.
-const MaxSelectionLine = 4 << 20
+// maxSelectionLine is the longest line of a selection, in bytes.
+const maxSelectionLine = 4 << 20
 
 // Entry is one line of a saved selection.
 type Entry struct {
@@ -38,7 +38,7 @@ type jsonEntry struct {
 // its server and a range of lines, or else a JSON object. Blank lines and # comments are skipped.
 func ReadSelection(r io.Reader) ([]Entry, error) {
 	lines := bufio.NewScanner(transform.NewReader(r, encodings.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, MaxSelectionLine)
+	lines.Buffer(nil, maxSelectionLine)
 	var entries []Entry
 	number := 1
 	for ; lines.Scan(); number++ {
@@ -53,7 +53,7 @@ func ReadSelection(r io.Reader) ([]Entry, error) {
 		entries = append(entries, entry)
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return nil, fmt.Errorf("line %d is longer than %d MiB; a selection has one URI a line", number, MaxSelectionLine>>20)
+		return nil, fmt.Errorf("line %d is longer than %d MiB; a selection has one URI a line", number, maxSelectionLine>>20)
 	}
 	return entries, lines.Err()
 }

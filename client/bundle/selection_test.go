@@ -30,12 +30,12 @@ func TestASelectionOfTheFirstReleaseOpensHoweverItWasSaved(t *testing.T) {
 }
 
 func TestABadSelectionNamesItsLine(t *testing.T) {
-	for _, line := range []string{"a\tb\t9-3", "a\tb\t0", "a\tb\tall", `{"name":"a"}`, `{"uri":`, strings.Repeat("a", 2*MaxSelectionLine)} {
+	for _, line := range []string{"a\tb\t9-3", "a\tb\t0", "a\tb\tall", `{"name":"a"}`, `{"uri":`, strings.Repeat("a", 2*maxSelectionLine)} {
 		if _, err := ReadSelection(strings.NewReader("a://b\n" + line)); err == nil || !strings.HasPrefix(err.Error(), "line 2") {
 			t.Errorf("%.20q: %v", line, err)
 		}
 	}
-	if entries, err := ReadSelection(strings.NewReader(strings.Repeat("a", MaxSelectionLine-1) + "\n")); len(entries) != 1 {
+	if entries, err := ReadSelection(strings.NewReader(strings.Repeat("a", maxSelectionLine-1) + "\n")); len(entries) != 1 {
 		t.Errorf("just under the limit: %v", err)
 	}
 }

@@ -13,7 +13,7 @@ import (
 // validate checks each JSON part against the schema that it or its resource names, and against extra.
 // unchecked is set if there was a schema for a part that is not JSON.
 func validate(
-	listed resource.Resource, parts []decoded, extra *schema.Schema,
+	listed resource.Resource, parts []decodedPart, extra *schema.Schema,
 ) (found []schema.Violation, unchecked bool) {
 	for _, part := range parts {
 		source := resource.ParseMeta(part.Meta).Schema
@@ -55,7 +55,7 @@ func validate(
 	return found, unchecked
 }
 
-func invalid(listed resource.Resource, parts []decoded, extra *schema.Schema) (findings []Finding) {
+func schemaFindings(listed resource.Resource, parts []decodedPart, extra *schema.Schema) (findings []Finding) {
 	violations, unchecked := validate(listed, parts, extra)
 	if unchecked {
 		const detail = "not checked against the schema, since it is not JSON"
@@ -67,8 +67,8 @@ func invalid(listed resource.Resource, parts []decoded, extra *schema.Schema) (f
 	return findings
 }
 
-// maskerFor masks the content's secrets in a message that quotes them without the name that gave them away.
-func maskerFor(listed resource.Resource, parts []decoded) *strings.Replacer {
+// maskerFor masks the content's secrets in a message that quotes them without the name by which they were found.
+func maskerFor(listed resource.Resource, parts []decodedPart) *strings.Replacer {
 	var pairs []string
 	for _, part := range parts {
 		for match := range secrets.Find(listed.URI, part.text) {
@@ -79,7 +79,7 @@ func maskerFor(listed resource.Resource, parts []decoded) *strings.Replacer {
 }
 
 // jsonKindOf takes a part of a generic type for a JSON document if it has a schema of its own.
-func jsonKindOf(listed resource.Resource, part decoded, hasOwnSchema bool) content.JSONKind {
+func jsonKindOf(listed resource.Resource, part decodedPart, hasOwnSchema bool) content.JSONKind {
 	mimeType := cmp.Or(part.MIMEType, listed.MIMEType)
 	kind := content.ClassifyJSON(mimeType, resource.FileName(listed.URI), part.text)
 	if kind == content.NotJSON && hasOwnSchema && content.IsGenericType(mimeType) {

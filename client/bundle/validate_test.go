@@ -25,7 +25,7 @@ func TestNothingPassesASchemaUncheckedInSilence(t *testing.T) {
 	} {
 		item := textItem(c.uri, c.text)
 		item.Fixed.Parts[0].MIMEType = c.mimeType
-		if got := fmt.Sprint(Render(t.Context(), item, item.Fixed, Options{Schema: needsN}).Findings); got != c.want {
+		if got := fmt.Sprint(render(t.Context(), item, item.Fixed, Options{Schema: needsN}).Findings); got != c.want {
 			t.Errorf("%s %s: got %s, want %s", c.uri, c.mimeType, got, c.want)
 		}
 	}

@@ -20,13 +20,14 @@ func writeElement(out *strings.Builder, name, text string) {
 	write(out, "<", name, ">")
 	for {
 		// Parsers turn a literal CR into a line feed, even in CDATA.
-		stretch, rest, hasCR := strings.Cut(text, "\r")
-		writeCharacters(out, stretch)
+		line, rest, hasCR := strings.Cut(text, "\r")
+		writeCharacters(out, line)
 		if !hasCR {
 			break
 		}
 		out.WriteString("&#13;")
-		if text = strings.TrimPrefix(rest, "\n"); text != rest {
+		text = strings.TrimPrefix(rest, "\n")
+		if text != rest {
 			out.WriteByte('\n')
 		}
 	}

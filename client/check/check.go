@@ -1,6 +1,7 @@
 // Package check finds what is wrong with a server's resources. It lists and reads, and never calls a tool.
 //
 // Faults of protocol are the client's Deviations. This package adds those that only show in URIs and content.
+// A Report holds no secret.
 package check
 
 import (
@@ -22,12 +23,12 @@ import (
 // SeverityInfo marks a finding that is worth knowing, and no fault.
 const SeverityInfo resource.Severity = "info"
 
-// Limits of a check that is not of All.
+// The limits that hold unless Options.All is set.
 const (
 	// Sample is the most resources that are read.
 	Sample = 200
-	// Repeats is the most findings of one code that are listed one by one.
-	Repeats = 20
+	// maxRepeats is the most findings of one code that are listed one by one.
+	maxRepeats = 20
 )
 
 // Options adjust Run.
@@ -117,9 +118,9 @@ func (c *checker) examine(ctx context.Context) {
 	c.checkStderr(ctx)
 }
 
-// checkStderr reports a flood, which blocks a server whose client does not drain the pipe.
+// checkStderr reports a great deal of output, which blocks a server whose client does not read it.
 func (c *checker) checkStderr(ctx context.Context) {
-	const floodLines, linesPerRequest = 1000, 50
+	const manyLines, linesPerRequest = 1000, 50
 	if c.options.Log == nil {
 		return
 	}
@@ -132,7 +133,7 @@ func (c *checker) checkStderr(ctx context.Context) {
 		}
 		break
 	}
-	if lines := counts[wirelog.Stderr]; lines >= max(floodLines, linesPerRequest*counts[wirelog.Request]) {
+	if lines := counts[wirelog.Stderr]; lines >= max(manyLines, linesPerRequest*counts[wirelog.Request]) {
 		c.note(noisyStderr, "", "the server wrote at least "+content.Count(lines, "line")+" to stderr")
 	}
 }
@@ -143,7 +144,8 @@ func each[T any](c *checker, pages iter.Seq2[[]T, error], visit func(T)) (count 
 		for _, entry := range page {
 			visit(entry)
 		}
-		if count += len(page); err != nil {
+		count += len(page)
+		if err != nil {
 			c.note(listFailed, "", err.Error())
 		}
 	}
@@ -152,7 +154,8 @@ func each[T any](c *checker, pages iter.Seq2[[]T, error], visit func(T)) (count 
 
 // checkDefinition looks at the JSON of a template, tool or prompt, which a model reads too.
 func (c *checker) checkDefinition(name, raw string) {
-	for _, found := range bundle.Inspect(resource.Resource{}, &resource.Reading{Parts: []resource.Part{{Data: stringsIn(raw)}}}) {
+	reading := &resource.Reading{Parts: []resource.Part{{Data: stringsIn(raw)}}}
+	for _, found := range bundle.Inspect(resource.Resource{}, reading) {
 		found.Line, found.Detail = 0, found.Detail+" in the definition"
 		c.noteFound(name, found)
 	}
@@ -175,7 +178,8 @@ func (c *checker) noteFound(uri string, found bundle.Finding) {
 }
 
 func (c *checker) note(r *rule, uri, detail string) {
-	if c.noted[r]++; c.options.All || c.noted[r] <= Repeats {
+	c.noted[r]++
+	if c.options.All || c.noted[r] <= maxRepeats {
 		c.Findings = append(c.Findings, r.finding(uri, detail, 1))
 	}
 }
@@ -186,7 +190,7 @@ func (c *checker) finish() {
 		detail += "; " + c.options.HowToListAll
 	}
 	for r, count := range c.noted {
-		if more := count - Repeats; more > 0 && !c.options.All {
+		if more := count - maxRepeats; more > 0 && !c.options.All {
 			c.Findings = append(c.Findings, r.finding("", detail, more))
 		}
 	}

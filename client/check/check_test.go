@@ -100,7 +100,7 @@ func TestALargeServerIsSampledUnlessAllIsAskedFor(t *testing.T) {
 			server.PutDocument(mcptest.Document{URI: fmt.Sprintf("demo://%04d", i), Name: "a", Extra: fmt.Appendf(nil, `{"size":%d}`, 1+i%151)})
 		}
 		report := run(t, server, Options{})
-		if last := report.Findings[len(report.Findings)-1]; report.Resources != count || report.Read != Sample || len(report.Findings) != Repeats+1 || last.Count != Sample-Repeats {
+		if last := report.Findings[len(report.Findings)-1]; report.Resources != count || report.Read != Sample || len(report.Findings) != maxRepeats+1 || last.Count != Sample-maxRepeats {
 			t.Errorf("of %d: read %d, with %d findings, the last %+v", count, report.Read, len(report.Findings), last)
 		}
 		if report := run(t, server, Options{All: true}); report.Read != count || len(report.Findings) != count {
@@ -121,7 +121,10 @@ func TestTheSampleSpansTheListingAndHasItsLargest(t *testing.T) {
 }
 
 func TestTheLargestAndSlowestAreNamed(t *testing.T) {
-	server := mcptest.New(t, mcptest.HTTP)
+	mcptest.WithFakeTime(t, mcptest.HTTP, testTheLargestAndSlowestAreNamed)
+}
+
+func testTheLargestAndSlowestAreNamed(t *testing.T, server *mcptest.Server) {
 	server.Put("demo://large", strings.Repeat("a", notableBytes))
 	server.Put("demo://slow", "a")
 	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
@@ -142,7 +145,7 @@ func TestURIs(t *testing.T) {
 		fragileURI: {"Blog://a", "https://Example.com/", "a://北京", "a://b/../c", "a://b/."},
 	} {
 		for _, uri := range uris {
-			if got, detail := judgeURI(uri); got != want {
+			if got, detail := uriFault(uri); got != want {
 				t.Errorf("%q: %v: %s", uri, got, detail)
 			}
 		}
@@ -152,7 +155,7 @@ func TestURIs(t *testing.T) {
 func FuzzJudgeURI(f *testing.F) {
 	f.Add("A://u@h/%zz/../?é")
 	f.Fuzz(func(t *testing.T, uri string) {
-		if r, _ := judgeURI(uri); r == nil && (strings.ContainsAny(uri, " \n") || !strings.Contains(uri, ":")) {
+		if r, _ := uriFault(uri); r == nil && (strings.ContainsAny(uri, " \n") || !strings.Contains(uri, ":")) {
 			t.Fatalf("%q passed", uri)
 		}
 	})
@@ -162,7 +165,8 @@ func TestTheManualHasEveryCode(t *testing.T) {
 	var text [3][]byte
 	for i, path := range []string{"../../docs/check.md", "rules.go", "../internal/deviation/kinds.go"} {
 		var err error
-		if text[i], err = os.ReadFile(path); err != nil {
+		text[i], err = os.ReadFile(path)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -174,5 +178,16 @@ func TestTheManualHasEveryCode(t *testing.T) {
 		if !strings.Contains(string(text[0]), "`"+string(code[1])+"`") {
 			t.Errorf("docs/check.md lacks %s", code[1])
 		}
+	}
+}
+
+func TestAFrontEndWordsItsOwnAdvice(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	for i := range maxRepeats + 1 {
+		server.Put(fmt.Sprint("Demo://", i), "a")
+	}
+	report := run(t, server, Options{Remedies: map[string]string{"fragile-uri": "Try X."}, HowToListAll: "Y lists them"})
+	if got := fmt.Sprint(report.Findings); !strings.Contains(got, "more of the same; Y lists them Try X.") {
+		t.Error(got)
 	}
 }

@@ -22,7 +22,7 @@ import (
 const (
 	// concurrentReads is low, since a read that queues behind others looks slow.
 	concurrentReads = 4
-	ranked          = 3
+	maxRanked          = 3
 	// A ranked resource is a finding from this size or time on.
 	notableBytes = 100_000
 	notableTime  = 200 * time.Millisecond
@@ -38,7 +38,8 @@ type Measured struct {
 // URI is the resource's, less any secret in it.
 func (m Measured) URI() string { return secrets.Masked(m.uri) }
 
-type read struct {
+// readResult is the outcome of reading one resource.
+type readResult struct {
 	resource resource.Resource
 	reading  *resource.Reading
 	took     time.Duration
@@ -46,10 +47,10 @@ type read struct {
 	err      error
 }
 
-func (c *checker) read(ctx context.Context, listed resource.Resource) read {
+func (c *checker) read(ctx context.Context, listed resource.Resource) readResult {
 	start := time.Now()
 	reading, err := c.conn.Read(ctx, listed.URI)
-	r := read{resource: listed, reading: reading, took: time.Since(start), err: err}
+	r := readResult{resource: listed, reading: reading, took: time.Since(start), err: err}
 	r.found = bundle.Inspect(listed, cmp.Or(reading, &resource.Reading{}))
 	return r
 }
@@ -58,17 +59,19 @@ func (c *checker) readAll(ctx context.Context, resources []resource.Resource) {
 	bySize := func(x, y Measured) int { return cmp.Compare(y.Bytes, x.Bytes) }
 	byTime := func(x, y Measured) int { return cmp.Compare(y.Took, x.Took) }
 	for r := range ordered.Map(ctx, concurrentReads, slices.Values(resources), c.read) {
-		if c.Read++; c.options.Progress != nil {
+		c.Read++
+		if c.options.Progress != nil {
 			c.options.Progress(c.Read, len(resources))
 		}
-		c.judge(r)
+		c.checkRead(r)
 		if r.err == nil {
 			measured := Measured{r.resource.URI, r.reading.Size(), r.took}
-			c.Largest, c.Slowest = rank(c.Largest, measured, ranked, bySize), rank(c.Slowest, measured, ranked*concurrentReads, byTime)
+			c.Largest = rank(c.Largest, measured, maxRanked, bySize)
+			c.Slowest = rank(c.Slowest, measured, maxRanked*concurrentReads, byTime)
 		}
 	}
 
-	// What was slow is timed again alone, so that it is not blamed for its neighbours.
+	// What was slow is timed again alone, since it may only have waited for other reads.
 	candidates := c.Slowest
 	c.Slowest = nil
 	for _, m := range candidates {
@@ -76,7 +79,7 @@ func (c *checker) readAll(ctx context.Context, resources []resource.Resource) {
 			c.conn.Refresh(m.uri)
 			m.Took = min(m.Took, c.read(ctx, resource.Resource{URI: m.uri}).took)
 		}
-		c.Slowest = rank(c.Slowest, m, ranked, byTime)
+		c.Slowest = rank(c.Slowest, m, maxRanked, byTime)
 	}
 	for _, m := range c.Largest {
 		if m.Bytes >= notableBytes {
@@ -90,13 +93,14 @@ func (c *checker) readAll(ctx context.Context, resources []resource.Resource) {
 	}
 }
 
+// rank adds m to a sorted list, and keeps the first places of it.
 func rank(top []Measured, m Measured, places int, compare func(x, y Measured) int) []Measured {
 	top = append(top, m)
 	slices.SortStableFunc(top, compare)
 	return top[:min(len(top), places)]
 }
 
-func (c *checker) judge(r read) {
+func (c *checker) checkRead(r readResult) {
 	uri := r.resource.URI
 	for _, found := range r.found {
 		c.noteFound(uri, found)
@@ -125,7 +129,7 @@ func (c *checker) judge(r read) {
 		c.note(typeMismatch, uri, fmt.Sprintf("it is listed as %s, but read as %s", listed, sent))
 	}
 	for _, part := range parts {
-		if kind, detail := judgeType(content.MediaType(cmp.Or(part.MIMEType, listed)), part); kind != nil {
+		if kind, detail := typeFault(content.MediaType(cmp.Or(part.MIMEType, listed)), part); kind != nil {
 			c.note(kind, uri, detail)
 		}
 	}
@@ -140,17 +144,19 @@ func reasonOf(err error) string {
 	return failure.Reason
 }
 
-// signed are the types that their first bytes always give away.
-var signed = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf", "application/gzip"}
+// typesWithSignature are the types that can always be told from their first bytes.
+var typesWithSignature = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf", "application/gzip"}
 
-func judgeType(declared string, part resource.Part) (*rule, string) {
+func typeFault(declared string, part resource.Part) (*rule, string) {
 	text, isText := content.Decode(part)
 	isJSON := content.IsJSONType(declared)
 	textual := isJSON || strings.HasPrefix(declared, "text/")
 	switch {
 	case part.Data == "":
-	case slices.Contains(signed, declared) || textual && !isText:
-		if actual := content.Sniff(part.Data); actual != declared && (declared != "image/png" || !strings.HasSuffix(actual, "apng")) {
+	case slices.Contains(typesWithSignature, declared) || textual && !isText:
+		actual := content.Sniff(part.Data)
+		isAnimatedPNG := declared == "image/png" && strings.HasSuffix(actual, "apng")
+		if actual != declared && !isAnimatedPNG {
 			return typeMismatch, fmt.Sprintf("it is declared as %s, but looks like %s", declared, actual)
 		}
 	case isJSON && !jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true)):

@@ -12,27 +12,46 @@ type rule struct {
 }
 
 var (
-	unreachable     = &rule{"unreachable", resource.SeverityError, "Check the address or the command."}
-	needsLogin      = &rule{"needs-login", resource.SeverityError, "Give a key, or log in."}
-	listFailed      = &rule{"list-failed", resource.SeverityError, "Answer every page of the listing, up to its end."}
-	invalidURI      = &rule{"invalid-uri", resource.SeverityError, "Use an absolute URI, with a scheme, and percent-encode what RFC 3986 does not allow."}
-	unreadable      = &rule{"unreadable", resource.SeverityError, "Serve the resource, or leave it out of the listing."}
-	schemaViolation = &rule{"schema-violation", resource.SeverityError, "Correct the content, or the schema in its _meta."}
+	unreachable = &rule{"unreachable", resource.SeverityError,
+		"Check the address or the command."}
+	needsLogin = &rule{"needs-login", resource.SeverityError,
+		"Give a key, or log in."}
+	listFailed = &rule{"list-failed", resource.SeverityError,
+		"Answer every page of the listing, up to its end."}
+	invalidURI = &rule{"invalid-uri", resource.SeverityError,
+		"Use an absolute URI, with a scheme, and percent-encode what RFC 3986 does not allow."}
+	unreadable = &rule{"unreadable", resource.SeverityError,
+		"Serve the resource, or leave it out of the listing."}
+	schemaViolation = &rule{"schema-violation", resource.SeverityError,
+		"Correct the content, or the schema in its _meta."}
 
-	fragileURI       = &rule{"fragile-uri", resource.SeverityWarning, "List the URI in its normal form; clients that parse it will ask for that."}
-	noContents       = &rule{"no-contents", resource.SeverityWarning, "Send one part, with empty text if the resource is empty."}
-	sizeMismatch     = &rule{"size-mismatch", resource.SeverityWarning, "Give the size in bytes before any base64, or leave it out."}
-	typeMismatch     = &rule{"mime-mismatch", resource.SeverityWarning, "Give the MIME type that the content has, in the listing and in the read."}
-	textInBlob       = &rule{"text-in-blob", resource.SeverityWarning, "Send UTF-8 text in text; many clients do not decode a blob for the model."}
-	tooLarge         = &rule{"too-large", resource.SeverityWarning, "Offer it in pieces through a template."}
-	noisyStderr      = &rule{"noisy-stderr", resource.SeverityWarning, "Log less by default; the server blocks when a client does not drain stderr."}
-	secret           = &rule{"secret", resource.SeverityWarning, "Keep credentials out of what is served, and replace one that has been."}
-	hiddenCharacters = &rule{"hidden-characters", resource.SeverityWarning, "Remove them; a model or a terminal obeys what a person cannot see."}
+	fragileURI = &rule{"fragile-uri", resource.SeverityWarning,
+		"List the URI in its normal form; clients that parse it will ask for that."}
+	noContents = &rule{"no-contents", resource.SeverityWarning,
+		"Send one part, with empty text if the resource is empty."}
+	sizeMismatch = &rule{"size-mismatch", resource.SeverityWarning,
+		"Give the size in bytes before any base64, or leave it out."}
+	typeMismatch = &rule{"mime-mismatch", resource.SeverityWarning,
+		"Give the MIME type that the content has, in the listing and in the read."}
+	textInBlob = &rule{"text-in-blob", resource.SeverityWarning,
+		"Send UTF-8 text in text; many clients do not decode a blob for the model."}
+	tooLarge = &rule{"too-large", resource.SeverityWarning,
+		"Offer it in pieces through a template."}
+	noisyStderr = &rule{"noisy-stderr", resource.SeverityWarning,
+		"Log less by default; the server blocks when a client does not drain stderr."}
+	secret = &rule{"secret", resource.SeverityWarning,
+		"Keep credentials out of what is served, and replace one that has been."}
+	hiddenCharacters = &rule{"hidden-characters", resource.SeverityWarning,
+		"Remove them; a model or a terminal obeys what a person cannot see."}
 
-	largest         = &rule{"largest", SeverityInfo, "Offer a summary or pieces too, if a model is to read it."}
-	slowest         = &rule{"slowest", SeverityInfo, "Cache it, or prepare it before it is asked for."}
-	needsInput      = &rule{"needs-input", SeverityInfo, "Open it in the browser, which can answer; its content was not checked."}
-	noSubscriptions = &rule{"no-subscriptions", SeverityInfo, "Declare and implement subscribe if resources change, so that clients need not poll."}
+	largest = &rule{"largest", SeverityInfo,
+		"Offer a summary or pieces too, if a model is to read it."}
+	slowest = &rule{"slowest", SeverityInfo,
+		"Cache it, or prepare it before it is asked for."}
+	needsInput = &rule{"needs-input", SeverityInfo,
+		"Open it in the browser, which can answer; its content was not checked."}
+	noSubscriptions = &rule{"no-subscriptions", SeverityInfo,
+		"Declare and implement subscribe if resources change, so that clients need not poll."}
 )
 
 func (r *rule) finding(uri, detail string, count int) Finding {

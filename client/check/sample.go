@@ -19,7 +19,8 @@ func (s *sample) offer(listed resource.Resource) {
 	if s.offered%(1<<s.halvings) == 0 {
 		s.kept = append(s.kept, listed)
 	}
-	if s.offered++; listed.Size > s.largest.Size {
+	s.offered++
+	if listed.Size > s.largest.Size {
 		s.largest = listed
 	}
 	if !s.all && len(s.kept) == 2*Sample {

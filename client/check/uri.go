@@ -9,13 +9,13 @@ import (
 )
 
 func (c *checker) checkURI(uri string) {
-	if r, detail := judgeURI(uri); r != nil {
+	if r, detail := uriFault(uri); r != nil {
 		c.note(r, uri, detail)
 	}
 }
 
-// judgeURI goes by the generic syntax alone: url.Parse refuses hosts that custom schemes may have.
-func judgeURI(uri string) (*rule, string) {
+// uriFault goes by the generic syntax alone: url.Parse refuses hosts that custom schemes may have.
+func uriFault(uri string) (*rule, string) {
 	scheme, rest, hasColon := strings.Cut(uri, ":")
 	lower := strings.ToLower(scheme)
 	if !hasColon || lower == "" || lower[0] < 'a' || strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz0123456789+-.") != "" {

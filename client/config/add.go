@@ -19,22 +19,11 @@ import (
 
 // Add is AddTarget for a URL or a command line, which may start with KEY=VALUE words.
 func Add(name, urlOrCommand string) error {
-	target := client.Target{Name: name}
-	if urlOrCommand = strings.TrimSpace(urlOrCommand); IsURL(urlOrCommand) {
-		target.URL = urlOrCommand
-		return AddTarget(target)
-	}
-	words, err := Split(urlOrCommand)
+	target, err := ParseServer(urlOrCommand)
 	if err != nil {
 		return err
 	}
-	for _, word := range words {
-		if key, _, assigns := strings.Cut(word, "="); assigns && isVariableName(key) && target.Command == nil {
-			target.Env = append(target.Env, word)
-		} else {
-			target.Command = append(target.Command, word)
-		}
-	}
+	target.Name = name
 	return AddTarget(target)
 }
 
@@ -67,7 +56,8 @@ func AddTarget(target client.Target) error {
 		if bytes.Contains(text, []byte("\r\n")) {
 			newline = "\r\n"
 		}
-		if text = bytes.TrimRight(text, "\r\n"); len(text) > 0 {
+		text = bytes.TrimRight(text, "\r\n")
+		if len(text) > 0 {
 			text = append(text, newline+newline...)
 		}
 		text = append(text, bytes.ReplaceAll(table, []byte("\n"), []byte(newline))...)
@@ -128,7 +118,7 @@ func Split(commandLine string) ([]string, error) {
 	return words, nil
 }
 
-// ParseTransport reads the name of a transport, as in --transport.
+// ParseTransport reads the name of a transport.
 func ParseTransport(name string) (transport.Kind, error) {
 	switch strings.ToLower(name) {
 	case "", "auto", "stdio":

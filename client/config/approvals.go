@@ -43,7 +43,8 @@ func (s Server) Revoke() error {
 // FromCheckout reports whether the definition was found in the project's folder, approved or not.
 func (s Server) FromCheckout() bool { return s.source.scope == checkout }
 
-// Untrusted reports whether the definition came with a checkout and is not approved. It then has no claim to its name.
+// Untrusted reports whether the definition came with a checkout and is not approved.
+// Any other server of the same name then wins.
 func (s Server) Untrusted() bool { return s.NeedsApproval && s.FromCheckout() }
 
 func (s Server) setApproval(approved bool) error {
@@ -74,10 +75,10 @@ func (a approvals) allow(s Server) bool {
 	return err == nil && sameKeys && slices.Contains(a.Approved, s.approvalWith(nil, expanded))
 }
 
-// approval covers all that the definition decides, and nothing of the file's layout.
+// approval has a hash of all that the definition would run or send. The layout of its file does not count.
 func (s Server) approval() approval { return s.approvalWith(s.fileEnv, nil) }
 
-// approvalWith leaves out empty fields, so that a new one keeps old approvals valid.
+// approvalWith leaves out empty fields, so that stored approvals stay valid when a field is added.
 func (s Server) approvalWith(envValues, firstReleaseEnv map[string]string) approval {
 	e := s.entry
 	covered := struct {

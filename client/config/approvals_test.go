@@ -23,14 +23,17 @@ func TestACheckoutsDefinitionNeedsApprovalUntilItChanges(t *testing.T) {
 	m.must(err)
 
 	for old, changed := range map[string]string{`"run"`: `"other"`, `["a"]`: `["a", ""]`, `"v"`: `"w"`, `"c"`: `"d"`, `"one"`: `"two"`, `"cwd"`: `"type": "http", "url": "https://a.test", "cwd"`} {
-		if m.write(".vscode/mcp.json", strings.Replace(text, old, changed, 1)); !m.find("s").NeedsApproval {
+		m.write(".vscode/mcp.json", strings.Replace(text, old, changed, 1))
+		if !m.find("s").NeedsApproval {
 			t.Errorf("still approved with %s", changed)
 		}
 	}
-	if m.write(".vscode/mcp.json", "// a comment\r\n"+strings.ReplaceAll(text, ", ", ",\r\n")); m.find("s").NeedsApproval {
+	m.write(".vscode/mcp.json", "// a comment\r\n"+strings.ReplaceAll(text, ", ", ",\r\n"))
+	if m.find("s").NeedsApproval {
 		t.Error("a change of layout undid the approval")
 	}
-	if m.write(".env", "NODE_OPTIONS=x"); !m.find("s").NeedsApproval {
+	m.write(".env", "NODE_OPTIONS=x")
+	if !m.find("s").NeedsApproval {
 		t.Error("still approved with another env file")
 	}
 	m.write(".env", "A=1")

@@ -1,5 +1,9 @@
 // Package config finds the servers that are defined in mcpview's config.toml
 // and in other clients' files, and keeps mcpview's settings and approvals.
+//
+// Loading starts nothing, and a bad file or entry does not affect the others. A definition that came with a
+// checkout, or has a restriction that mcpview cannot honour, gives no Target until it is approved. Only mcpview's
+// own files are ever written.
 package config
 
 import (
@@ -111,6 +115,7 @@ func (c *Config) applyPrecedence() {
 	}
 }
 
+// rank orders servers of one name: by scope, then those that are disabled, then those that are untrusted.
 func (s Server) rank() int {
 	switch {
 	case s.Untrusted():
@@ -150,7 +155,8 @@ func (s *source) load() Config {
 		config = s.parseJSON(text)
 	}
 	if s.scope == named && len(config.Servers)+len(config.Problems) == 0 {
-		config.Problems = []error{fmt.Errorf("%s defines no servers: they belong under mcpServers, servers, mcp_servers or context_servers", s.path)}
+		const keys = "mcpServers, servers, mcp_servers or context_servers"
+		config.Problems = []error{fmt.Errorf("%s defines no servers: they belong under %s", s.path, keys)}
 	}
 	return config
 }

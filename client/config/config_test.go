@@ -133,11 +133,11 @@ func TestANamedFileThatGivesNothingIsUnusable(t *testing.T) {
 func TestFileSizeLimit(t *testing.T) {
 	m := newMachine(t)
 	path := m.write("large.json", "")
-	m.must(os.Truncate(path, MaxFileSize))
-	if text, err := readText(path); err != nil || len(text) != MaxFileSize {
+	m.must(os.Truncate(path, maxFileSize))
+	if text, err := readText(path); err != nil || len(text) != maxFileSize {
 		t.Errorf("at the limit: %d bytes, %v", len(text), err)
 	}
-	m.must(os.Truncate(path, 8*MaxFileSize))
+	m.must(os.Truncate(path, 8*maxFileSize))
 	m.mentions(m.load(path).Unusable, "larger than the 128 MiB")
 }
 
@@ -161,7 +161,8 @@ func TestPrecedence(t *testing.T) {
 		t.Helper()
 		var got []string
 		for i, server := range m.load(named).Servers {
-			if got = append(got, server.ID); server.Shadowed != (i > 0) {
+			got = append(got, server.ID)
+			if server.Shadowed != (i > 0) {
 				t.Errorf("%s: Shadowed = %v", server.ID, server.Shadowed)
 			}
 		}

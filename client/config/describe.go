@@ -10,7 +10,7 @@ import (
 	"github.com/mcpview/mcpview/client/secrets"
 )
 
-// hidden stands in for a secret.
+// hidden replaces a secret.
 const hidden = "•••"
 
 // Summary is the URL or the command on one line that is safe to print.
@@ -48,7 +48,7 @@ func (s Server) Definition() string {
 	for _, r := range s.restrictions() {
 		add("ignores", r.Field+" = "+r.Value+", so "+r.without)
 	}
-	// Named apart, since a mask may cover a reference.
+	// The variables get a line of their own, since a mask may cover a reference to one.
 	variables := &expander{source: s.source}
 	_, _ = s.expand(variables)
 	if len(variables.read) > 0 {
@@ -130,7 +130,7 @@ func maskValue(value string) string {
 	return out.String()
 }
 
-// quote keeps a word one word, and inert if it is pasted into a shell.
+// quote makes text one word that a shell would not expand or run.
 func quote(word string) string {
 	if word == "" || strings.ContainsAny(word, " \t\n\"'`$;|&<>()!") {
 		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

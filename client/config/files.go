@@ -13,8 +13,8 @@ import (
 	"github.com/mcpview/mcpview/client/support/atomicfile"
 )
 
-// MaxFileSize is the size in bytes of the largest config file that is read.
-const MaxFileSize = 128 << 20
+// maxFileSize is the size in bytes of the largest config file that is read.
+const maxFileSize = 128 << 20
 
 // readText returns a file as UTF-8 without a byte order mark.
 func readText(path string) ([]byte, error) {
@@ -24,8 +24,8 @@ func readText(path string) ([]byte, error) {
 		return nil, err
 	case !info.Mode().IsRegular(): // A checkout can link to a pipe or a device.
 		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > MaxFileSize:
-		return nil, fmt.Errorf("%s is larger than the %d MiB that a config file may be", path, MaxFileSize>>20)
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("%s is larger than the %d MiB that a config file may be", path, maxFileSize>>20)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {

@@ -17,10 +17,10 @@ import (
 	"github.com/mcpview/mcpview/client/content"
 )
 
-// lenient reads JSON as the JavaScript of most clients does, and forgives letter case.
-var lenient = json.JoinOptions(content.LenientJSON, json.MatchCaseInsensitiveNames(true))
+// lenientOptions reads JSON as the JavaScript of most clients does, and forgives letter case.
+var lenientOptions = json.JoinOptions(content.LenientJSON, json.MatchCaseInsensitiveNames(true))
 
-// entries are decoded one by one, so that a bad one costs no other.
+// entries are decoded one by one, so that a bad one does not affect the others.
 type entries map[string]jsontext.Value
 
 // document has the parts of every client's JSON file that define servers.
@@ -52,8 +52,8 @@ type definition struct {
 	HTTPURL   string            `json:"httpUrl"`
 	ServerURL string            `json:"serverUrl"`
 	Headers   map[string]scalar `json:"headers"`
-	OAuth     login             `json:"oauth"`
-	Auth      login             `json:"auth"`
+	OAuth     foreignOAuth             `json:"oauth"`
+	Auth      foreignOAuth             `json:"auth"`
 
 	HTTPHeaders    map[string]scalar `json:"http_headers"`
 	EnvHTTPHeaders map[string]string `json:"env_http_headers"`
@@ -86,17 +86,17 @@ func (p *program) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return json.UnmarshalDecode(decoder, &p.Path)
 }
 
-// login is another client's OAuth settings. They vary, and most servers work
-// without, so a shape that is not understood is passed over.
-type login OAuth
+// foreignOAuth is another client's OAuth settings. They vary, and most servers work
+// without, so a shape that is not understood is ignored.
+type foreignOAuth OAuth
 
-func (l *login) UnmarshalJSON(data []byte) error {
+func (l *foreignOAuth) UnmarshalJSON(data []byte) error {
 	var fields struct {
 		ClientID, ClientSecret, ClientMetadataURL string
 		Scopes                                    jsontext.Value
 	}
-	_ = json.Unmarshal(data, &fields, lenient)
-	*l = login{ClientID: fields.ClientID, ClientSecret: fields.ClientSecret, MetadataURL: fields.ClientMetadataURL}
+	_ = json.Unmarshal(data, &fields, lenientOptions)
+	*l = foreignOAuth{ClientID: fields.ClientID, ClientSecret: fields.ClientSecret, MetadataURL: fields.ClientMetadataURL}
 	if spaced := ""; json.Unmarshal(fields.Scopes, &spaced) == nil {
 		l.Scopes = strings.Fields(spaced)
 	} else {
@@ -130,7 +130,7 @@ func (s *source) parseJSON(text []byte) Config {
 		config.Problems = []error{fmt.Errorf("%s: %w", s.path, err)}
 	}
 	var nested document
-	if json.Unmarshal(file.MCP, &nested, lenient) == nil {
+	if json.Unmarshal(file.MCP, &nested, lenientOptions) == nil {
 		file.Inputs = append(file.Inputs, nested.Inputs...)
 	}
 	s.inputs = map[string]string{}
@@ -153,7 +153,7 @@ func (s *source) parseJSON(text []byte) Config {
 func (c *Config) addAll(from *source, group entries) {
 	for _, name := range slices.Sorted(maps.Keys(group)) {
 		var entry definition
-		err := json.Unmarshal(group[name], &entry, lenient)
+		err := json.Unmarshal(group[name], &entry, lenientOptions)
 		c.add(from, name, entry, wrongType(err))
 	}
 }
@@ -165,7 +165,7 @@ func decodeDocument(text []byte) (document, error) {
 	var file document
 	// Claude Code's file is plain JSON of many megabytes, too slow to build a syntax tree of.
 	var syntax *jsontext.SyntacticError
-	err := json.Unmarshal(text, &file, lenient)
+	err := json.Unmarshal(text, &file, lenientOptions)
 	if !errors.As(err, &syntax) {
 		return file, wrongType(err)
 	}
@@ -176,13 +176,15 @@ func decodeDocument(text []byte) (document, error) {
 		return document{}, nil // It holds comments at most.
 	}
 	// The newline ends a comment on the last line.
-	if text, err = hujson.Standardize(append(text, '\n')); err != nil {
-		// What follows the position quotes the file, which may hold secrets.
+	text, err = hujson.Standardize(append(text, '\n'))
+	if err != nil {
+		// The library has the position only in its text. What follows that quotes the file, which may hold secrets.
 		position, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":")
-		return document{}, fmt.Errorf("%s: not valid JSON; look for a missing comma, quote or bracket, or a single backslash", position)
+		const hint = "look for a missing comma, quote or bracket, or a single backslash"
+		return document{}, fmt.Errorf("%s: not valid JSON; %s", position, hint)
 	}
 	file = document{}
-	err = json.Unmarshal(text, &file, lenient)
+	err = json.Unmarshal(text, &file, lenientOptions)
 	return file, wrongType(err)
 }
 

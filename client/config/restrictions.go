@@ -15,7 +15,7 @@ type restrictionFields struct {
 	IncludeTools       jsontext.Value `json:"includeTools"`   // Gemini CLI
 	ExcludeTools       jsontext.Value `json:"excludeTools"`
 	DisabledTools      jsontext.Value `json:"disabledTools"` // Windsurf
-	CodexEnabledTools  jsontext.Value `json:"enabled_tools"`
+	CodexEnabledTools  jsontext.Value `json:"enabled_tools"` // Codex
 	CodexDisabledTools jsontext.Value `json:"disabled_tools"`
 }
 

@@ -30,7 +30,7 @@ func (e *ApprovalError) QuotedID() string { return quote(e.Server.ID) }
 
 // Server is one definition in one file.
 type Server struct {
-	// Name is the key in the file. ID, such as "docs@vscode", also tells it from its namesakes.
+	// Name is the key in the file. ID, such as "docs@vscode", also tells it from others of that name.
 	Name, ID string
 	// Client is the program that the file at Source belongs to.
 	Client, Source string
@@ -67,7 +67,7 @@ func newServer(from *source, name string, entry definition) Server {
 		entry.OAuth = entry.Auth
 	}
 	if strings.EqualFold(entry.Type, "sse") {
-		// Clients that are told "http" fall back to SSE, so only this one is binding.
+		// Clients that are told "http" fall back to SSE, so only "sse" pins the transport.
 		entry.transport = "sse"
 	}
 	s := Server{
@@ -89,7 +89,8 @@ func merged(under, over map[string]scalar) map[string]scalar {
 }
 
 func (s Server) isRemote() bool {
-	return s.entry.Command.Path == "" || s.entry.address() != "" && s.entry.Type != "" && !strings.EqualFold(s.entry.Type, "stdio")
+	hasRemoteType := s.entry.Type != "" && !strings.EqualFold(s.entry.Type, "stdio")
+	return s.entry.Command.Path == "" || s.entry.address() != "" && hasRemoteType
 }
 
 func (s Server) expandOAuth(variables *expander) OAuth {
@@ -138,7 +139,8 @@ func (s Server) expand(variables *expander) (client.Target, error) {
 	} else {
 		err = s.fillLocal(&target, variables)
 	}
-	if err = cmp.Or(variables.err(), err); err != nil {
+	err = cmp.Or(variables.err(), err)
+	if err != nil {
 		return client.Target{}, fmt.Errorf("%s (%s): %w", s.Name, s.Source, err)
 	}
 	return target, nil

@@ -153,6 +153,7 @@ func tomlError(path string, err error) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	line, _ := located.Position()
+	// The library has no kinds of error, and its words for a wrong type name Go types.
 	cause := strings.TrimPrefix(located.Error(), "toml: ")
 	if strings.HasPrefix(cause, "cannot decode TOML") && len(located.Key()) > 0 {
 		cause = strings.Join(located.Key(), ".") + " has the wrong type"
@@ -178,7 +179,8 @@ func (s *source) parseTOML(text []byte) Config {
 	group := entries{}
 	for name, fields := range file.Servers {
 		var err error
-		if group[name], err = json.Marshal(fields); err != nil {
+		group[name], err = json.Marshal(fields)
+		if err != nil {
 			delete(group, name)
 			config.add(s, name, definition{}, wrongType(err))
 		}
@@ -187,20 +189,26 @@ func (s *source) parseTOML(text []byte) Config {
 	return config
 }
 
+func (o ownServer) check() error {
+	if o.Command != "" && o.URL != "" {
+		return errors.New("it has both a command and a url; keep one")
+	}
+	if _, err := ParseTransport(o.Transport); err != nil {
+		return fmt.Errorf("transport: %w", err)
+	}
+	return nil
+}
+
+// parseOwn reads mcpview's own format.
 func (s *source) parseOwn(text []byte) Config {
 	file, problems := decodeOwn(s.path, text)
 	config := Config{Problems: problems}
 	for _, name := range slices.Sorted(maps.Keys(file.Servers)) {
 		own := file.Servers[name]
-		var err error
-		if own.Command != "" && own.URL != "" {
-			err = errors.New("it has both a command and a url; keep one")
-		} else if _, err = ParseTransport(own.Transport); err != nil {
-			err = fmt.Errorf("transport: %w", err)
-		}
+		err := own.check()
 		config.add(s, name, definition{
 			Command: program{Path: own.Command}, Args: own.Args, Env: own.Env, EnvFile: own.EnvFile, Cwd: own.Cwd,
-			URL: own.URL, Headers: own.Headers, OAuth: login(own.OAuth), Disabled: own.Disabled,
+			URL: own.URL, Headers: own.Headers, OAuth: foreignOAuth(own.OAuth), Disabled: own.Disabled,
 			transport: own.Transport, protocol: own.Protocol, literalEnvFile: true,
 		}, err)
 	}

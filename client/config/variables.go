@@ -147,7 +147,7 @@ func inputVariable(id string) string {
 }
 
 func isVariableName(name string) bool {
-	return name != "" && !unicode.IsDigit(rune(name[0])) && !strings.ContainsFunc(name, func(r rune) bool { return !isNameRune(r) })
+	return name != "" && !unicode.IsDigit(rune(name[0])) && strings.TrimFunc(name, isNameRune) == ""
 }
 
 func isNameRune(r rune) bool {

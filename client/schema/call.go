@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // Caller is a server, as much of it as is needed to call a tool. A *client.Conn is one.
@@ -33,7 +34,7 @@ func (e *ArgumentsError) Error() string {
 }
 
 // Check validates a document. A schema that is absent or unusable finds no
-// fault: the server has the last word, and its tool stays usable. Unchecked tells the user.
+// fault: the server checks too, and its tool must stay usable. Unchecked tells the user.
 func Check(source, document jsontext.Value) []Violation { return check(source, document, false) }
 
 // CheckAnswer is Check for the answer to a request for input, where formats
@@ -62,23 +63,23 @@ func Unchecked(what string, source jsontext.Value) string {
 
 // PromptArguments is Arguments for a prompt, whose values are all strings.
 func PromptArguments(prompt resource.Prompt, base string, pairs []Pair) (map[string]string, error) {
-	text := jsontext.Value(`{"type":"string"}`)
-	var properties []Member
+	const text = `{"type":"string"}`
+	var properties lenient.Object
 	for _, argument := range prompt.Arguments {
-		properties = append(properties, Member{argument.Name, text})
+		properties = append(properties, lenient.Member{Name: argument.Name, Value: text})
 	}
-	source := []Member{{"properties", Object(properties)}}
+	source := lenient.Object{{Name: "properties", Value: properties.Value()}}
 	if len(properties) == 0 {
-		source = []Member{{"additionalProperties", text}}
+		source = lenient.Object{{Name: "additionalProperties", Value: text}}
 	}
-	object, err := Arguments(Object(source), base, pairs)
+	object, err := Arguments(source.AppendTo(nil), base, pairs)
 	if err != nil {
 		return nil, err
 	}
 	arguments := map[string]string{}
-	for _, member := range membersOf(object) {
-		if member.Value.Kind() != 'n' {
-			arguments[member.Name] = Text(member.Value)
+	for name, value := range lenient.Value(object).Members() {
+		if !value.Absent() {
+			arguments[name] = Text(jsontext.Value(value))
 		}
 	}
 	for _, argument := range prompt.Arguments {
@@ -93,7 +94,7 @@ func PromptArguments(prompt resource.Prompt, base string, pairs []Pair) (map[str
 // *ArgumentsError. The violations are the result's, against the output schema.
 func Call(ctx context.Context, conn Caller, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress)) (*resource.Reading, []Violation, error) {
 	if len(arguments) == 0 {
-		arguments = Object(nil)
+		arguments = jsontext.Value("{}")
 	}
 	if found := Check(tool.InputSchema, arguments); len(found) > 0 {
 		return nil, nil, &ArgumentsError{conn.Name(), tool.Name, found}

@@ -31,7 +31,7 @@ func Effect(tool resource.Tool) string {
 
 // DescribeTool writes a tool's definition as Markdown.
 func DescribeTool(tool resource.Tool) string {
-	var page page
+	var page markdown
 	page.begin(cmp.Or(tool.Title, tool.Name), code(tool.Name)+" · "+Effect(tool), tool.Description)
 	page.section("Arguments", Fields(tool.InputSchema))
 	if output := Fields(tool.OutputSchema); len(output) > 0 {
@@ -42,7 +42,7 @@ func DescribeTool(tool resource.Tool) string {
 
 // DescribePrompt writes a prompt's definition as Markdown.
 func DescribePrompt(prompt resource.Prompt) string {
-	var page page
+	var page markdown
 	page.begin(cmp.Or(prompt.Title, prompt.Name), code(prompt.Name), prompt.Description)
 	page.section("Arguments", PromptFields(prompt))
 	return page.String()
@@ -54,7 +54,7 @@ func DescribeTemplate(template resource.Template) string {
 	if template.MIMEType != "" {
 		facts += " · " + escape(template.MIMEType)
 	}
-	var page page
+	var page markdown
 	page.begin(cmp.Or(template.Title, template.Name, template.URITemplate), facts, template.Description)
 	page.section("Variables", TemplateFields(template))
 	return page.String()
@@ -82,19 +82,21 @@ func stringField(name string, required bool) Field {
 	return root(jsontext.Value(`{"type":"string"}`)).field(name, required)
 }
 
-type page struct {
+// markdown is Markdown being written. fields counts those in the current section.
+type markdown struct {
 	strings.Builder
 	fields int
 }
 
-func (p *page) begin(title, facts, description string) {
+func (p *markdown) begin(title, facts, description string) {
 	fmt.Fprintf(p, "# %s\n\n%s\n", escape(content.Safe(title)), facts)
-	if description = strings.TrimSpace(description); description != "" {
+	description = strings.TrimSpace(description)
+	if description != "" {
 		fmt.Fprintf(p, "\n%s\n", paragraphs(description, ""))
 	}
 }
 
-func (p *page) section(heading string, fields []Field) {
+func (p *markdown) section(heading string, fields []Field) {
 	fmt.Fprintf(p, "\n## %s\n\n", heading)
 	if len(fields) == 0 {
 		p.WriteString("None.\n")
@@ -103,10 +105,11 @@ func (p *page) section(heading string, fields []Field) {
 	p.list(fields, 0)
 }
 
-func (p *page) list(fields []Field, depth int) {
+func (p *markdown) list(fields []Field, depth int) {
 	indent := strings.Repeat("  ", depth)
 	for i, field := range fields {
-		if p.fields++; p.fields > maxDescribedFields {
+		p.fields++
+		if p.fields > maxDescribedFields {
 			fmt.Fprintf(p, "%s- and %d more\n", indent, len(fields)-i)
 			return
 		}
@@ -154,7 +157,8 @@ func paragraphs(text, indent string) string {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", "    ").Replace(text), "\n")
 	for i, line := range lines {
 		words := strings.Trim(line, " ")
-		if lines[i] = ""; words != "" {
+		lines[i] = ""
+		if words != "" {
 			lines[i] = indent + strings.Repeat("\u00a0", strings.Index(line, words)) + escape(words)
 			if i > 0 && lines[i-1] != "" {
 				lines[i-1] += "  "
@@ -164,13 +168,15 @@ func paragraphs(text, indent string) string {
 	return strings.Join(lines, "\n")
 }
 
-// escape makes one line mean nothing to Markdown.
+// escape makes Markdown show a line as it is.
 func escape(line string) string {
 	var out strings.Builder
 	line = strings.NewReplacer("\r", " ", "\n", " ").Replace(line)
 	afterDigits := len(line) - len(strings.TrimLeft(line, "0123456789"))
 	for i, r := range line {
-		if strings.ContainsRune("\\`*_[]<>&#|~", r) || i == 0 && strings.ContainsRune("-+=:", r) || i > 0 && i == afterDigits && (r == '.' || r == ')') {
+		startsBlock := i == 0 && strings.ContainsRune("-+=:", r)
+		numbersList := i > 0 && i == afterDigits && (r == '.' || r == ')')
+		if startsBlock || numbersList || strings.ContainsRune("\\`*_[]<>&#|~", r) {
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // Kind is how a field's value is entered.
@@ -80,7 +81,7 @@ func (f Field) Limits() (limits []string) {
 		{"pattern", "matches /", "/"},
 	} {
 		value := f.node.keywords[limit.keyword]
-		// Zod bounds every integer by JavaScript's own range, which tells nobody anything.
+		// Zod bounds every integer by JavaScript's own range, which is not worth showing.
 		if (value.Kind() == '"' || value.Kind() == '0') && strings.TrimPrefix(string(value), "-") != "9007199254740991" {
 			limits = append(limits, limit.before+Text(value)+limit.after)
 		}
@@ -107,8 +108,8 @@ func Text(value jsontext.Value) string {
 	return string(value)
 }
 
-// as decodes what it can. A keyword of the wrong type counts as absent.
-func as[T any](value jsontext.Value) (decoded T) {
+// decodeAs decodes what it can. A keyword of the wrong type counts as absent.
+func decodeAs[T any](value jsontext.Value) (decoded T) {
 	_ = json.Unmarshal(value, &decoded, content.LenientJSON)
 	return decoded
 }
@@ -147,9 +148,10 @@ func (d *document) at(pointer jsontext.Pointer) keywords {
 	if pointer != "" {
 		value = d.at(pointer.Parent())[pointer.LastToken()]
 	}
-	if object = as[keywords](value); value.Kind() == '[' {
+	object = decodeAs[keywords](value)
+	if value.Kind() == '[' {
 		object = keywords{}
-		for i, item := range as[[]jsontext.Value](value) {
+		for i, item := range decodeAs[[]jsontext.Value](value) {
 			object[strconv.Itoa(i)] = item
 		}
 	}
@@ -159,7 +161,7 @@ func (d *document) at(pointer jsontext.Pointer) keywords {
 
 // target is what a subschema's $ref names, or nil.
 func (d *document) target(subschema keywords) keywords {
-	fragment, local := strings.CutPrefix(as[string](subschema["$ref"]), "#")
+	fragment, local := strings.CutPrefix(decodeAs[string](subschema["$ref"]), "#")
 	pointer, err := url.PathUnescape(fragment)
 	if !local || err != nil || len(pointer) > 1000 || !jsontext.Pointer(pointer).IsValid() {
 		return nil
@@ -168,7 +170,7 @@ func (d *document) target(subschema keywords) keywords {
 }
 
 func (d *document) node(source jsontext.Value) node {
-	n := node{keywords: keywords{}, parts: []keywords{as[keywords](source)}, document: d}
+	n := node{keywords: keywords{}, parts: []keywords{decodeAs[keywords](source)}, document: d}
 	for i := 0; i < len(n.parts) && i < maxMerged; i++ {
 		part := n.parts[i]
 		if target := d.target(part); target != nil {
@@ -192,13 +194,13 @@ func (d *document) node(source jsontext.Value) node {
 }
 
 func subschemas(list jsontext.Value) (objects []keywords) {
-	for _, item := range as[[]jsontext.Value](list) {
-		objects = append(objects, as[keywords](item))
+	for _, item := range decodeAs[[]jsontext.Value](list) {
+		objects = append(objects, decodeAs[keywords](item))
 	}
 	return objects
 }
 
-func isNull(subschema keywords) bool { return as[string](subschema["type"]) == "null" }
+func isNull(subschema keywords) bool { return decodeAs[string](subschema["type"]) == "null" }
 
 func (n node) items() node { return n.document.node(n.keywords["items"]) }
 
@@ -223,9 +225,9 @@ var jsonTypes = []string{"string", "integer", "number", "boolean", "object", "ar
 func typeNames(subschema keywords) []string {
 	switch declared := subschema["type"]; {
 	case declared.Kind() == '[':
-		return as[[]string](declared)
+		return decodeAs[[]string](declared)
 	case declared != nil:
-		return []string{as[string](declared)}
+		return []string{decodeAs[string](declared)}
 	case subschema["properties"] != nil:
 		return []string{"object"}
 	}
@@ -234,16 +236,16 @@ func typeNames(subschema keywords) []string {
 
 // options are the values of an enum, in any of its spellings.
 func (n node) options() []Option {
-	if options := listed(n.keywords); len(options) > 0 {
+	if options := ownOptions(n.keywords); len(options) > 0 {
 		return options
 	}
 	var options []Option
 	for _, alternative := range n.alternatives {
-		more := append(listed(alternative), listed(n.document.target(alternative))...)
+		more := append(ownOptions(alternative), ownOptions(n.document.target(alternative))...)
 		if len(more) == 0 && !isNull(alternative) {
 			return nil
 		}
-		if title := as[string](alternative["title"]); len(more) == 1 && title != "" {
+		if title := decodeAs[string](alternative["title"]); len(more) == 1 && title != "" {
 			more[0].Label = title
 		}
 		options = append(options, more...)
@@ -251,12 +253,13 @@ func (n node) options() []Option {
 	return options
 }
 
-func listed(subschema keywords) (options []Option) {
+// ownOptions returns the options in a subschema's own const or enum.
+func ownOptions(subschema keywords) (options []Option) {
 	if only := subschema["const"]; only != nil {
 		return []Option{{only, Text(only)}}
 	}
-	labels := as[[]string](subschema["enumNames"])
-	for i, value := range as[[]jsontext.Value](subschema["enum"]) {
+	labels := decodeAs[[]string](subschema["enumNames"])
+	for i, value := range decodeAs[[]jsontext.Value](subschema["enum"]) {
 		options = append(options, Option{value, Text(value)})
 		if i < len(labels) {
 			options[i].Label = labels[i]
@@ -269,7 +272,7 @@ func (n node) fields() (fields []Field) {
 	required, seen := map[string]bool{}, map[string]bool{}
 	var requiredInOrder []string
 	for _, part := range n.parts {
-		for _, name := range as[[]string](part["required"]) {
+		for _, name := range decodeAs[[]string](part["required"]) {
 			required[name], requiredInOrder = true, append(requiredInOrder, name)
 		}
 	}
@@ -285,9 +288,9 @@ func (n node) fields() (fields []Field) {
 		parts = append(parts, alternative, n.document.target(alternative))
 	}
 	for _, part := range parts {
-		for _, property := range membersOf(part["properties"]) {
-			if property.Value.Kind() != 'f' {
-				add(property.Name, property.Value)
+		for name, property := range lenient.Value(part["properties"]).Members() {
+			if property != "false" { // false forbids the property
+				add(name, jsontext.Value(property))
 			}
 		}
 	}
@@ -305,9 +308,11 @@ func (n node) fields() (fields []Field) {
 	return fields
 }
 
+var kindOfType = map[string]Kind{"string": String, "integer": Integer, "number": Number, "boolean": Boolean}
+
 func (n node) field(name string, required bool) Field {
 	field := Field{
-		Name: name, Title: as[string](n.keywords["title"]), Description: as[string](n.keywords["description"]),
+		Name: name, Title: decodeAs[string](n.keywords["title"]), Description: decodeAs[string](n.keywords["description"]),
 		Required: required, Options: n.options(), node: n,
 	}
 	if value := n.keywords["default"]; value.Kind() != 'n' {
@@ -319,11 +324,12 @@ func (n node) field(name string, required bool) Field {
 		field.Kind = OneOf
 	case len(types) != 1:
 	case types[0] == "array":
-		if field.Options = n.items().options(); len(field.Options) > 0 {
+		field.Options = n.items().options()
+		if len(field.Options) > 0 {
 			field.Kind = ManyOf
 		}
 	default:
-		field.Kind = map[string]Kind{"string": String, "integer": Integer, "number": Number, "boolean": Boolean}[types[0]]
+		field.Kind = kindOfType[types[0]]
 	}
 	return field
 }

@@ -1,5 +1,8 @@
 // Package schema reads the JSON Schemas that servers publish: it validates
-// documents, lays schemas out as fields and describes them for people.
+// documents, lays schemas out as fields and describes them for people. It also turns typed text into a tool's
+// arguments, and checks those before a call.
+//
+// A schema may come from anyone. No reference outside it is followed, and the work on it is bounded.
 package schema
 
 import (
@@ -19,8 +22,8 @@ import (
 	"golang.org/x/text/message"
 )
 
-// MaxViolations is the most that one validation reports.
-const MaxViolations = 100
+// maxViolations is the most that one validation reports.
+const maxViolations = 100
 
 // A few nested references can ask for endless work, so a validation may apply
 // only this many subschemas.
@@ -82,7 +85,8 @@ func compile(source jsontext.Value, assertFormats bool) (schema *Schema, err err
 		},
 	})
 	const location = "mcpview:///schema"
-	if err = compiler.AddResource(location, document); err == nil {
+	err = compiler.AddResource(location, document)
+	if err == nil {
 		schema.compiled, err = compiler.Compile(location)
 	}
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
@@ -118,11 +122,11 @@ func (s *Schema) ValidateLines(text string) (found []Violation) {
 			violation.Message += fmt.Sprintf(" (line %d)", number)
 			found = append(found, violation)
 		}
-		if gaveUp || len(found) >= MaxViolations {
+		if gaveUp || len(found) >= maxViolations {
 			break
 		}
 	}
-	return found[:min(len(found), MaxViolations)]
+	return found[:min(len(found), maxViolations)]
 }
 
 func (s *Schema) resetBudget(size int) {
@@ -147,11 +151,12 @@ func (s *Schema) validate(document string) (found []Violation, gaveUp bool) {
 	return violations(s.compiled.Validate(value)), false
 }
 
-// stepBudget runs with every subschema. A panic is the only way to stop the library.
+// stepBudget is called for every subschema that is applied. A panic is the only way to stop the library.
 type stepBudget int64
 
 func (b *stepBudget) Validate(*jsonschema.ValidatorContext, any) {
-	if *b--; *b < 0 {
+	*b--
+	if *b < 0 {
 		panic("out of steps")
 	}
 }
@@ -175,7 +180,7 @@ func violations(err error) []Violation {
 		return cmp.Or(cmp.Compare(a.Pointer, b.Pointer), cmp.Compare(a.Message, b.Message))
 	})
 	found = slices.Compact(found)
-	return found[:min(len(found), MaxViolations)]
+	return found[:min(len(found), maxViolations)]
 }
 
 // explain flattens the library's tree of errors, putting each at the value to be changed.

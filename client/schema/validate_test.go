@@ -99,8 +99,8 @@ func TestWorkIsBounded(t *testing.T) {
 
 func TestViolationsAreBounded(t *testing.T) {
 	texts := compile(t, `{"items":{"type":"string"}}`)
-	for _, n := range []int{schema.MaxViolations - 1, 50 * schema.MaxViolations} {
-		if got := len(texts.Validate("[" + strings.Repeat("1,", n-1) + "1]")); got != min(n, schema.MaxViolations) {
+	for _, n := range []int{schema.maxViolations - 1, 50 * schema.maxViolations} {
+		if got := len(texts.Validate("[" + strings.Repeat("1,", n-1) + "1]")); got != min(n, schema.maxViolations) {
 			t.Errorf("%d faults gave %d violations", n, got)
 		}
 	}

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -13,26 +12,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
-
-// Member is one name and value of a JSON object.
-type Member struct {
-	Name  string
-	Value jsontext.Value
-}
-
-// Object joins members, in their order.
-func Object(members []Member) jsontext.Value {
-	object := jsontext.Value("{")
-	for i, member := range members {
-		if i > 0 {
-			object = append(object, ',')
-		}
-		object, _ = jsontext.AppendQuote(object, member.Name) // invalid UTF-8 is replaced
-		object = append(append(object, ':'), member.Value...)
-	}
-	return append(object, '}')
-}
 
 // Array joins values.
 func Array(items []jsontext.Value) jsontext.Value {
@@ -41,24 +22,7 @@ func Array(items []jsontext.Value) jsontext.Value {
 }
 
 // Items splits an array. Anything else has none.
-func Items(array jsontext.Value) []jsontext.Value { return as[[]jsontext.Value](array) }
-
-func membersOf(object jsontext.Value) (members []Member) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), content.LenientJSON)
-	if open, err := decoder.ReadToken(); err != nil || open.Kind() != '{' {
-		return nil
-	}
-	for decoder.PeekKind() == '"' {
-		quoted, _ := decoder.ReadValue() // a failure repeats below
-		name := Text(quoted)
-		value, err := decoder.ReadValue()
-		if err != nil {
-			break
-		}
-		members = append(members, Member{name, value.Clone()})
-	}
-	return members
-}
+func Items(array jsontext.Value) []jsontext.Value { return decodeAs[[]jsontext.Value](array) }
 
 // Parse turns what a person typed into a value of the field's type. Numbers
 // keep their digits, however many there are.
@@ -108,8 +72,13 @@ func (f Field) parseItem(text string) (item jsontext.Value, err error) {
 	return Array([]jsontext.Value{item}), nil
 }
 
+var typeOfKind = map[jsontext.Kind]string{
+	'"': "string", '0': "number", 't': "boolean", 'f': "boolean", '{': "object", '[': "array", 'n': "null",
+}
+
+// allows reports whether a value has one of a schema's types.
 func allows(types []string, value jsontext.Value) bool {
-	name := map[jsontext.Kind]string{'"': "string", '0': "number", 't': "boolean", 'f': "boolean", '{': "object", '[': "array", 'n': "null"}[value.Kind()]
+	name := typeOfKind[value.Kind()]
 	return slices.Contains(types, name) || name == "number" && slices.Contains(types, "integer")
 }
 
@@ -235,16 +204,9 @@ func (e *BaseError) Error() string { return "the text of the arguments " + e.Pro
 // by the schema. A pair replaces base's value; a repeated key adds to an array.
 // A required member that is not given takes its default.
 func Arguments(source jsontext.Value, base string, pairs []Pair) (jsontext.Value, error) {
-	var members []Member
-	if strings.TrimSpace(base) != "" {
-		object, err := parseJSON(base)
-		if err == nil && object.Kind() != '{' {
-			err = errors.New("is not a JSON object")
-		}
-		if err != nil {
-			return nil, &BaseError{err}
-		}
-		members = membersOf(object)
+	members, err := parseBase(base)
+	if err != nil {
+		return nil, &BaseError{err}
 	}
 	object := root(source)
 	fields, given := object.fields(), map[string]bool{}
@@ -257,32 +219,43 @@ func Arguments(source jsontext.Value, base string, pairs []Pair) (jsontext.Value
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", pair.Key, err)
 		}
-		switch i := indexOf(members, pair.Key); {
+		switch i := slices.IndexFunc(members, func(m lenient.Member) bool { return m.Name == pair.Key }); {
 		case i < 0:
-			members = append(members, Member{pair.Key, value})
+			members = members.With(pair.Key, lenient.Value(value))
 		case !given[pair.Key]:
-			members[i].Value = value
-		case value.Kind() == '[' && members[i].Value.Kind() == '[':
-			members[i].Value = Array(append(Items(members[i].Value), Items(value)...))
+			members[i].Value = lenient.Value(value)
+		case value.Kind() == '[' && members[i].Value.IsArray():
+			earlier := Items(jsontext.Value(members[i].Value))
+			members[i].Value = lenient.Value(Array(append(earlier, Items(value)...)))
 		default:
 			return nil, fmt.Errorf("%s is given twice", pair.Key)
 		}
 		given[pair.Key] = true
 	}
 	for _, field := range fields {
-		if field.Required && field.Default != nil && indexOf(members, field.Name) < 0 {
-			members = append(members, Member{field.Name, field.Default})
+		if field.Required && field.Default != nil && members.Get(field.Name) == "" {
+			members = members.With(field.Name, lenient.Value(field.Default))
 		}
 	}
-	return Object(members), nil
+	return members.AppendTo(nil), nil
 }
 
-func indexOf(members []Member, name string) int {
-	return slices.IndexFunc(members, func(m Member) bool { return m.Name == name })
+func parseBase(text string) (lenient.Object, error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	object, err := parseJSON(text)
+	if err != nil {
+		return nil, err
+	}
+	if object.Kind() != '{' {
+		return nil, errors.New("is not a JSON object")
+	}
+	return lenient.Value(object).Object(), nil
 }
 
-// find refuses an undeclared name, which is most likely a slip that the server
-// would ignore, unless the schema declares none or invites others.
+// find refuses an undeclared name, which is most likely a typing mistake that the server
+// would ignore, unless the schema declares no names or allows others.
 func (n node) find(fields []Field, name string) (Field, error) {
 	unknown := &UnknownArgumentError{Name: name}
 	for _, field := range fields {

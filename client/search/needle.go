@@ -13,6 +13,7 @@ type needle struct {
 	anyCase bool // text is then ASCII, and so is all that folds to it
 }
 
+// longestLiteral finds the best needle for a pattern.
 func longestLiteral(node *syntax.Regexp) (longest needle) {
 	consider := func(n needle) {
 		if len(n.text) > len(longest.text) {

@@ -15,8 +15,8 @@ import (
 const (
 	// Reads is how many sources are searched at once, and readBytes how large they may be together.
 	Reads, readBytes = 16, 64 << 20
-	// MaxPages ends a source whose pages never do.
-	MaxPages = 100_000
+	// maxPages ends a source whose pages never do.
+	maxPages = 100_000
 	// batchSize is the most hits in one Result.
 	batchSize = 512
 )
@@ -81,17 +81,17 @@ func Run[S Source](ctx context.Context, query Query, sources iter.Seq[S]) iter.S
 			}
 			return uris
 		})}
-		// Room is taken in order, so the source that the loop waits for always has its share.
-		room := semaphore.NewWeighted(readBytes)
+		// Bytes are reserved in order, so the source that the loop waits for always has its share.
+		budget := semaphore.NewWeighted(readBytes)
 		admitted := func(yield func(S) bool) {
 			for source := range sources {
-				if room.Acquire(ctx, weight(source)) != nil || !yield(source) {
+				if budget.Acquire(ctx, weight(source)) != nil || !yield(source) {
 					return
 				}
 			}
 		}
 		ordered.FlatMap(ctx, Reads, admitted, func(ctx context.Context, source S, send func(Result[S]) bool) {
-			defer room.Release(weight(source))
+			defer budget.Release(weight(source))
 			r.searchSource(ctx, source, send)
 		})(yield)
 	}
@@ -132,8 +132,8 @@ func (r run[S]) searchSource(ctx context.Context, source S, send func(Result[S])
 		case err != nil || page.Next == "":
 		case seen[page.Next]:
 			result.Skipped = "its next page is an earlier one, so its end was not reached"
-		case len(seen) == MaxPages:
-			result.Skipped = fmt.Sprintf("it goes on after %d pages", MaxPages)
+		case len(seen) == maxPages:
+			result.Skipped = fmt.Sprintf("it goes on after %d pages", maxPages)
 		default:
 			result.Last = r.firstPages()[page.Next]
 		}

@@ -31,7 +31,7 @@ func (s *scanner) afterSeparator(i int) Match {
 	start = s.span(start, longestName, isBlank)
 	value := s.valueAt(s.pastOpening(start))
 	value.opensLine = i == len(name) || i > len(name) && s.text[i-len(name)-1] == '\n'
-	value.tight = start == i+1 && s.text[i] == '=' && isWord(s.text[i-1])
+	value.unspaced = start == i+1 && s.text[i] == '=' && isWord(s.text[i-1])
 	if kind == authorization {
 		return s.credentials(value.start)
 	}
@@ -44,12 +44,12 @@ func (s *scanner) afterSeparator(i int) Match {
 	return Match{value.start, value.end(), kind}
 }
 
-// afterPlainName finds the secrets whose name alone would not give them away.
+// afterPlainName finds the secrets whose name is not enough to tell.
 func (s *scanner) afterPlainName(name string, i int) Match {
 	before := s.text[:max(i-len(name), 0)]
 	switch {
 	case s.text[i] == '=' && isCredentialParameter(before, name):
-		end := s.span(i+1, longestValue, func(b byte) bool { return isOpaque(b) || b == '%' })
+		end := s.span(i+1, longestValue, func(b byte) bool { return isTokenByte(b) || b == '%' })
 		if end-i > 20 && looksRandom(s.text[i+1:end]) {
 			return Match{i + 1, end, token}
 		}
@@ -105,7 +105,8 @@ func (s *scanner) element(i int) Match {
 		return Match{}
 	}
 	end := s.span(i+1, longestValue, func(b byte) bool { return b != '<' && b != '\n' })
-	if !strings.HasPrefix(s.text[end:], "</"+name) || !(value{text: s.text[i+1 : end], quoted: true}).isSecret(name, kind, s.syntax) {
+	inside := value{text: s.text[i+1 : end], quoted: true}
+	if !strings.HasPrefix(s.text[end:], "</"+name) || !inside.isSecret(name, kind, s.syntax) {
 		return Match{}
 	}
 	return Match{i + 1, end, kind}
@@ -119,7 +120,7 @@ func (s *scanner) credentials(i int) Match {
 		return Match{}
 	}
 	start := s.span(schemeEnd, longestName, isBlank)
-	end := s.span(start, longestValue, isOpaque)
+	end := s.span(start, longestValue, isTokenByte)
 	if start == schemeEnd || end-start < 12 || !looksRandom(s.text[start:end]) {
 		return Match{}
 	}
@@ -128,7 +129,8 @@ func (s *scanner) credentials(i int) Match {
 
 // urlPassword finds the password in the authority that starts at i.
 func (s *scanner) urlPassword(i int) Match {
-	authority := s.text[i:s.span(i, longestValue, func(b byte) bool { return b > ' ' && !isQuote(b) && !strings.ContainsRune(`/\<>`, rune(b)) })]
+	inAuthority := func(b byte) bool { return b > ' ' && !isQuote(b) && !strings.ContainsRune(`/\<>`, rune(b)) }
+	authority := s.text[i:s.span(i, longestValue, inAuthority)]
 	at := strings.LastIndexByte(authority, '@')
 	if at < 0 {
 		return Match{}

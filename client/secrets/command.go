@@ -43,7 +43,7 @@ func HideInCommand(text string, hide func(value string) string) string {
 		return word
 	})
 	return replace(prose, text, func(_ Match, value string) string {
-		if !all(value, isOpaque) {
+		if !all(value, isTokenByte) {
 			return value
 		}
 		return hide(value)

@@ -36,18 +36,18 @@ func (s *scanner) nameBefore(separator int) string {
 
 // nameBeforeType returns the name in `name: string =` or `name string =`.
 func (s *scanner) nameBeforeType(typeStart int) string {
-	return lastName(strings.TrimRight(strings.TrimSuffix(s.behind(typeStart), "Optional["), " :&"))
+	return lastName(strings.TrimRight(strings.TrimSuffix(s.textBefore(typeStart), "Optional["), " :&"))
 }
 
 // nameOfPair returns the NAME in `name: NAME, value:` or `key="NAME" value=`, given the last separator.
 func (s *scanner) nameOfPair(separator int) string {
-	before := strings.TrimRight(s.behind(separator), " \t\"'\\")
+	before := strings.TrimRight(s.textBefore(separator), " \t\"'\\")
 	before = strings.TrimRight(strings.TrimSuffix(before, lastName(before)), " \t\r\n\"'\\,")
 	return lastName(before)
 }
 
-// behind is the text just before i.
-func (s *scanner) behind(i int) string { return s.text[max(i-2*longestName, 0):i] }
+// textBefore is the text just before i.
+func (s *scanner) textBefore(i int) string { return s.text[max(i-2*longestName, 0):i] }
 
 func lastName(text string) string {
 	start := len(text)
@@ -65,6 +65,18 @@ const (
 	authorization = "authorization"
 )
 
+// The words that settle what the last word of a name means, as in renderPass, apiKey, pageToken and PUBLIC_KEY.
+var (
+	beforeHarmlessPass = []string{"render", "first", "second", "last", "next", "single", "multi", "low", "high"}
+	beforeSecretKey    = []string{
+		"api", "secret", "access", "private", "auth", "account", "signing", "encryption", "master", "license", "app",
+	}
+	beforeHarmlessToken = []string{"page", "next", "continuation", "sync", "progress", "request", "key"}
+	beforeHarmlessKey   = []string{
+		"public", "pub", "publishable", "site", "cache", "gpg", "host", "partition", "idempotency",
+	}
+)
+
 // kindOfName says what a name in content announces, or "". It accepts only some of the names that IsSecretName does,
 // and goes by their last words, since tokenCount and password_file hold no secret.
 func kindOfName(name string) string {
@@ -80,15 +92,15 @@ func kindOfName(name string) string {
 	_, before := cutLastWord(name)
 	switch {
 	case is(last, "password", "passwd", "passphrase"), last == "Pwd",
-		before != "" && len(last) <= 4 && is(last, "pass", "pwd") && !is(before, "render", "first", "second", "last", "next", "single", "multi", "low", "high"):
+		before != "" && len(last) <= 4 && is(last, "pass", "pwd") && !is(before, beforeHarmlessPass...):
 		return password
 	case is(last, "secret", "apikey", "secretkey", "accesskey"),
-		is(last, "key") && is(before, "api", "secret", "access", "private", "auth", "account", "signing", "encryption", "master", "license", "app"),
+		is(last, "key") && is(before, beforeSecretKey...),
 		is(last, "base") && is(before, "key"):
 		return secret
-	case is(last, "token") && !is(before, "page", "next", "continuation", "sync", "progress", "request", "key"),
+	case is(last, "token") && !is(before, beforeHarmlessToken...),
 		is(last, "credential", "credentials"), len(last) == 4 && is(last, "auth"),
-		last == "KEY" && before != "" && !is(before, "public", "pub", "publishable", "site", "cache", "gpg", "host", "partition", "idempotency"),
+		last == "KEY" && before != "" && !is(before, beforeHarmlessKey...),
 		is(last, "data") && is(before, "key") && strings.HasPrefix(name, "client"):
 		return token
 	case is(last, authorization):
@@ -108,7 +120,8 @@ func cutLastWord(name string) (rest, word string) {
 		start--
 	}
 	for capitals := start == end; start > 0 && isUpper(name[start-1]); {
-		if start--; !capitals {
+		start--
+		if !capitals {
 			break
 		}
 	}

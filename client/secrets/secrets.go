@@ -32,7 +32,7 @@ func Find(name, text string) iter.Seq[Match] { return find(syntaxOf(name), text)
 func find(syntax syntax, text string) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
 		s := scanner{text: text, syntax: syntax}
-		starts := openings()
+		starts := firstBytes()
 		for i := 0; i+1 < len(text); i++ {
 			if !starts.has(text[i], text[i+1]) {
 				continue
@@ -77,8 +77,8 @@ func (p *pairSet) add(texts ...string) {
 	}
 }
 
-// openings holds the first two bytes of all that Find looks into, which rules out nearly every position.
-var openings = sync.OnceValue(func() *pairSet {
+// firstBytes holds the first two bytes of all that Find looks into, which rules out nearly every position.
+var firstBytes = sync.OnceValue(func() *pairSet {
 	starts := new(pairSet)
 	for _, separator := range "=:>" {
 		starts[separator] = [4]uint64{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}

@@ -12,8 +12,8 @@ type value struct {
 	quoted, endsLine bool
 	// opensLine is set if nothing comes before the name.
 	opensLine bool
-	// tight is set for name=value, as in a shell, a query or a connection string.
-	tight bool
+	// unspaced is set for name=value, as in a shell, a query or a connection string.
+	unspaced bool
 }
 
 func (v value) end() int { return v.start + len(v.text) }
@@ -53,7 +53,7 @@ func (s *scanner) valueAt(i int) value {
 	return value{start: i, text: s.text[i:end], endsLine: next == len(s.text) || strings.IndexByte("\r\n#", s.text[next]) >= 0}
 }
 
-// endsBareValue holds at a blank or a quote and, outside a settings file, at what parts one field from the next.
+// endsBareValue holds at a blank or a quote and, outside a settings file, at what separates two fields.
 func (s *scanner) endsBareValue(i int) bool {
 	switch b := s.text[i]; {
 	case b <= ' ' || isQuote(b):
@@ -92,7 +92,7 @@ func (v value) isSecret(name, kind string, syntax syntax) bool {
 // isLiteral tells a bare value from a variable, a call, a type or the next word of a sentence.
 func (v value) isLiteral(name string, syntax syntax) bool {
 	if syntax == settings {
-		return (v.endsLine || v.tight) && !strings.ContainsAny(v.text[:1], "*&!")
+		return (v.endsLine || v.unspaced) && !strings.ContainsAny(v.text[:1], "*&!")
 	}
 	if strings.ContainsAny(v.text, "()[]{}<>,") || !isBase64(v.text[0]) {
 		return false
@@ -100,11 +100,11 @@ func (v value) isLiteral(name string, syntax syntax) bool {
 	if strings.Contains(v.text, ".") && all(v.text, isDotted) && !looksRandom(v.text) {
 		return false
 	}
-	if v.tight && (!some(name, isLower) || syntax == prose && v.opensLine && v.endsLine) {
+	if v.unspaced && (!some(name, isLower) || syntax == prose && v.opensLine && v.endsLine) {
 		return true
 	}
 	unlikeName := some(v.text, isDigit) || strings.ContainsAny(v.text, "@#$%^") || looksRandom(v.text)
-	return unlikeName && (v.tight || syntax == prose && (v.endsLine || looksRandom(v.text)))
+	return unlikeName && (v.unspaced || syntax == prose && (v.endsLine || looksRandom(v.text)))
 }
 
 // hasDigitInWord holds for "w0rd", and not for "at least 8 letters".
@@ -170,7 +170,7 @@ func isFiller(text string) bool {
 	return repeats*3 >= len(text)*2
 }
 
-var standIns = []string{"password", "passwd", "pass", "pword", "secret", "token", "string", "required", "optional", "hidden", "masked", "undefined", "changeme", "default", "boolean"}
+var placeholderWords = []string{"password", "passwd", "pass", "pword", "secret", "token", "string", "required", "optional", "hidden", "masked", "undefined", "changeme", "default", "boolean"}
 
 // isPlaceholder holds for a variable, a template's slot, or what documentation puts in a secret's place.
 func isPlaceholder(text string) bool {
@@ -186,6 +186,6 @@ func isPlaceholder(text string) bool {
 	contains := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(lower, part) })
 	}
-	return isFiller(text) || slices.Contains(standIns, lower) || contains("${", "$(", "{{", "#{", `\u`, "...", "…") ||
+	return isFiller(text) || slices.Contains(placeholderWords, lower) || contains("${", "$(", "{{", "#{", `\u`, "...", "…") ||
 		contains("your", "example", "placeholder", "redacted", "dummy", "replace", "xxxx", "****", "%s", "%v") && !looksRandom(text)
 }

@@ -54,23 +54,23 @@ var vendors = []vendor{
 	{"Doppler token", []string{"dp.pt.", "dp.st."}, isDotted, 40, 0},
 	{"Databricks token", []string{"dapi"}, isHex, 32, 32},
 	{"Grafana token", []string{"glsa_", "glc_"}, isWord, 32, 0},
-	{"Sentry token", []string{"sntrys_", "sntryu_"}, isOpaque, 60, 0},
+	{"Sentry token", []string{"sntrys_", "sntryu_"}, isTokenByte, 60, 0},
 	{"New Relic key", []string{"NRAK-"}, isUpperOrDigit, 27, 27},
 	{"Postman key", []string{"PMAK-"}, isWord, 50, 0},
 	{"Pulumi token", []string{"pul-"}, isHex, 40, 40},
 	{"Linear key", []string{"lin_api_"}, isAlphanumeric, 40, 0},
 	{"Notion token", []string{"ntn_"}, isAlphanumeric, 40, 0},
-	{"Atlassian token", []string{"ATATT3"}, isOpaque, 100, 0},
+	{"Atlassian token", []string{"ATATT3"}, isTokenByte, 100, 0},
 	{"Supabase key", []string{"sbp_", "sb_secret_"}, isWord, 30, 0},
 	{"PlanetScale token", []string{"pscale_tkn_", "pscale_pw_"}, isDotted, 32, 0},
 	{"Tailscale key", []string{"tskey-"}, isWord, 30, 0},
-	{"1Password token", []string{"ops_eyJ"}, isOpaque, 100, 0},
+	{"1Password token", []string{"ops_eyJ"}, isTokenByte, 100, 0},
 	{"age key", []string{"AGE-SECRET-KEY-1"}, isUpperOrDigit, 58, 58},
 	{jwt, []string{"eyJ"}, isDotted, 40, 0},
 }
 
 func isHex(b byte) bool    { return isDigit(b) || 'a' <= b|0x20 && b|0x20 <= 'f' }
-func isOpaque(b byte) bool { return isDotted(b) || isBase64(b) || b == '~' }
+func isTokenByte(b byte) bool { return isDotted(b) || isBase64(b) || b == '~' }
 
 // longRun is the length from which a run that is no secret is not searched again.
 const longRun = 256

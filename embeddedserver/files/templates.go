@@ -84,7 +84,8 @@ func (r *root) complete(typed string) (rels []string) {
 		if n == nil || !strings.HasPrefix(strings.ToLower(n.name), start) {
 			continue
 		}
-		if r.inspect(ignoreRules, join(real, n.name), n); n.state != served {
+		r.inspect(ignoreRules, join(real, n.name), n)
+		if n.state != served {
 			continue
 		}
 		rel := printable(join(folder, n.name))

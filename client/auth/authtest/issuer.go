@@ -176,7 +176,8 @@ func (i *Issuer) token(w http.ResponseWriter, r *http.Request) {
 		refuse(w, "invalid_grant")
 		return
 	}
-	if tokens["access_token"] = i.issue("access", grant); r.Form.Get("grant_type") != "client_credentials" {
+	tokens["access_token"] = i.issue("access", grant)
+	if r.Form.Get("grant_type") != "client_credentials" {
 		tokens["refresh_token"] = i.issue("refresh", grant)
 	}
 	reply(w, http.StatusOK, tokens)
