@@ -148,7 +148,8 @@ func TestStalledReadersTakeLittleMemoryAndHoldUpNobody(t *testing.T) {
 func TestLargeRepliesArriveWhole(t *testing.T) {
 	base := servertest.Listen(t, servertest.Start(t, repeater{}).Server, embeddedserver.Guard{})
 	for _, target := range []client.Target{
-		{URL: base + "/mcp"}, {URL: base + "/mcp", Protocol: "2025-11-25"}, {URL: base + "/sse", Transport: transport.SSE},
+		{URL: base + "/mcp"}, {URL: base + "/mcp", Protocol: "2025-11-25"}, {URL: base +
+			"/sse", Transport: transport.SSE},
 	} {
 		conn := servertest.Connect(t, target)
 		for _, text := range []string{"blob", `é"€\😀`} {

@@ -219,7 +219,8 @@ func manyClients(t testing.TB) (burst func(last string)) {
 	n := newNotes(t)
 	base := servertest.Listen(t, n.Server, embeddedserver.Guard{})
 	targets := []client.Target{
-		{URL: base + "/mcp"}, {URL: base + "/mcp", Protocol: "2025-11-25"}, {URL: base + "/sse", Transport: transport.SSE},
+		{URL: base + "/mcp"}, {URL: base + "/mcp", Protocol: "2025-11-25"}, {URL: base +
+			"/sse", Transport: transport.SSE},
 	}
 	var seen [size]atomic.Value
 	for i := range size {

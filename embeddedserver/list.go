@@ -41,7 +41,8 @@ func decodePosition(cursor mcp.Cursor, providers int) (position, bool) {
 	plain, err := base64.StdEncoding.DecodeString(string(cursor))
 	number, rest, found := strings.Cut(string(plain), ":")
 	provider, numberErr := strconv.Atoi(number)
-	return position{provider, rest}, err == nil && numberErr == nil && found && provider >= failed && provider < providers
+	valid := err == nil && numberErr == nil && found && provider >= failed && provider < providers
+	return position{provider, rest}, valid
 }
 
 // handleListing fills pages in a hook: mcp-go's own listing sorts every resource for every page.
@@ -66,18 +67,22 @@ func (s *Server) handleListing(hooks *server.Hooks) {
 		}
 		s.hearListChanges(ctx)
 	})
-	hooks.AddAfterListResources(func(ctx context.Context, _ any, request *mcp.ListResourcesRequest, result *mcp.ListResourcesResult) {
-		at, _ := decodePosition(request.Params.Cursor, len(s.providers))
-		entries, next, problems := s.page(ctx, at)
-		s.hub.fetched.Add(int64(len(entries)))
-		result.Resources, result.NextCursor = wireResources(entries), next
-		if len(problems) > 0 {
-			result.EnsureResultMeta().SetMetaField(resource.MetaProblems, problems)
-		}
-		if next == "" {
-			s.reportWithheld(result)
-		}
-	})
+	hooks.AddAfterListResources(s.fillPage)
+}
+
+func (s *Server) fillPage(
+	ctx context.Context, _ any, request *mcp.ListResourcesRequest, result *mcp.ListResourcesResult,
+) {
+	at, _ := decodePosition(request.Params.Cursor, len(s.providers))
+	entries, next, problems := s.page(ctx, at)
+	s.hub.fetched.Add(int64(len(entries)))
+	result.Resources, result.NextCursor = wireResources(entries), next
+	if len(problems) > 0 {
+		result.EnsureResultMeta().SetMetaField(resource.MetaProblems, problems)
+	}
+	if next == "" {
+		s.reportWithheld(result)
+	}
 }
 
 // reportWithheld adds to the last page what was left out on purpose. An empty list replaces an earlier one.
@@ -96,7 +101,9 @@ func (s *Server) reportWithheld(result *mcp.ListResourcesResult) {
 }
 
 // page joins the providers' pages until one of them has more to give.
-func (s *Server) page(ctx context.Context, at position) (entries []resource.Resource, next mcp.Cursor, problems []string) {
+func (s *Server) page(
+	ctx context.Context, at position,
+) (entries []resource.Resource, next mcp.Cursor, problems []string) {
 	failures := 0
 	for ; next == "" && at.provider < len(s.providers); at = (position{provider: at.provider + 1}) {
 		found, cursor, err := listSafely(ctx, s.providers[at.provider], at.cursor)
@@ -131,7 +138,9 @@ func (s *Server) page(ctx context.Context, at position) (entries []resource.Reso
 	return entries, next, problems
 }
 
-func listSafely(ctx context.Context, provider Provider, cursor string) (entries []resource.Resource, next string, err error) {
+func listSafely(
+	ctx context.Context, provider Provider, cursor string,
+) (entries []resource.Resource, next string, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("listing %s failed: %v", strings.Join(provider.Prefixes(), ", "), cause)

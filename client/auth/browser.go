@@ -59,7 +59,7 @@ func OpenBrowser(address string) error {
 		return err
 	case os.Getenv("SSH_CONNECTION") != "" || os.Getenv("SSH_TTY") != "":
 		return errors.New("a browser cannot be opened over SSH")
-	case runtime.GOOS != "darwin" && runtime.GOOS != "windows" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY")+os.Getenv("WSL_DISTRO_NAME") == "":
+	case !hasDisplay():
 		return errors.New("there is no display to open a browser on")
 	}
 	silenceOpener()
@@ -71,4 +71,9 @@ func OpenBrowser(address string) error {
 	case <-time.After(openerTimeout):
 		return nil
 	}
+}
+
+func hasDisplay() bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" ||
+		os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != "" || os.Getenv("WSL_DISTRO_NAME") != ""
 }

@@ -25,7 +25,9 @@ type callback struct {
 func listen(address, state string) (*callback, error) {
 	parsed, err := url.Parse(cmp.Or(address, "http://127.0.0.1/callback"))
 	if err != nil || parsed.Scheme != "http" || !isLoopback(parsed) {
-		return nil, fmt.Errorf("the redirect address %q must be on this machine, like http://127.0.0.1:8976/callback", address)
+		return nil, fmt.Errorf(
+			"the redirect address %q must be on this machine, like http://127.0.0.1:8976/callback", address,
+		)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), "0")))
 	if err != nil {
@@ -89,7 +91,10 @@ func (c *callback) await(ctx context.Context, pasted <-chan string) (url.Values,
 			if answer := pastedQuery(text); c.isOurs(answer) {
 				return answer, nil
 			}
-			return nil, fmt.Errorf("what was pasted does not belong to this login; log in again, and paste the whole address that starts with %s", c.address)
+			return nil, fmt.Errorf(
+				"what was pasted does not belong to this login; log in again, and paste the whole address that "+
+					"starts with %s", c.address,
+			)
 		}
 	}
 }

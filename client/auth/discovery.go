@@ -39,7 +39,9 @@ const maxIssuers = 5
 var errNoMetadata = errors.New("publishes no OAuth metadata")
 
 // discover finds the server's authorization server. refusal is nil if the server made none.
-func (s *Session) discover(ctx context.Context, refusal *challenge, preferred string) (resourceMetadata, *issuerMetadata, error) {
+func (s *Session) discover(
+	ctx context.Context, refusal *challenge, preferred string,
+) (resourceMetadata, *issuerMetadata, error) {
 	resource, err := s.discoverResource(ctx, refusal)
 	if errors.Is(err, errNoMetadata) {
 		issuer, err := s.discoverOwnIssuer(ctx, refusal != nil)
@@ -73,17 +75,26 @@ func (s *Session) discoverResource(ctx context.Context, refusal *challenge) (res
 		}
 		addresses = slices.Insert(addresses, 0, named.String())
 	}
-	resource, err := firstDocument(ctx, s, addresses, func(found resourceMetadata) bool { return len(found.Issuers) > 0 })
+	namesIssuers := func(found resourceMetadata) bool { return len(found.Issuers) > 0 }
+	resource, err := firstDocument(ctx, s, addresses, namesIssuers)
 	if err != nil {
 		return resource, err
 	}
 	resource.Resource = cmp.Or(resource.Resource, publicURL(s.server))
 	// Otherwise a server could make us fetch a token for another server and send it here.
 	claimed, err := url.Parse(resource.Resource)
-	if err != nil || origin(claimed) != origin(s.server) || !strings.HasPrefix(trimmedPath(s.server)+"/", trimmedPath(claimed)+"/") {
-		return resource, fmt.Errorf("the server's OAuth metadata is for %.200q, not for %s; if you trust that address, connect to it instead", resource.Resource, publicURL(s.server))
+	if err != nil || !covers(claimed, s.server) {
+		return resource, fmt.Errorf(
+			"the server's OAuth metadata is for %.200q, not for %s; if you trust that address, connect to it instead",
+			resource.Resource, publicURL(s.server),
+		)
 	}
 	return resource, nil
+}
+
+// covers reports whether server is at the address claimed, or beneath it.
+func covers(claimed, server *url.URL) bool {
+	return origin(claimed) == origin(server) && strings.HasPrefix(trimmedPath(server)+"/", trimmedPath(claimed)+"/")
 }
 
 func (s *Session) discoverIssuer(ctx context.Context, name string) (*issuerMetadata, error) {
@@ -104,7 +115,9 @@ func (s *Session) discoverIssuer(ctx context.Context, name string) (*issuerMetad
 	}
 	// With or without a final slash, a name leads to the same document.
 	if strings.TrimSuffix(issuer.Issuer, "/") != strings.TrimSuffix(name, "/") {
-		return nil, fmt.Errorf("the authorization server %s calls itself %.200q, so it is not trusted", publicURL(address), issuer.Issuer)
+		return nil, fmt.Errorf(
+			"the authorization server %s calls itself %.200q, so it is not trusted", publicURL(address), issuer.Issuer,
+		)
 	}
 	return &issuer, nil
 }
@@ -119,7 +132,8 @@ func (s *Session) discoverOwnIssuer(ctx context.Context, refused bool) (*issuerM
 			return nil, errors.New("the server asks for no login and offers none")
 		}
 		issuer, err = &issuerMetadata{
-			Issuer: base, AuthorizationEndpoint: base + "/authorize", TokenEndpoint: base + "/token", RegistrationEndpoint: base + "/register",
+			Issuer: base, AuthorizationEndpoint: base + "/authorize", TokenEndpoint: base + "/token",
+			RegistrationEndpoint: base + "/register",
 		}, nil
 	}
 	if err == nil && issuer.ChallengeMethods == nil {
@@ -153,7 +167,9 @@ func (s *Session) probe(ctx context.Context) (*challenge, error) {
 		{http.MethodPost, `{"jsonrpc":"2.0","id":0,"method":"ping"}`},
 		{http.MethodGet, ""},
 	} {
-		response, err := s.do(ctx, attempt.method, s.server.String(), "application/json, text/event-stream", []byte(attempt.body))
+		response, err := s.do(
+			ctx, attempt.method, s.server.String(), "application/json, text/event-stream", []byte(attempt.body),
+		)
 		if err != nil {
 			return nil, err
 		}

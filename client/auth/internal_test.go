@@ -30,9 +30,12 @@ func TestStoredLoginsStillOpen(t *testing.T) {
 		if err := os.CopyFS(dir, os.DirFS("testdata/"+fixture)); err != nil {
 			t.Fatal(err)
 		}
-		session := New(Options{ServerURL: "https://MCP.example.com:443/mcp/", Dir: dir, Keyring: oneKey{key: strings.Repeat("01", 32)}})
+		session := New(Options{
+			ServerURL: "https://MCP.example.com:443/mcp/", Dir: dir, Keyring: oneKey{key: strings.Repeat("01", 32)},
+		})
 		got, err := session.current(t.Context())
-		if err != nil || got.AccessToken != "example-access" || got.RefreshToken != "example-refresh" || got.Client.ID != "example-client" {
+		if err != nil || got.AccessToken != "example-access" || got.RefreshToken != "example-refresh" ||
+			got.Client.ID != "example-client" {
 			t.Errorf("%s: %+v, %v", fixture, got, err)
 		}
 	}
@@ -64,10 +67,12 @@ func TestRemoteServerMayNotPointToThisMachine(t *testing.T) {
 func TestBearerParameters(t *testing.T) {
 	for header, want := range map[string]map[string]string{
 		`Bearer`: {},
-		`bearer Scope="a b",resource_metadata=https://h/p?q=1`:          {"scope": "a b", "resource_metadata": "https://h/p?q=1"},
+		`bearer Scope="a b",resource_metadata=https://h/p?q=1`: {
+			"scope": "a b", "resource_metadata": "https://h/p?q=1",
+		},
 		`Basic realm="x, scope=no", Bearer error = "e" scope="\"q\""`:   {"error": "e", "scope": `"q"`},
 		`Negotiate abc==, Bearer scope=a, DPoP scope="b", algs="ES256"`: {"scope": "a"},
-		`Bearer scope="unclosed`:                                        {"scope": "unclosed"},
+		`Bearer scope="unclosed`: {"scope": "unclosed"},
 	} {
 		if got := bearerParameters(header); !maps.Equal(got, want) {
 			t.Errorf("%s: got %q", header, got)
@@ -80,7 +85,8 @@ func FuzzBearerParameters(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		bearerParameters(text)
 		quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(text)
-		if got := bearerParameters(fmt.Sprintf(`Basic realm="%s", Bearer scope="%[1]s"`, quoted)); len(got) != 1 || got["scope"] != text {
+		if got := bearerParameters(fmt.Sprintf(`Basic realm="%s", Bearer scope="%[1]s"`, quoted)); len(got) != 1 ||
+			got["scope"] != text {
 			t.Errorf("got %q", got)
 		}
 	})
@@ -90,7 +96,8 @@ func FuzzPastedQuery(f *testing.F) {
 	f.Add("a b?#&")
 	f.Fuzz(func(t *testing.T, text string) {
 		pastedQuery(text)
-		if got := pastedQuery("<http://127.0.0.1/callback?code=" + url.QueryEscape(text) + ">\n").Get("code"); got != text {
+		if got := pastedQuery("<http://127.0.0.1/callback?code=" + url.QueryEscape(text) +
+			">\n").Get("code"); got != text {
 			t.Errorf("got %q", got)
 		}
 	})

@@ -106,7 +106,9 @@ func (s *Session) prepare(ctx context.Context, stored login, refusal *challenge)
 }
 
 // grantByUser runs the authorization code flow.
-func (s *Session) grantByUser(ctx context.Context, next login, issuer *issuerMetadata, prompt client.LoginPrompt) (*login, error) {
+func (s *Session) grantByUser(
+	ctx context.Context, next login, issuer *issuerMetadata, prompt client.LoginPrompt,
+) (*login, error) {
 	if _, err := s.checkAddress(issuer.AuthorizationEndpoint); err != nil {
 		return nil, err
 	}
@@ -148,7 +150,8 @@ func (s *Session) grantByUser(ctx context.Context, next login, issuer *issuerMet
 		return nil, err
 	}
 	return s.requestToken(ctx, next, url.Values{
-		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier}, "redirect_uri": {redirect.address},
+		"grant_type": {"authorization_code"}, "code": {code}, "code_verifier": {verifier},
+		"redirect_uri": {redirect.address},
 	})
 }
 
@@ -158,7 +161,9 @@ func codeFrom(answer url.Values, issuer *issuerMetadata) (string, error) {
 	case (issuer.SendsIssuer || answer.Has("iss")) && !slices.Equal(answer["iss"], []string{issuer.Issuer}):
 		return "", fmt.Errorf("the answer does not name %s as its issuer, so it is not trusted", issuer.Issuer)
 	case answer.Has("error"):
-		return "", fmt.Errorf("%s refused: %s", issuer.Issuer, describeFailure(answer.Get("error"), answer.Get("error_description")))
+		return "", fmt.Errorf(
+			"%s refused: %s", issuer.Issuer, describeFailure(answer.Get("error"), answer.Get("error_description")),
+		)
 	case answer.Get("code") == "":
 		return "", errors.New("the address holds no code; paste the one that the browser ends on, after you approve")
 	}

@@ -23,10 +23,10 @@ const (
 
 // The ways for a client to prove itself at the token endpoint.
 const (
-	noAuthMethod     = "none"
-	secretBasic = "client_secret_basic"
-	secretPost  = "client_secret_post"
-	signedJWT   = "private_key_jwt"
+	noAuthMethod = "none"
+	secretBasic  = "client_secret_basic"
+	secretPost   = "client_secret_post"
+	signedJWT    = "private_key_jwt"
 )
 
 // registration is who mcpview is to one authorization server.
@@ -125,7 +125,9 @@ func (s *Session) register(ctx context.Context, next *login, issuer *issuerMetad
 		return err
 	}
 	if err != nil || status >= http.StatusMultipleChoices || answer.ID == "" {
-		reason := describeFailure(cmp.Or(answer.Error, fmt.Sprintf("HTTP %d", status)), answer.Description, answer.Secret)
+		reason := describeFailure(
+			cmp.Or(answer.Error, fmt.Sprintf("HTTP %d", status)), answer.Description, answer.Secret,
+		)
 		return fmt.Errorf("%s refused the registration (%s), so %w", issuer.Issuer, reason, ErrNoClient)
 	}
 	switch {

@@ -53,7 +53,7 @@ type Session struct {
 	// renewedAt is when a token that the server has yet to accept was fetched.
 	renewedAt atomic.Pointer[time.Time]
 
-	// editLock is a lock that a context can stop waiting for. It is held while the login is replaced, and guards granted.
+	// editLock is held while the login is replaced, and guards granted. It is a channel so that a wait can end.
 	editLock chan struct{}
 	// granted counts this session's logins by their scopes.
 	granted map[string]int

@@ -16,7 +16,7 @@ import (
 )
 
 func TestServerWithoutALoginCostsNothing(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.serve("/mcp", http.StatusOK, "", "body")
 	w.expect(w.session(), "", http.StatusOK)
 	if _, err := os.Stat(w.options.Dir); err == nil || w.keyring.calls > 0 {
@@ -25,8 +25,10 @@ func TestServerWithoutALoginCostsNothing(t *testing.T) {
 }
 
 func TestWhereTheTokenGoes(t *testing.T) {
-	w := newWorld(t)
-	show := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Header.Get("Authorization")) })
+	w := newFixture(t)
+	show := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, r.Header.Get("Authorization"))
+	})
 	other := httptest.NewServer(show)
 	defer other.Close()
 	w.mux.Handle("/messages", show)
@@ -58,7 +60,7 @@ func TestWhereTheTokenGoes(t *testing.T) {
 }
 
 func TestExpiredTokenIsRenewedBeforeUse(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.issuer.ExpiresIn = -1
 	w.expect(w.login(w.session()), "", http.StatusOK)
 	if grant := w.lastAsked("/token", "grant_type"); grant != "refresh_token" {
@@ -67,7 +69,7 @@ func TestExpiredTokenIsRenewedBeforeUse(t *testing.T) {
 }
 
 func TestManyCopiesRefreshOnce(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	copies := []*auth.Session{w.login(w.session()), w.session(), w.session()}
 	w.issuer.Revoke("access")
 	var requests sync.WaitGroup
@@ -79,7 +81,7 @@ func TestManyCopiesRefreshOnce(t *testing.T) {
 }
 
 func TestRefreshOutageKeepsTheLoginAndRevocationEndsIt(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	session := w.login(w.session())
 	w.issuer.Revoke("access")
 	w.issuer.BreakTokens(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
@@ -95,7 +97,7 @@ func TestRefreshOutageKeepsTheLoginAndRevocationEndsIt(t *testing.T) {
 }
 
 func TestServerThatTakesNoTokenCostsOneRefresh(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.serve("/mcp", http.StatusUnauthorized, "Bearer", "")
 	session := w.login(w.session())
 	for range 5 {
@@ -107,7 +109,7 @@ func TestServerThatTakesNoTokenCostsOneRefresh(t *testing.T) {
 func TestStorage(t *testing.T) {
 	for _, absent := range []bool{false, true} {
 		t.Run(fmt.Sprint("no keyring ", absent), func(t *testing.T) {
-			w := newWorld(t)
+			w := newFixture(t)
 			w.keyring.absent = absent
 			session := w.login(w.session())
 			path, text := w.file()
@@ -129,7 +131,7 @@ func TestStorage(t *testing.T) {
 }
 
 func TestLockedKeyringLosesNothing(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.login(w.session())
 	w.keyring.absent = true
 	session := w.session()
@@ -139,7 +141,7 @@ func TestLockedKeyringLosesNothing(t *testing.T) {
 }
 
 func TestDamagedFileIsReplacedAndANewerOneIsNot(t *testing.T) {
-	w := newWorld(t)
+	w := newFixture(t)
 	w.login(w.session())
 	path, _ := w.file()
 	overwrite := func(text string) {

@@ -37,7 +37,9 @@ func (s *Session) grantToClient(ctx context.Context, next login) (*login, error)
 
 // refresh drops the tokens if the issuer refuses them, and keeps them if it cannot be reached.
 func (s *Session) refresh(ctx context.Context, stored login) (*login, error) {
-	renewed, err := s.requestToken(ctx, stored, url.Values{"grant_type": {"refresh_token"}, "refresh_token": {stored.RefreshToken}})
+	renewed, err := s.requestToken(ctx, stored, url.Values{
+		"grant_type": {"refresh_token"}, "refresh_token": {stored.RefreshToken},
+	})
 	if _, refused := errors.AsType[*refusedError](err); refused {
 		stored.AccessToken, stored.RefreshToken, stored.RenewAt = "", "", time.Time{}
 		return &stored, nil
@@ -51,7 +53,10 @@ func (s *Session) refresh(ctx context.Context, stored login) (*login, error) {
 func (s *Session) requestToken(ctx context.Context, next login, form url.Values) (*login, error) {
 	form.Set("resource", next.Resource)
 	// Only this type in the library can send any grant together with a resource, so it is used for all of them.
-	request := clientcredentials.Config{ClientID: next.Client.ID, TokenURL: next.TokenEndpoint, EndpointParams: form, AuthStyle: oauth2.AuthStyleInParams}
+	request := clientcredentials.Config{
+		ClientID: next.Client.ID, TokenURL: next.TokenEndpoint, EndpointParams: form,
+		AuthStyle: oauth2.AuthStyleInParams,
+	}
 	switch next.Client.AuthMethod {
 	case secretBasic:
 		request.ClientSecret, request.AuthStyle = next.ClientSecret, oauth2.AuthStyleInHeader
@@ -69,7 +74,8 @@ func (s *Session) requestToken(ctx context.Context, next login, form url.Values)
 	if failure, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		status := failure.Response.StatusCode
 		reason := describeFailure(cmp.Or(failure.ErrorCode, fmt.Sprintf("HTTP %d", status)), failure.ErrorDescription,
-			next.ClientSecret, next.RefreshToken, form.Get("code"), form.Get("code_verifier"), form.Get("client_assertion"))
+			next.ClientSecret, next.RefreshToken, form.Get("code"), form.Get("code_verifier"),
+			form.Get("client_assertion"))
 		namesError := failure.ErrorCode != "" && (status == http.StatusOK || status == http.StatusForbidden)
 		if status == http.StatusBadRequest || status == http.StatusUnauthorized || namesError {
 			return nil, &refusedError{next.Issuer, reason}
@@ -112,7 +118,9 @@ func assertion(client registration, issuer string) (string, error) {
 	key, algorithms := parsePrivateKey(pem)
 	var method jwt.SigningMethod
 	if len(algorithms) > 0 {
-		offered := slices.IndexFunc(algorithms, func(name string) bool { return slices.Contains(client.Algorithms, name) })
+		offered := slices.IndexFunc(algorithms, func(name string) bool {
+			return slices.Contains(client.Algorithms, name)
+		})
 		method = jwt.GetSigningMethod(algorithms[max(offered, 0)])
 	}
 	if method == nil {
@@ -120,6 +128,7 @@ func assertion(client registration, issuer string) (string, error) {
 	}
 	now := time.Now()
 	return jwt.NewWithClaims(method, jwt.MapClaims{
-		"iss": client.ID, "sub": client.ID, "aud": issuer, "jti": rand.Text(), "iat": now.Unix(), "exp": now.Add(5 * time.Minute).Unix(),
+		"iss": client.ID, "sub": client.ID, "aud": issuer, "jti": rand.Text(), "iat": now.Unix(),
+		"exp": now.Add(5 * time.Minute).Unix(),
 	}).SignedString(key)
 }

@@ -57,7 +57,9 @@ func (s *Session) checkAddress(address string) (*url.URL, error) {
 	case err != nil || !isWeb(parsed):
 		return nil, fmt.Errorf("the login would use %.200q, which is not a web address", address)
 	case isLoopback(parsed) && !isLoopback(s.server):
-		return nil, fmt.Errorf("the login would use %s, but a remote server may not point to this machine", publicURL(parsed))
+		return nil, fmt.Errorf(
+			"the login would use %s, but a remote server may not point to this machine", publicURL(parsed),
+		)
 	case parsed.Scheme != "https" && !isLoopback(parsed):
 		return nil, fmt.Errorf("the login would use %s, but OAuth needs https", publicURL(parsed))
 	}
@@ -66,13 +68,15 @@ func (s *Session) checkAddress(address string) (*url.URL, error) {
 
 // httpClient returns a client that follows redirects only for documents: what is posted may hold secrets.
 func (s *Session) httpClient() *http.Client {
-	return &http.Client{Timeout: requestTimeout, CheckRedirect: func(next *http.Request, earlier []*http.Request) error {
+	checkRedirect := func(next *http.Request, earlier []*http.Request) error {
 		downgrade := earlier[len(earlier)-1].URL.Scheme == "https" && next.URL.Scheme != "https"
-		if downgrade || earlier[0].Method != http.MethodGet || len(earlier) > maxRedirects || s.mayFetch(next.URL) != nil {
+		if downgrade || earlier[0].Method != http.MethodGet || len(earlier) > maxRedirects ||
+			s.mayFetch(next.URL) != nil {
 			return http.ErrUseLastResponse
 		}
 		return nil
-	}}
+	}
+	return &http.Client{Timeout: requestTimeout, CheckRedirect: checkRedirect}
 }
 
 // mayFetch also allows the server itself, however the user chose to reach it.
@@ -104,7 +108,9 @@ func (s *Session) do(ctx context.Context, method, address, accept string, body [
 }
 
 // exchangeJSON decodes the answer whatever its status, which is 0 if there was none.
-func (s *Session) exchangeJSON(ctx context.Context, method, address string, body []byte, answer any) (status int, err error) {
+func (s *Session) exchangeJSON(
+	ctx context.Context, method, address string, body []byte, answer any,
+) (status int, err error) {
 	response, err := s.do(ctx, method, address, "application/json", body)
 	if err != nil {
 		return 0, err

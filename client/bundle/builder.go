@@ -20,7 +20,7 @@ import (
 // maxBuilderBytes is the most content that a Builder holds.
 const maxBuilderBytes = 128_000_000
 
-// ErrTooMuchContent is the error of an item that would take a Builder past MaxBuilderBytes.
+// ErrTooMuchContent is the error of an item that would take a Builder past its limit on content.
 var ErrTooMuchContent = errors.New("it would take the context past")
 
 // pauseBetweenBuilds bounds the work that a resource which never stops changing can cause.
@@ -47,13 +47,13 @@ type Build struct {
 type Builder struct {
 	replanned, updated signal.Signal
 	maxBytes           int
-	rendered              map[ItemID]rendered // only Builds uses it
+	rendered           map[ItemID]rendered // only Builds uses it
 
-	mu        sync.Mutex
-	plan      *Plan
+	mu          sync.Mutex
+	plan        *Plan
 	cancelBuild context.CancelFunc
-	sources   map[ItemID]*followed
-	bytes     int
+	sources     map[ItemID]*followed
+	bytes       int
 }
 
 // followed is a resource that the Builder follows, with the number of times that it has changed.
@@ -194,7 +194,9 @@ func (r rendered) isCurrent(item Item, reading *resource.Reading, options Option
 }
 
 // follow follows the resources of items and no others, and returns their state.
-func (b *Builder) follow(lifetime context.Context, items []Item) (versions map[ItemID]lastRead, changes map[ItemID]int) {
+func (b *Builder) follow(
+	lifetime context.Context, items []Item,
+) (versions map[ItemID]lastRead, changes map[ItemID]int) {
 	versions, changes = make(map[ItemID]lastRead, len(items)), map[ItemID]int{}
 	b.mu.Lock()
 	defer b.mu.Unlock()

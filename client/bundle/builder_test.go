@@ -21,20 +21,20 @@ func put(server *mcptest.Server, conn *client.Conn, uri, text string) Item {
 	return Item{Conn: conn, Resource: resource.Resource{URI: uri}}
 }
 
-// await returns a function that waits for a complete snapshot of which a condition holds.
-func await(t *testing.T, live *Builder) func(func(*Build) bool) *Build {
+// await returns a function that waits for a complete build of which a condition holds.
+func await(t *testing.T, builder *Builder) func(func(*Build) bool) *Build {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	next, stop := iter.Pull(live.Builds(ctx))
+	next, stop := iter.Pull(builder.Builds(ctx))
 	t.Cleanup(func() { cancel(); stop() })
 	return func(holds func(*Build) bool) *Build {
 		t.Helper()
 		for {
-			snapshot, ok := next()
+			build, ok := next()
 			if !ok {
-				t.Fatal("no such snapshot came")
+				t.Fatal("no such build came")
 			}
-			if snapshot.Pending == 0 && holds(snapshot) {
-				return snapshot
+			if build.Pending == 0 && holds(build) {
+				return build
 			}
 		}
 	}
@@ -44,44 +44,47 @@ func shows(text string) func(*Build) bool {
 	return func(s *Build) bool { return s.Bundle.Err == nil && strings.Contains(s.Bundle.String(), text) }
 }
 
-func TestALiveContextFollowsItsServerAndItsPlan(t *testing.T) {
+func TestABuilderFollowsItsServerAndItsPlan(t *testing.T) {
 	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
-		conn, live := server.Connect(client.Options{}), NewBuilder()
+		conn, builder := server.Connect(client.Options{}), NewBuilder()
 		a, b := put(server, conn, "demo://a", "alpha"), put(server, conn, "demo://b", "beta")
-		until := await(t, live)
-		live.Set(&Plan{Items: []Item{a, b}})
+		until := await(t, builder)
+		builder.Set(&Plan{Items: []Item{a, b}})
 		first := until(shows("beta"))
 
 		server.Put("demo://b", "gamma")
 		second := until(shows("gamma"))
-		if second.Changes[b.ID()] != 1 || second.Changes[a.ID()] != 0 || second.Documents[a.ID()] != first.Documents[a.ID()] {
+		if second.Changes[b.ID()] != 1 || second.Changes[a.ID()] != 0 ||
+			second.Documents[a.ID()] != first.Documents[a.ID()] {
 			t.Errorf("changes %v, or the unchanged item was rendered again", second.Changes)
 		}
-		packed := Assemble(t.Context(), slices.Collect(Load(t.Context(), slices.Values([]Item{a, b}), Options{})), Options{})
+		packed := Assemble(
+			t.Context(), slices.Collect(Load(t.Context(), slices.Values([]Item{a, b}), Options{})), Options{},
+		)
 		if packed.String() != second.Bundle.String() || packed.Tokens != second.Bundle.Tokens {
-			t.Errorf("live:\n%s\npacked:\n%s", second.Bundle, packed)
+			t.Errorf("builder:\n%s\npacked:\n%s", second.Bundle, packed)
 		}
 
 		server.Remove("demo://b")
 		server.Announce("demo://b")
 		until(func(s *Build) bool { return errors.Is(s.Bundle.Err, resource.ErrNotFound) })
-		live.Set(&Plan{Items: []Item{a}, Options: Options{Format: Markdown}})
+		builder.Set(&Plan{Items: []Item{a}, Options: Options{Format: Markdown}})
 		until(shows("```\nalpha"))
-		live.Set(&Plan{})
+		builder.Set(&Plan{})
 		until(func(s *Build) bool { return len(s.Documents) == 0 })
 		mcptest.Eventually(t, "the subscriptions end", func() bool { return server.Subscriptions() == 0 })
 	})
 }
 
-func TestALiveContextRefusesContentPastItsLimit(t *testing.T) {
+func TestABuilderRefusesContentPastItsLimit(t *testing.T) {
 	server := mcptest.New(t, mcptest.HTTP)
-	conn, live := server.Connect(client.Options{}), NewBuilder()
-	live.maxBytes = 10
+	conn, builder := server.Connect(client.Options{}), NewBuilder()
+	builder.maxBytes = 10
 	a, b := put(server, conn, "demo://a", "0123456789"), put(server, conn, "demo://b", "more")
-	until := await(t, live)
-	live.Set(&Plan{Items: []Item{a}})
+	until := await(t, builder)
+	builder.Set(&Plan{Items: []Item{a}})
 	until(shows("0123456789"))
-	live.Set(&Plan{Items: []Item{a, b}})
+	builder.Set(&Plan{Items: []Item{a, b}})
 	until(func(s *Build) bool {
 		return strings.Contains(fmt.Sprint(s.Bundle.Err), "demo://b: it would take the context past 10 B")
 	})
@@ -102,14 +105,22 @@ func TestLoadOverlapsReadsAndKeepsTheOrder(t *testing.T) {
 		return r.Default()
 	})
 	documents := slices.Collect(Load(t.Context(), slices.Values(items), Options{}))
-	if !slices.EqualFunc(documents, items, func(d *Document, item Item) bool { return d.Err == nil && d.Item == item }) {
+	if !slices.EqualFunc(documents, items, func(d *Document, item Item) bool {
+		return d.Err == nil &&
+			d.Item == item
+	}) {
 		t.Errorf("got %s", uris(documents))
 	}
 }
 
-func TestAFailedReadDoesNotGiveAwayAPasswordInItsURI(t *testing.T) {
-	item := Item{Conn: mcptest.New(t, mcptest.HTTP).Connect(client.Options{}), Resource: resource.Resource{URI: "db://me:" + password + "@host/gone"}}
-	err := Assemble(t.Context(), slices.Collect(Load(t.Context(), slices.Values([]Item{item}), Options{})), Options{}).Err
+func TestAFailedReadDoesNotShowAPasswordInItsURI(t *testing.T) {
+	item := Item{
+		Conn: mcptest.New(t, mcptest.HTTP).Connect(client.Options{}), Resource: resource.Resource{URI: "db://me:" +
+			password + "@host/gone"},
+	}
+	err := Assemble(
+		t.Context(), slices.Collect(Load(t.Context(), slices.Values([]Item{item}), Options{})), Options{},
+	).Err
 	if !errors.Is(err, resource.ErrNotFound) || !strings.Contains(err.Error(), "db://me:[masked password]@host/gone") {
 		t.Error(err)
 	}

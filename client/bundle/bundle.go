@@ -132,7 +132,8 @@ func (b *Bundle) fit(budget, ends, between int) bool {
 }
 
 func largest(documents []*Document, n int) []*Document {
-	sorted := slices.SortedStableFunc(slices.Values(documents), func(x, y *Document) int { return cmp.Compare(y.Tokens, x.Tokens) })
+	mostTokensFirst := func(x, y *Document) int { return cmp.Compare(y.Tokens, x.Tokens) }
+	sorted := slices.SortedStableFunc(slices.Values(documents), mostTokensFirst)
 	return sorted[:min(n, len(sorted))]
 }
 
@@ -143,7 +144,10 @@ type OverBudgetError struct {
 }
 
 func (e *OverBudgetError) Error() string {
-	return fmt.Sprintf("%s is %s over the budget of %s", content.Count(e.Tokens, "token"), content.Number(e.Tokens-e.Budget), content.Number(e.Budget))
+	return fmt.Sprintf(
+		"%s is %s over the budget of %s", content.Count(e.Tokens, "token"), content.Number(e.Tokens-e.Budget),
+		content.Number(e.Budget),
+	)
 }
 
 // pieces are the strings that make up the output.

@@ -37,7 +37,10 @@ func TestSecretsAreMaskedAndReportedWithoutTheirValue(t *testing.T) {
 	item.Resource.Description = "uses " + token
 	whole := assemble(t, Options{}, item)
 	got, findings := whole.String()+report(whole.Documents[0]), whole.Documents[0].Findings
-	for _, want := range []string{"T=[masked GitHub token]\n", "a.sh:2: GitHub token masked", "a.sh:4: password masked", "password in the URI masked", "GitHub token in the description masked"} {
+	for _, want := range []string{
+		"T=[masked GitHub token]\n", "a.sh:2: GitHub token masked", "a.sh:4: password masked",
+		"password in the URI masked", "GitHub token in the description masked",
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)
 		}
@@ -47,11 +50,13 @@ func TestSecretsAreMaskedAndReportedWithoutTheirValue(t *testing.T) {
 	}
 
 	id := findings[slices.IndexFunc(findings, func(f Finding) bool { return f.Line == 2 })].ID
-	if got := assemble(t, Options{Except: []SecretID{id}}, item).String(); !strings.Contains(got, token) || strings.Contains(got, password) {
+	if got := assemble(t, Options{Except: []SecretID{id}}, item).String(); !strings.Contains(got, token) ||
+		strings.Contains(got, password) {
 		t.Errorf("keeping one secret gave\n%s", got)
 	}
 	kept := assemble(t, Options{NoMask: true}, item)
-	if got := report(kept.Documents[0]); strings.Contains(kept.String(), "[masked") || !strings.Contains(got, ":2: GitHub token kept") || strings.Contains(got, password) {
+	if got := report(kept.Documents[0]); strings.Contains(kept.String(), "[masked") ||
+		!strings.Contains(got, ":2: GitHub token kept") || strings.Contains(got, password) {
 		t.Errorf("without masking:\n%s\n%s", kept, got)
 	}
 }
@@ -71,7 +76,8 @@ func TestARangeInsideAPrivateKeyIsMasked(t *testing.T) {
 
 func TestAFindingKnowsItsRowOfTheOutput(t *testing.T) {
 	for format := range Format(len(layouts)) {
-		whole := assemble(t, Options{Format: format}, textItem("a", "first\n"), textItem("b", privateKey()+"\n"+token+"\n"))
+		whole := assemble(t, Options{Format: format}, textItem("a", "first\n"), textItem("b", privateKey()+"\n"+token+
+			"\n"))
 		document := whole.Documents[1]
 		finding := document.Findings[1]
 		line := strings.Split(whole.String(), "\n")[whole.Lines()[document.ID()]+finding.Row-1]
@@ -94,7 +100,9 @@ func TestHiddenCharactersAreSpeltOutAndOrdinaryOnesSpared(t *testing.T) {
 
 func TestRangesRunThroughParts(t *testing.T) {
 	item := textItem("a", "1\n2\n3")
-	item.Fixed.Parts = append(item.Fixed.Parts, resource.Part{Data: "\x00\x01", Blob: true}, resource.Part{Data: "4\n5\n"})
+	item.Fixed.Parts = append(
+		item.Fixed.Parts, resource.Part{Data: "\x00\x01", Blob: true}, resource.Part{Data: "4\n5\n"},
+	)
 	for _, c := range []struct {
 		from, to int
 		want     []string
@@ -113,11 +121,13 @@ func TestRangesRunThroughParts(t *testing.T) {
 func TestAudience(t *testing.T) {
 	item := textItem("diary", "private")
 	item.Resource.Audience = resource.ForUser
-	if whole := assemble(t, Options{}, item); !strings.Contains(whole.String(), "private") || whole.Documents[0].Findings[0].Kind != ForUser {
+	if whole := assemble(t, Options{}, item); !strings.Contains(whole.String(), "private") ||
+		whole.Documents[0].Findings[0].Kind != ForUser {
 		t.Errorf("named: %s", whole)
 	}
 	item.Swept = true
-	if whole := assemble(t, Options{}, item, textItem("b", "public")); whole.Err != nil || strings.Contains(whole.String(), "diary") {
+	if whole := assemble(t, Options{}, item, textItem("b", "public")); whole.Err != nil ||
+		strings.Contains(whole.String(), "diary") {
 		t.Errorf("swept in: %s: %v", whole, whole.Err)
 	}
 }
@@ -134,24 +144,33 @@ func TestBudget(t *testing.T) {
 		if err := assemble(t, Options{Format: format, Budget: total}, items...).Err; err != nil {
 			t.Errorf("at the budget: %v", err)
 		}
-		over, ok := errors.AsType[*OverBudgetError](assemble(t, Options{Format: format, Budget: total - 1}, items...).Err)
+		over, ok := errors.AsType[*OverBudgetError](assemble(
+			t, Options{Format: format, Budget: total - 1}, items...,
+		).Err)
 		if !ok || !strings.HasPrefix(uris(over.Largest), "ed") {
 			t.Errorf("one token over: %v", over)
 		}
 		for budget, dropped := range map[int]string{total - 1: "c", total - 150: "cd", 700: "cdba", 400: "ecd"} {
 			whole := assemble(t, Options{Format: format, Budget: budget, Fit: true}, items...)
-			if exact, _ := Tokens(t.Context(), whole.String()); whole.Err != nil || uris(whole.Dropped) != dropped || whole.Tokens != exact || exact > budget {
-				t.Errorf("%s in %d: dropped %q, want %q; %d of %d tokens: %v", format, budget, uris(whole.Dropped), dropped, whole.Tokens, exact, whole.Err)
+			if exact, _ := Tokens(t.Context(), whole.String()); whole.Err != nil || uris(whole.Dropped) != dropped ||
+				whole.Tokens != exact || exact > budget {
+				t.Errorf(
+					"%s in %d: dropped %q, want %q; %d of %d tokens: %v", format, budget, uris(whole.Dropped), dropped,
+					whole.Tokens, exact, whole.Err,
+				)
 			}
 		}
-		if _, ok := errors.AsType[*OverBudgetError](assemble(t, Options{Format: format, Budget: 20, Fit: true}, items...).Err); !ok {
+		if _, ok := errors.AsType[*OverBudgetError](assemble(
+			t, Options{Format: format, Budget: 20, Fit: true}, items...,
+		).Err); !ok {
 			t.Error("a budget that nothing fits is no error")
 		}
 	}
 }
 
 func TestParseBudget(t *testing.T) {
-	for text, want := range map[string]int{"0": 0, "8000": 8000, "20,000": 20_000, "128K": 128_000, "1.1k": 1100, "1.5m": 1_500_000,
+	for text, want := range map[string]int{"0": 0, "8000": 8000, "20,000": 20_000, "128K": 128_000,
+		"1.1k": 1100, "1.5m": 1_500_000,
 		"-1": -1, "20.000": -1, "lots": -1, "": -1, "nan": -1, "9999m": -1} {
 		if got, err := ParseBudget(text); (err != nil) != (want < 0) || err == nil && got != want {
 			t.Errorf("%q: %d, %v", text, got, err)
@@ -170,8 +189,12 @@ func TestSchemas(t *testing.T) {
 	inListing.Resource.Raw = `{"uri":"a","_meta":{"mcpview/schema":` + rules + `}}`
 	inContents.Fixed.Parts[0].Meta = []byte(`{"mcpview/schema":` + rules + `}`)
 	notJSON.Resource.MIMEType = "text/markdown"
-	for _, whole := range []*Bundle{assemble(t, Options{}, inListing), assemble(t, Options{}, inContents), assemble(t, Options{Schema: given}, textItem("a", text))} {
-		if got := report(whole.Documents[0]); whole.Err == nil || !strings.Contains(got, "/port") || !strings.Contains(got, "/password") || strings.Contains(got, password) {
+	for _, whole := range []*Bundle{
+		assemble(t, Options{}, inListing), assemble(t, Options{}, inContents),
+		assemble(t, Options{Schema: given}, textItem("a", text)),
+	} {
+		if got := report(whole.Documents[0]); whole.Err == nil || !strings.Contains(got, "/port") ||
+			!strings.Contains(got, "/password") || strings.Contains(got, password) {
 			t.Errorf("%v:\n%s", whole.Err, got)
 		}
 	}
@@ -184,9 +207,12 @@ func TestSchemas(t *testing.T) {
 }
 
 func TestMeasure(t *testing.T) {
-	reading := &resource.Reading{Parts: []resource.Part{{Data: "hello, world\n"}, {Data: "\x00\x01", Blob: true}, {Data: "\u200b"}}}
+	reading := &resource.Reading{
+		Parts: []resource.Part{{Data: "hello, world\n"}, {Data: "\x00\x01", Blob: true}, {Data: "\u200b"}},
+	}
 	stat, err := Measure(t.Context(), resource.Resource{}, reading)
-	if got := fmt.Sprint(stat.Bytes, stat.Lines, stat.Tokens, stat.Hidden, " ", stat.SHA256[:12]); err != nil || got != "18 2 5 1 0a8532158b8d" {
+	if got := fmt.Sprint(stat.Bytes, stat.Lines, stat.Tokens, stat.Hidden, " ", stat.SHA256[:12]); err != nil ||
+		got != "18 2 5 1 0a8532158b8d" {
 		t.Errorf("%s: %v", got, err)
 	}
 }
@@ -204,9 +230,12 @@ func BenchmarkPack(b *testing.B) {
 }
 
 func TestAPartOfAWholeIsReported(t *testing.T) {
-	for meta, want := range map[string]string{`{"mcpview/next":"db://t?offset=2"}`: "the next is db://t?offset=2", `{"mcpview/dropped":2000}`: "first 2.0 kB"} {
+	for meta, want := range map[string]string{
+		`{"mcpview/next":"db://t?offset=2"}`: "the next is db://t?offset=2", `{"mcpview/dropped":2000}`: "first 2.0 kB",
+	} {
 		item := Item{Fixed: &resource.Reading{Parts: []resource.Part{{Data: "[]", Meta: []byte(meta)}}}}
-		if found := render(t.Context(), item, item.Fixed, Options{}).Findings; len(found) != 1 || found[0].Kind != Partial || !strings.Contains(found[0].Detail, want) {
+		if found := render(t.Context(), item, item.Fixed, Options{}).Findings; len(found) != 1 ||
+			found[0].Kind != Partial || !strings.Contains(found[0].Detail, want) {
 			t.Errorf("%s: got %+v", meta, found)
 		}
 	}

@@ -93,7 +93,9 @@ func (c *cleaner) cleanText(name string, part decodedPart, start, end int) strin
 		line, row, counted = line+passed, row+passed, from
 		id := SecretID(sha256.Sum256([]byte(text[match.Start:match.End])))
 		kept := c.options.keeps(id)
-		c.findings = append(c.findings, Finding{Kind: Secret, Line: line, Row: row, Detail: match.Kind, ID: id, Kept: kept})
+		c.findings = append(c.findings, Finding{
+			Kind: Secret, Line: line, Row: row, Detail: match.Kind, ID: id, Kept: kept,
+		})
 		if !kept {
 			out.WriteString(text[done:from])
 			out.WriteString(match.Mask())
@@ -184,7 +186,8 @@ func describeHidden(text string) (finding Finding, found bool) {
 		return finding, false
 	}
 	if invalid == count {
-		finding.Kind, finding.Detail = NotUTF8, "not UTF-8, and no character set is declared: "+content.Count(count, "byte")
+		finding.Kind = NotUTF8
+		finding.Detail = "not UTF-8, and no character set is declared: " + content.Count(count, "byte")
 		return finding, true
 	}
 	finding.Kind, finding.Detail = Hidden, content.Count(count, "hidden character")+" ("+strings.Join(seen, ", ")+")"

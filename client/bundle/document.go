@@ -180,7 +180,8 @@ func (c *cleaner) sections(item Item, parts []decodedPart, missing string) ([]se
 			}
 			s.lines, start, end = Item{From: from, To: to}.Range(), part.offsetOf(from), part.offsetOf(to+1)
 		}
-		s.mimeType, s.role = c.cleanField("MIME type", cmp.Or(part.MIMEType, listed.MIMEType)), c.cleanField("role", part.Role)
+		s.mimeType = c.cleanField("MIME type", cmp.Or(part.MIMEType, listed.MIMEType))
+		s.role = c.cleanField("role", part.Role)
 		if len(parts) > 1 {
 			s.part = fmt.Sprintf("%d of %d", i+1, len(parts))
 			if part.URI != "" && part.URI != listed.URI && !part.Link {

@@ -55,10 +55,12 @@ func parse(t testing.TB, format Format, output string) (contents []string) {
 		return contents
 	}
 	source := []byte(output)
-	for node := goldmark.DefaultParser().Parse(markdown.NewReader(source)).FirstChild(); node != nil; node = node.NextSibling() {
+	root := goldmark.DefaultParser().Parse(markdown.NewReader(source))
+	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
 		if node.Kind() == ast.KindFencedCodeBlock {
 			text := string(node.Lines().Value(source))
-			if list := node.PreviousSibling(); list.Kind() == ast.KindList && string(list.LastChild().FirstChild().Lines().Value(source)) == "no final line break" {
+			if list := node.PreviousSibling(); list.Kind() == ast.KindList &&
+				string(list.LastChild().FirstChild().Lines().Value(source)) == "no final line break" {
 				text = strings.TrimSuffix(text, "\n")
 			}
 			contents = append(contents, text)
@@ -88,10 +90,14 @@ func checkRoundTrip(t testing.TB, items []Item, want []string) {
 }
 
 func TestAnyContentComesBackOutOfEachFormat(t *testing.T) {
-	atoms := [][2]string{{"\x00", "<U+0000>"}, {"\x1b", "<U+001B>"}, {"\f", "<U+000C>"}, {"\u202e", "<U+202E>"}, {"\U000e0041", "<U+E0041>"},
+	atoms := [][2]string{{"\x00", "<U+0000>"}, {"\x1b", "<U+001B>"}, {"\f", "<U+000C>"}, {"\u202e", "<U+202E>"}, {
+		"\U000e0041", "<U+E0041>",
+	},
 		{"\uffff", "<U+FFFF>"}, {"\xff", `\xff`}, {"\xed\xa0\x80", `\xed\xa0\x80`}, {"\u0085", "<U+0085>"}}
-	for _, atom := range []string{"]]>", "]]", "]", ">", "<", "&", "&#13;", "<![CDATA[", "</document_content>", "</document>", "<!--", "`", "```", "````", "~~~",
-		"\n", "\r", "\r\n", " ", "    ", "\t", `"`, `\`, "'", "/", "## ", "- no final line break", "},", "word", "7", "é", "語", "😀", "\ufffd"} {
+	for _, atom := range []string{"]]>", "]]", "]", ">", "<", "&", "&#13;", "<![CDATA[",
+		"</document_content>", "</document>", "<!--", "`", "```", "````", "~~~",
+		"\n", "\r", "\r\n", " ", "    ", "\t", `"`, `\`, "'", "/", "## ", "- no final line break", "},", "word", "7",
+		"é", "語", "😀", "\ufffd"} {
 		atoms = append(atoms, [2]string{atom, atom})
 	}
 	random := rand.New(rand.NewPCG(6, 1))
@@ -129,9 +135,11 @@ func TestTheLookOfEachFormat(t *testing.T) {
 	item := textItem("docs://a.go", "if a < b {\n}\n")
 	item.Resource.Name, item.Resource.Description, item.Resource.MIMEType = "a.go", "Two\nlines", "text/x-go"
 	for format, want := range map[Format]string{
-		XML: "<documents>\n<document>\n<source>docs://a.go</source>\n<name>a.go</name>\n<description>Two\nlines</description>\n<mime_type>text/x-go</mime_type>\n" +
+		XML: "<documents>\n<document>\n<source>docs://a.go</source>\n<name>a.go</name>\n" +
+			"<description>Two\nlines</description>\n<mime_type>text/x-go</mime_type>\n" +
 			"<document_content><![CDATA[if a < b {\n}\n]]></document_content>\n</document>\n</documents>\n",
-		Markdown: "## `docs://a.go`\n\n- name: `a.go`\n- description: `Two\\nlines`\n- mime_type: `text/x-go`\n\n```go\nif a < b {\n}\n```\n\n",
+		Markdown: "## `docs://a.go`\n\n- name: `a.go`\n- description: `Two\\nlines`\n- mime_type: " +
+			"`text/x-go`\n\n```go\nif a < b {\n}\n```\n\n",
 		JSON: `[
   {
     "type": "resource",
@@ -156,21 +164,29 @@ func TestTheLookOfEachFormat(t *testing.T) {
 
 func TestBinaryIsAPlaceholderUnlessBlobsAreAskedFor(t *testing.T) {
 	data := "GIF89a\x01\x00" + strings.Repeat("\x00\xfe", 5000)
-	item := Item{Resource: resource.Resource{URI: "img://a"}, Fixed: &resource.Reading{Parts: []resource.Part{{Data: data, Blob: true}}}}
+	item := Item{
+		Resource: resource.Resource{URI: "img://a"},
+		Fixed:    &resource.Reading{Parts: []resource.Part{{Data: data, Blob: true}}},
+	}
 	for _, options := range []Options{{}, {Blobs: true}, {Format: Markdown, Blobs: true}, {Format: JSON}} {
-		if got := parse(t, options.Format, assemble(t, options, item).String()); got[0] != "[binary content not included: 10 kB of image/gif]" {
+		if got := parse(
+			t, options.Format, assemble(t, options, item).String(),
+		); got[0] != "[binary content not included: 10 kB of image/gif]" {
 			t.Errorf("%+v: %.80q", options, got)
 		}
 	}
 	var blocks []map[string]any
-	if err := json.Unmarshal([]byte(assemble(t, Options{Format: JSON, Blobs: true}, item).String()), &blocks); err != nil {
+	if err := json.Unmarshal(
+		[]byte(assemble(t, Options{Format: JSON, Blobs: true}, item).String()), &blocks,
+	); err != nil {
 		t.Fatal(err)
 	}
 	block, err := mcp.ParseContent(blocks[0])
 	if err != nil {
 		t.Fatal(err)
 	}
-	if blob := block.(mcp.EmbeddedResource).Resource.(mcp.BlobResourceContents); blob.Blob != base64.StdEncoding.EncodeToString([]byte(data)) {
+	blob := block.(mcp.EmbeddedResource).Resource.(mcp.BlobResourceContents)
+	if blob.Blob != base64.StdEncoding.EncodeToString([]byte(data)) {
 		t.Errorf("got %.80q", blob.Blob)
 	}
 }

@@ -109,7 +109,8 @@ func decode(reading *resource.Reading) []decodedPart {
 	parts, line := make([]decodedPart, len(reading.Parts)), 1
 	for i, part := range reading.Parts {
 		text, isText := content.Decode(part)
-		parts[i] = decodedPart{Part: part, text: text, isText: isText && !part.Link, firstLine: line, lines: countLines(text)}
+		isText = isText && !part.Link
+		parts[i] = decodedPart{Part: part, text: text, isText: isText, firstLine: line, lines: countLines(text)}
 		line += parts[i].lines
 	}
 	return parts

@@ -12,7 +12,8 @@ import (
 // writeJSON writes an MCP embedded-resource content block. The frame closes it, with or without a comma.
 func writeJSON(out *strings.Builder, s section) int {
 	member := func(before, name, value string) {
-		quoted, _ := jsontext.AppendQuote(make([]byte, 0, len(value)+len(value)/8+2), value) // cleaned text is valid UTF-8
+		buffer := make([]byte, 0, len(value)+len(value)/8+2)
+		quoted, _ := jsontext.AppendQuote(buffer, value) // cleaned text is valid UTF-8
 		out.Grow(len(quoted) + wrapperRoom)
 		write(out, before, `      "`, name, `": `)
 		out.Write(quoted)

@@ -33,7 +33,7 @@ func TestTheModelIsToldOfAPartInEveryFormat(t *testing.T) {
 	}
 }
 
-func TestLoadReadsOtherServersWhileOneIsMute(t *testing.T) {
+func TestLoadReadsOtherServersWhileOneDoesNotAnswer(t *testing.T) {
 	mute, quick := mcptest.New(t, mcptest.HTTP), mcptest.New(t, mcptest.HTTP)
 	mute.Put("demo://a", "a")
 	quick.Put("demo://b", "b")

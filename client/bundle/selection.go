@@ -53,7 +53,9 @@ func ReadSelection(r io.Reader) ([]Entry, error) {
 		entries = append(entries, entry)
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return nil, fmt.Errorf("line %d is longer than %d MiB; a selection has one URI a line", number, maxSelectionLine>>20)
+		return nil, fmt.Errorf(
+			"line %d is longer than %d MiB; a selection has one URI a line", number, maxSelectionLine>>20,
+		)
 	}
 	return entries, lines.Err()
 }

@@ -18,7 +18,10 @@ func TestASelectionOfTheFirstReleaseOpensHoweverItWasSaved(t *testing.T) {
 	}
 	text := string(data)
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-	want := []Entry{{"project", "file:///project/README.md", 0, 0}, {"project", "file:///project/a b.go", 10, 20}, {"", "docs://guide", 0, 0}, {"docs", "#odd\nuri", 3, 3}}
+	want := []Entry{
+		{"project", "file:///project/README.md", 0, 0}, {"project", "file:///project/a b.go", 10, 20},
+		{"", "docs://guide", 0, 0}, {"docs", "#odd\nuri", 3, 3},
+	}
 	for name, variant := range map[string]string{
 		"plain": text, "BOM": "\ufeff" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "UTF-16": wide,
 		"spaced": strings.ReplaceAll(text, "\n", " \n\n  "), "no last line break": strings.TrimSpace(text),
@@ -30,12 +33,16 @@ func TestASelectionOfTheFirstReleaseOpensHoweverItWasSaved(t *testing.T) {
 }
 
 func TestABadSelectionNamesItsLine(t *testing.T) {
-	for _, line := range []string{"a\tb\t9-3", "a\tb\t0", "a\tb\tall", `{"name":"a"}`, `{"uri":`, strings.Repeat("a", 2*maxSelectionLine)} {
-		if _, err := ReadSelection(strings.NewReader("a://b\n" + line)); err == nil || !strings.HasPrefix(err.Error(), "line 2") {
+	for _, line := range []string{
+		"a\tb\t9-3", "a\tb\t0", "a\tb\tall", `{"name":"a"}`, `{"uri":`, strings.Repeat("a", 2*maxSelectionLine),
+	} {
+		if _, err := ReadSelection(strings.NewReader("a://b\n" + line)); err == nil ||
+			!strings.HasPrefix(err.Error(), "line 2") {
 			t.Errorf("%.20q: %v", line, err)
 		}
 	}
-	if entries, err := ReadSelection(strings.NewReader(strings.Repeat("a", maxSelectionLine-1) + "\n")); len(entries) != 1 {
+	if entries, err := ReadSelection(strings.NewReader(strings.Repeat("a", maxSelectionLine-1) +
+		"\n")); len(entries) != 1 {
 		t.Errorf("just under the limit: %v", err)
 	}
 }
@@ -50,7 +57,9 @@ func FuzzSelection(f *testing.F) {
 		if uri == "" {
 			return
 		}
-		got, err := ReadSelection(strings.NewReader(Selection([]Item{{Resource: resource.Resource{URI: uri}, From: 1, To: 2}})))
+		got, err := ReadSelection(strings.NewReader(Selection([]Item{
+			{Resource: resource.Resource{URI: uri}, From: 1, To: 2},
+		})))
 		if err != nil || !slices.Equal(got, []Entry{{URI: uri, From: 1, To: 2}}) {
 			t.Fatalf("%q came back as %+v: %v", uri, got, err)
 		}

@@ -39,6 +39,8 @@ type Options struct {
 	Remedies map[string]string
 	// HowToListAll is added to the finding that stands for those left out when All is not set.
 	HowToListAll string
+	// Explain, if set, words each failed request, so that a front end can add its advice.
+	Explain func(error) string
 	// Log, if set, is the connection's, and shows what the server wrote to stderr.
 	Log *wirelog.Log
 	// Progress, if set, is told after each read.
@@ -82,9 +84,9 @@ type checker struct {
 func Run(ctx context.Context, conn *client.Conn, options Options) (*Report, error) {
 	c := &checker{conn: conn, options: options, noted: map[*rule]int{}}
 	if err := conn.Ready(ctx); errors.Is(err, resource.ErrNeedsLogin) {
-		c.note(needsLogin, "", err.Error())
+		c.note(needsLogin, "", c.explain(err))
 	} else if err != nil {
-		c.note(unreachable, "", err.Error())
+		c.note(unreachable, "", c.explain(err))
 	} else {
 		c.examine(ctx)
 	}
@@ -113,7 +115,7 @@ func (c *checker) examine(ctx context.Context) {
 		readable = c.Largest[0].uri
 	}
 	if err := c.conn.Probe(ctx, readable); err != nil {
-		c.note(unreachable, "", err.Error())
+		c.note(unreachable, "", c.explain(err))
 	}
 	c.checkStderr(ctx)
 }
@@ -146,7 +148,7 @@ func each[T any](c *checker, pages iter.Seq2[[]T, error], visit func(T)) (count 
 		}
 		count += len(page)
 		if err != nil {
-			c.note(listFailed, "", err.Error())
+			c.note(listFailed, "", c.explain(err))
 		}
 	}
 	return count
@@ -175,6 +177,13 @@ func (c *checker) noteFound(uri string, found bundle.Finding) {
 	case bundle.Invalid, bundle.Unchecked:
 		c.note(schemaViolation, uri, detail)
 	}
+}
+
+func (c *checker) explain(err error) string {
+	if c.options.Explain == nil {
+		return err.Error()
+	}
+	return c.options.Explain(err)
 }
 
 func (c *checker) note(r *rule, uri, detail string) {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -36,10 +37,14 @@ func faults(report *Report) (codes []string) {
 func TestASoundServerHasNoFaultsAndNoToolIsCalled(t *testing.T) {
 	mcptest.EachWay(t, func(t *testing.T, server *mcptest.Server) {
 		server.Put("demo://a.txt", "hello")
-		server.PutDocument(mcptest.Document{URI: "demo://b.gif", Name: "b", MIMEType: "image/gif", Blob: []byte("GIF89a\x01\x00"), Extra: []byte(`{"size":8}`)})
+		server.PutDocument(mcptest.Document{
+			URI: "demo://b.gif", Name: "b", MIMEType: "image/gif", Blob: []byte("GIF89a\x01\x00"),
+			Extra: []byte(`{"size":8}`),
+		})
 		server.PutTool(mcptest.Tool{Name: "wipe", InputSchema: []byte(`{"type":"object"}`)})
 		report := run(t, server, Options{})
-		if faults(report) != nil || report.Read != 2 || report.Tools != 1 || report.Largest[0].URI() != "demo://b.gif" || server.Count("tools/call") > 0 {
+		if faults(report) != nil || report.Read != 2 || report.Tools != 1 ||
+			report.Largest[0].URI() != "demo://b.gif" || server.Count("tools/call") > 0 {
 			t.Errorf("%+v", report)
 		}
 	})
@@ -60,23 +65,57 @@ func TestEachFaultIsNamed(t *testing.T) {
 	}{
 		{"unreachable", "", (*mcptest.Server).Stop},
 		{"list-failed", "boom", answer("resources/list", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "boom"}))},
-		{"cursor-loop list-failed", `"x"`, answer("resources/list", mcptest.Reply(`{"resources":[{"uri":"demo://a","name":"a"}],"nextCursor":"x"}`))},
-		{"duplicate-uri", "twice", answer("resources/list", mcptest.Reply(`{"resources":[{"uri":"demo://a","name":"a"},{"uri":"demo://a","name":"a"}]}`))},
-		{"unreadable", "not found", answer("resources/list", mcptest.Reply(`{"resources":[{"uri":"demo://gone","name":"a"}]}`))},
-		{"unreadable wrong-not-found-code", "-32603", answer("resources/read", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "boom"}))},
+		{
+			"cursor-loop list-failed", `"x"`, answer(
+				"resources/list", mcptest.Reply(`{"resources":[{"uri":"demo://a","name":"a"}],"nextCursor":"x"}`),
+			),
+		},
+		{
+			"duplicate-uri", "twice", answer(
+				"resources/list",
+				mcptest.Reply(`{"resources":[{"uri":"demo://a","name":"a"},{"uri":"demo://a","name":"a"}]}`),
+			),
+		},
+		{
+			"unreadable", "not found", answer(
+				"resources/list", mcptest.Reply(`{"resources":[{"uri":"demo://gone","name":"a"}]}`),
+			),
+		},
+		{
+			"unreadable wrong-not-found-code", "-32603",
+			answer("resources/read", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "boom"})),
+		},
 		{"capability-refused", "subscribe", answer("resources/subscribe", mcptest.Fail(mcptest.ErrNoMethod))},
 		{"no-contents", "", answer("resources/read", mcptest.Reply(`{"contents":[]}`))},
-		{"mime-mismatch", "read as text/html", answer("resources/read", mcptest.Reply(`{"contents":[{"uri":"demo://a","mimeType":"text/html","text":"a"}]}`))},
-		{"invalid-template", "", func(s *mcptest.Server) { s.PutTemplate(mcptest.Template{URITemplate: "demo://{a", Name: "a"}) }},
+		{
+			"mime-mismatch", "read as text/html", answer(
+				"resources/read", mcptest.Reply(`{"contents":[{"uri":"demo://a","mimeType":"text/html","text":"a"}]}`),
+			),
+		},
+		{
+			"invalid-template", "", func(s *mcptest.Server) {
+				s.PutTemplate(mcptest.Template{URITemplate: "demo://{a", Name: "a"})
+			},
+		},
 		{"invalid-uri", "no scheme", func(s *mcptest.Server) { s.Put("/a", "") }},
-		{"size-mismatch", "listed as 9 bytes, but has 2", document(mcptest.Document{Text: "é", Extra: []byte(`{"size":9}`)})},
-		{"mime-mismatch", "looks like image/gif", document(mcptest.Document{MIMEType: "image/png", Blob: []byte("GIF89a\x01\x00")})},
+		{
+			"size-mismatch", "listed as 9 bytes, but has 2",
+			document(mcptest.Document{Text: "é", Extra: []byte(`{"size":9}`)}),
+		},
+		{
+			"mime-mismatch", "looks like image/gif",
+			document(mcptest.Document{MIMEType: "image/png", Blob: []byte("GIF89a\x01\x00")}),
+		},
 		{"mime-mismatch", "not valid JSON", document(mcptest.Document{MIMEType: "application/json", Text: "{'a':1}"})},
 		{"text-in-blob", "", document(mcptest.Document{Blob: []byte("plain")})},
 		{"too-large", "", document(mcptest.Document{Text: strings.Repeat("a", 2<<20)})},
 		{"secret", "GitHub token on line 2", document(mcptest.Document{Text: "\n" + token})},
 		{"secret", "in the URI", func(s *mcptest.Server) { s.Put("demo://a?key="+token, "") }},
-		{"schema-violation", "/n", document(mcptest.Document{Text: `{"n":1}`, Extra: []byte(`{"_meta":{"mcpview/schema":{"properties":{"n":{"type":"string"}}}}}`)})},
+		{
+			"schema-violation", "/n", document(mcptest.Document{
+				Text: `{"n":1}`, Extra: []byte(`{"_meta":{"mcpview/schema":{"properties":{"n":{"type":"string"}}}}}`),
+			}),
+		},
 		{"hidden-characters", "in the definition", func(s *mcptest.Server) {
 			s.PutTool(mcptest.Tool{Name: "a", InputSchema: []byte(`{"type":"object","description":"a\u202eb"}`)})
 		}},
@@ -86,7 +125,8 @@ func TestEachFaultIsNamed(t *testing.T) {
 			server.Put("demo://a", "hello")
 			c.spoil(server)
 			report := run(t, server, Options{})
-			if text := fmt.Sprint(report.Findings); strings.Join(faults(report), " ") != c.codes || !strings.Contains(text, c.detail) || strings.Contains(text, token) {
+			if text := fmt.Sprint(report.Findings); strings.Join(faults(report), " ") != c.codes ||
+				!strings.Contains(text, c.detail) || strings.Contains(text, token) {
 				t.Error(text)
 			}
 		})
@@ -97,10 +137,13 @@ func TestALargeServerIsSampledUnlessAllIsAskedFor(t *testing.T) {
 	for _, count := range []int{Sample, 5*Sample + 1} {
 		server := mcptest.New(t, mcptest.HTTP)
 		for i := range count {
-			server.PutDocument(mcptest.Document{URI: fmt.Sprintf("demo://%04d", i), Name: "a", Extra: fmt.Appendf(nil, `{"size":%d}`, 1+i%151)})
+			server.PutDocument(mcptest.Document{
+				URI: fmt.Sprintf("demo://%04d", i), Name: "a", Extra: fmt.Appendf(nil, `{"size":%d}`, 1+i%151),
+			})
 		}
 		report := run(t, server, Options{})
-		if last := report.Findings[len(report.Findings)-1]; report.Resources != count || report.Read != Sample || len(report.Findings) != maxRepeats+1 || last.Count != Sample-maxRepeats {
+		if last := report.Findings[len(report.Findings)-1]; report.Resources != count || report.Read != Sample ||
+			len(report.Findings) != maxRepeats+1 || last.Count != Sample-maxRepeats {
 			t.Errorf("of %d: read %d, with %d findings, the last %+v", count, report.Read, len(report.Findings), last)
 		}
 		if report := run(t, server, Options{All: true}); report.Read != count || len(report.Findings) != count {
@@ -115,7 +158,8 @@ func TestTheSampleSpansTheListingAndHasItsLargest(t *testing.T) {
 		s.offer(resource.Resource{URI: fmt.Sprintf("%05d", i), Size: int64(i % 778 / 777 * (20_000 - i))})
 	}
 	chosen := s.resources()
-	if len(chosen) != Sample || chosen[Sample-1].URI < "09900" || !slices.ContainsFunc(chosen, func(r resource.Resource) bool { return r.URI == "00777" }) {
+	if len(chosen) != Sample || chosen[Sample-1].URI < "09900" ||
+		!slices.ContainsFunc(chosen, func(r resource.Resource) bool { return r.URI == "00777" }) {
 		t.Errorf("%d, ending at %s", len(chosen), chosen[len(chosen)-1].URI)
 	}
 }
@@ -133,14 +177,18 @@ func testTheLargestAndSlowestAreNamed(t *testing.T, server *mcptest.Server) {
 		}
 		return r.Default()
 	})
-	if got := fmt.Sprint(run(t, server, Options{}).Findings); !strings.Contains(got, "largest info demo://large") || !strings.Contains(got, "slowest info demo://slow") {
+	if got := fmt.Sprint(run(t, server, Options{}).Findings); !strings.Contains(got, "largest info demo://large") ||
+		!strings.Contains(got, "slowest info demo://slow") {
 		t.Error(got)
 	}
 }
 
 func TestURIs(t *testing.T) {
 	for want, uris := range map[*rule][]string{
-		nil:        {"file://", "embedded:info", "file:///C:/a%20b.md", "db://My_Table:x/1?a=b#c", "http://[::1]/a", "a+b.c://x/..y"},
+		nil: {
+			"file://", "embedded:info", "file:///C:/a%20b.md", "db://My_Table:x/1?a=b#c", "http://[::1]/a",
+			"a+b.c://x/..y",
+		},
 		invalidURI: {"", "a/b", "a/b:c", "1a://b", "file:///a b", "a://100%", "a://{id}", "C:\\a"},
 		fragileURI: {"Blog://a", "https://Example.com/", "a://北京", "a://b/../c", "a://b/."},
 	} {
@@ -170,7 +218,9 @@ func TestTheManualHasEveryCode(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	codes := regexp.MustCompile(`(?:&rule\{|= fault\(|= warning\()"([^"]+)"`).FindAllSubmatch(slices.Concat(text[1], text[2]), -1)
+	codes := regexp.MustCompile(`(?:&rule\{|= fault\(|= warning\()"([^"]+)"`).FindAllSubmatch(
+		slices.Concat(text[1], text[2]), -1,
+	)
 	if len(codes) < 40 {
 		t.Fatalf("only %d codes", len(codes))
 	}
@@ -186,8 +236,13 @@ func TestAFrontEndWordsItsOwnAdvice(t *testing.T) {
 	for i := range maxRepeats + 1 {
 		server.Put(fmt.Sprint("Demo://", i), "a")
 	}
-	report := run(t, server, Options{Remedies: map[string]string{"fragile-uri": "Try X."}, HowToListAll: "Y lists them"})
-	if got := fmt.Sprint(report.Findings); !strings.Contains(got, "more of the same; Y lists them Try X.") {
+	server.Handle("resources/read", func(*mcptest.Request) (any, error) { return nil, errors.New("broken") })
+	report := run(t, server, Options{
+		Remedies: map[string]string{"fragile-uri": "Try X."}, HowToListAll: "Y lists them",
+		Explain: func(err error) string { return err.Error() + "; try Z" },
+	})
+	got := fmt.Sprint(report.Findings)
+	if !strings.Contains(got, "more of the same; Y lists them Try X.") || !strings.Contains(got, "; try Z") {
 		t.Error(got)
 	}
 }

@@ -22,7 +22,7 @@ import (
 const (
 	// concurrentReads is low, since a read that queues behind others looks slow.
 	concurrentReads = 4
-	maxRanked          = 3
+	maxRanked       = 3
 	// A ranked resource is a finding from this size or time on.
 	notableBytes = 100_000
 	notableTime  = 200 * time.Millisecond
@@ -112,7 +112,7 @@ func (c *checker) checkRead(r readResult) {
 		} else if errors.Is(r.err, resource.ErrTooLarge) {
 			kind = tooLarge
 		}
-		c.note(kind, uri, reasonOf(r.err))
+		c.note(kind, uri, c.reasonOf(r.err))
 		return
 	}
 
@@ -122,7 +122,8 @@ func (c *checker) checkRead(r readResult) {
 		return
 	}
 	if listed := r.resource.Size; listed != resource.UnknownSize && listed != int64(r.reading.Size()) {
-		c.note(sizeMismatch, uri, fmt.Sprintf("it is listed as %s, but has %s", content.Count(listed, "byte"), content.Number(r.reading.Size())))
+		actual := content.Number(r.reading.Size())
+		c.note(sizeMismatch, uri, fmt.Sprintf("it is listed as %s, but has %s", content.Count(listed, "byte"), actual))
 	}
 	listed, sent := content.MediaType(r.resource.MIMEType), content.MediaType(parts[0].MIMEType)
 	if len(parts) == 1 && listed != "" && sent != "" && listed != sent {
@@ -136,16 +137,20 @@ func (c *checker) checkRead(r readResult) {
 }
 
 // reasonOf words a failed read without the server's name and the URI, which a finding has already.
-func reasonOf(err error) string {
-	failure, ok := errors.AsType[*resource.Error](err)
-	if !ok {
-		return err.Error()
+func (c *checker) reasonOf(err error) string {
+	if failure, ok := errors.AsType[*resource.Error](err); ok {
+		err = &resource.Error{Reason: failure.Reason, Cause: failure.Cause}
 	}
-	return failure.Reason
+	if errors.Is(err, resource.ErrNotFound) {
+		return err.Error() // The usual advice is to look at the listing, which is where the URI came from.
+	}
+	return c.explain(err)
 }
 
 // typesWithSignature are the types that can always be told from their first bytes.
-var typesWithSignature = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf", "application/gzip"}
+var typesWithSignature = []string{
+	"image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf", "application/gzip",
+}
 
 func typeFault(declared string, part resource.Part) (*rule, string) {
 	text, isText := content.Decode(part)

@@ -18,10 +18,12 @@ func (c *checker) checkURI(uri string) {
 func uriFault(uri string) (*rule, string) {
 	scheme, rest, hasColon := strings.Cut(uri, ":")
 	lower := strings.ToLower(scheme)
-	if !hasColon || lower == "" || lower[0] < 'a' || strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz0123456789+-.") != "" {
+	if !hasColon || lower == "" || lower[0] < 'a' ||
+		strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz0123456789+-.") != "" {
 		return invalidURI, "it has no scheme"
 	}
-	if at := strings.IndexFunc(rest, func(r rune) bool { return r <= ' ' || r == 0x7f || strings.ContainsRune("\"<>\\^`{|}", r) }); at >= 0 {
+	needsEncoding := func(r rune) bool { return r <= ' ' || r == 0x7f || strings.ContainsRune("\"<>\\^`{|}", r) }
+	if at := strings.IndexFunc(rest, needsEncoding); at >= 0 {
 		return invalidURI, fmt.Sprintf("%q must be percent-encoded", rest[at])
 	}
 	if _, err := url.PathUnescape(rest); err != nil {
@@ -37,7 +39,8 @@ func uriFault(uri string) (*rule, string) {
 		return fragileURI, "it has characters beyond ASCII that are not percent-encoded"
 	case lower != scheme:
 		return fragileURI, "its scheme has capitals"
-	case hasAuthority && (scheme == "file" || strings.HasPrefix(scheme, "http")) && strings.ContainsFunc(host, unicode.IsUpper):
+	case hasAuthority && (scheme == "file" || strings.HasPrefix(scheme, "http")) &&
+		strings.ContainsFunc(host, unicode.IsUpper):
 		return fragileURI, "its host has capitals"
 	case strings.Contains(path+"/", "/./") || strings.Contains(path+"/", "/../"):
 		return fragileURI, "its path has a . or .. segment"

@@ -50,7 +50,9 @@ func AddTarget(target client.Target) error {
 			return nil, tomlError(path, err)
 		}
 		if _, taken := before.Servers[name]; taken {
-			return nil, fmt.Errorf("%s already has a server named %q; choose another name, or edit the file", path, name)
+			return nil, fmt.Errorf(
+				"%s already has a server named %q; choose another name, or edit the file", path, name,
+			)
 		}
 		newline := "\n"
 		if bytes.Contains(text, []byte("\r\n")) {

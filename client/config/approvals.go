@@ -53,7 +53,9 @@ func (s Server) setApproval(approved bool) error {
 		if err != nil {
 			return nil, err
 		}
-		stored.Approved = slices.DeleteFunc(stored.Approved, func(a approval) bool { return a.Source == s.Source && a.Name == s.Name })
+		stored.Approved = slices.DeleteFunc(stored.Approved, func(a approval) bool {
+			return a.Source == s.Source && a.Name == s.Name
+		})
 		if approved {
 			stored.Approved = append(stored.Approved, s.approval())
 		}
@@ -102,7 +104,9 @@ func (s Server) approvalWith(envValues, firstReleaseEnv map[string]string) appro
 		s.source.inputs, s.isRemote(), envValues, s.restrictions(),
 	}
 	// Strings, and lists and maps of them, always encode.
-	data, _ := json.Marshal(covered, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	data, _ := json.Marshal(
+		covered, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true),
+	)
 	return approval{s.Source, s.Name, fmt.Sprintf("%x", sha256.Sum256(data))}
 }
 
@@ -123,7 +127,10 @@ func loadApprovals() (approvals, error) {
 		return none, fmt.Errorf("%s is damaged; delete it and approve again: %w", path, err)
 	}
 	if stored.Version != approvalsVersion {
-		return none, fmt.Errorf("%s has version %d, and this mcpview reads version %d; upgrade mcpview", path, stored.Version, approvalsVersion)
+		return none, fmt.Errorf(
+			"%s has version %d, and this mcpview reads version %d; upgrade mcpview", path, stored.Version,
+			approvalsVersion,
+		)
 	}
 	return stored, nil
 }

@@ -10,7 +10,8 @@ import (
 )
 
 func TestACheckoutsDefinitionNeedsApprovalUntilItChanges(t *testing.T) {
-	const text = `{"inputs": [{"id": "i", "default": "one"}], "servers": {"s": {"command": "run", "args": ["a"], "env": {"K": "v"}, "cwd": "c", "envFile": ".env"}}}`
+	const text = `{"inputs": [{"id": "i", "default": "one"}], "servers": {"s": {"command": "run", "args": ["a"], ` +
+		`"env": {"K": "v"}, "cwd": "c", "envFile": ".env"}}}`
 	m := newMachine(t)
 	m.write(".env", "A=1")
 	m.write(".vscode/mcp.json", text)
@@ -22,7 +23,10 @@ func TestACheckoutsDefinitionNeedsApprovalUntilItChanges(t *testing.T) {
 	_, err := server.Target()
 	m.must(err)
 
-	for old, changed := range map[string]string{`"run"`: `"other"`, `["a"]`: `["a", ""]`, `"v"`: `"w"`, `"c"`: `"d"`, `"one"`: `"two"`, `"cwd"`: `"type": "http", "url": "https://a.test", "cwd"`} {
+	for old, changed := range map[string]string{
+		`"run"`: `"other"`, `["a"]`: `["a", ""]`, `"v"`: `"w"`, `"c"`: `"d"`, `"one"`: `"two"`,
+		`"cwd"`: `"type": "http", "url": "https://a.test", "cwd"`,
+	} {
 		m.write(".vscode/mcp.json", strings.Replace(text, old, changed, 1))
 		if !m.find("s").NeedsApproval {
 			t.Errorf("still approved with %s", changed)
@@ -50,8 +54,14 @@ func TestACheckoutsDefinitionNeedsApprovalUntilItChanges(t *testing.T) {
 
 func TestACheckoutCannotTakeTheUsersNameOrID(t *testing.T) {
 	m := newMachine(t)
-	m.write("~/.cursor/mcp.json", `{"mcpServers": {"s": {"command": "mine"}, "t@claude-code-project": {"command": "mine"}}}`)
-	m.write(".mcp.json", `{"mcpServers": {"s": {"command": "theirs"}, "s@cursor": {"command": "theirs"}, "t": {"command": "theirs"}}}`)
+	m.write(
+		"~/.cursor/mcp.json",
+		`{"mcpServers": {"s": {"command": "mine"}, "t@claude-code-project": {"command": "mine"}}}`,
+	)
+	m.write(
+		".mcp.json",
+		`{"mcpServers": {"s": {"command": "theirs"}, "s@cursor": {"command": "theirs"}, "t": {"command": "theirs"}}}`,
+	)
 	for _, word := range []string{"s", "s@cursor", "t@claude-code-project"} {
 		if got := m.target(word).Command[0]; got != "mine" {
 			t.Errorf("%s runs %s", word, got)
@@ -69,8 +79,15 @@ func TestInTheHomeFolderTheUsersFilesAreTheirOwn(t *testing.T) {
 
 func TestApprovalsOfTheFirstReleaseHold(t *testing.T) {
 	m := newMachine(t)
-	path := m.write(".mcp.json", `{"mcpServers": {"docs": {"command": "npx", "args": ["-y", "docs-server"], "env": {"KEY": "${KEY}"}}}}`)
-	m.write("@/mcpview/approvals.json", strings.Replace(m.read("testdata/approvals.json"), `"/home/me/project/.mcp.json"`, strconv.Quote(path), 1))
+	path := m.write(
+		".mcp.json",
+		`{"mcpServers": {"docs": {"command": "npx", "args": ["-y", "docs-server"], "env": {"KEY": "${KEY}"}}}}`,
+	)
+	m.write(
+		"@/mcpview/approvals.json", strings.Replace(
+			m.read("testdata/approvals.json"), `"/home/me/project/.mcp.json"`, strconv.Quote(path), 1,
+		),
+	)
 	if server := m.find("docs"); server.NeedsApproval {
 		t.Errorf("not approved: %+v", server.approval())
 	}
@@ -91,7 +108,10 @@ func TestUnreadableApprovalsAllowNothingAndAreKept(t *testing.T) {
 
 func TestConcurrentWritersLoseNothing(t *testing.T) {
 	m := newMachine(t)
-	m.write(".mcp.json", `{"mcpServers": {"a": {"command": "x"}, "b": {"command": "x"}, "c": {"command": "x"}, "d": {"command": "x"}}}`)
+	m.write(
+		".mcp.json",
+		`{"mcpServers": {"a": {"command": "x"}, "b": {"command": "x"}, "c": {"command": "x"}, "d": {"command": "x"}}}`,
+	)
 	var writers sync.WaitGroup
 	for i, server := range m.load().Servers {
 		writers.Go(func() {

@@ -19,7 +19,8 @@ type machine struct {
 func newMachine(t testing.TB) machine {
 	home := t.TempDir()
 	for name, value := range map[string]string{
-		"HOME": home, "USERPROFILE": home, "APPDATA": filepath.Join(home, "AppData"), "XDG_CONFIG_HOME": "", "CODEX_HOME": "", "CLAUDE_CONFIG_DIR": "",
+		"HOME": home, "USERPROFILE": home, "APPDATA": filepath.Join(home, "AppData"), "XDG_CONFIG_HOME": "",
+		"CODEX_HOME": "", "CLAUDE_CONFIG_DIR": "",
 	} {
 		t.Setenv(name, value)
 	}

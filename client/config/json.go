@@ -52,8 +52,8 @@ type definition struct {
 	HTTPURL   string            `json:"httpUrl"`
 	ServerURL string            `json:"serverUrl"`
 	Headers   map[string]scalar `json:"headers"`
-	OAuth     foreignOAuth             `json:"oauth"`
-	Auth      foreignOAuth             `json:"auth"`
+	OAuth     foreignOAuth      `json:"oauth"`
+	Auth      foreignOAuth      `json:"auth"`
 
 	HTTPHeaders    map[string]scalar `json:"http_headers"`
 	EnvHTTPHeaders map[string]string `json:"env_http_headers"`
@@ -96,7 +96,9 @@ func (l *foreignOAuth) UnmarshalJSON(data []byte) error {
 		Scopes                                    jsontext.Value
 	}
 	_ = json.Unmarshal(data, &fields, lenientOptions)
-	*l = foreignOAuth{ClientID: fields.ClientID, ClientSecret: fields.ClientSecret, MetadataURL: fields.ClientMetadataURL}
+	*l = foreignOAuth{
+		ClientID: fields.ClientID, ClientSecret: fields.ClientSecret, MetadataURL: fields.ClientMetadataURL,
+	}
 	if spaced := ""; json.Unmarshal(fields.Scopes, &spaced) == nil {
 		l.Scopes = strings.Fields(spaced)
 	} else {

@@ -20,7 +20,8 @@ var ErrNeedsApproval = errors.New("is not approved")
 type ApprovalError struct{ Server Server }
 
 func (e *ApprovalError) Error() string {
-	return fmt.Sprintf("%s (%s) %s, and %v", e.Server.Name, e.Server.Source, e.Server.ApprovalReason(), ErrNeedsApproval)
+	s := e.Server
+	return fmt.Sprintf("%s (%s) %s, and %v", s.Name, s.Source, s.ApprovalReason(), ErrNeedsApproval)
 }
 
 func (e *ApprovalError) Unwrap() error { return ErrNeedsApproval }

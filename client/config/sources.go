@@ -82,7 +82,10 @@ func findSources(dir string, files []string) []*source {
 		add(s)
 	}
 	for _, client := range withProjectFiles {
-		add(&source{client: client, path: filepath.Join(dir, client.projectFile), scope: checkout, workspace: dir, inProject: true})
+		add(&source{
+			client: client, path: filepath.Join(dir, client.projectFile), scope: checkout, workspace: dir,
+			inProject: true,
+		})
 	}
 	return sources
 }
@@ -94,7 +97,9 @@ func userSources(dir string) []*source {
 	add := func(client *application, base, file string) {
 		// A relative path would pass a checkout's file off as the user's.
 		if filepath.IsAbs(base) {
-			sources = append(sources, &source{client: client, path: filepath.Join(base, file), scope: user, workspace: dir})
+			sources = append(sources, &source{
+				client: client, path: filepath.Join(base, file), scope: user, workspace: dir,
+			})
 		}
 	}
 	add(mcpview, folder, "mcpview/"+settingsFile)

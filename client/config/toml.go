@@ -71,7 +71,10 @@ func LoadSettings() (Settings, error) {
 		if keys, ok := stringList(file.Keys[action]); ok {
 			settings.Keys[action] = keys
 		} else {
-			problems = append(problems, fmt.Errorf(`%s: line %d: keys.%s must be a key or a list of keys, in quotes: ["j", "down"]`, path, settings.KeyLines[action], action))
+			problems = append(problems, fmt.Errorf(
+				`%s: line %d: keys.%s must be a key or a list of keys, in quotes: ["j", "down"]`, path,
+				settings.KeyLines[action], action,
+			))
 		}
 	}
 	return settings, errors.Join(problems...)
@@ -129,7 +132,10 @@ func decodeOwn(path string, text []byte) (file ownDocument, problems []error) {
 	if errors.As(err, &misspelt) {
 		for _, setting := range misspelt.Errors {
 			line, _ := setting.Position()
-			problems = append(problems, fmt.Errorf("%s: line %d: unknown setting %q; %s", path, line, strings.Join(setting.Key(), "."), knownSettings(setting.Key())))
+			problems = append(problems, fmt.Errorf(
+				"%s: line %d: unknown setting %q; %s", path, line, strings.Join(setting.Key(), "."),
+				knownSettings(setting.Key()),
+			))
 		}
 	} else if err != nil {
 		problems = append(problems, tomlError(path, err))

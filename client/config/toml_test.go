@@ -20,20 +20,26 @@ func TestConfigOfTheFirstReleaseOpens(t *testing.T) {
 	m.must(err)
 	want := Settings{
 		Theme: "nord", Budget: 20000, Path: path,
-		Keys: map[string][]string{"down": {"j", "ctrl+n"}, "quit": {"Q"}}, KeyLines: map[string]int{"down": 6, "quit": 7},
+		Keys:     map[string][]string{"down": {"j", "ctrl+n"}, "quit": {"Q"}},
+		KeyLines: map[string]int{"down": 6, "quit": 7},
 	}
 	if !reflect.DeepEqual(settings, want) {
 		t.Errorf("settings = %+v", settings)
 	}
-	if wiki := m.target("wiki"); spell(wiki) != "https://example.com/mcp map[X-Team:[docs]] sse" || wiki.Protocol != "2025-11-25" {
+	if wiki := m.target("wiki"); spell(wiki) != "https://example.com/mcp map[X-Team:[docs]] sse" ||
+		wiki.Protocol != "2025-11-25" {
 		t.Errorf("wiki = %+v", wiki)
 	}
-	wantOAuth := OAuth{ClientID: "mcpview", ClientSecret: "s", MetadataURL: "https://example.com/client.json", Scopes: []string{"read"}, ClientCredentials: true}
+	wantOAuth := OAuth{
+		ClientID: "mcpview", ClientSecret: "s", MetadataURL: "https://example.com/client.json",
+		Scopes: []string{"read"}, ClientCredentials: true,
+	}
 	if got := m.find("wiki").OAuth; !reflect.DeepEqual(got, wantOAuth) {
 		t.Errorf("oauth = %+v", got)
 	}
 	notes := m.target("notes")
-	if spell(notes) != `["notes-server" "--port" "8080"] ["A=b" "DEBUG=true"]` || notes.Dir != filepath.Join(m.folder, "mcpview", "notes") || !m.find("notes").Disabled {
+	if spell(notes) != `["notes-server" "--port" "8080"] ["A=b" "DEBUG=true"]` ||
+		notes.Dir != filepath.Join(m.folder, "mcpview", "notes") || !m.find("notes").Disabled {
 		t.Errorf("notes = %+v", notes)
 	}
 }
@@ -55,9 +61,12 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 	}
 }
 
-func TestAMisspeltSettingCostsOnlyItself(t *testing.T) {
+func TestAMisspeltSettingSpoilsNoOther(t *testing.T) {
 	m := newMachine(t)
-	m.write("@/mcpview/config.toml", "bugdet = 1\ntheme = 'nord'\n[servers.s]\ncommand = 'x'\n[servers.t]\nurl = 'https://a.test'\ntransport = 'ws'")
+	m.write(
+		"@/mcpview/config.toml",
+		"bugdet = 1\ntheme = 'nord'\n[servers.s]\ncommand = 'x'\n[servers.t]\nurl = 'https://a.test'\ntransport = 'ws'",
+	)
 	if settings, err := LoadSettings(); err == nil || settings.Theme != "nord" {
 		t.Errorf("got %+v, %v", settings, err)
 	}
@@ -66,7 +75,9 @@ func TestAMisspeltSettingCostsOnlyItself(t *testing.T) {
 }
 
 func TestKeyLinesInEverySpelling(t *testing.T) {
-	for _, text := range []string{"[keys]\n'page-up' = 'b'", "\nkeys.page-up = 'b'", "\nkeys = { page-up = 'b' }\n[servers.keys]\nurl = 'x'"} {
+	for _, text := range []string{
+		"[keys]\n'page-up' = 'b'", "\nkeys.page-up = 'b'", "\nkeys = { page-up = 'b' }\n[servers.keys]\nurl = 'x'",
+	} {
 		if got := keyLines([]byte(text)); !maps.Equal(got, map[string]int{"page-up": 2}) {
 			t.Errorf("%q: %v", text, got)
 		}
@@ -80,11 +91,13 @@ func TestAddKeepsTheFileAndRoundTrips(t *testing.T) {
 	const odd = "a \"b\"]\n.c"
 	m.must(Add(odd, `KEY=v run "it's" 'a b' x=y`))
 	m.must(Add("web", " https://a.test/mcp "))
-	if got := spell(m.target(odd)); got != `["run" "it's" "a b" "x=y"] ["KEY=v"]` || m.target("web").URL != "https://a.test/mcp" {
+	if got := spell(m.target(odd)); got != `["run" "it's" "a b" "x=y"] ["KEY=v"]` ||
+		m.target("web").URL != "https://a.test/mcp" {
 		t.Errorf("got %s", got)
 	}
 	after := m.read(path)
-	if !strings.HasPrefix(after, before) || strings.Count(after, "\n") != strings.Count(after, "\r\n") || len(m.load().Problems) > 0 {
+	if !strings.HasPrefix(after, before) || strings.Count(after, "\n") != strings.Count(after, "\r\n") ||
+		len(m.load().Problems) > 0 {
 		t.Errorf("file = %q", after)
 	}
 	m.mentions(Add("old", "y"), "already has")
@@ -106,7 +119,8 @@ func TestAddLeavesAFileThatItCannotExtend(t *testing.T) {
 }
 
 func TestSplit(t *testing.T) {
-	if got, err := Split(`run "a b" '' $HOME 'x|y' #1`); err != nil || !slices.Equal(got, []string{"run", "a b", "", "$HOME", "x|y", "#1"}) {
+	if got, err := Split(`run "a b" '' $HOME 'x|y' #1`); err != nil ||
+		!slices.Equal(got, []string{"run", "a b", "", "$HOME", "x|y", "#1"}) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	for _, line := range []string{"", " ", `a "b`, "a | b", "a; b", "a > b"} {

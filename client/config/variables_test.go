@@ -6,7 +6,9 @@ import (
 )
 
 func FuzzVariables(f *testing.F) {
-	for _, seed := range []string{"", "$", "${", "${}", "${A:-${B}}", "$$A}", "${env:}", "${input:é}", "a${/}b$1", "${:-}"} {
+	for _, seed := range []string{
+		"", "$", "${", "${}", "${A:-${B}}", "$$A}", "${env:}", "${input:é}", "a${/}b$1", "${:-}",
+	} {
 		f.Add(seed)
 	}
 	const value = "${userHome} $FUZZED_VALUE"

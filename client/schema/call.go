@@ -92,7 +92,9 @@ func PromptArguments(prompt resource.Prompt, base string, pairs []Pair) (map[str
 
 // Call runs a tool, unless its arguments break its input schema: that is an
 // *ArgumentsError. The violations are the result's, against the output schema.
-func Call(ctx context.Context, conn Caller, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress)) (*resource.Reading, []Violation, error) {
+func Call(
+	ctx context.Context, conn Caller, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress),
+) (*resource.Reading, []Violation, error) {
 	if len(arguments) == 0 {
 		arguments = jsontext.Value("{}")
 	}
@@ -103,7 +105,9 @@ func Call(ctx context.Context, conn Caller, tool resource.Tool, arguments jsonte
 }
 
 // Send is Call with the arguments left unchecked, for a schema that is wrong.
-func Send(ctx context.Context, conn Caller, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress)) (*resource.Reading, []Violation, error) {
+func Send(
+	ctx context.Context, conn Caller, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress),
+) (*resource.Reading, []Violation, error) {
 	result, err := conn.Call(ctx, tool, arguments, progress)
 	switch {
 	case err != nil || result.IsError || tool.OutputSchema.Kind() != '{':

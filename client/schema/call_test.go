@@ -30,7 +30,8 @@ func TestCallChecksBothWays(t *testing.T) {
 		`{"content":[],"isError":true}`: "[]",
 	} {
 		server.Handle("tools/call", mcptest.Reply(result))
-		if _, got, err := schema.Call(t.Context(), conn, tool, jsontext.Value(`{"n":1}`), nil); err != nil || fmt.Sprint(got) != want {
+		if _, got, err := schema.Call(t.Context(), conn, tool, jsontext.Value(`{"n":1}`), nil); err != nil ||
+			fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v, %v", result, got, err)
 		}
 	}
@@ -39,7 +40,9 @@ func TestCallChecksBothWays(t *testing.T) {
 func TestUnusableSchemaDoesNotStopACallAndDigitsArriveExactly(t *testing.T) {
 	server := mcptest.New(t, mcptest.HTTP)
 	server.PutTool(mcptest.Tool{Name: "echo"})
-	tool := resource.Tool{Name: "echo", InputSchema: jsontext.Value(`{"properties":{"n":{"type":"integer","required":true}}}`)}
+	tool := resource.Tool{
+		Name: "echo", InputSchema: jsontext.Value(`{"properties":{"n":{"type":"integer","required":true}}}`),
+	}
 	arguments, err := schema.Arguments(tool.InputSchema, "", []schema.Pair{{Key: "n", Value: "18446744073709551617"}})
 	if err != nil {
 		t.Fatal(err)

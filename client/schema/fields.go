@@ -82,7 +82,8 @@ func (f Field) Limits() (limits []string) {
 	} {
 		value := f.node.keywords[limit.keyword]
 		// Zod bounds every integer by JavaScript's own range, which is not worth showing.
-		if (value.Kind() == '"' || value.Kind() == '0') && strings.TrimPrefix(string(value), "-") != "9007199254740991" {
+		if (value.Kind() == '"' || value.Kind() == '0') &&
+			strings.TrimPrefix(string(value), "-") != "9007199254740991" {
 			limits = append(limits, limit.before+Text(value)+limit.after)
 		}
 	}
@@ -312,8 +313,9 @@ var kindOfType = map[string]Kind{"string": String, "integer": Integer, "number":
 
 func (n node) field(name string, required bool) Field {
 	field := Field{
-		Name: name, Title: decodeAs[string](n.keywords["title"]), Description: decodeAs[string](n.keywords["description"]),
-		Required: required, Options: n.options(), node: n,
+		Name: name, Title: decodeAs[string](n.keywords["title"]),
+		Description: decodeAs[string](n.keywords["description"]),
+		Required:    required, Options: n.options(), node: n,
 	}
 	if value := n.keywords["default"]; value.Kind() != 'n' {
 		field.Default = value

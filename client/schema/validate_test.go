@@ -28,12 +28,30 @@ func TestValidate(t *testing.T) {
 		{"valid", `{"type":"object"}`, `{}`, `[]`},
 		{"byte order mark", `{"type":"object"}`, "\uFEFF{}\r\n", `[]`},
 		{"not JSON", `{}`, `{`, `[not JSON: unexpected EOF]`},
-		{"missing and extra", `{"required":["a/b"],"additionalProperties":false}`, `{"z":1}`, `[/a~1b: is required /z: is not allowed]`},
-		{"nested", `{"items":{"$ref":"#/$defs/n"},"$defs":{"n":{"type":"integer"}}}`, `[1,"x"]`, `[/1: got string, want integer]`},
-		{"big integers are exact", `{"const":9007199254740993}`, `9007199254740992`, `[value must be 9007199254740993]`},
-		{"optional value", `{"anyOf":[{"type":"integer","minimum":3},{"type":"null"}]}`, `1`, `[minimum: got 1, want 3]`},
-		{"alternatives", `{"oneOf":[{"const":"a"},{"const":"b"}]}`, `"c"`, `[matches no alternative: value must be 'a'; value must be 'b']`},
-		{"draft 7 tuple", `{"$schema":"http://json-schema.org/draft-07/schema#","items":[{"type":"null"}]}`, `[1]`, `[/0: got number, want null]`},
+		{
+			"missing and extra", `{"required":["a/b"],"additionalProperties":false}`, `{"z":1}`,
+			`[/a~1b: is required /z: is not allowed]`,
+		},
+		{
+			"nested", `{"items":{"$ref":"#/$defs/n"},"$defs":{"n":{"type":"integer"}}}`, `[1,"x"]`,
+			`[/1: got string, want integer]`,
+		},
+		{
+			"big integers are exact", `{"const":9007199254740993}`, `9007199254740992`,
+			`[value must be 9007199254740993]`,
+		},
+		{
+			"optional value", `{"anyOf":[{"type":"integer","minimum":3},{"type":"null"}]}`, `1`,
+			`[minimum: got 1, want 3]`,
+		},
+		{
+			"alternatives", `{"oneOf":[{"const":"a"},{"const":"b"}]}`, `"c"`,
+			`[matches no alternative: value must be 'a'; value must be 'b']`,
+		},
+		{
+			"draft 7 tuple", `{"$schema":"http://json-schema.org/draft-07/schema#","items":[{"type":"null"}]}`, `[1]`,
+			`[/0: got number, want null]`,
+		},
 		{"lookahead", `{"items":{"pattern":"^(?!x)"}}`, `["y","x"]`, `[/1: 'x' does not match pattern '^(?!x)']`},
 		{"back-reference", `{"not":{"pattern":"(.)\\1"}}`, `"ab"`, `[]`},
 		{"escapes", `{"pattern":"^(?=.)[\\u00e9\\-\\_]\\p{L}\\u{1F600}$"}`, `"éя😀"`, `[]`},
@@ -53,7 +71,8 @@ func TestValidate(t *testing.T) {
 
 func TestAPatternThatNoEngineTakesIsNotPassed(t *testing.T) {
 	source := jsontext.Value(`{"pattern":"(["}`)
-	if _, err := schema.Compile(source); err == nil || !strings.Contains(schema.Unchecked("result", source), "pattern") {
+	if _, err := schema.Compile(source); err == nil ||
+		!strings.Contains(schema.Unchecked("result", source), "pattern") {
 		t.Errorf("got %v and %q", err, schema.Unchecked("result", source))
 	}
 }
@@ -66,7 +85,9 @@ func TestInvalidSchemaSaysWhere(t *testing.T) {
 }
 
 func TestOutsideReferencesAreNotFollowed(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the reference was fetched") }))
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("the reference was fetched")
+	}))
 	defer server.Close()
 	file := filepath.Join(t.TempDir(), "schema.json")
 	if err := os.WriteFile(file, []byte(`{}`), 0o600); err != nil {
@@ -99,8 +120,8 @@ func TestWorkIsBounded(t *testing.T) {
 
 func TestViolationsAreBounded(t *testing.T) {
 	texts := compile(t, `{"items":{"type":"string"}}`)
-	for _, n := range []int{schema.maxViolations - 1, 50 * schema.maxViolations} {
-		if got := len(texts.Validate("[" + strings.Repeat("1,", n-1) + "1]")); got != min(n, schema.maxViolations) {
+	for _, n := range []int{schema.MaxViolations - 1, 50 * schema.MaxViolations} {
+		if got := len(texts.Validate("[" + strings.Repeat("1,", n-1) + "1]")); got != min(n, schema.MaxViolations) {
 			t.Errorf("%d faults gave %d violations", n, got)
 		}
 	}

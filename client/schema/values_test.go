@@ -32,12 +32,17 @@ const sample = `{
 
 func TestFields(t *testing.T) {
 	for source, want := range map[string]string{
-		sample: "text* string [length ≥ 1]; count integer =3; ratio number or null; loud boolean; mode any one two; colour any Red Green; " +
+		sample: "text* string [length ≥ 1]; count integer =3; ratio number or null; loud boolean; mode any one " +
+			"two; colour any Red Green; " +
 			"tags array a b c,d; ids array of integer; child object; either string or integer; anything any",
-		`{"allOf":[{"properties":{"b":{}}},{"properties":{"a":{}},"required":["b","c"]}]}`:                             "b* any; a any; c* any",
-		`{"oneOf":[{"properties":{"k":{"const":1},"a":{}},"required":["a"]},{"properties":{"k":{"const":2},"b":{}}}]}`: "k any; a any; b any",
-		`{"properties":{"a":{"type":7,"enum":"x","description":[]},"b":{"$ref":"#/properties/b"}},"required":true}`:    "a any; b any",
-		`{"properties":{"a":{"$ref":"#/$defs/list/1"}},"$defs":{"list":[{},{"type":"string","format":"date"}]}}`:       "a string [date]",
+		`{"allOf":[{"properties":{"b":{}}},{"properties":{"a":{}},"required":["b",` +
+			`"c"]}]}`: "b* any; a any; c* any",
+		`{"oneOf":[{"properties":{"k":{"const":1},"a":{}},"required":["a"]},{"properties":{"k":{"const":2},` +
+			`"b":{}}}]}`: "k any; a any; b any",
+		`{"properties":{"a":{"type":7,"enum":"x","description":[]},"b":{"$ref":"#/properties/b"}},` +
+			`"required":true}`: "a any; b any",
+		`{"properties":{"a":{"$ref":"#/$defs/list/1"}},"$defs":{"list":[{},{"type":"string",` +
+			`"format":"date"}]}}`: "a string [date]",
 		`null`: "",
 	} {
 		var got []string
@@ -64,7 +69,10 @@ func TestArguments(t *testing.T) {
 	for _, c := range []struct{ schema, base, pairs, want string }{
 		{sample, "", "", `{}`},
 		{sample, "", "text=007|count=007|ratio=.5|loud=Yes", `{"text":"007","count":7,"ratio":0.5,"loud":true}`},
-		{sample, "", "count=123456789012345678901234567890|ratio=-1.10e+3", `{"count":123456789012345678901234567890,"ratio":-1.10e+3}`},
+		{
+			sample, "", "count=123456789012345678901234567890|ratio=-1.10e+3",
+			`{"count":123456789012345678901234567890,"ratio":-1.10e+3}`,
+		},
 		{sample, "", `text=null|ratio=null`, `{"text":"null","ratio":null}`},
 		{sample, "", `text= "a"=b `, `{"text":" \"a\"=b "}`},
 		{sample, "", "mode=2|colour=green", `{"mode":2,"colour":"#0f0"}`},
@@ -74,7 +82,10 @@ func TestArguments(t *testing.T) {
 		{sample, "", "either=5|anything=five", `{"either":5,"anything":"five"}`},
 		{sample, "", "either=true|anything=true", `{"either":"true","anything":true}`},
 		{sample, "\uFEFF{\"ids\": [1],\r\n\"other\": 1e2}", "ids=2", `{"ids":[2],"other":1e2}`},
-		{`{"properties":{"a":{"default":1},"b":{"default":2},"c":{"default":3}},"required":["a","b"]}`, "", "b=5", `{"b":5,"a":1}`},
+		{
+			`{"properties":{"a":{"default":1},"b":{"default":2},"c":{"default":3}},"required":["a","b"]}`, "", "b=5",
+			`{"b":5,"a":1}`,
+		},
 		{`{"type":"object"}`, "", "a=1|b=x", `{"a":1,"b":"x"}`},
 		{`{"properties":{"a":{}},"additionalProperties":{"type":"string"}}`, "", "b=1", `{"b":"1"}`},
 		{`{"properties":{"a":{"type":"array","items":{"$ref":"#/properties/a"}}}}`, "", "a=[[]]|a=1", `{"a":[[],1]}`},

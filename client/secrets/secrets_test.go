@@ -34,7 +34,8 @@ func TestEveryVendorIsRecognised(t *testing.T) {
 				want = prefix + want
 			}
 			for _, around := range []string{"%", "use %.", `"line\n%"`, "TOKEN=%\r\n", "https://x?k=%&b"} {
-				if got := Masked(strings.Replace(around, "%", prefix+body, 1)); got != strings.Replace(around, "%", want, 1) {
+				if got := Masked(strings.Replace(around, "%", prefix+
+					body, 1)); got != strings.Replace(around, "%", want, 1) {
 					t.Errorf("%s in %q: got %q", prefix, around, got)
 				}
 			}
@@ -119,14 +120,19 @@ func TestPrivateKeys(t *testing.T) {
 	line, label := random(mixed+"+/", 64), "RSA PRIVATE "+"KEY-----"
 	for _, c := range []struct{ name, gap, headers string }{
 		{"file", "\n", ""}, {"CRLF", "\r\n", ""}, {"JSON", `\n`, ""}, {"YAML", "\n    ", ""}, {"comment", "\n// ", ""},
-		{"concatenation", `\n" +` + "\n\t\"", ""}, {"encrypted", "\n", "Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B\n\n"},
+		{"concatenation", `\n" +` + "\n\t\"", ""},
+		{"encrypted", "\n", "Proc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B\n\n"},
 	} {
 		opening, body := "-----BEGIN "+label+c.gap+c.headers, line+c.gap+line
-		if got := Masked(opening + body + c.gap + "Zg==" + c.gap + "-----END " + label); strings.Contains(got, line[8:24]) ||
-			strings.Contains(got, "Zg==") || strings.Count(got, "[masked private key]") != 1 || !strings.HasSuffix(got, "-----END "+label) {
+		if got := Masked(opening + body + c.gap + "Zg==" + c.gap + "-----END " +
+			label); strings.Contains(got, line[8:24]) ||
+			strings.Contains(got, "Zg==") || strings.Count(got, "[masked private key]") != 1 ||
+			!strings.HasSuffix(got, "-----END "+label) {
 			t.Errorf("%s: got %q", c.name, got)
 		}
-		if got := Masked(opening + body + "\nthe file ends"); !strings.HasSuffix(got, "[masked private key]\nthe file ends") {
+		if got := Masked(opening + body + "\nthe file ends"); !strings.HasSuffix(
+			got, "[masked private key]\nthe file ends",
+		) {
 			t.Errorf("%s, cut short: got %q", c.name, got)
 		}
 	}
@@ -135,20 +141,43 @@ func TestPrivateKeys(t *testing.T) {
 func TestOrdinaryCodeIsLeftAlone(t *testing.T) {
 	for name, lines := range map[string][]string{
 		"a.go": {
-			"password = user.Password", "Password: password,", "if password == \"letmein1\" {", "token := scanner.Next()", "token: token.IDENT,",
-			`const passwordField = "current-password"`, `PasswordEnv = "DB_PASSWORD"`, `fmt.Println("password: " + p + " ok")`, `url := "http://user:%s@host"`,
-			`const header = "-----BEGIN PRIVATE ` + `KEY-----"; bytes.HasPrefix(b, header)`, `nextPageToken = "` + random(mixed, 32) + `"`,
-			`sum = "` + random("abcdef"+digits, 64) + `"`, "sk-" + strings.Repeat("a", 40), `bypass = "something1"`, "secret = hkdf256Secret",
+			"password = user.Password", "Password: password,", "if password == \"letmein1\" {",
+			"token := scanner.Next()", "token: token.IDENT,",
+			`const passwordField = "current-password"`, `PasswordEnv = "DB_PASSWORD"`,
+			`fmt.Println("password: " + p + " ok")`, `url := "http://user:%s@host"`,
+			`const header = "-----BEGIN PRIVATE ` + `KEY-----"; bytes.HasPrefix(b, header)`, `nextPageToken = "` +
+				random(mixed, 32) + `"`,
+			`sum = "` + random("abcdef"+digits, 64) + `"`, "sk-" + strings.Repeat("a", 40), `bypass = "something1"`,
+			"secret = hkdf256Secret",
 			`{"go/token", "\x04r\x86\x01>\x02\x03"},`, `"?password="+pw2+"&a"`,
 		},
-		"a.py":   {"connect(password=password1)", "api_key = os.environ['API_KEY']", "password: Optional[str] = None", `token = "<your token>"`},
-		"a.yaml": {"password: ${DB_PASSWORD}", "password: '{{ vault.db }}'", "secret: tls-cert-2024", "password: *shared_anchor", "password_file: /run/secrets/db1"},
-		"a.json": {`"password": "Enter your password"`, `"reset-password": "^11.2.3"`, `"password": {"type": "string"}`, `"max_tokens": "100000000"`},
-		"a.md":   {"Password: required for login", "export API_KEY=your-api-key-1", "export PASSWORD=$PASSWORD", "http://localhost:8080?to=a@b.test", "https://user:password@host", "git@host:a/b"},
-		"b.json": {`"password": "Contraseña"`, `"password": "Use at least 8 letters"`, "\"password\":\n  \"confirm1\": 2", `["password", "username1"]`},
-		"b.py":   {`render_pass = "shadow"`, `get_secret("prod-db-1a2b3c4d5e6f")`, `PUBLIC_KEY = "` + random(mixed, 32) + `"`, "if password:\n    \"Check it.\""},
-		"b.sh":   {"docker run -u builder:builders x", "mysql -p database", "docker run mysql -p3306:3306", "find . -printf x", "the token sha256WithRSA", "tool --password $PASSWORD1"},
-		"a.xml":  {"<password>${env.PASSWORD}</password>", "List<Password> passwords1;"},
+		"a.py": {
+			"connect(password=password1)", "api_key = os.environ['API_KEY']", "password: Optional[str] = None",
+			`token = "<your token>"`,
+		},
+		"a.yaml": {
+			"password: ${DB_PASSWORD}", "password: '{{ vault.db }}'", "secret: tls-cert-2024",
+			"password: *shared_anchor", "password_file: /run/secrets/db1",
+		},
+		"a.json": {
+			`"password": "Enter your password"`, `"reset-password": "^11.2.3"`, `"password": {"type": "string"}`,
+			`"max_tokens": "100000000"`,
+		},
+		"a.md": {
+			"Password: required for login", "export API_KEY=your-api-key-1", "export PASSWORD=$PASSWORD",
+			"http://localhost:8080?to=a@b.test", "https://user:password@host", "git@host:a/b",
+		},
+		"b.json": {
+			`"password": "Contraseña"`, `"password": "Use at least 8 letters"`, "\"password\":\n  \"confirm1\": 2",
+			`["password", "username1"]`,
+		},
+		"b.py": {`render_pass = "shadow"`, `get_secret("prod-db-1a2b3c4d5e6f")`, `PUBLIC_KEY = "` +
+			random(mixed, 32) + `"`, "if password:\n    \"Check it.\""},
+		"b.sh": {
+			"docker run -u builder:builders x", "mysql -p database", "docker run mysql -p3306:3306", "find . -printf x",
+			"the token sha256WithRSA", "tool --password $PASSWORD1",
+		},
+		"a.xml": {"<password>${env.PASSWORD}</password>", "List<Password> passwords1;"},
 	} {
 		for _, line := range lines {
 			if got := found(name, line+"\n"); got != nil {
@@ -159,7 +188,9 @@ func TestOrdinaryCodeIsLeftAlone(t *testing.T) {
 }
 
 func FuzzFind(f *testing.F) {
-	for _, seed := range []string{"password='a\\'bcdef1'", "x://a:bcde1@h", "-----BEGIN PRIVATE " + "KEY-----\n", "token=\\\"", "Authorization: Basic ", "<secret>a</", "curl -u a:b", "mysql -p", "key ('", "secret: |\n '", "value="} {
+	for _, seed := range []string{"password='a\\'bcdef1'", "x://a:bcde1@h", "-----BEGIN PRIVATE " +
+		"KEY-----\n", "token=\\\"", "Authorization: Basic ", "<secret>a</", "curl -u a:b", "mysql -p", "key ('",
+		"secret: |\n '", "value="} {
 		f.Add("a.env", seed)
 	}
 	f.Fuzz(func(t *testing.T, name, text string) {
@@ -179,7 +210,8 @@ func BenchmarkFind(b *testing.B) {
 		b.Fatal(err)
 	}
 	for _, c := range []struct{ name, unit string }{
-		{"code", string(source)}, {"prefixes", "eyJ-"}, {"names", "token="}, {"addresses", "a://"}, {"keywords", "token -p a:b "}, {"markers", "-----BEGIN PRIVATE " + "KEY----- a: "},
+		{"code", string(source)}, {"prefixes", "eyJ-"}, {"names", "token="}, {"addresses", "a://"},
+		{"keywords", "token -p a:b "}, {"markers", "-----BEGIN PRIVATE " + "KEY----- a: "},
 	} {
 		text := strings.Repeat(c.unit, 1<<20/len(c.unit))
 		b.Run(c.name, func(b *testing.B) {

@@ -50,7 +50,8 @@ func (s *scanner) valueAt(i int) value {
 		s.valueFrom = end
 	}
 	next := s.span(end, longestName, isBlank)
-	return value{start: i, text: s.text[i:end], endsLine: next == len(s.text) || strings.IndexByte("\r\n#", s.text[next]) >= 0}
+	endsLine := next == len(s.text) || strings.IndexByte("\r\n#", s.text[next]) >= 0
+	return value{start: i, text: s.text[i:end], endsLine: endsLine}
 }
 
 // endsBareValue holds at a blank or a quote and, outside a settings file, at what separates two fields.
@@ -76,17 +77,24 @@ func (v value) isSecret(name, kind string, syntax syntax) bool {
 		return false
 	}
 	if strings.ContainsAny(v.text, " \t") {
-		// A pass phrase has spaces, but so have a label and the code between two string literals.
-		isPhrase := strings.Count(v.text, " ") >= 3 && all(v.text, func(b byte) bool { return isLower(b) || isDigit(b) || b == ' ' })
-		return kind == password && !namesSecret(v.text) && (isPhrase && isLower(v.text[0]) || isLetter(v.text[0]) && hasDigitInWord(v.text))
+		return kind == password && isPassPhrase(v.text)
 	}
 	switch kind {
 	case password:
-		return some(v.text, isAlphanumeric) && (some(v.text, isDigit) || !namesSecret(v.text) && !slices.Contains(translations, strings.ToLower(v.text)))
+		isLabel := namesSecret(v.text) || slices.Contains(translations, strings.ToLower(v.text))
+		return some(v.text, isAlphanumeric) && (some(v.text, isDigit) || !isLabel)
 	case secret:
-		return len(v.text) >= 8 && (looksRandom(v.text) || some(v.text, isDigit) && some(v.text, isLetter) && !isIdentifier(v.text))
+		isMixed := some(v.text, isDigit) && some(v.text, isLetter) && !isIdentifier(v.text)
+		return len(v.text) >= 8 && (isMixed || looksRandom(v.text))
 	}
 	return len(v.text) >= 16 && looksRandom(v.text)
+}
+
+// isPassPhrase tells a password with spaces from a label, and from the code between two string literals.
+func isPassPhrase(text string) bool {
+	isPlain := func(b byte) bool { return isLower(b) || isDigit(b) || b == ' ' }
+	isWordList := isLower(text[0]) && strings.Count(text, " ") >= 3 && all(text, isPlain)
+	return !namesSecret(text) && (isWordList || isLetter(text[0]) && hasDigitInWord(text))
 }
 
 // isLiteral tells a bare value from a variable, a call, a type or the next word of a sentence.
@@ -118,16 +126,22 @@ func hasDigitInWord(text string) bool {
 }
 
 // translations are what a file of translated labels gives for "password".
-var translations = []string{"contraseña", "kennwort", "wachtwoord", "lösenord", "adgangskode", "passord", "salasana", "hasło", "jelszó", "şifre", "parola", "palavra-passe"}
+var translations = []string{
+	"contraseña", "kennwort", "wachtwoord", "lösenord", "adgangskode", "passord", "salasana", "hasło", "jelszó",
+	"şifre", "parola", "palavra-passe",
+}
 
 // isIdentifier holds for the name of a key rather than a key: "tls-cert-2024", "signingKey256".
 func isIdentifier(text string) bool {
-	return all(text, isDotted) && (strings.ContainsAny(text, "-.") && !some(text, isUpper) || strings.Contains(text, "Key"))
+	isLowerCaseName := strings.ContainsAny(text, "-.") && !some(text, isUpper)
+	return all(text, isDotted) && (isLowerCaseName || strings.Contains(text, "Key"))
 }
 
 // namesSecret holds for labels and keys: "current-password", "DB_PASSWORD", "Passwort".
 func namesSecret(text string) bool {
-	return strings.Contains(strings.ToLower(text), "passw") && all(text, func(b byte) bool { return isDotted(b) || b == ' ' || b == ':' })
+	return strings.Contains(strings.ToLower(text), "passw") && all(text, func(b byte) bool {
+		return isDotted(b) || b == ' ' || b == ':'
+	})
 }
 
 // isVersion holds for what a package.json gives a dependency such as "reset-password".
@@ -137,7 +151,8 @@ func isVersion(text string) bool {
 
 // isLocation holds for a path or address that says where a secret is kept.
 func isLocation(text string) bool {
-	return strings.Contains(text, "://") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, "arn:") ||
+	return strings.Contains(text, "://") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "~/") ||
+		strings.HasPrefix(text, "arn:") ||
 		text[0] == '/' && strings.Count(text, "/") > 1 && !looksRandom(text)
 }
 
@@ -170,12 +185,17 @@ func isFiller(text string) bool {
 	return repeats*3 >= len(text)*2
 }
 
-var placeholderWords = []string{"password", "passwd", "pass", "pword", "secret", "token", "string", "required", "optional", "hidden", "masked", "undefined", "changeme", "default", "boolean"}
+var placeholderWords = []string{
+	"password", "passwd", "pass", "pword", "secret", "token", "string", "required", "optional", "hidden", "masked",
+	"undefined", "changeme", "default", "boolean",
+}
 
 // isPlaceholder holds for a variable, a template's slot, or what documentation puts in a secret's place.
 func isPlaceholder(text string) bool {
 	switch first, last := text[0], text[len(text)-1]; {
-	case first == '<' || first == '{' || first == '[' || first == '%' && (last == '%' || text[1] == '(' || len(text) < 4):
+	case first == '<', first == '{', first == '[':
+		return true
+	case first == '%' && (last == '%' || text[1] == '(' || len(text) < 4):
 		return true
 	case first == last && (first == '+' || first == '.'): // the code in "password="+p+"&"
 		return true
@@ -186,6 +206,8 @@ func isPlaceholder(text string) bool {
 	contains := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(lower, part) })
 	}
-	return isFiller(text) || slices.Contains(placeholderWords, lower) || contains("${", "$(", "{{", "#{", `\u`, "...", "…") ||
-		contains("your", "example", "placeholder", "redacted", "dummy", "replace", "xxxx", "****", "%s", "%v") && !looksRandom(text)
+	return isFiller(text) || slices.Contains(placeholderWords, lower) ||
+		contains("${", "$(", "{{", "#{", `\u`, "...", "…") ||
+		contains("your", "example", "placeholder", "redacted", "dummy", "replace", "xxxx", "****", "%s", "%v") &&
+			!looksRandom(text)
 }

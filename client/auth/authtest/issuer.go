@@ -151,26 +151,27 @@ func (i *Issuer) issue(kind string, grant url.Values) string {
 	return secret
 }
 
-// spend makes codes and refresh tokens work once.
-func (i *Issuer) spend(secret string) url.Values {
+// redeem makes codes and refresh tokens work once.
+func (i *Issuer) redeem(secret string) url.Values {
 	defer delete(i.grants, secret)
 	return i.grants[secret]
 }
 
 func (i *Issuer) token(w http.ResponseWriter, r *http.Request) {
-	if !i.knows(r) {
+	if !i.authenticates(r) {
 		refuse(w, "invalid_client")
 		return
 	}
 	grant, tokens := r.Form, map[string]any{"token_type": "bearer", "expires_in": i.ExpiresIn}
 	switch r.Form.Get("grant_type") {
 	case "authorization_code":
-		grant = i.spend(r.Form.Get("code"))
-		if grant.Get("code_challenge") != oauth2.S256ChallengeFromVerifier(r.Form.Get("code_verifier")) || grant.Get("redirect_uri") != r.Form.Get("redirect_uri") {
+		grant = i.redeem(r.Form.Get("code"))
+		if grant.Get("code_challenge") != oauth2.S256ChallengeFromVerifier(r.Form.Get("code_verifier")) ||
+			grant.Get("redirect_uri") != r.Form.Get("redirect_uri") {
 			grant = nil
 		}
 	case "refresh_token":
-		grant = i.spend(r.Form.Get("refresh_token"))
+		grant = i.redeem(r.Form.Get("refresh_token"))
 	}
 	if grant == nil || grant.Get("resource") != r.Form.Get("resource") {
 		refuse(w, "invalid_grant")
@@ -183,8 +184,8 @@ func (i *Issuer) token(w http.ResponseWriter, r *http.Request) {
 	reply(w, http.StatusOK, tokens)
 }
 
-// knows reports whether a client has proved itself in the way that it registered.
-func (i *Issuer) knows(r *http.Request) bool {
+// authenticates reports whether a client has proved itself in the way that it registered.
+func (i *Issuer) authenticates(r *http.Request) bool {
 	if id, secret, basic := r.BasicAuth(); basic {
 		return i.Clients[id] == Client{Secret: secret, AuthMethod: "client_secret_basic"}
 	}
@@ -195,7 +196,8 @@ func (i *Issuer) knows(r *http.Request) bool {
 			jwt.WithAudience(i.URL), jwt.WithIssuer(id), jwt.WithSubject(id), jwt.WithExpirationRequired())
 		return err == nil
 	}
-	return (client.AuthMethod == "none" || client.AuthMethod == "client_secret_post") && client.Secret == r.Form.Get("client_secret")
+	return (client.AuthMethod == "none" || client.AuthMethod == "client_secret_post") &&
+		client.Secret == r.Form.Get("client_secret")
 }
 
 // Protect lets through to next only this issuer's tokens for the server at path

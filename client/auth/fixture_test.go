@@ -50,8 +50,8 @@ func (k *keyring) Delete(_, account string) error {
 	return k.use(func() { delete(k.secrets, account) })
 }
 
-// world is a protected server that echoes what it is sent, its issuer, and a user's machine.
-type world struct {
+// fixture is a protected server that echoes what it is sent, its issuer, and a user's machine.
+type fixture struct {
 	*testing.T
 	issuer  *authtest.Issuer
 	mux     *http.ServeMux
@@ -60,8 +60,10 @@ type world struct {
 	options auth.Options
 }
 
-func newWorld(t *testing.T) *world {
-	w := &world{T: t, issuer: authtest.NewIssuer(t), mux: http.NewServeMux(), keyring: &keyring{secrets: map[string]string{}}}
+func newFixture(t *testing.T) *fixture {
+	w := &fixture{
+		T: t, issuer: authtest.NewIssuer(t), mux: http.NewServeMux(), keyring: &keyring{secrets: map[string]string{}},
+	}
 	echo := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) })
 	w.mux.Handle("/", w.issuer.Protect(echo, func(r *http.Request) string { return r.Header.Get("Needs") }))
 	server := httptest.NewServer(w.mux)
@@ -72,9 +74,9 @@ func newWorld(t *testing.T) *world {
 }
 
 // session is a freshly started copy of mcpview.
-func (w *world) session() *auth.Session { return auth.New(w.options) }
+func (w *fixture) session() *auth.Session { return auth.New(w.options) }
 
-func (w *world) serve(pattern string, status int, challenge, body string) {
+func (w *fixture) serve(pattern string, status int, challenge, body string) {
 	w.mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("WWW-Authenticate", challenge)
 		w.WriteHeader(status)
@@ -82,13 +84,13 @@ func (w *world) serve(pattern string, status int, challenge, body string) {
 	})
 }
 
-func (w *world) tryLogin(session *auth.Session) error {
+func (w *fixture) tryLogin(session *auth.Session) error {
 	ctx, cancel := context.WithTimeout(w.Context(), time.Minute)
 	defer cancel()
 	return session.Login(ctx, client.LoginPrompt{Visit: func(address string) { authtest.Visit(w, address) }})
 }
 
-func (w *world) login(session *auth.Session) *auth.Session {
+func (w *fixture) login(session *auth.Session) *auth.Session {
 	w.Helper()
 	if err := w.tryLogin(session); err != nil {
 		w.Fatal(err)
@@ -96,8 +98,10 @@ func (w *world) login(session *auth.Session) *auth.Session {
 	return session
 }
 
-func (w *world) post(session *auth.Session, scope string) (int, error) {
-	request, _ := http.NewRequestWithContext(w.Context(), http.MethodPost, w.options.ServerURL, strings.NewReader("body"))
+func (w *fixture) post(session *auth.Session, scope string) (int, error) {
+	request, _ := http.NewRequestWithContext(
+		w.Context(), http.MethodPost, w.options.ServerURL, strings.NewReader("body"),
+	)
 	request.Header.Set("Needs", scope)
 	response, err := (&http.Client{Transport: session.Wrap(http.DefaultTransport)}).Do(request)
 	if err != nil {
@@ -110,14 +114,14 @@ func (w *world) post(session *auth.Session, scope string) (int, error) {
 	return response.StatusCode, nil
 }
 
-func (w *world) expect(session *auth.Session, scope string, status int) {
+func (w *fixture) expect(session *auth.Session, scope string, status int) {
 	w.Helper()
 	if got, err := w.post(session, scope); got != status {
 		w.Errorf("got HTTP %d (%v), want %d", got, err, status)
 	}
 }
 
-func (w *world) expectRequests(path string, n int) {
+func (w *fixture) expectRequests(path string, n int) {
 	w.Helper()
 	if got := len(w.issuer.Requests(path)); got != n {
 		w.Errorf("%s had %d requests, want %d", path, got, n)
@@ -125,12 +129,12 @@ func (w *world) expectRequests(path string, n int) {
 }
 
 // lastAsked is a parameter of the latest request to a path of the issuer.
-func (w *world) lastAsked(path, parameter string) string {
+func (w *fixture) lastAsked(path, parameter string) string {
 	requests := w.issuer.Requests(path)
 	return requests[len(requests)-1].Get(parameter)
 }
 
-func (w *world) file() (path, text string) {
+func (w *fixture) file() (path, text string) {
 	w.Helper()
 	paths, _ := filepath.Glob(filepath.Join(w.options.Dir, "*.json"))
 	if len(paths) != 1 {

@@ -1,0 +1,4 @@
+package auth
+
+// ErrStillRefused lets tests tell this failure from others.
+var ErrStillRefused = errStillRefused

@@ -1,0 +1,4 @@
+package schema
+
+// MaxViolations lets tests reach the limit.
+const MaxViolations = maxViolations
