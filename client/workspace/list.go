@@ -154,3 +154,13 @@ func DescribeWithheld(conns []*client.Conn, patterns ...string) string {
 	}
 	return bundle.DescribeWithheld(uris)
 }
+
+// Distinct removes the items that are the same as an earlier one.
+func Distinct(items []bundle.Item) []bundle.Item {
+	seen := make(map[bundle.ItemID]bool, len(items))
+	return slices.DeleteFunc(items, func(item bundle.Item) bool {
+		isRepeated := seen[item.ID()]
+		seen[item.ID()] = true
+		return isRepeated
+	})
+}

@@ -2,16 +2,36 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/auth"
+	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/client/workspace"
+	"github.com/mcpview/mcpview/embeddedserver"
 )
 
-// advice says which flag or command helps with each kind of failure. The first that applies is given.
-var advice = []struct {
+// The packages below this one say what went wrong. This file adds which flag or command would help.
+
+// adviceByKind has the advice that is the same for every error of a kind. The first that applies is given, so a
+// narrow kind comes before a wide one: a withheld file is also not found.
+var adviceByKind = []struct {
 	kind error
 	text string
 }{
+	{resource.ErrWithheld, "see --all, --include and --exclude"},
+	{resource.ErrFileTooLarge, "raise the limit with --max-file"},
+	{auth.ErrNoClient, "register a client there and run `mcpview login --client-id ID`, " +
+		"or give a token with -H 'Authorization: Bearer TOKEN'"},
+	{auth.ErrIssuerChanged, "if that is right, run `mcpview logout` and log in with a client registered there"},
+	{auth.ErrNewerLogin, "upgrade, or run `mcpview logout`"},
+	{embeddedserver.ErrPartial, "check the permissions, or use --exclude"},
+	{embeddedserver.ErrHostNotAllowed, "the server needs --allow-host"},
 	{resource.ErrNeedsLogin, "log in with `mcpview login`, or give a key with -H 'Authorization: Bearer …'"},
 	{resource.ErrNobodyToAsk, "use the browser, `mcpview SERVER`"},
 	{resource.ErrTimeout, "if the server is only slow, raise --timeout"},
@@ -21,17 +41,136 @@ var advice = []struct {
 	{resource.ErrNotFound, "`mcpview ls` shows what the server has"},
 }
 
-// withAdvice is the text of an error, followed by what to try.
-func withAdvice(err error) string {
-	text := err.Error()
-	for _, entry := range advice {
-		if !errors.Is(err, entry.kind) {
-			continue
-		}
-		if strings.Contains(text, "\n") { // The last line may be the server's own.
-			return text + "\n" + entry.text
-		}
-		return text + "; " + entry.text
+// checkRemedies replace the remedies of those findings of 'check' that a flag helps with.
+var checkRemedies = map[string]string{
+	"unreachable": "Check the address or the command; --log FILE records what was said.",
+	"needs-login": "Give a key with -H, or run 'mcpview login'.",
+	"too-large":   "Offer it in pieces through a template; --max-message lets mcpview read it.",
+}
+
+// joinType is the type of what errors.Join returns. Unwrap does not tell it from one message with several %w in it.
+var joinType = reflect.TypeOf(errors.Join(errors.ErrUnsupported))
+
+// splitJoined undoes errors.Join, at any depth. For nil it returns nothing.
+func splitJoined(err error) []error {
+	if err == nil {
+		return nil
 	}
-	return text
+	joined, wrapsSeveral := err.(interface{ Unwrap() []error })
+	if !wrapsSeveral || reflect.TypeOf(err) != joinType {
+		return []error{err}
+	}
+	var all []error
+	for _, each := range joined.Unwrap() {
+		all = append(all, splitJoined(each)...)
+	}
+	return all
+}
+
+// withAdvice is the text of an error, followed by what to try. Each of several joined errors gets its own advice.
+func withAdvice(err error) string {
+	var lines []string
+	for _, each := range splitJoined(err) {
+		lines = append(lines, appendAdvice(each.Error(), adviceFor(each)))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func appendAdvice(text, advice string) string {
+	switch {
+	case advice == "":
+		return text
+	case strings.Contains(text, "\n"): // The last line may be the server's own.
+		return text + "\n" + advice
+	}
+	return text + "; " + advice
+}
+
+// adviceFor says what to try after one error, or "".
+func adviceFor(err error) string {
+	if advice := adviceFromDetails(err); advice != "" {
+		return advice
+	}
+	for _, entry := range adviceByKind {
+		if errors.Is(err, entry.kind) {
+			return entry.text
+		}
+	}
+	return ""
+}
+
+// adviceFromDetails has the advice that depends on an error's fields.
+func adviceFromDetails(err error) string {
+	if path, ok := errors.AsType[*workspace.PathError](err); ok {
+		uri := "mcp://file/" + filepath.ToSlash(filepath.Clean(path.Path))
+		return fmt.Sprintf("%s is a path, not a URI: try %s, or see 'mcpview ls'", path.Path, uri)
+	}
+	if miss, ok := errors.AsType[*workspace.NoMatchError](err); ok && miss.NotGlob == nil {
+		return patternAdvice(miss.Pattern)
+	}
+	if unknown, ok := errors.AsType[*workspace.UnknownServerError](err); ok {
+		return serverAdvice(unknown.Word)
+	}
+	if unknown, ok := errors.AsType[*workspace.UnknownNameError](err); ok {
+		if len(unknown.Known) == 0 {
+			return "it offers none, and -s SERVER or -- COMMAND chooses another server"
+		}
+		return suggest(unknown.Name, unknown.Known, fmt.Sprintf("'mcpview %ss' lists them", unknown.Noun))
+	}
+	if unknown, ok := errors.AsType[*schema.UnknownArgumentError](err); ok {
+		if len(unknown.Known) == 0 {
+			return "it takes none"
+		}
+		return suggest(unknown.Name, unknown.Known, fmt.Sprintf("it takes %.500s", strings.Join(unknown.Known, ", ")))
+	}
+	if missing, ok := errors.AsType[*schema.MissingArgumentError](err); ok {
+		return "add " + missing.Name + "=VALUE"
+	}
+	if unapproved, ok := errors.AsType[*config.ApprovalError](err); ok {
+		return "read it with `mcpview servers approve " + unapproved.QuotedID() + "`"
+	}
+	switch {
+	case errors.As(err, new(*workspace.AmbiguousNameError)):
+		return "choose one with -s"
+	case errors.As(err, new(*workspace.NotConnectedError)):
+		return "add it with -s"
+	}
+	return ""
+}
+
+// patternAdvice guesses what was meant by a PATTERN that matches nothing.
+func patternAdvice(pattern string) string {
+	info, err := os.Stat(pattern)
+	switch {
+	case err == nil && info.IsDir(), pattern == workspace.StandardInput:
+		return "to use it as the server, write -s " + pattern
+	case strings.HasPrefix(pattern, "http"):
+		return "a server's URL goes after -s"
+	case !strings.Contains(pattern, ":") && !strings.HasPrefix(pattern, "**"):
+		return fmt.Sprintf("a pattern covers the whole URI, so try '**/%s'", strings.TrimPrefix(pattern, "./"))
+	}
+	return "'mcpview ls' shows what is there"
+}
+
+// serverAdvice guesses what was meant by a SERVER that does not exist.
+func serverAdvice(word string) string {
+	host, _, _ := strings.Cut(word, "/")
+	switch {
+	case strings.Contains(word, "://"):
+		return "'mcpview cat' reads a resource's URI"
+	case strings.Contains(host, ":"):
+		return "a URL starts with http:// or https://"
+	}
+	return "'mcpview servers' lists the names, and a command goes after --"
+}
+
+// explain is withAdvice for one error, but it also notices a mistyped command, which is taken for a SERVER.
+func (a *app) explain(err error) string {
+	unknown, ok := errors.AsType[*workspace.UnknownServerError](err)
+	if ok && !strings.Contains(unknown.Word, ":") && !a.root.PersistentFlags().Changed("server") {
+		if near := a.root.SuggestionsFor(unknown.Word); len(near) > 0 {
+			return appendAdvice(err.Error(), fmt.Sprintf("did you mean 'mcpview %s'?", near[0]))
+		}
+	}
+	return withAdvice(err)
 }

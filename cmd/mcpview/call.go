@@ -38,42 +38,42 @@ result is printed as the server sent it, plus "server".`,
 			if err != nil {
 				return err
 			}
-			tool, pairs, err := offeredTools.invoked(a, cmd, args)
+			tool, pairs, err := toolOffers.parseCall(a, cmd, args)
 			if err != nil {
 				return err
 			}
-			arguments, err := schema.Arguments(tool.item.InputSchema, base, pairs)
+			arguments, err := schema.Arguments(tool.Definition.InputSchema, base, pairs)
 			if err != nil {
-				return tool.refused(err)
+				return badArguments(tool, err)
 			}
 			call := schema.Call
 			if unchecked {
 				call = schema.Send
 			}
 			reasons := []string{
-				schema.Unchecked("arguments", tool.item.InputSchema), schema.Unchecked("result", tool.item.OutputSchema),
+				schema.Unchecked("arguments", tool.Definition.InputSchema), schema.Unchecked("result", tool.Definition.OutputSchema),
 			}
 			for _, reason := range reasons {
 				if reason != "" && !unchecked {
-					a.note(tool.name + ": " + reason)
+					a.note(tool.Name + ": " + reason)
 				}
 			}
 			a.progress.start("Calling")
-			result, violations, err := call(cmd.Context(), tool.conn, tool.item, arguments, a.progress.report)
+			result, violations, err := call(cmd.Context(), tool.Conn, tool.Definition, arguments, a.progress.report)
 			a.progress.stop()
 			if invalid, ok := errors.AsType[*schema.ArgumentsError](err); ok {
-				return usageError("%w\n'mcpview tools %s' shows its arguments, and --no-check sends them as they are", invalid, tool.name)
+				return usageError("%w\n'mcpview tools %s' shows its arguments, and --no-check sends them as they are", invalid, tool.Name)
 			} else if err != nil {
 				return err
 			}
 			if !result.IsError || a.json {
-				err = a.printResult(tool.conn, result, flags.part)
+				err = a.printResult(tool.Conn, result, flags.part)
 			}
 			if result.IsError {
-				a.warn(fmt.Errorf("%s: %s failed: %s", tool.conn.Name(), tool.name, failureText(result)))
+				a.warn(fmt.Errorf("%s: %s failed: %s", tool.Conn.Name(), tool.Name, failureText(result)))
 			}
 			for _, violation := range violations {
-				a.warn(fmt.Errorf("%s: the result of %s breaks its output schema: %s", tool.conn.Name(), tool.name, violation))
+				a.warn(fmt.Errorf("%s: the result of %s breaks its output schema: %s", tool.Conn.Name(), tool.Name, violation))
 			}
 			return err
 		},

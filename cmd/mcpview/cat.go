@@ -2,11 +2,8 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"encoding/hex"
 	"fmt"
-	"iter"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -17,13 +14,9 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
-	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
 func init() { register(newCatCommand) }
-
-// readAhead is how many reads wait for their turn to be printed.
-const readAhead = 7
 
 func newCatCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -43,46 +36,31 @@ that has it answers.`,
 		Args:              needs("a URI; 'mcpview ls' lists them"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			conns, uris, err := a.connect(cmd, args)
+			uris, err := a.connect(cmd, args)
 			if err != nil {
 				return err
 			}
-			if len(conns) == 1 && !a.reachable(cmd.Context(), conns[0]) {
+			if a.onlyServerIsDown() {
 				return nil
 			}
-			for result := range a.readInOrder(cmd.Context(), conns, uris) {
-				if result.err != nil {
-					a.warn(result.err)
+			for result := range a.workspace.Read(cmd.Context(), uris) {
+				if result.Err != nil {
+					a.warn(result.Err)
 					continue
 				}
-				for _, part := range result.reading.Parts {
-					part.URI = cmp.Or(part.URI, result.uri)
-					if err := a.printResourcePart(result.conn, part); err != nil {
+				for _, part := range result.Reading.Parts {
+					part.URI = cmp.Or(part.URI, result.URI)
+					if err := a.printResourcePart(result.Conn, part); err != nil {
 						return err
 					}
 				}
-				if missing := bundle.Missing(result.reading); missing != "" {
-					a.note(content.Safe(result.uri + ": " + missing))
+				if missing := bundle.Missing(result.Reading); missing != "" {
+					a.note(content.Safe(result.URI + ": " + missing))
 				}
 			}
 			return cmd.Context().Err()
 		},
 	}
-}
-
-type readResult struct {
-	uri     string
-	conn    *client.Conn
-	reading *resource.Reading
-	err     error
-}
-
-// readInOrder overlaps reads, so that a server's latency is not paid for each.
-func (a *app) readInOrder(ctx context.Context, conns []*client.Conn, uris []string) iter.Seq[readResult] {
-	return ordered.Map(ctx, readAhead, slices.Values(uris), func(ctx context.Context, uri string) readResult {
-		conn, reading, err := a.read(ctx, conns, uri)
-		return readResult{uri, conn, reading, err}
-	})
 }
 
 // partLine is a line of cat --json.

@@ -36,14 +36,18 @@ exit code 1; warnings do not. With --json, each line is one finding: "server",
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			conns, _, err := a.connect(cmd, args)
-			if err != nil {
+			if _, err := a.connect(cmd, args); err != nil {
 				return err
 			}
-			for _, conn := range conns {
+			options := check.Options{
+				All: a.embedded.all, HowToListAll: "--all lists them", Remedies: checkRemedies,
+				Log: a.workspace.Log(), Progress: a.progress.count,
+			}
+			for _, conn := range a.workspace.Conns() {
 				a.progress.start("Checking")
-				report, err := check.Run(cmd.Context(), conn, check.Options{All: a.embedded.all, Log: a.log, Progress: a.progress.count})
-				if a.progress.stop(); err != nil {
+				report, err := check.Run(cmd.Context(), conn, options)
+				a.progress.stop()
+				if err != nil {
 					return err
 				}
 				if err := a.printReport(conn, report); err != nil {

@@ -23,7 +23,7 @@ import (
 type sharedFlags struct {
 	servers, headers, env, configFiles []string
 	transport                          transport.Kind
-	protocol, logFile                  string
+	protocol, logPath                  string
 	timeout                            time.Duration
 	maxMessage                         int64
 	json                               bool
@@ -43,7 +43,7 @@ func (a *app) registerFlags(root *cobra.Command) {
 	flags.Func("protocol", "speak this `REVISION`, such as 2025-11-25 (default: negotiate)", a.setProtocol)
 	flags.Func("timeout", fmt.Sprintf("give up on a request after this `DURATION` (default %gs)", client.DefaultTimeout.Seconds()), a.setTimeout)
 	flags.Func("max-message", fmt.Sprintf("refuse a message over this `SIZE` (default %dMiB)", client.DefaultMaxMessage>>20), a.setMaxMessage)
-	flags.StringVar(&a.logFile, "log", "", "append the wire log to `FILE`, as JSON Lines")
+	flags.StringVar(&a.logPath, "log", "", "append the wire log to `FILE`, as JSON Lines")
 	flags.BoolVar(&a.json, "json", false, "print JSON Lines")
 	a.embedded.register(flags)
 

@@ -4,29 +4,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/search"
-	"github.com/mcpview/mcpview/client/support/ordered"
+	"github.com/mcpview/mcpview/client/workspace"
 )
-
-// serverPatience is how long the hits of one server wait for those of the servers before it.
-const serverPatience = time.Second
 
 func init() { register(newGrepCommand) }
 
 func newGrepCommand(a *app) *cobra.Command {
 	var ignoreCase, fixed, urisOnly bool
+	var selection workspace.Selection
 	cmd := &cobra.Command{
 		Use:   "grep REGEX [PATTERN...] [-- COMMAND...]",
 		Short: "Search the content of resources",
@@ -38,7 +34,7 @@ a second, the hits of several servers are printed as they come.
 Finding nothing is not a failure: the exit code is 1 only if something could
 not be listed, read or searched in full.
 
-` + patternHelp + `
+` + selectionHelp + `
 
 With --json, each line has "server", "uri", "line", "text", and the byte
 offsets "start" and "end" of the first match in it.`,
@@ -52,13 +48,15 @@ offsets "start" and "end" of the first match in it.`,
 			if err != nil {
 				return err
 			}
-			conns, words, err := a.connect(cmd, args)
+			own, err := a.connect(cmd, args)
 			if err != nil {
 				return err
 			}
-			return a.grep(cmd.Context(), conns, words[1:], search.Query{Matcher: matcher, FirstOnly: urisOnly})
+			selection.Patterns = own[1:]
+			return a.grep(cmd.Context(), selection, search.Query{Matcher: matcher, FirstOnly: urisOnly})
 		},
 	}
+	addWhereFlag(cmd, &selection)
 	cmd.Flags().BoolVarP(&ignoreCase, "ignore-case", "i", false, "match capital and small letters alike")
 	cmd.Flags().BoolVarP(&fixed, "fixed-strings", "F", false, "take REGEX as plain text")
 	cmd.Flags().BoolVarP(&urisOnly, "uris", "l", false, "print only the URIs that have a match")
@@ -82,24 +80,18 @@ func compileSearch(text string, fixed, ignoreCase bool) (*search.Matcher, error)
 
 type grepResult = search.Result[bundle.Item]
 
-// grep lists and searches each server by itself, so that a mute one holds up no other.
-func (a *app) grep(ctx context.Context, conns []*client.Conn, patterns []string, query search.Query) error {
+func (a *app) grep(ctx context.Context, selection workspace.Selection, query search.Query) error {
 	a.progress.start("Searching")
 	defer a.progress.stop()
-	var total atomic.Int64
-	listErrors := make([]error, len(conns))
-	searchServer := func(ctx context.Context, conn *client.Conn) iter.Seq[grepResult] {
-		items, err := a.matchItems(ctx, []*client.Conn{conn}, patterns)
-		listErrors[slices.Index(conns, conn)] = err
-		total.Add(int64(len(items)))
-		return search.Run(ctx, query, slices.Values(items))
-	}
+	run := a.workspace.Search(selection, query)
+	searched := map[resource.Server]bool{}
 	done := 0
-	for result := range ordered.Merge(ctx, serverPatience, conns, searchServer) {
+	for result := range run.Results(ctx) {
+		searched[result.Source.Conn] = true
 		if result.Last {
 			done++
 		}
-		a.progress.count(done, int(total.Load()))
+		a.progress.count(done, run.Total())
 		unsearched := bundle.Unsearched(result)
 		if unsearched == nil && len(result.Hits) == 0 {
 			continue
@@ -113,29 +105,10 @@ func (a *app) grep(ctx context.Context, conns []*client.Conn, patterns []string,
 			return err
 		}
 	}
-	return errors.Join(joinListErrors(listErrors), ctx.Err())
-}
-
-// joinListErrors joins what matchItems said of each server, less any pattern that only some of them lack.
-func joinListErrors(ofServers []error) error {
-	var failures []error
-	misses := map[string]int{}
-	for _, err := range ofServers {
-		if joined, ok := err.(interface{ Unwrap() []error }); ok {
-			failures = append(failures, joined.Unwrap()...)
-		} else {
-			failures = append(failures, err)
-		}
-	}
-	for _, err := range failures {
-		if miss, ok := errors.AsType[unmatched](err); ok {
-			misses[miss.pattern]++
-		}
-	}
-	return errors.Join(slices.DeleteFunc(failures, func(err error) bool {
-		miss, ok := errors.AsType[unmatched](err)
-		return ok && misses[miss.pattern] < len(ofServers)
-	})...)
+	a.progress.stop()
+	empty := slices.DeleteFunc(a.workspace.Conns(), func(conn *client.Conn) bool { return searched[conn] })
+	a.noteWithheld(empty, selection.Patterns)
+	return errors.Join(run.Err(), ctx.Err())
 }
 
 // hitLine is a line of grep --json.
@@ -156,20 +129,20 @@ func (a *app) printHits(searched grepResult, urisOnly bool) error {
 	if len(searched.Hits) == 0 {
 		return nil
 	}
-	resource := resourceLine{searched.Source.Server(), searched.URI}
+	source := resourceLine{searched.Source.Server(), searched.URI}
 	if a.json && urisOnly {
-		return a.printJSON(resource)
+		return a.printJSON(source)
 	}
 	if a.json {
 		for _, hit := range searched.Hits {
-			if err := a.printJSON(hitLine{resource, hit.Line, hit.Text, hit.Start, hit.End}); err != nil {
+			if err := a.printJSON(hitLine{source, hit.Line, hit.Text, hit.Start, hit.End}); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
 
-	uri := resource.URI
+	uri := source.URI
 	if a.onTerminal || hasLineBreak(uri) {
 		uri = a.styled(styleCyan, content.Safe(uri))
 	}

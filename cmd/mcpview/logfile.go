@@ -14,7 +14,7 @@ type logFile struct {
 }
 
 func (a *app) openLog() (*logFile, error) {
-	file, err := os.OpenFile(a.logFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	file, err := os.OpenFile(a.logPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, fmt.Errorf("--log: %w", err)
 	}

@@ -47,12 +47,12 @@ Its secret is read from MCPVIEW_CLIENT_SECRET, where other users cannot see it.`
 			if err := session.Login(cmd.Context(), a.loginPrompt(cmd.Context(), target.Name, noBrowser)); err != nil {
 				return err
 			}
-			options, err := a.clientOptions()
+			target.Auth = session
+			conn, err := a.workspace.Add(cmd.Context(), target)
 			if err != nil {
 				return err
 			}
-			target.Auth = session
-			if err := a.open(target, options).Ready(cmd.Context()); err != nil {
+			if err := conn.Ready(cmd.Context()); err != nil {
 				return fmt.Errorf("the login is stored, but connecting with it failed: %w", err)
 			}
 			a.note(fmt.Sprintf("logged in to %s; %s", target.Name, session.Storage()))
@@ -88,11 +88,11 @@ func overridden(options, given auth.Options) auth.Options {
 
 // loginTarget is the one HTTP server that login or logout is about.
 func (a *app) loginTarget(cmd *cobra.Command, args []string) (client.Target, *auth.Session, error) {
-	specs := slices.Concat(args, a.servers)
-	if len(specs) != 1 || cmd.ArgsLenAtDash() >= 0 {
+	words := slices.Concat(args, a.servers)
+	if len(words) != 1 || cmd.ArgsLenAtDash() >= 0 {
 		return client.Target{}, nil, usageError("%s needs one SERVER: a URL, or a name that 'mcpview servers' lists", cmd.Name())
 	}
-	targets, err := a.targets(specs, nil)
+	targets, err := a.resolveServers(words, nil)
 	if err != nil {
 		return client.Target{}, nil, err
 	}

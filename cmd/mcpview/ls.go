@@ -3,9 +3,10 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"context"
+	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,23 +15,26 @@ import (
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
 func init() { register(newLsCommand) }
 
 func newLsCommand(a *app) *cobra.Command {
 	var templates, tree, null bool
+	var selection workspace.Selection
 	cmd := &cobra.Command{
 		Use:   "ls [PATTERN...] [-- COMMAND...]",
 		Short: "List resources",
 		Long: `List resources: a table on a terminal, and one URI a line when piped.
 
-` + patternHelp + `
+` + selectionHelp + `
 
 With --json, each line is an entry as the server sent it, plus "server". A URI
 with a line break in it cannot be one line: when piped it is left out and
 reported, and --json and --null give it exactly.`,
 		Example: `  mcpview ls 'file://**/*.md'
+  mcpview ls --where 'size>10k !mime:image'
   mcpview ls --tree -s https://example.com/mcp
   mcpview ls --templates -- npx -y @modelcontextprotocol/server-everything
   mcpview ls --json | jq -r 'select(.size > 100000) | .uri'`,
@@ -39,39 +43,56 @@ reported, and --json and --null give it exactly.`,
 			if null && a.json || tree && (null || a.json) {
 				return usageError("--json, --null and --tree are different formats; choose one")
 			}
-			conns, patterns, err := a.connect(cmd, args)
+			patterns, err := a.connect(cmd, args)
 			if err != nil {
 				return err
 			}
-			list := lister((*client.Conn).Resources)
+			selection.Patterns = patterns
+			pages := a.workspace.Resources(cmd.Context(), selection)
 			if templates {
-				list = templatesAsResources
+				pages = a.workspace.Templates(cmd.Context(), selection)
 			}
-			pages := choose(cmd.Context(), conns, patterns, list)
+			found := map[*client.Conn]bool{}
+			pages = recordServers(pages, found)
 			switch {
 			case tree:
-				return a.printTree(conns, pages)
+				err = a.printTree(pages)
 			case null:
-				return a.printLines(pages, 0)
-			case a.onTerminal && !a.json:
-				return a.printResourceTable(pages, len(conns) > 1, templates)
+				err = a.printLines(pages, 0)
+			case !a.onTerminal || a.json:
+				err = a.printLines(pages, '\n')
+			default:
+				err = a.printResourceTable(pages)
 			}
-			return a.printLines(pages, '\n')
+			if err != nil {
+				return err
+			}
+			empty := slices.DeleteFunc(a.workspace.Conns(), func(conn *client.Conn) bool { return found[conn] })
+			isExplained := a.noteWithheld(empty, patterns) || a.failed.Load()
+			if len(found) == 0 && !isExplained && a.onTerminal && !a.json && !null && !tree {
+				a.note(describeEmptyListing(templates, cmd.Flags().Changed("where")))
+			}
+			return nil
 		},
 	}
+	addWhereFlag(cmd, &selection)
 	cmd.Flags().BoolVar(&templates, "templates", false, "list resource templates instead")
 	cmd.Flags().BoolVar(&tree, "tree", false, "draw the URIs as a tree, as the browser does")
 	cmd.Flags().BoolVarP(&null, "null", "0", false, "end each URI with a NUL, for xargs -0")
 	return cmd
 }
 
-// templatesAsResources lets templates be matched and printed as resources are.
-func templatesAsResources(conn *client.Conn, ctx context.Context) iter.Seq2[[]resource.Resource, error] {
-	return func(yield func([]resource.Resource, error) bool) {
-		for templates, err := range conn.Templates(ctx) {
-			page := make([]resource.Resource, len(templates))
-			for i, t := range templates {
-				page[i] = t.AsResource()
+// matchPages is a listing as it arrives. It goes on after an error.
+type matchPages = iter.Seq2[[]workspace.Match, error]
+
+// recordServers passes pages on, and adds the server of each match to found.
+func recordServers(pages matchPages, found map[*client.Conn]bool) matchPages {
+	return func(yield func([]workspace.Match, error) bool) {
+		for page, err := range pages {
+			for i, match := range page {
+				if i == 0 || match.Conn != page[i-1].Conn {
+					found[match.Conn] = true
+				}
 			}
 			if !yield(page, err) {
 				return
@@ -80,20 +101,30 @@ func templatesAsResources(conn *client.Conn, ctx context.Context) iter.Seq2[[]re
 	}
 }
 
+func describeEmptyListing(ofTemplates, hasConditions bool) string {
+	switch {
+	case hasConditions:
+		return "nothing meets --where"
+	case ofTemplates:
+		return "there are no templates"
+	}
+	return "there are no resources; try 'ls --templates', 'tools' or 'prompts'"
+}
+
 // printLines prints each page as it arrives.
-func (a *app) printLines(pages iter.Seq2[[]listed, error], end byte) error {
+func (a *app) printLines(pages matchPages, end byte) error {
 	out := bufio.NewWriterSize(a.stdout, 64<<10)
 	for page, failure := range pages {
-		for _, item := range page {
-			line := item.Resource.URI
+		for _, match := range page {
+			line := match.Resource.URI
 			switch {
 			case a.json:
-				line = a.safeJSON(withServer(item.Resource.JSON(), item.Conn.Name()))
+				line = a.safeJSON(withServer(match.Resource.JSON(), match.Conn.Name()))
 			case a.onTerminal:
 				line = content.Safe(line)
 			case end == '\n' && hasLineBreak(line), end == 0 && strings.IndexByte(line, 0) >= 0:
-				// Printed, it would pass for two URIs.
-				a.warn(fmt.Errorf("%s: left out %s, which would be read as two URIs; --json gives it exactly", item.Conn.Name(), content.Safe(line)))
+				const leftOut = "%s: left out %s, which would be read as two URIs; --json gives it exactly"
+				a.warn(fmt.Errorf(leftOut, match.Conn.Name(), content.Safe(line)))
 				continue
 			}
 			_, _ = out.WriteString(line) // Flush returns the first error.
@@ -107,43 +138,26 @@ func (a *app) printLines(pages iter.Seq2[[]listed, error], end byte) error {
 	return nil
 }
 
-// gather collects a listing for the formats that need all of it. Its errors
-// are for after the output, where they will be seen.
-func gather(pages iter.Seq2[[]listed, error]) (items []listed, failures []error) {
+// printResourceTable needs the whole listing. It reports errors after the table, where they will be seen.
+func (a *app) printResourceTable(pages matchPages) error {
+	var rows [][]string
+	var failures []error
+	several := a.hasSeveralServers()
 	for page, err := range pages {
-		items = append(items, page...)
-		if err != nil {
-			failures = append(failures, err)
+		for _, match := range page {
+			server, r := "", match.Resource
+			if several {
+				server = match.Conn.Name()
+			}
+			rows = append(rows, []string{server, r.URI, sizeOf(r), r.MIMEType, nameBeyondURI(r), oneLine(r.Description)})
 		}
+		failures = append(failures, err)
 	}
-	return items, failures
-}
-
-func (a *app) printResourceTable(pages iter.Seq2[[]listed, error], several, templates bool) error {
-	items, failures := gather(pages)
-	rows := make([][]string, len(items))
-	for i, item := range items {
-		server, r := "", item.Resource
-		if several {
-			server = item.Conn.Name()
-		}
-		rows[i] = []string{server, r.URI, sizeOf(r), r.MIMEType, nameBeyondURI(r), strings.Join(strings.Fields(r.Description), " ")}
-	}
-	err := a.printTable([]column{
+	defer a.warn(errors.Join(failures...))
+	return a.printTable([]column{
 		{title: "SERVER"}, {title: "URI"}, {title: "SIZE", alignRight: true},
 		{title: "TYPE", optional: true}, {title: "NAME", optional: true}, {title: "DESCRIPTION", optional: true},
 	}, rows)
-	for _, failure := range failures {
-		a.warn(failure)
-	}
-	if len(items)+len(failures) == 0 {
-		if templates {
-			a.note("there are no templates")
-		} else {
-			a.note("there are no resources; try 'ls --templates', 'tools' or 'prompts'")
-		}
-	}
-	return err
 }
 
 func sizeOf(r *resource.Resource) string {

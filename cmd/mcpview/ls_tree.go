@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"errors"
-	"iter"
 	"strings"
 
 	"github.com/mcpview/mcpview/client"
@@ -11,20 +10,21 @@ import (
 	"github.com/mcpview/mcpview/client/content"
 )
 
-func (a *app) printTree(conns []*client.Conn, pages iter.Seq2[[]listed, error]) error {
+func (a *app) printTree(pages matchPages) error {
+	conns := a.workspace.Conns()
 	sources, trees := make([]catalog.Source, len(conns)), map[*client.Conn]*catalog.Tree{}
 	for i, conn := range conns {
 		trees[conn] = catalog.NewTree()
 		sources[i] = catalog.Source{Name: conn.Name(), Tree: trees[conn]}
 	}
-	var failure error
+	var failures []error
 	for page, err := range pages {
-		for _, item := range page {
-			trees[item.Conn].Put(item.Resource)
+		for _, match := range page {
+			trees[match.Conn].Put(match.Resource)
 		}
-		failure = errors.Join(failure, err)
+		failures = append(failures, err)
 	}
-	defer a.warn(failure)
+	defer a.warn(errors.Join(failures...))
 	layout := catalog.Lay(sources...)
 
 	out := bufio.NewWriterSize(a.stdout, 64<<10)
@@ -47,7 +47,7 @@ func (a *app) printTree(conns []*client.Conn, pages iter.Seq2[[]listed, error]) 
 		if row.Group != nil {
 			label, facts = a.styled(styleCyan, label), append(facts, "("+content.Number(row.Group.Count)+")")
 		}
-		line := a.styled(styleFaint, guide) + label + "  " + a.styled(styleFaint, strings.Join(strings.Fields(strings.Join(facts, " ")), " "))
+		line := a.styled(styleFaint, guide) + label + "  " + a.styled(styleFaint, oneLine(strings.Join(facts, " ")))
 		_, _ = out.WriteString(strings.TrimSuffix(line, "  ") + "\n") // Flush returns the first error.
 	}
 	return out.Flush()

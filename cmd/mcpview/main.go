@@ -1,4 +1,8 @@
-// Command mcpview is a terminal browser for MCP resources.
+// Command mcpview is a terminal browser for MCP resources, with commands for scripts.
+//
+// This package is flags and printing. Each command has a file that registers it, reads its flags, asks the
+// client/workspace for the work, and prints the result. Data goes to standard output and all else to standard error.
+// advice.go adds to an error which flag would help, and browse.go hands the workspace to package tui.
 package main
 
 import (
@@ -9,6 +13,9 @@ import (
 	"os"
 	"runtime"
 	"syscall"
+
+	"github.com/mcpview/mcpview/client/workspace"
+	"github.com/mcpview/mcpview/embeddedserver/files"
 )
 
 // The exit codes. After a signal it is exitSignal plus the signal's number, as in a shell.
@@ -47,7 +54,7 @@ func (a *app) execute(args []string) int {
 	}
 
 	stopped, wasStopped := errors.AsType[interruption](context.Cause(a.ctx))
-	// A watch that is interrupted is done, but not one whose reader left.
+	// An interrupt is the usual end of watch, and so a success. A closed pipe is not.
 	lostReader := a.live && stopped == interruption(syscall.SIGPIPE)
 	switch {
 	case err == nil && !a.failed.Load() && !lostReader:
@@ -81,9 +88,15 @@ func isClosedOutput(err error) bool {
 // wrongUsage is an error in the command line itself.
 type wrongUsage struct{ error }
 
+func (e wrongUsage) Unwrap() error { return e.error }
+
 // usageError is an error that makes the exit code 2.
 func usageError(format string, args ...any) error {
 	return wrongUsage{fmt.Errorf(format, args...)}
 }
 
-func isUsage(err error) bool { return errors.As(err, new(wrongUsage)) }
+// isUsage reports whether the command line itself is at fault.
+func isUsage(err error) bool {
+	return errors.As(err, new(wrongUsage)) || errors.Is(err, files.ErrBadGlob) ||
+		errors.As(err, new(*workspace.BadWordError)) || errors.As(err, new(*workspace.AmbiguousNameError))
+}

@@ -9,35 +9,38 @@ import (
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
-// listCommand fills in the command that lists the offering, or shows the arguments of some.
-func (o offering[T]) listCommand(a *app, example string) *cobra.Command {
+// listCommand makes the command that lists the tools or prompts, or shows the arguments of some.
+func (k offerKind[T]) listCommand(a *app, example string) *cobra.Command {
 	return &cobra.Command{
-		Use:   o.noun + "s [NAME...] [-- COMMAND...]",
-		Short: "List " + o.noun + "s",
-		Long: "List " + o.noun + `s: a table on a terminal, and one name a line when piped.
+		Use:   k.noun + "s [NAME...] [-- COMMAND...]",
+		Short: "List " + k.noun + "s",
+		Long: "List " + k.noun + `s: a table on a terminal, and one name a line when piped.
 With names, show their descriptions and arguments.
 
 With --json, each line is a definition as the server sent it, plus "server".`,
 		Example:           example,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			conns, names, err := a.connect(cmd, args)
+			names, err := a.connect(cmd, args)
 			if err != nil {
 				return err
 			}
-			all := o.all(cmd.Context(), a, conns)
-			if len(all) == 0 && a.failed.Load() {
+			offers, err := k.list(a.workspace, cmd.Context())
+			a.warn(err)
+			if len(offers.All) == 0 && a.failed.Load() {
 				return nil
-			} else if len(names) == 0 {
-				return o.printList(a, all, len(conns) > 1)
+			}
+			if len(names) == 0 {
+				return k.printList(a, offers.All)
 			}
 			for _, name := range names {
-				found, err := o.find(conns, all, name)
+				offer, err := offers.Find(name)
 				if err != nil {
 					a.warn(err)
-				} else if err := found.printDefinition(a); err != nil {
+				} else if err := k.printDefinition(a, offer); err != nil {
 					return err
 				}
 			}
@@ -46,31 +49,32 @@ With --json, each line is a definition as the server sent it, plus "server".`,
 	}
 }
 
-func (o offered[T]) printJSON(a *app) error {
-	return a.printText(a.safeJSON(withServer(o.raw, o.conn.Name())) + "\n")
-}
-
-func (o offering[T]) printList(a *app, all []offered[T], several bool) (err error) {
+func (k offerKind[T]) printList(a *app, all []workspace.Offer[T]) (err error) {
 	var rows [][]string
-	for _, entry := range all {
+	for _, offer := range all {
+		summary, server := k.summarise(offer.Definition), ""
+		if a.hasSeveralServers() {
+			server = offer.Conn.Name()
+		}
 		switch {
 		case a.json:
-			err = entry.printJSON(a)
+			err = a.printWithServer(summary.raw, offer.Conn)
 		case !a.onTerminal:
-			err = a.printText(content.Safe(entry.name) + "\n")
+			err = a.printText(content.Safe(offer.Name) + "\n")
 		default:
-			server := map[bool]string{true: entry.conn.Name()}[several]
-			rows = append(rows, []string{server, entry.name, entry.effect, signature(entry.fields()), oneLine(entry.description)})
+			arguments := signature(summary.fields())
+			rows = append(rows, []string{server, offer.Name, summary.effect, arguments, oneLine(summary.description)})
 		}
 		if err != nil {
 			return err
 		}
 	}
 	if len(all) == 0 && a.onTerminal {
-		a.note("there are no " + o.noun + "s")
+		a.note("there are no " + k.noun + "s")
 	}
 	return a.printTable([]column{
-		{title: "SERVER"}, {title: "NAME"}, {title: "EFFECT"}, {title: "ARGUMENTS", optional: true}, {title: "DESCRIPTION", optional: true},
+		{title: "SERVER"}, {title: "NAME"}, {title: "EFFECT"},
+		{title: "ARGUMENTS", optional: true}, {title: "DESCRIPTION", optional: true},
 	}, rows)
 }
 
@@ -78,7 +82,8 @@ func (o offering[T]) printList(a *app, all []offered[T], several bool) (err erro
 func signature(fields []schema.Field) string {
 	words := make([]string, len(fields))
 	for i, field := range fields {
-		if words[i] = field.Name; !field.Required {
+		words[i] = field.Name
+		if !field.Required {
 			words[i] = "[" + field.Name + "]"
 		}
 	}
@@ -91,19 +96,21 @@ func signature(fields []schema.Field) string {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-func (o offered[T]) printDefinition(a *app) error {
+func (k offerKind[T]) printDefinition(a *app, offer workspace.Offer[T]) error {
+	summary := k.summarise(offer.Definition)
 	if a.json {
-		return o.printJSON(a)
+		return a.printWithServer(summary.raw, offer.Conn)
 	}
 	var page strings.Builder
-	fmt.Fprintln(&page, strings.TrimSpace(a.styled(styleCyan, content.Safe(o.name))+"  "+a.styled(styleFaint, o.effect)))
+	heading := a.styled(styleCyan, content.Safe(offer.Name)) + "  " + a.styled(styleFaint, summary.effect)
+	fmt.Fprintln(&page, strings.TrimSpace(heading))
 	paragraph := func(indent, text string) {
 		for line := range strings.Lines(strings.TrimSpace(content.SafeText(text))) {
 			fmt.Fprintln(&page, indent+strings.TrimRight(line, "\r\n"))
 		}
 	}
-	paragraph("  ", o.description)
-	for _, field := range o.fields() {
+	paragraph("  ", summary.description)
+	for _, field := range summary.fields() {
 		facts := slices.Concat([]string{field.Type()}, field.Limits())
 		if field.Required {
 			facts = append(facts, "required")
@@ -114,7 +121,8 @@ func (o offered[T]) printDefinition(a *app) error {
 		if field.Default != nil {
 			facts = append(facts, "default "+schema.Text(field.Default))
 		}
-		fmt.Fprintf(&page, "\n  %s  %s\n", content.Safe(field.Name), a.styled(styleFaint, content.Safe(strings.Join(facts, " · "))))
+		detail := a.styled(styleFaint, content.Safe(strings.Join(facts, " · ")))
+		fmt.Fprintf(&page, "\n  %s  %s\n", content.Safe(field.Name), detail)
 		paragraph("    ", field.Description)
 	}
 	_, err := a.stdout.WriteString(page.String() + "\n")

@@ -14,15 +14,17 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
-// forgiving lets through what a sloppy server sent.
-var forgiving = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+// lenientJSON accepts what a sloppy server may send: invalid UTF-8 and repeated names.
+var lenientJSON = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
 // printJSON prints one line of JSON.
 func (a *app) printJSON(v any) error {
-	line, err := json.Marshal(v, forgiving, json.Deterministic(true))
+	line, err := json.Marshal(v, lenientJSON, json.Deterministic(true))
 	if err != nil {
 		return err
 	}
@@ -48,27 +50,19 @@ func (a *app) safeJSON(line string) string {
 	return out.String()
 }
 
-// withServer adds the member "server" to a listing's entry, on one line.
-func withServer(entry, server string) string {
-	if strings.Contains(entry, `"server"`) {
-		var members map[string]jsontext.Value
-		if json.Unmarshal([]byte(entry), &members, forgiving) == nil && members["server"] != nil {
-			delete(members, "server")
-			data, _ := json.Marshal(members, forgiving, json.Deterministic(true))
-			entry = string(data)
-		}
+// printWithServer prints a JSON object that a server sent, with the server's name added.
+func (a *app) printWithServer(object string, conn *client.Conn) error {
+	return a.printText(a.safeJSON(withServer(object, conn.Name())) + "\n")
+}
+
+// withServer adds the member "server" to a JSON object, in place of any that it has. The result is on one line.
+func withServer(object, server string) string {
+	if hasLineBreak(object) || !utf8.ValidString(object) {
+		value := jsontext.Value(strings.ToValidUTF8(object, "\uFFFD"))
+		_ = value.Compact(lenientJSON) // It was decoded once already.
+		object = string(value)
 	}
-	if hasLineBreak(entry) || !utf8.ValidString(entry) {
-		value := jsontext.Value(strings.ToValidUTF8(entry, "\uFFFD"))
-		_ = value.Compact(forgiving) // It was decoded once already.
-		entry = string(value)
-	}
-	open, comma := strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(entry), "}")), ","
-	if open == "{" {
-		comma = ""
-	}
-	name, _ := jsontext.AppendQuote(make([]byte, 0, 64), server)
-	return open + comma + `"server":` + string(name) + "}"
+	return string(lenient.Value(object).Object().With("server", lenient.Quote(server)).Value())
 }
 
 func hasLineBreak(text string) bool {
@@ -84,24 +78,21 @@ func (a *app) printText(text string) error {
 	return err
 }
 
-// warn reports an error, if there is one, and makes the exit code 1.
+// warn reports an error, if there is one, and makes the exit code 1. Joined errors are reported one by one.
 func (a *app) warn(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok && err.Error() == errors.Join(joined.Unwrap()...).Error() {
-		for _, err := range joined.Unwrap() {
-			a.warn(err)
-		}
-	} else if err != nil {
+	for _, each := range splitJoined(err) {
 		a.failed.Store(true)
-		if !errors.Is(err, context.Canceled) {
-			a.note(withAdvice(err))
+		if !errors.Is(each, context.Canceled) {
+			a.note(a.explain(each))
 		}
 	}
 }
 
-// note says something on standard error. Later lines are indented, so that a server cannot write one in mcpview's name.
+// note says something on standard error. Later lines are indented, so that a server's text cannot pass for ours.
 func (a *app) note(text string) {
 	a.awaitQuestion()
-	fmt.Fprintln(a.stderr, "mcpview:", strings.ReplaceAll(content.SafeText(strings.TrimRight(text, "\r\n")), "\n", "\n  "))
+	text = content.SafeText(strings.TrimRight(text, "\r\n"))
+	fmt.Fprintln(a.stderr, "mcpview:", strings.ReplaceAll(text, "\n", "\n  "))
 }
 
 // A style is the parameter of an SGR sequence. These use the terminal's own colours.
@@ -118,7 +109,8 @@ const (
 // styled colours safe text if standard output is a terminal that wants it.
 func (a *app) styled(s style, text string) string {
 	oldConsole := runtime.GOOS == "windows" && os.Getenv("WT_SESSION") == ""
-	if !a.onTerminal || s == "" || text == "" || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" || oldConsole {
+	noColour := os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" || oldConsole
+	if !a.onTerminal || s == "" || text == "" || noColour {
 		return text
 	}
 	return "\x1b[" + string(s) + "m" + text + "\x1b[m"

@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
 func init() { register(newPackCommand) }
@@ -70,13 +70,14 @@ func (f *contextFlags) options(settings config.Settings) (bundle.Options, error)
 
 func newPackCommand(a *app) *cobra.Command {
 	var flags contextFlags
+	var selection workspace.Selection
 	cmd := &cobra.Command{
 		Use:   "pack [PATTERN...] [-- COMMAND...]",
 		Short: "Print the context that a model would get",
 		Long: `Print resources as one context for a model, and say what it costs in ` + bundle.Encoding + ` tokens.
 With no PATTERN and no --from, it packs all that is listed.
 
-` + patternHelp + `
+` + selectionHelp + `
 
 Secrets are masked, hidden characters are spelt out, and binary content is a
 placeholder; standard error reports each. Nothing is printed if an item cannot
@@ -105,45 +106,36 @@ be read, breaks its schema, or takes the context over the budget.
 			if err != nil {
 				return err
 			}
-			conns, patterns, err := a.connect(cmd, args)
+			selection.Patterns, err = a.connect(cmd, args)
 			if err != nil {
 				return err
 			}
 			a.progress.start("Packing")
 			defer a.progress.stop()
-			items, err := a.resolve(cmd.Context(), conns, entries)
-			if len(patterns) > 0 || len(flags.from) == 0 {
-				matched, matchErr := a.matchItems(cmd.Context(), conns, patterns)
-				items, err = append(items, matched...), errors.Join(err, matchErr)
-				a.reportWithheld(conns, patterns)
-			}
+			items, err := a.itemsToPack(cmd.Context(), selection, entries, len(flags.from) > 0)
 			if err != nil || a.failed.Load() {
 				return err
 			}
-			return a.pack(cmd.Context(), distinct(items), options)
+			return a.pack(cmd.Context(), items, options)
 		},
 	}
 	flags.register(cmd)
+	addWhereFlag(cmd, &selection)
 	return cmd
 }
 
-// reportWithheld names the credential files that the patterns would have chosen.
-func (a *app) reportWithheld(conns []*client.Conn, patterns []string) {
-	var withheld []listed
-	for _, conn := range conns {
-		for _, uri := range conn.Withheld() {
-			withheld = append(withheld, listed{Conn: conn, Resource: &resource.Resource{URI: uri}})
-		}
+// itemsToPack is the entries of --from, followed by what the patterns choose. With neither, it is everything.
+func (a *app) itemsToPack(
+	ctx context.Context, selection workspace.Selection, entries []bundle.Entry, hasFrom bool,
+) ([]bundle.Item, error) {
+	items, err := a.workspace.SavedItems(ctx, entries)
+	items = slices.DeleteFunc(items, func(item bundle.Item) bool { return !selection.Where.Holds(&item.Resource) })
+	if len(selection.Patterns) > 0 || !hasFrom {
+		matched, matchErr := a.workspace.Items(ctx, selection)
+		items, err = append(items, matched...), errors.Join(err, matchErr)
+		a.progress.aside(func() { a.noteWithheld(a.workspace.Conns(), selection.Patterns) })
 	}
-	var uris []string
-	for _, match := range newPatterns(patterns).keep(withheld) {
-		uris = append(uris, match.Resource.URI)
-	}
-	if uris != nil {
-		a.progress.stop() // the note must not share its line
-		a.note(bundle.DescribeWithheld(uris) + "; --all includes them")
-		a.progress.start("Packing")
-	}
+	return workspace.Distinct(items), err
 }
 
 func (a *app) pack(ctx context.Context, items []bundle.Item, options bundle.Options) error {

@@ -25,19 +25,19 @@ With --json, the result is printed as the server sent it, plus "server".`,
 			if err != nil {
 				return err
 			}
-			prompt, pairs, err := offeredPrompts.invoked(a, cmd, args)
+			prompt, pairs, err := promptOffers.parseCall(a, cmd, args)
 			if err != nil {
 				return err
 			}
-			arguments, err := schema.PromptArguments(prompt.item, base, pairs)
+			arguments, err := schema.PromptArguments(prompt.Definition, base, pairs)
 			if err != nil {
-				return prompt.refused(err)
+				return badArguments(prompt, err)
 			}
-			result, err := prompt.conn.GetPrompt(cmd.Context(), prompt.name, arguments)
+			result, err := prompt.Conn.GetPrompt(cmd.Context(), prompt.Name, arguments)
 			if err != nil {
 				return err
 			}
-			return a.printResult(prompt.conn, result, flags.part)
+			return a.printResult(prompt.Conn, result, flags.part)
 		},
 	}
 	flags.register(cmd)

@@ -55,7 +55,7 @@ func (a *app) printResult(conn *client.Conn, result *resource.Reading, only uint
 		defer a.warn(fmt.Errorf("%s: the result has %s, so --part %d was ignored", conn.Name(), content.Count(len(parts), "part"), only))
 	}
 	if a.json {
-		return a.printText(a.safeJSON(withServer(result.Wire(), conn.Name())) + "\n")
+		return a.printWithServer(result.Wire(), conn)
 	}
 	if len(parts) == 1 && parts[0].Role == "" && !parts[0].Link && !a.onTerminal {
 		return a.printText(parts[0].Data)

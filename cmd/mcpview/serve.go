@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/demo"
 	"github.com/mcpview/mcpview/embeddedserver/memory"
@@ -61,13 +62,14 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error 
 		return usageError("serve takes paths as arguments, not -s")
 	case !overHTTP && (flags.noAuth || flags.hosts != nil):
 		return usageError("--no-auth and --allow-host need --http")
-	case !overHTTP && slices.Contains(paths, standardInput):
+	case !overHTTP && slices.Contains(paths, workspace.StandardInput):
 		return usageError("standard input carries the protocol, so serving - needs --http")
 	case flags.demo && (flags.memory || len(paths) > 0):
 		return usageError("--demo cannot be combined with paths or --memory")
 	}
-	options := embeddedserver.Options{Version: buildVersion(), Warn: func(err error) { a.note(err.Error()) }}
-	if a.logFile != "" {
+	options := serverOptions()
+	options.Warn = func(err error) { a.note(withAdvice(err)) }
+	if a.logPath != "" {
 		file, err := a.openLog()
 		if err != nil {
 			return err
@@ -75,7 +77,7 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error 
 		defer file.Close()
 		options.AccessLog = slog.New(slog.NewJSONHandler(file, nil))
 	}
-	providers, err := a.served(flags, paths)
+	providers, err := a.providersToServe(flags, paths)
 	if err != nil {
 		return err
 	}
@@ -90,15 +92,15 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error 
 	return server.ServeStdio(cmd.Context(), os.Stdin, a.stdout)
 }
 
-// served leaves the current folder out when something else was asked for.
-func (a *app) served(flags serveFlags, paths []string) ([]embeddedserver.Provider, error) {
+// providersToServe leaves the current folder out when something else was asked for.
+func (a *app) providersToServe(flags serveFlags, paths []string) ([]embeddedserver.Provider, error) {
 	if flags.demo {
 		return demo.Providers()
 	}
 	if len(paths) == 0 && !flags.memory {
 		paths = []string{"."}
 	}
-	providers, err := providersOf(a.embedded.fileOptions(true), paths...)
+	providers, err := localProviders(a.embedded.fileOptions(true), paths...)
 	if flags.memory {
 		providers = append(providers, memory.Writable{Store: memory.New(0)})
 	}

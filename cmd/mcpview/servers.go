@@ -196,7 +196,7 @@ To keep a secret out of the file, write it as a variable in single quotes.`,
 			if !isRemote && (len(own) != 1 || len(command) == 0) {
 				return usageError("add needs a name, and then an http(s) URL or -- and a command")
 			}
-			targets, err := a.targets(own[1:], command)
+			targets, err := a.resolveServers(own[1:], command)
 			if err != nil {
 				return err
 			}

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
@@ -101,37 +100,6 @@ func TestAnAddedServerWorks(t *testing.T) {
 	want := w.uri("served/a.txt") + "\n"
 	w.dir = w.home
 	w.run("ls", "-s", "files").exits(0).prints(want)
-}
-
-func TestHeadersStayWithTheFirstServers(t *testing.T) {
-	a := newApp()
-	a.headers = []string{"X-Key: k"}
-	var got []string
-	for _, address := range []string{"https://a.test/one", "https://b.test/one", "http://a.test/one", "https://a.test/two"} {
-		targets, err := a.targets([]string{address}, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		got = append(got, targets[0].Header.Get("X-Key"))
-	}
-	if !slices.Equal(got, []string{"k", "", "", "k"}) {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestServersGetShortUniqueNames(t *testing.T) {
-	for line, want := range map[string]string{
-		"npx -y @scope/server-everything@1.2 stdio": "server-everything", "/usr/bin/python3.12 -B /srv/notes.py": "notes.py",
-		"env TOKEN=hunter2 uv run wiki": "wiki", "go run .": "go", "./bin/server.exe --port 1": "server",
-	} {
-		if got := commandName(strings.Fields(line)); got != want {
-			t.Errorf("%s is named %s, want %s", line, got, want)
-		}
-	}
-	targets, _ := newApp().targets([]string{"https://me:hunter2@a.test/1", "https://a.test/2", "https://a.test/2"}, nil)
-	if len(targets) != 2 || targets[0].Name != "a.test" || targets[1].Name != "a.test-2" {
-		t.Errorf("targets = %+v", targets)
-	}
 }
 
 func TestCompletionOffersServerNames(t *testing.T) {

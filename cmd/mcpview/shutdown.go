@@ -3,10 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
-	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
 // quietWait is how long servers may take to exit before the user is told.
@@ -17,7 +16,7 @@ const quietWait = 500 * time.Millisecond
 func (a *app) close() {
 	a.closing.Do(func() {
 		a.mu.Lock()
-		conns, log, stopWatching := a.conns, a.logSink, a.stopWatching
+		servers, log, stopWatching := a.workspace, a.log, a.stopWatching
 		a.mu.Unlock()
 		for _, stop := range stopWatching {
 			stop()
@@ -26,7 +25,9 @@ func (a *app) close() {
 		if err := a.stdout.Close(); !a.failed.Load() {
 			a.warn(err)
 		}
-		a.closeConnections(conns)
+		if servers != nil {
+			a.closeWorkspace(servers)
+		}
 		if log != nil {
 			_ = log.Close() // it reports its own failure
 		}
@@ -44,29 +45,14 @@ func (a *app) warnAtExit(err error) {
 	a.lateWarning = errors.Join(a.lateWarning, err)
 }
 
-func (a *app) closeConnections(conns []*client.Conn) {
-	closed := make(chan *client.Conn)
-	for _, conn := range conns {
-		go func() {
-			_ = conn.Close()
-			closed <- conn
-		}()
-	}
-	slow := time.After(quietWait)
-	for open := slices.Clone(conns); len(open) > 0; {
-		select {
-		case done := <-closed:
-			open = slices.DeleteFunc(open, func(conn *client.Conn) bool { return conn == done })
-		case <-slow:
-			go a.noteWait(slices.Clone(open)) // standard error may be stalled
+// closeWorkspace waits for all servers to close, and says so if that takes a while.
+func (a *app) closeWorkspace(servers *workspace.Workspace) {
+	notice := time.AfterFunc(quietWait, func() {
+		if exiting := servers.Exiting(); len(exiting) > 0 && a.killed.Err() == nil {
+			a.ending.Store(true)
+			a.note(fmt.Sprintf("waiting for %s to exit; ctrl+c kills it now", workspace.Names(exiting)))
 		}
-	}
-}
-
-func (a *app) noteWait(open []*client.Conn) {
-	commands := slices.DeleteFunc(open, func(conn *client.Conn) bool { return len(conn.Target().Command) == 0 })
-	if len(commands) > 0 && a.killed.Err() == nil {
-		a.ending.Store(true)
-		a.note(fmt.Sprintf("waiting for %s to exit; ctrl+c kills it now", serverNames(commands)))
-	}
+	})
+	defer notice.Stop()
+	servers.Close()
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,10 +12,10 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
 func init() { register(newStatCommand) }
@@ -34,54 +35,50 @@ listing's entry plus "server", "bytes", "lines", "tokens", "encoding", "sha256",
 		Args:              needs("a URI; 'mcpview ls' lists them"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx := cmd.Context()
-			conns, uris, err := a.connect(cmd, args)
-			if err != nil || len(conns) == 1 && !a.reachable(ctx, conns[0]) {
+			uris, err := a.connect(cmd, args)
+			if err != nil || a.onlyServerIsDown() {
 				return err
 			}
-			wanted := map[string]bool{}
-			for _, uri := range uris {
-				wanted[uri] = true
-			}
-			listings, gap := map[*client.Conn]map[string]resource.Resource{}, ""
-			for result := range a.readInOrder(ctx, conns, uris) {
-				if a.warn(result.err); result.err != nil {
-					continue
-				}
-				if listings[result.conn] == nil {
-					if listings[result.conn], err = lookUp(ctx, result.conn, wanted); err != nil {
-						a.note("metadata may be missing: " + err.Error())
-					}
-				}
-				listed, isListed := listings[result.conn][result.uri]
-				if !isListed {
-					listed = unlisted(result.uri)
-					if len(result.reading.Parts) > 0 {
-						listed.MIMEType = result.reading.Parts[0].MIMEType
-					}
-				}
-				stat, err := bundle.Measure(ctx, listed, result.reading)
-				if err != nil {
-					return err
-				}
-				if missing := bundle.Missing(result.reading); missing != "" {
-					a.note(content.Safe(result.uri + ": " + missing))
-				}
-				if stat.Unchecked {
-					a.note(content.Safe(result.uri) + ": not checked against its schema, since it is not JSON")
-				}
-				if a.json {
-					err = a.printStatJSON(result, listed, stat)
-				} else {
-					_, err = a.stdout.WriteString(gap + a.describeStat(result, listed, stat))
-				}
-				if gap = "\n"; err != nil {
-					return err
-				}
-			}
-			return ctx.Err()
+			return a.stat(cmd.Context(), uris)
 		},
 	}
+}
+
+func (a *app) stat(ctx context.Context, uris []string) error {
+	entries, separator := workspace.NewEntries(uris), ""
+	for result := range a.workspace.Read(ctx, uris) {
+		if result.Err != nil {
+			a.warn(result.Err)
+			continue
+		}
+		listed, isListed, err := entries.Get(ctx, result.Conn, result.URI)
+		if err != nil {
+			a.note("metadata may be missing: " + withAdvice(err))
+		}
+		if !isListed && len(result.Reading.Parts) > 0 {
+			listed.MIMEType = result.Reading.Parts[0].MIMEType
+		}
+		stat, err := bundle.Measure(ctx, listed, result.Reading)
+		if err != nil {
+			return err
+		}
+		if missing := bundle.Missing(result.Reading); missing != "" {
+			a.note(content.Safe(result.URI + ": " + missing))
+		}
+		if stat.Unchecked {
+			a.note(content.Safe(result.URI) + ": not checked against its schema, since it is not JSON")
+		}
+		if a.json {
+			err = a.printStatJSON(result, listed, stat)
+		} else {
+			_, err = a.stdout.WriteString(separator + a.describeStat(result, listed, stat))
+		}
+		if err != nil {
+			return err
+		}
+		separator = "\n"
+	}
+	return ctx.Err()
 }
 
 // statLine is a line of stat --json.
@@ -103,16 +100,16 @@ type violationLine struct {
 	Message string `json:"message"`
 }
 
-func (a *app) printStatJSON(result readResult, listed resource.Resource, stat bundle.Stat) error {
+func (a *app) printStatJSON(result workspace.ReadResult, listed resource.Resource, stat bundle.Stat) error {
 	line := statLine{
-		resourceLine: resourceLine{result.conn.Name(), result.uri},
+		resourceLine: resourceLine{result.Conn.Name(), result.URI},
 		Bytes:        stat.Bytes, Lines: stat.Lines, Tokens: stat.Tokens, Encoding: bundle.Encoding,
-		SHA256: stat.SHA256, Parts: len(result.reading.Parts), Hidden: stat.Hidden,
+		SHA256: stat.SHA256, Parts: len(result.Reading.Parts), Hidden: stat.Hidden,
 	}
 	for _, violation := range stat.Violations {
 		line.Violations = append(line.Violations, violationLine(violation))
 	}
-	if err := json.Unmarshal([]byte(listed.JSON()), &line.Entry, forgiving); err != nil {
+	if err := json.Unmarshal([]byte(listed.JSON()), &line.Entry, lenientJSON); err != nil {
 		return err
 	}
 	ours := []string{"server", "uri", "bytes", "lines", "tokens", "encoding", "sha256", "parts", "hidden", "violations"}
@@ -120,15 +117,15 @@ func (a *app) printStatJSON(result readResult, listed resource.Resource, stat bu
 	return a.printJSON(line)
 }
 
-func (a *app) describeStat(result readResult, listed resource.Resource, stat bundle.Stat) string {
+func (a *app) describeStat(result workspace.ReadResult, listed resource.Resource, stat bundle.Stat) string {
 	var out strings.Builder
 	row := func(label, value string, present bool) {
 		if present && value != "" {
 			fmt.Fprintf(&out, "%s %s\n", a.styled(styleFaint, fmt.Sprintf("%-12s", label)), content.Safe(value))
 		}
 	}
-	row("uri", result.uri, true)
-	row("server", result.conn.Name(), true)
+	row("uri", result.URI, true)
+	row("server", result.Conn.Name(), true)
 	row("name", listed.Name, true)
 	row("title", listed.Title, true)
 	row("description", strings.Join(strings.Fields(listed.Description), " "), true)
@@ -137,7 +134,7 @@ func (a *app) describeStat(result readResult, listed resource.Resource, stat bun
 	row("audience", listed.Audience.String(), true)
 	row("priority", fmt.Sprint(listed.Priority), listed.HasPriority)
 	row("listed size", fmt.Sprint(listed.Size), listed.Size != resource.UnknownSize && listed.Size != int64(stat.Bytes))
-	row("parts", fmt.Sprint(len(result.reading.Parts)), len(result.reading.Parts) != 1)
+	row("parts", fmt.Sprint(len(result.Reading.Parts)), len(result.Reading.Parts) != 1)
 	row("bytes", fmt.Sprint(stat.Bytes), true)
 	row("lines", fmt.Sprint(stat.Lines), true)
 	row("tokens", fmt.Sprintf("%d (%s)", stat.Tokens, bundle.Encoding), true)

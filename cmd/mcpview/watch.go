@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/mcpview/mcpview/client"
@@ -39,11 +38,11 @@ folder's files, at the start. The rest have a diff from their second change on.`
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.live = true
-			conns, uris, err := a.connect(cmd, args)
+			uris, err := a.connect(cmd, args)
 			if err != nil {
 				return err
 			}
-			return a.watch(cmd.Context(), conns, uris, diff)
+			return a.watch(cmd.Context(), uris, diff)
 		},
 	}
 	cmd.Flags().BoolVar(&diff, "diff", false, "print a unified diff after each change")
@@ -60,14 +59,14 @@ type eventLine struct {
 	Diff   string             `json:"diff,omitempty"`
 }
 
-func (a *app) watch(ctx context.Context, conns []*client.Conn, uris []string, diff bool) error {
+func (a *app) watch(ctx context.Context, uris []string, diff bool) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	lines := make(chan eventLine)
 	var watching sync.WaitGroup
-	for conn, uris := range a.shareOut(ctx, conns, uris) {
+	for conn, uris := range a.urisByServer(ctx, uris) {
 		watching.Go(func() {
-			if a.reachable(ctx, conn) {
+			if a.workspace.Reachable(ctx, conn) {
 				a.followEvents(ctx, conn, uris, diff, lines)
 			}
 		})
@@ -77,34 +76,37 @@ func (a *app) watch(ctx context.Context, conns []*client.Conn, uris []string, di
 		close(lines)
 	}()
 	for line := range lines {
-		if err := a.printEvent(line, len(conns) > 1); err != nil {
+		if err := a.printEvent(line, a.hasSeveralServers()); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// shareOut gives each URI to the server that has it. With no URIs, all servers are watched whole.
-func (a *app) shareOut(ctx context.Context, conns []*client.Conn, uris []string) map[*client.Conn][]string {
-	shares := map[*client.Conn][]string{}
+// urisByServer gives each URI to the server that has it. With no URIs, all servers are watched whole.
+func (a *app) urisByServer(ctx context.Context, uris []string) map[*client.Conn][]string {
+	conns := a.workspace.Conns()
+	byServer := map[*client.Conn][]string{}
 	if len(conns) == 1 || len(uris) == 0 {
 		for _, conn := range conns {
-			shares[conn] = uris
+			byServer[conn] = uris
 		}
-		return shares
+		return byServer
 	}
-	for result := range a.readInOrder(ctx, conns, uris) {
-		if a.warn(result.err); result.err == nil {
-			shares[result.conn] = append(shares[result.conn], result.uri)
+	for result := range a.workspace.Read(ctx, uris) {
+		a.warn(result.Err)
+		if result.Err == nil {
+			byServer[result.Conn] = append(byServer[result.Conn], result.URI)
 		}
 	}
-	return shares
+	return byServer
 }
 
 func (a *app) followEvents(ctx context.Context, conn *client.Conn, uris []string, diff bool, lines chan<- eventLine) {
 	known := newVersions(conn, uris)
 	for event := range conn.Watch(ctx, uris...) {
-		line, err := eventLine{Event: event.Kind, URI: event.URI, Server: conn.Name(), Time: event.Time}, event.Err
+		line := eventLine{Event: event.Kind, URI: event.URI, Server: conn.Name(), Time: event.Time}
+		err := event.Err
 		if event.Kind == resource.EventWatching {
 			a.noteMissing(ctx, conn, uris)
 		}
@@ -112,7 +114,7 @@ func (a *app) followEvents(ctx context.Context, conn *client.Conn, uris []string
 			line.Diff, err = known.advance(ctx, event)
 		}
 		if err != nil {
-			line.Error = err.Error()
+			line.Error = withAdvice(err)
 		}
 		select {
 		case lines <- line:
@@ -124,18 +126,17 @@ func (a *app) followEvents(ctx context.Context, conn *client.Conn, uris []string
 
 // noteMissing keeps a mistyped URI from being watched in silence. The watch has just read them, so most are cached.
 func (a *app) noteMissing(ctx context.Context, conn *client.Conn, uris []string) {
-	for result := range a.readInOrder(ctx, []*client.Conn{conn}, uris) {
-		refusal, refused := errors.AsType[*resource.RPCError](result.err)
-		if errors.Is(result.err, resource.ErrNotFound) || refused && refusal.Code == mcp.INVALID_PARAMS {
-			a.note(result.err.Error() + "\nwatching it anyway")
+	for result := range a.workspace.ReadFrom(ctx, []*client.Conn{conn}, uris) {
+		if errors.Is(result.Err, resource.ErrNotFound) || resource.HasCode(result.Err, resource.CodeInvalidParams) {
+			a.note(withAdvice(result.Err) + "\nwatching it anyway")
 		}
 	}
 }
 
 var (
 	eventStyles = map[resource.EventKind]style{
-		resource.EventCreated: styleGreen, resource.EventUpdated: styleYellow, resource.EventDeleted: styleRed, resource.EventDisconnected: styleRed,
-		resource.EventFailing: styleRed,
+		resource.EventCreated: styleGreen, resource.EventUpdated: styleYellow,
+		resource.EventDeleted: styleRed, resource.EventDisconnected: styleRed, resource.EventFailing: styleRed,
 	}
 	diffStyles = map[byte]style{'+': styleGreen, '-': styleRed, '@': styleCyan}
 )
