@@ -1,92 +1,81 @@
 package tui
 
 import (
-	"context"
-	"reflect"
+	"os"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/mcpview/mcpview/client"
-	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/mcptest"
 	"github.com/mcpview/mcpview/client/wirelog"
+	"github.com/mcpview/mcpview/client/workspace"
+	"github.com/mcpview/mcpview/tui/dialogs"
+	"github.com/mcpview/mcpview/tui/internal/looptest"
 	"github.com/mcpview/mcpview/tui/keys"
 )
 
-// driver runs the model as Bubble Tea would, but lets a test see every frame
-// and decide when background results arrive.
+// driver is the browser on test servers, without a terminal.
 type driver struct {
-	t       testing.TB
-	ctx     context.Context
-	m       *model
-	results chan tea.Msg
+	*looptest.Loop
+	t testing.TB
+	m *model
 }
 
 func drive(t testing.TB, servers ...*mcptest.Server) *driver {
-	options := Options{
-		Questions: make(Questions), Log: wirelog.New(nil), Keys: keys.Defaults(),
-		Config: func() *config.Config { return &config.Config{} },
-	}
+	return driveWith(t, Options{}, servers...)
+}
+
+func driveWith(t testing.TB, options Options, servers ...*mcptest.Server) *driver {
+	options.Inbox, options.Keys = dialogs.NewInbox(), keys.Defaults()
+	options.Workspace = workspace.New(workspace.Options{
+		Client: client.Options{Log: wirelog.New(nil), Input: options.Inbox.AskInput},
+	})
+	t.Cleanup(options.Workspace.Close)
 	for i, server := range servers {
 		target := server.Target()
 		target.Name = string(rune('a' + i))
-		conn := client.Connect(target, client.Options{Log: options.Log, Input: options.Questions.Ask})
-		t.Cleanup(func() { _ = conn.Close() })
-		options.Conns = append(options.Conns, conn)
+		if _, err := options.Workspace.Add(t.Context(), target); err != nil {
+			t.Fatal(err)
+		}
 	}
-	d := &driver{t: t, ctx: t.Context(), m: newModel(t.Context(), options), results: make(chan tea.Msg)}
+	d := &driver{t: t, m: newModel(t.Context(), options)}
+	d.Loop = looptest.New(t, func(msg tea.Msg) tea.Cmd {
+		_, cmd := d.m.Update(msg)
+		return cmd
+	})
 	t.Cleanup(d.m.close)
-	d.start(d.m.Init())
+	d.Start(d.m.Init())
 	d.send(tea.WindowSizeMsg{Width: 120, Height: 36})
 	return d
 }
 
-func (d *driver) start(cmd tea.Cmd) {
-	if cmd != nil {
-		go d.run(cmd)
+// TestMain keeps the servers screen away from the user's own config files.
+func TestMain(m *testing.M) {
+	home, err := os.MkdirTemp("", "mcpview-test-")
+	if err != nil {
+		panic(err)
 	}
+	defer os.RemoveAll(home)
+	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "XDG_CONFIG_HOME"} {
+		_ = os.Setenv(name, home) // the names are valid
+	}
+	m.Run()
 }
 
-// run returns once all of a command's messages have been taken.
-func (d *driver) run(cmd tea.Cmd) {
-	switch msg := cmd().(type) {
-	case nil:
-	case tea.BatchMsg:
-		var all sync.WaitGroup
-		for _, cmd := range msg {
-			if cmd != nil {
-				all.Go(func() { d.run(cmd) })
-			}
-		}
-		all.Wait()
-	default:
-		// The type of tea.Sequence's message is not exported.
-		if value := reflect.ValueOf(msg); value.CanConvert(reflect.TypeFor[[]tea.Cmd]()) {
-			for _, cmd := range value.Convert(reflect.TypeFor[[]tea.Cmd]()).Interface().([]tea.Cmd) {
-				d.run(cmd)
-			}
-			return
-		}
-		select {
-		case d.results <- msg:
-		case <-d.ctx.Done():
-		}
-	}
-}
-
+// send returns the frame that follows a message.
 func (d *driver) send(msg tea.Msg) string {
-	_, cmd := d.m.Update(msg)
-	d.start(cmd)
+	d.Send(msg)
 	return d.m.View().Content
 }
 
 func keyNamed(name string) tea.KeyPressMsg {
-	named := map[string]rune{"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace, "backspace": tea.KeyBackspace}
+	named := map[string]rune{
+		"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace,
+		"backspace": tea.KeyBackspace,
+	}
 	if code, ok := named[name]; ok {
 		return tea.KeyPressMsg{Code: code}
 	}
@@ -107,14 +96,7 @@ func (d *driver) screen() string { return ansi.Strip(d.m.View().Content) }
 
 func (d *driver) until(what string, holds func() bool) {
 	d.t.Helper()
-	for deadline := time.After(time.Minute); !holds(); {
-		select {
-		case msg := <-d.results:
-			d.send(msg)
-		case <-deadline:
-			d.t.Fatalf("time ran out waiting for %s:\n%s", what, d.screen())
-		}
-	}
+	d.Until(holds, func() string { return what + ":\n" + d.screen() })
 }
 
 func (d *driver) wait(texts ...string) *driver {

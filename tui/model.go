@@ -1,146 +1,113 @@
 package tui
 
 import (
-	"cmp"
 	"context"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
 
-	"github.com/mcpview/mcpview/client/bundle"
-	"github.com/mcpview/mcpview/client/catalog"
-	"github.com/mcpview/mcpview/client/config"
-	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/connections"
 	"github.com/mcpview/mcpview/tui/contextpane"
-	"github.com/mcpview/mcpview/tui/desktop"
+	"github.com/mcpview/mcpview/tui/dialogs"
+	"github.com/mcpview/mcpview/tui/export"
 	"github.com/mcpview/mcpview/tui/feed"
-	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/footer"
+	"github.com/mcpview/mcpview/tui/keyqueue"
+	"github.com/mcpview/mcpview/tui/marks"
+	"github.com/mcpview/mcpview/tui/navigate"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/preview"
 	"github.com/mcpview/mcpview/tui/screen"
 	"github.com/mcpview/mcpview/tui/search"
 	"github.com/mcpview/mcpview/tui/servers"
+	"github.com/mcpview/mcpview/tui/subject"
+	"github.com/mcpview/mcpview/tui/suspend"
+	"github.com/mcpview/mcpview/tui/themepicker"
 	"github.com/mcpview/mcpview/tui/tree"
 )
 
 type model struct {
 	ctx     context.Context
 	options Options
-	theme   *themes.Theme
-	// original is the theme before it was fitted to the terminal's colours.
-	original      *themes.Theme
-	colours       colorprofile.Profile
-	themeChosen   bool
-	width, height int
-	// fitted is the geometry that the panes were last given.
-	fitted geometry
+	// Host has what the screens use too: the theme, the keys, the footer, the key queue and the exporter.
+	screen.Host
+	activeTheme *themepicker.Active
+	suspender   suspend.Suspender
+	layout      layout
 
-	servers []*server
-	// closing are the servers that were disconnected and have yet to exit.
-	closing  []*server
-	defined  *config.Config
-	catalog  *catalog.Catalog
-	snapshot *catalog.Snapshot
+	servers   *connections.Set
+	tree      *tree.Model
+	preview   *preview.Model
+	subject   *subject.Model
+	navigator *navigate.Navigator
+	dialogs   *dialogs.Model
 
-	tree           *tree.Model
-	preview        *preview.Model
-	previewFocused bool
-	zoomed         bool
-	// steered is set once the cursor is the user's, and no longer seeks the first resource.
-	steered bool
-	subject subject
-	showing showing
-	// followers are the subject's resource and those kept watched.
-	followers map[catalog.Key]*follower
-	calls     []*call
-	trail     []catalog.Key
-
-	context     *contextpane.Model
-	search      *search.Model
-	serversPane *servers.Model
-	// screen covers the tree and the preview. screenJob is its work, and opener the action that toggles it.
-	screen    screen.Screen
-	screenJob feed.Job
-	opener    keys.Action
-	// forms take the preview's place, the first one at a time.
-	forms  []*openForm
-	prompt *prompt
-	// terminalQuestions take the keys before all else, the first one at a time.
-	terminalQuestions []*terminalQuestion
-	ahead             typeAhead
-
-	notice    notice.Msg
-	noticeJob feed.Job
-	scratch   desktop.Scratch
-	suspender suspender
-	// whenBuilt waits for the context's output.
-	whenBuilt func(output string) tea.Cmd
-	picked    string
+	// screen covers the tree and the preview. It is nil when they show.
+	screen *openScreen
+	// These screens keep their state while they are closed.
+	context    *contextpane.Model
+	search     *search.Model
+	serverList *servers.Model
 }
 
 func newModel(ctx context.Context, options Options) *model {
-	options.Editor = cmp.Or(options.Editor, &desktop.Editor{})
-	m := &model{
-		ctx: ctx, options: options, theme: &themes.Theme{}, themeChosen: options.Theme != nil, defined: &config.Config{},
-		catalog: catalog.New(), snapshot: &catalog.Snapshot{Layout: catalog.Lay()}, followers: map[catalog.Key]*follower{},
-	}
-	if m.themeChosen {
-		m.setTheme(options.Theme)
-	} else {
-		m.setTheme(themes.Default(true))
-	}
-	m.tree = tree.New(ctx, m.theme)
-	m.preview = preview.New(m.theme)
-	m.preview.IsResource = m.isResource
-	m.context = contextpane.New(ctx, m.theme, options.Context)
-	m.serversPane = servers.New(m.theme, m.openServer)
-	m.search = search.New(ctx, m.theme, search.Browser{Resources: m.allResources, Open: m.openHit, Toggle: m.toggleMarks, Marked: m.marked, Close: m.closeScreen})
-	return m
-}
+	m := &model{ctx: ctx, options: options, activeTheme: themepicker.NewActive(options.Theme)}
+	m.Theme, m.Keys, m.CloseScreen = m.activeTheme.Theme, options.Keys, m.closeScreen
+	m.Footer = footer.New(ctx, m.Theme, m.Keys)
+	m.Queue = keyqueue.New(ctx, keyqueue.Receiver{Wait: m.waitFor, Uses: m.usesAltKey, Handle: m.handle})
+	m.Export = export.New(ctx, m.Keys, m.Footer, m.Queue, options.Editor)
+	m.dialogs = dialogs.New(m.Theme, m.Queue)
 
-// setTheme overwrites the theme that all panes share.
-func (m *model) setTheme(theme *themes.Theme) {
-	m.original, *m.theme = theme, *theme
-	if m.colours == colorprofile.ANSI256 {
-		m.theme.ReduceTo256()
-	}
+	m.servers = connections.New(ctx, m.Keys)
+	m.tree = tree.New(ctx, m.Theme)
+	m.preview = preview.New(m.Theme)
+	m.preview.IsResource = func(uri string) bool { return m.servers.Has(m.subject.Row().Key.Server, uri) }
+	m.subject = subject.New(ctx, subject.Options{
+		Theme: m.Theme, Keys: m.Keys, Servers: m.servers, Preview: m.preview, Manual: options.Manual,
+	})
+	m.navigator = navigate.New(m.servers, m.tree, m.subject, options.Start)
+
+	m.context = contextpane.New(ctx, m.Host, options.Context, options.Picking)
+	m.search = search.New(ctx, m.Host, search.Browser{
+		Resources: func() search.Resources { return search.Listed(m.servers) },
+		Open:      m.openHit, Toggle: m.context.Toggle, Marked: m.context.HasItem,
+	})
+	m.serverList = servers.New(ctx, m.Host, options.Workspace, m.servers, servers.Browser{
+		GoTo: m.goToServer, Retry: m.retry, Login: m.login, Drop: m.dropServer,
+	})
+	return m
 }
 
 func (m *model) close() {
 	m.preview.Close()
-	m.scratch.Remove()
+	m.Export.RemoveCopies()
 }
 
 func (m *model) Init() tea.Cmd {
 	cmds := []tea.Cmd{
 		tea.RequestBackgroundColor,
-		feed.Follow(m.ctx, m.catalog.Follow(m.ctx), m.showSnapshot),
-		feed.Follow(m.ctx, feed.Receive(m.ctx, m.options.Questions), m.ask),
-		m.followMessages(),
+		m.servers.Follow(m.navigator.ShowSnapshot),
+		m.dialogs.Follow(m.ctx, m.options.Inbox, m.Footer, m.Keys),
+		m.context.Load(m.options.Workspace, m.options.Marked),
 	}
-	for _, conn := range m.options.Conns {
-		cmds = append(cmds, m.attach(conn))
-	}
-	if marked := m.options.Marked; marked != nil {
-		cmds = append(cmds, feed.Do(m.ctx, func() ([]bundle.Item, error) { return marked(m.ctx) }, func(items []bundle.Item, err error) tea.Cmd {
-			if err != nil {
-				return notice.Fail(err)
-			}
-			return m.context.Add(items...)
-		}))
+	for _, conn := range m.options.Workspace.Conns() {
+		cmds = append(cmds, m.servers.Attach(conn))
 	}
 	return tea.Batch(cmds...)
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	return m, tea.Batch(m.receive(msg), m.settle(), m.release())
+	return m, tea.Batch(m.receive(msg), m.reconcile(), m.Queue.Release())
 }
 
-// settle follows every change: whatever happened, the rest follows from the state that it left.
-func (m *model) settle() tea.Cmd {
-	m.closeTerminalQuestions()
-	return tea.Batch(m.closeFinishedForm(), m.followCursor(), m.fit(), m.useBuiltContext())
+// reconcile brings the parts in line with each other after a change, whatever that was.
+func (m *model) reconcile() tea.Cmd {
+	submit, submitted := m.dialogs.CloseFinished()
+	if submitted && m.layout.narrow() {
+		m.focusPreview(true) // or the result would be out of sight
+	}
+	follow := m.navigator.UpdateSubject()
+	m.Queue.SetRevision(m.subject.Revision())
+	return tea.Batch(submit, follow, m.arrange())
 }
 
 func (m *model) receive(msg tea.Msg) tea.Cmd {
@@ -154,68 +121,38 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 			}
 			return tea.Quit
 		}
-		m.hold(msg)
+		m.enqueue(msg)
 	case tea.PasteMsg:
-		m.hold(msg)
+		m.enqueue(msg)
 	case tea.MouseMsg:
 		return m.mouse(msg)
 	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
+		m.layout.width, m.layout.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
-		if !m.themeChosen && msg.IsDark() != m.theme.Dark {
-			m.setTheme(themes.Default(msg.IsDark()))
-		}
+		m.activeTheme.SetBackground(msg.IsDark())
 	case tea.ColorProfileMsg:
-		m.colours = msg.Profile
-		m.setTheme(m.original)
+		m.activeTheme.SetColours(msg.Profile)
 	case notice.Msg:
-		return m.say(msg)
+		return m.Footer.Show(msg)
 	case preview.OpenMsg:
 		if m.screen == nil {
-			return m.openURI(m.subject.key.Server, msg.URI)
+			return m.navigator.OpenURI(m.subject.Row().Key.Server, msg.URI)
 		}
 	case preview.MarkMsg:
-		return m.markShown(msg)
+		if m.screen == nil {
+			return m.marker().Shown(msg)
+		}
 	case preview.CopyMsg:
-		return m.copyText(msg.What, msg.Text)
+		return m.Export.CopyText(msg.What, msg.Text)
 	default:
 		// A text input reads the clipboard with a message of its own.
-		return m.typed(msg)
+		if input := m.input(); input != nil {
+			return input(msg)
+		}
 	}
 	return nil
 }
 
-func (m *model) say(msg notice.Msg) tea.Cmd {
-	m.notice = msg
-	if msg.Failed {
-		m.noticeJob.Stop()
-		return nil // until the next key: it may take a while to read
-	}
-	return feed.After(m.noticeJob.Restart(m.ctx), 4*time.Second, func() tea.Cmd {
-		m.notice = notice.Msg{}
-		return nil
-	})
-}
-
-func (m *model) showSnapshot(snapshot *catalog.Snapshot) tea.Cmd {
-	m.snapshot = snapshot
-	cmd := m.tree.SetLayout(snapshot.Layout)
-	if !m.steered {
-		m.seekFirstResource()
-	}
-	return tea.Batch(cmd, m.countTools(), m.explainIncomplete())
-}
-
-// seekFirstResource keeps the cursor on the first resource while that can still change
-// for free. An external server's first page settles it, since each move costs a read.
-func (m *model) seekFirstResource() {
-	m.tree.GoToFirstItem()
-	if len(m.servers) > 0 && m.options.Start != "" {
-		m.tree.MoveTo(catalog.Key{Server: m.servers[0].Name(), Kind: catalog.Resource, ID: m.options.Start})
-	}
-	if i, ok := m.tree.Current(); ok {
-		key := m.tree.Layout().Key(i)
-		from := m.server(key.Server)
-		m.steered = key.Kind == catalog.Resource && from != nil && (!from.embedded() || m.snapshot.Listings[key.Server].Done)
-	}
+func (m *model) marker() marks.Marker {
+	return marks.Marker{Servers: m.servers, Tree: m.tree, Subject: m.subject, Context: m.context}
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -18,18 +19,25 @@ import (
 var seeds = flag.Uint64("seeds", 4, "how many runs of random input to try")
 
 var oddTexts = []string{
-	"", "plain\n", `{"a":[1,{"b":"宽字符"}],"c":"demo://x/1"}`, "# Title\n\n| a | b |\n|---|---|\n| 👩‍👩‍👧 | 2 |\n", "a,b\n1,2\n",
+	"", "plain\n", `{"a":[1,{"b":"宽字符"}],"c":"demo://x/1"}`, "# Title\n\n| a | b |\n|---|---|\n| 👩‍👩‍👧 | 2 |\n",
+	"a,b\n1,2\n",
 	"\x1b[2J\ttab\u202e\r\n", "\x00\x01binary", strings.Repeat("long ", 400), strings.Repeat("line\n", 300),
 }
 
 func oddServer(t *testing.T, way mcptest.Way, random *rand.Rand) (server *mcptest.Server, change func()) {
 	server = mcptest.New(t, way)
 	server.PutTemplate(mcptest.Template{URITemplate: "demo://x/{id}", Name: "by id"})
-	server.PutTool(mcptest.Tool{Name: "echo", InputSchema: []byte(`{"type":"object","properties":{"n":{"type":"number"},"on":{"type":"boolean"}}}`)})
+	server.PutTool(mcptest.Tool{
+		Name:        "echo",
+		InputSchema: []byte(`{"type":"object","properties":{"n":{"type":"number"},"on":{"type":"boolean"}}}`),
+	})
 	server.PutPrompt(mcptest.Prompt{Name: "ask", Text: "about {topic}", Arguments: []mcptest.Argument{{Name: "topic"}}})
-	folders := []string{"demo://x/", "demo://x/资源/", "demo://" + strings.Repeat("deep/", 40), "odd:", "demo://\x1b[31m/"}
+	folders := []string{"demo://x/", "demo://x/资源/", "demo://" +
+		strings.Repeat("deep/", 40), "odd:", "demo://\x1b[31m/"}
 	uri := func() string {
-		return fmt.Sprint(folders[random.IntN(len(folders))], random.IntN(3), []string{"", ".json", ".md", ".csv"}[random.IntN(4)])
+		return fmt.Sprint(
+			folders[random.IntN(len(folders))], random.IntN(3), []string{"", ".json", ".md", ".csv"}[random.IntN(4)],
+		)
 	}
 	for range 30 {
 		server.Put(uri(), oddTexts[random.IntN(len(oddTexts))])
@@ -48,8 +56,8 @@ func oddServer(t *testing.T, way mcptest.Way, random *rand.Rand) (server *mcptes
 
 func TestRandomInputNeverOverflowsTheTerminal(t *testing.T) {
 	// All keys but those that reach outside the program, or end it.
-	names := strings.Fields("j j j k k h l g G enter enter enter esc esc esc tab space space backspace ctrl+d ctrl+u ctrl+f ctrl+a " +
-		"/ : n N - = ` o J K z i r R w v W f d [ ] < > V u b s @ T ? X B F m 1 e 资")
+	names := strings.Fields("j j j k k h l g G enter enter enter esc esc esc tab space space backspace " +
+		"ctrl+d ctrl+u ctrl+f ctrl+a / : n N - = ` o J K z i r R w v W f d [ ] < > V u b s @ T ? X B F m 1 e 资")
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
@@ -66,17 +74,18 @@ func TestRandomInputNeverOverflowsTheTerminal(t *testing.T) {
 			}
 			check := func(msg tea.Msg) {
 				rows := strings.Split(d.send(msg), "\n")
-				if len(rows) > max(d.m.height, 1) {
-					t.Fatalf("%d rows in a terminal of %d after %#v", len(rows), d.m.height, msg)
+				if len(rows) > max(d.m.layout.height, 1) {
+					t.Fatalf("%d rows in a terminal of %d after %#v", len(rows), d.m.layout.height, msg)
 				}
 				for _, row := range rows {
-					if ansi.StringWidth(row) > d.m.width {
-						t.Fatalf("wider than %d after %#v: %s", d.m.width, msg, ansi.Strip(row))
+					if ansi.StringWidth(row) > d.m.layout.width {
+						t.Fatalf("wider than %d after %#v: %s", d.m.layout.width, msg, ansi.Strip(row))
 					}
 				}
 			}
 			for range 1500 {
-				at := tea.Mouse{X: random.IntN(d.m.width + 1), Y: random.IntN(d.m.height + 1), Button: tea.MouseLeft}
+				at := tea.Mouse{X: random.IntN(d.m.layout.width + 1), Y: random.IntN(d.m.layout.height +
+					1), Button: tea.MouseLeft}
 				switch n := random.IntN(100); {
 				case n < 3:
 					check(tea.WindowSizeMsg{Width: 1 + random.IntN(12), Height: 1 + random.IntN(6)})
@@ -91,17 +100,12 @@ func TestRandomInputNeverOverflowsTheTerminal(t *testing.T) {
 					change()
 				default:
 					if n < 60 {
-						d.m.stopWaiting() // or most keys would still be held at the end
+						d.m.Queue.StopWaiting() // or most keys would still be held at the end
 					}
 					check(keyNamed(names[random.IntN(len(names))]))
 				}
-				for more := true; more; {
-					select {
-					case msg := <-d.results:
-						check(msg)
-					default:
-						more = false
-					}
+				for msg := d.Next(); msg != nil; msg = d.Next() {
+					check(msg)
 				}
 			}
 		})
@@ -126,34 +130,42 @@ func TestTheScreenEndsUpEqualToTheServer(t *testing.T) {
 }
 
 func TestKeysAreAnsweredWhileTheServerHangs(t *testing.T) {
-	server := mcptest.New(t, mcptest.HTTP)
-	server.PutDocument(mcptest.Document{URI: "demo://a", Name: "a", Description: "the first one"})
-	server.PutDocument(mcptest.Document{URI: "demo://b", Name: "b", Description: "the second one"})
-	server.Handle("resources/read", mcptest.Fail(mcptest.ErrNoReply))
-	d := drive(t, server).wait("the first one", "Reading…")
-	if screen := d.press("j").screen(); !strings.Contains(screen, "the second one") {
-		t.Errorf("details wait for the read:\n%s", screen)
-	}
+	mcptest.WithFakeTime(t, mcptest.HTTP, func(t *testing.T, server *mcptest.Server) {
+		server.PutDocument(mcptest.Document{URI: "demo://a", Name: "a", Description: "the first one"})
+		server.PutDocument(mcptest.Document{URI: "demo://b", Name: "b", Description: "the second one"})
+		server.Handle("resources/read", mcptest.Fail(mcptest.ErrNoReply))
+		d := drive(t, server).wait("the first one", "Reading…")
+		if screen := d.press("j").screen(); !strings.Contains(screen, "the second one") {
+			t.Errorf("details wait for the read:\n%s", screen)
+		}
+	})
 }
 
 func TestOldContentIsNeverCopiedOrShownAsTheNewRows(t *testing.T) {
-	server := mcptest.New(t, mcptest.HTTP)
-	server.Put("demo://a", "content of a")
-	server.Put("demo://b", "content of b")
-	d := drive(t, server).wait("content of a")
-	server.Handle("resources/read", mcptest.Fail(mcptest.ErrNoReply))
-	if screen := d.press("j", "ctrl+s").wait("no content on screen", "Reading…").screen(); strings.Contains(screen, "content of a") {
-		t.Errorf("a's content stands under b's details:\n%s", screen)
-	}
+	mcptest.WithFakeTime(t, mcptest.HTTP, func(t *testing.T, server *mcptest.Server) {
+		server.Put("demo://a", "content of a")
+		server.Put("demo://b", "content of b")
+		d := drive(t, server).wait("content of a")
+		server.Handle("resources/read", mcptest.Fail(mcptest.ErrNoReply))
+		if screen := d.press("j", "ctrl+s").wait(
+			"no content on screen", "Reading…",
+		).screen(); strings.Contains(screen, "content of a") {
+			t.Errorf("a's content stands under b's details:\n%s", screen)
+		}
+	})
 }
 
 func TestTemplatesPromptsAndQuestionsUseForms(t *testing.T) {
 	server := mcptest.New(t, mcptest.ModernHTTP)
 	server.PutTemplate(mcptest.Template{URITemplate: "users://{id}", Name: "user"})
 	server.PutDocument(mcptest.Document{URI: "users://7", Text: "user seven", Unlisted: true})
-	server.PutPrompt(mcptest.Prompt{Name: "ask", Text: "tell me about {topic}", Arguments: []mcptest.Argument{{Name: "topic"}}})
+	server.PutPrompt(mcptest.Prompt{
+		Name: "ask", Text: "tell me about {topic}", Arguments: []mcptest.Argument{{Name: "topic"}},
+	})
 	server.Handle("resources/read", func(request *mcptest.Request) (any, error) {
-		if _, err := request.Elicit("Which colour?", `{"type":"object","properties":{"colour":{"type":"string"}}}`); err != nil {
+		if _, err := request.Elicit(
+			"Which colour?", `{"type":"object","properties":{"colour":{"type":"string"}}}`,
+		); err != nil {
 			return nil, err
 		}
 		return request.Default()
@@ -170,7 +182,9 @@ func TestFoldersOfTheSkillsExtensionOpenOnRequest(t *testing.T) {
 	})
 	server.PutDocument(mcptest.Document{URI: "skill://pdf", Name: "pdf", MIMEType: "inode/directory"})
 	server.PutDocument(mcptest.Document{URI: "skill://pdf/SKILL.md", Text: "how to", Unlisted: true})
-	server.Handle("resources/directory/read", mcptest.Reply(`{"resources":[{"uri":"skill://pdf/SKILL.md","name":"SKILL.md"}]}`))
+	server.Handle(
+		"resources/directory/read", mcptest.Reply(`{"resources":[{"uri":"skill://pdf/SKILL.md","name":"SKILL.md"}]}`),
+	)
 	d := drive(t, server).wait("A folder")
 	if server.Count("resources/directory/read")+server.Count("resources/read") > 0 {
 		t.Fatal("it was read before it was opened")
@@ -181,8 +195,8 @@ func TestFoldersOfTheSkillsExtensionOpenOnRequest(t *testing.T) {
 func TestMarkingPastTheLimitIsRefused(t *testing.T) {
 	d := withRows(t, 6000)
 	d.press("g", "space").wait("holds up to 5,000 items")
-	if items := d.m.context.Summary().Items; items != 0 {
-		t.Errorf("%d items were marked", items)
+	if d.m.context.HasItems() {
+		t.Error("items were marked")
 	}
 }
 
@@ -197,7 +211,7 @@ func withRows(t testing.TB, count int) *driver {
 	}
 	tree := catalog.NewTree()
 	tree.Add(resources)
-	d.m.catalog = catalog.New() // the real one would lay its own rows out again
+	d.m.servers.Catalog = catalog.New() // the real one would lay its own rows out again
 	d.m.tree.SetLayout(catalog.Lay(catalog.Source{Name: "a", Tree: tree}))
 	return d
 }
@@ -216,7 +230,9 @@ func BenchmarkKeyToFrame(b *testing.B) {
 func TestAHitInALaterPartOpensThere(t *testing.T) {
 	server := mcptest.New(t, mcptest.HTTP)
 	server.Put("demo://a", "")
-	server.Handle("resources/read", mcptest.Reply(`{"contents":[{"text":"one\ntwo\n"},{"text":"three\nneedle\nfive\n"}]}`))
+	server.Handle(
+		"resources/read", mcptest.Reply(`{"contents":[{"text":"one\ntwo\n"},{"text":"three\nneedle\nfive\n"}]}`),
+	)
 	d := drive(t, server).wait("part 1/2", "> next part")
 	d.press("ctrl+f", "n", "e", "e", "enter").wait("a:4").press("enter").wait("part 2/2", "five")
 }
@@ -251,13 +267,16 @@ func TestAFailedCallIsNotCopiedAndCanBeTriedAgain(t *testing.T) {
 }
 
 func TestMovingOnReleasesKeysThatWaitForASlowRead(t *testing.T) {
-	server := mcptest.New(t, mcptest.HTTP)
-	server.PutDocument(mcptest.Document{URI: "demo://a", Name: "a"})
-	server.PutDocument(mcptest.Document{URI: "demo://b", Name: "b", Description: "the second one"})
-	server.Handle("resources/read", mcptest.Fail(mcptest.ErrNoReply))
-	if screen := drive(t, server).wait("Reading…").press("v", "j").screen(); !strings.Contains(screen, "the second one") {
-		t.Errorf("the cursor waits for the read:\n%s", screen)
-	}
+	mcptest.WithFakeTime(t, mcptest.HTTP, func(t *testing.T, server *mcptest.Server) {
+		server.PutDocument(mcptest.Document{URI: "demo://a", Name: "a"})
+		server.PutDocument(mcptest.Document{URI: "demo://b", Name: "b", Description: "the second one"})
+		server.Handle("resources/read", mcptest.Fail(mcptest.ErrNoReply))
+		if screen := drive(t, server).wait("Reading…").press("v", "j").screen(); !strings.Contains(
+			screen, "the second one",
+		) {
+			t.Errorf("the cursor waits for the read:\n%s", screen)
+		}
+	})
 }
 
 func TestHintsSayWhatEscapeDoes(t *testing.T) {
@@ -271,17 +290,18 @@ func TestHintsSayWhatEscapeDoes(t *testing.T) {
 }
 
 func TestKeysTypedAheadDoNotAnswerAServersQuestion(t *testing.T) {
-	server := mcptest.New(t, mcptest.ModernHTTP)
-	server.Put("demo://a", "content of a")
-	server.Put("demo://b", "content of b")
-	d := drive(t, server).wait("content of a")
-	server.Handle("resources/read", func(request *mcptest.Request) (any, error) {
-		if _, err := request.Elicit("May I?", `{"type":"object","properties":{}}`); err != nil {
-			return nil, err
-		}
-		return request.Default()
+	mcptest.WithFakeTime(t, mcptest.ModernHTTP, func(t *testing.T, server *mcptest.Server) {
+		server.Put("demo://a", "content of a")
+		server.Put("demo://b", "content of b")
+		d := drive(t, server).wait("content of a")
+		server.Handle("resources/read", func(request *mcptest.Request) (any, error) {
+			if _, err := request.Elicit("May I?", `{"type":"object","properties":{}}`); err != nil {
+				return nil, err
+			}
+			return request.Default()
+		})
+		d.press("j", "tab", "G", "enter").wait("May I?").press("enter").wait("content of b")
 	})
-	d.press("j", "tab", "G", "enter").wait("May I?").press("enter").wait("content of b")
 }
 
 func TestTheFooterSaysWhenAMarkedItemHasFailed(t *testing.T) {
@@ -299,4 +319,23 @@ func TestADeletedResourceStaysOnlyWhileItIsWatched(t *testing.T) {
 	server.Remove("demo://doomed")
 	d.wait("1 resource", "1 changed").press("k").wait("✗ deleted", "last words").press("w", "j")
 	d.until("its row has gone", func() bool { return !strings.Contains(d.screen(), "doomed") })
+}
+
+func TestPrintingWaitsForASlowContext(t *testing.T) {
+	mcptest.WithFakeTime(t, mcptest.HTTP, func(t *testing.T, server *mcptest.Server) {
+		server.Put("demo://a", "worth the wait")
+		server.Handle("resources/read", func(request *mcptest.Request) (any, error) {
+			time.Sleep(5 * time.Second)
+			return request.Default()
+		})
+		d := driveWith(t, Options{Picking: true}, server).wait("Reading…").press("space", "b", "enter")
+		d.until("the output", func() bool { return strings.Contains(d.m.context.Picked(), "worth the wait") })
+	})
+}
+
+func TestHelpGoesBackToTheScreenThatItWasAbout(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.Put("demo://a", "content of a")
+	d := drive(t, server).wait("content of a").press("s", "?").wait("Keys")
+	d.press("q").wait("x disconnect").press("x").wait("Disconnected from a").press("s").wait("No server")
 }

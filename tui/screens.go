@@ -5,121 +5,143 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client/catalog"
-	"github.com/mcpview/mcpview/themes"
-	"github.com/mcpview/mcpview/tui/details"
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/tui/connections"
 	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/login"
 	"github.com/mcpview/mcpview/tui/logpane"
+	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/paint"
 	"github.com/mcpview/mcpview/tui/screen"
 	"github.com/mcpview/mcpview/tui/textscreen"
+	"github.com/mcpview/mcpview/tui/themepicker"
 )
 
-// opening makes a screen, whose work lasts as long as ctx.
-type opening func(ctx context.Context) (screen.Screen, tea.Cmd)
+// openScreen is the screen that covers the panes.
+type openScreen struct {
+	screen.Screen
+	// opener is the action that opened it, which also closes it.
+	opener keys.Action
+	// returnTo is the opener of the screen to go back to, if any.
+	returnTo keys.Action
+	stop     context.CancelFunc
+}
 
-// openScreen opens the screen that an action stands for, if it stands for one.
-func (m *model) openScreen(action keys.Action) (cmd tea.Cmd, opened bool) {
-	var open opening
+// screenMaker makes a screen, whose work lasts as long as ctx.
+type screenMaker func(ctx context.Context) (screen.Screen, tea.Cmd)
+
+// openScreenFor opens the screen that an action stands for, if it stands for one. A new screen gets a case here.
+func (m *model) openScreenFor(action keys.Action) (cmd tea.Cmd, opened bool) {
+	var maker screenMaker
 	switch action {
 	case keys.Help:
-		open = m.pager("Keys", textscreen.Help(m.options.Keys, m.scope()))
+		return m.showText(action, "Keys", textscreen.Help(m.Keys, m.scope())), true
 	case keys.ShowContext:
-		open = func(context.Context) (screen.Screen, tea.Cmd) {
-			return contextScreen{m.context, m.options.Picking}, nil
-		}
+		maker = m.context.Open
 	case keys.ShowServers:
-		open = func(context.Context) (screen.Screen, tea.Cmd) { return m.serversPane, m.await(m.readConfig()) }
-	case keys.ShowLog:
-		open = func(ctx context.Context) (screen.Screen, tea.Cmd) { return logpane.New(ctx, m.theme, m.options.Log) }
-	case keys.ShowThemes:
-		open = m.pickTheme
+		maker = m.serverList.Open
 	case keys.SearchAll:
-		m.search.Edit()
-		open = func(context.Context) (screen.Screen, tea.Cmd) { return m.search, nil }
+		maker = m.search.Open
+	case keys.ShowLog:
+		maker = func(ctx context.Context) (screen.Screen, tea.Cmd) {
+			return logpane.New(ctx, m.Host, m.options.Workspace.Log())
+		}
+	case keys.ShowThemes:
+		sample := func() ([]paint.Line, int) { return m.rightSide(), m.layout.tree.Dx() }
+		maker = func(ctx context.Context) (screen.Screen, tea.Cmd) {
+			return themepicker.New(ctx, m.Host, m.activeTheme, m.options.ThemeDir, sample)
+		}
 	default:
 		return nil, false
 	}
-	return m.showScreen(action, open), true
+	return m.showScreen(action, maker), true
 }
 
-func (m *model) showScreen(opener keys.Action, open opening) (cmd tea.Cmd) {
-	m.dropScreen()
-	m.opener = opener
-	m.screen, cmd = open(m.screenJob.Restart(m.ctx))
-	return tea.Batch(cmd, m.await(m.screen.SetSize(m.fitted.body.Dx(), m.fitted.body.Dy())))
+func (m *model) showScreen(opener keys.Action, maker screenMaker) tea.Cmd {
+	m.removeScreen()
+	ctx, stop := context.WithCancel(m.ctx)
+	made, start := maker(ctx)
+	m.screen = &openScreen{Screen: made, opener: opener, stop: stop}
+	return tea.Batch(start, m.Queue.Await(made.SetSize(m.layout.body.Dx(), m.layout.body.Dy())))
 }
 
-func (m *model) dropScreen() {
-	if picker, picking := m.screen.(*themePicker); picking {
-		picker.Back()
+// removeScreen takes the open screen away, if there is one, and returns it. Otherwise the result is empty.
+func (m *model) removeScreen() (removed openScreen) {
+	if m.screen != nil {
+		removed, m.screen = *m.screen, nil
+		removed.Closed()
+		removed.stop()
 	}
-	m.screen, m.opener = nil, ""
-	m.screenJob.Stop()
+	return removed
 }
 
-// closeScreen goes back to the browser, or from help to the screen that it was about.
+// closeScreen goes back to the panes, or from help to the screen that it was about.
 func (m *model) closeScreen() tea.Cmd {
-	reading, _ := m.screen.(*pagerScreen)
-	m.dropScreen()
-	if reading == nil {
-		return nil
-	}
-	cmd, _ := m.openScreen(reading.beneath)
+	cmd, _ := m.openScreenFor(m.removeScreen().returnTo)
 	return cmd
 }
 
-func (m *model) doOnScreen(action keys.Action) tea.Cmd {
-	if action == keys.Back {
-		if m.screen.Back() {
-			return nil
-		}
-		return m.closeScreen()
-	}
-	switch s := m.screen.(type) {
-	case contextScreen:
-		return m.doInContext(action)
-	case *logpane.Model:
-		if action == keys.Copy {
-			return m.copyText("the entry", s.Text())
-		}
-	}
-	switch inView := m.serverInView(); {
-	case action == keys.AddServer:
-		return m.addServer()
-	case action == keys.RemoveServer && inView != nil:
-		return m.detach(inView)
-	}
-	return m.screen.Do(action)
+// showText shows help or metadata, over whichever screen is open.
+func (m *model) showText(opener keys.Action, title string, compose textscreen.Compose) tea.Cmd {
+	beneath := m.removeScreen()
+	cmd := m.showScreen(opener, func(ctx context.Context) (screen.Screen, tea.Cmd) {
+		return textscreen.New(ctx, m.Host, title, compose), nil
+	})
+	m.screen.returnTo = beneath.opener
+	return cmd
 }
-
-// pagerScreen is help or metadata, over whichever screen was open.
-type pagerScreen struct {
-	*textscreen.Model
-	beneath keys.Action
-}
-
-func (m *model) pager(title string, compose textscreen.Compose) opening {
-	beneath := m.opener
-	return func(ctx context.Context) (screen.Screen, tea.Cmd) {
-		return &pagerScreen{textscreen.New(ctx, m.theme, title, compose), beneath}, nil
-	}
-}
-
-// Scope keeps the key that opened the metadata, so that it closes it too.
-func (*pagerScreen) Scope() keys.Scope { return keys.Resource }
 
 func (m *model) showInfo() tea.Cmd {
-	if m.subject.key.Kind >= catalog.Resource {
-		return m.showScreen(keys.Info, m.pager("Metadata", m.itemDetails().Everything))
+	if m.subject.Row().Item != nil {
+		return m.showText(keys.Info, "Metadata", m.subject.Details().Everything)
 	}
-	inView := m.serverInView()
-	if inView == nil {
+	if server := m.subject.Server(); server != nil {
+		return m.showText(keys.Info, server.Name(), textscreen.Server(server.Conn, m.Keys))
+	}
+	return nil
+}
+
+func (m *model) login(server *connections.Server) tea.Cmd {
+	if err := login.Check(server); err != nil {
+		return notice.Fail(err)
+	}
+	readAgain := func() {
+		if row := m.subject.Row(); row.Server == server {
+			server.Refresh(row.Key.ID)
+		}
+	}
+	return m.showScreen(keys.Login, func(ctx context.Context) (screen.Screen, tea.Cmd) {
+		return login.New(ctx, m.Host, server, readAgain)
+	})
+}
+
+// retry does what a server that is not connected needs: a login, or another try.
+func (m *model) retry(server *connections.Server) tea.Cmd {
+	switch {
+	case server == nil || server.Connected():
 		return nil
+	case server.NeedsLogin():
+		return m.login(server)
 	}
-	return m.showScreen(keys.Info, m.pager(inView.Name(), func(theme *themes.Theme, width int) []paint.Line {
-		fields := paint.Fields{Theme: theme, Width: width}
-		details.Server(&fields, inView.Status())
-		return fields.Lines
-	}))
+	server.Reconnect()
+	return notice.Say("Connecting to %s again", server.Name())
+}
+
+func (m *model) openHit(item bundle.Item, part, line int) tea.Cmd {
+	m.focusPreview(true)
+	return m.navigator.OpenHit(item, part, line)
+}
+
+func (m *model) goToServer(name string) tea.Cmd {
+	cmd, hasRow := m.navigator.GoToServer(name)
+	if hasRow {
+		m.focusPreview(false)
+	}
+	return cmd
+}
+
+// dropServer has the panes forget a server that has been disconnected.
+func (m *model) dropServer(server *connections.Server) tea.Cmd {
+	m.subject.DropServer(server.Name())
+	return m.context.DropServer(server.Conn)
 }

@@ -1,49 +1,44 @@
-// Package tui is the browser: one model that drives passive panes.
+// Package tui is the browser's root: it lays the panes out, and routes keys, clicks and results to them.
 //
-// Update and View do no I/O and no work that grows with the data. Everything
-// else runs in the background and comes back through package feed.
+// All else is a job of a package beneath it. The main ones are connections (the open servers and their rows), tree,
+// subject (the row under the cursor and its content), preview, keyqueue (keys that must wait), and the screens, which
+// meet the contract in package screen.
+//
+// Update does no I/O and no work that grows with the data. That runs in the background, and comes back through
+// package feed. View changes nothing.
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
-	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/support/crash"
-	"github.com/mcpview/mcpview/client/wirelog"
+	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/desktop"
+	"github.com/mcpview/mcpview/tui/dialogs"
 	"github.com/mcpview/mcpview/tui/keys"
 )
 
 // Options say what to browse, and how.
 type Options struct {
-	// Conns are open at the start. Their Input option must be Questions.Ask.
-	Conns     []*client.Conn
-	Questions Questions
-	// Messages should be the Terminal of their targets.
-	Messages Messages
-	Log      *wirelog.Log
-	// Connect opens another. Resolve finds a SERVER as the command line takes
-	// it, or else a command, and ResolveDefined a server from a config file.
-	Connect        func(client.Target) *client.Conn
-	Resolve        func(server string) (client.Target, error)
-	ResolveDefined func(config.Server) (client.Target, error)
-	// Config reads the config files afresh.
-	Config func() *config.Config
+	// Workspace has the servers. The browser adds and removes some, and the caller closes it.
+	Workspace *workspace.Workspace
+	// Inbox must be the workspace's Terminal, and its AskInput the workspace's Client.Input.
+	Inbox *dialogs.Inbox
 
 	// Start is the URI to open on, if the first server lists it.
 	Start string
 	// Manual reads only when asked to.
 	Manual  bool
 	Context bundle.Options
-	// Marked gives the items to start with in the context. It may be slow, or nil.
-	Marked func(context.Context) ([]bundle.Item, error)
+	// Marked is a saved selection, which the context starts with.
+	Marked []bundle.Entry
 	// Picking makes the context screen end the program with its output, for a pipe.
 	Picking bool
 
@@ -65,26 +60,29 @@ var ErrCancelled = errors.New("cancelled: nothing was printed")
 
 // Run shows the browser until the user quits or ctx ends. When Picking, it returns the confirmed context.
 func Run(ctx context.Context, options Options) (picked string, err error) {
+	options.Editor = cmp.Or(options.Editor, &desktop.Editor{})
 	work, stop := context.WithCancel(ctx)
 	defer stop()
 	m := newModel(work, options)
 	defer m.close()
 
-	program := tea.NewProgram(m, tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithFPS(120), tea.WithoutSignalHandler())
+	program := tea.NewProgram(m,
+		tea.WithInput(options.In), tea.WithOutput(options.Out), tea.WithFPS(120), tea.WithoutSignalHandler())
 	crash.Before(func() {
 		_ = program.ReleaseTerminal() // or the panic's message would go with the alternate screen
-		m.scratch.Remove()
+		m.Export.RemoveCopies()
 	})
-	defer m.suspender.listen(program, m.options.Editor.IsOpen)()
+	defer m.suspender.Listen(program, options.Editor.IsOpen)()
 	defer context.AfterFunc(ctx, func() {
-		m.scratch.Remove() // an editor that stays open would keep Run from returning
+		m.Export.RemoveCopies() // an editor that stays open would keep Run from returning
 		program.Send(tea.Quit())
 	})()
 	if _, err := program.Run(); err != nil {
 		return "", err
 	}
-	if options.Picking && m.picked == "" {
+	picked = m.context.Picked()
+	if options.Picking && picked == "" {
 		return "", ErrCancelled
 	}
-	return m.picked, context.Cause(ctx)
+	return picked, context.Cause(ctx)
 }

@@ -7,44 +7,41 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/mcpview/mcpview/client/catalog"
-	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/tui/details"
+	"github.com/mcpview/mcpview/tui/header"
 	"github.com/mcpview/mcpview/tui/paint"
+	"github.com/mcpview/mcpview/tui/subject"
 	"github.com/mcpview/mcpview/tui/tree"
 )
 
 func (m *model) View() tea.View {
-	g := m.fitted
-	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
-	var body []paint.Line
-	switch {
-	case m.screen != nil && len(m.forms) == 0:
-		body = paint.Block(m.screen.View(), m.width, g.body.Dy())
-	case g.preview.Empty():
-		body = m.treeBox()
-	case g.tree.Empty():
-		body, view.Images = m.rightSide(), m.images()
-	default:
-		body, view.Images = paint.Beside(m.treeBox(), m.rightSide()), m.images()
+	width, height := m.layout.width, m.layout.height
+	body, images := m.body()
+	var bottom []paint.Line
+	if question := m.dialogs.Question(); question != nil {
+		bottom, images = question.View(m.Theme, width, height-1), nil
+	} else {
+		bottom = m.Footer.View(m.hints(), m.contextTotal(), width)
 	}
-	lines := append([]paint.Line{m.header()}, body...)
-	footer := m.footer()
-	if len(m.terminalQuestions) > 0 {
-		footer, view.Images = m.terminalQuestions[0].View(m.theme, m.width, m.height-1), nil
+	top := header.Header{
+		Theme: m.Theme, Keys: m.Keys, Servers: m.servers, Subject: m.subject, HasContext: m.context.HasItems(),
 	}
-	lines = append(lines[:max(0, min(len(lines), m.height-len(footer)))], footer...)
-	lines = lines[:min(len(lines), m.height)]
-	if m.theme.Text.Background != nil && len(lines) > 0 {
-		lines[0], lines[len(lines)-1] = m.pinned(lines[0]), m.pinned(lines[len(lines)-1])
+
+	lines := append([]paint.Line{top.View(width)}, body...)
+	lines = append(lines[:max(0, min(len(lines), height-len(bottom)))], bottom...)
+	lines = lines[:min(len(lines), height)]
+	if last := len(lines) - 1; m.Theme.Text.Background != nil && last >= 0 {
+		lines[0], lines[last] = keepBackground(lines[0], width), keepBackground(lines[last], width)
 	}
-	view.Content = paint.Render(lines, m.theme.Text)
-	return view
+	return tea.View{
+		Content: paint.Render(lines, m.Theme.Text), Images: images, AltScreen: true, MouseMode: tea.MouseModeCellMotion,
+	}
 }
 
-// pinned ends a line in a no-break space, if it ends in a blank. The renderer would
+// keepBackground ends a line in a no-break space, if it ends in a blank. The renderer would
 // erase trailing blanks, and not every terminal erases with the background colour.
-func (m *model) pinned(line paint.Line) paint.Line {
-	if line = line.Fit(m.width); len(line) == 0 {
+func keepBackground(line paint.Line, width int) paint.Line {
+	line = line.Fit(width)
+	if len(line) == 0 {
 		return line
 	}
 	last := &line[len(line)-1]
@@ -54,84 +51,93 @@ func (m *model) pinned(line paint.Line) paint.Line {
 	return line
 }
 
-func (m *model) images() []tea.Image {
-	if _, standIn := m.standIn(0, 0); standIn || m.notice.Failed {
+// body is all between the header and the footer.
+func (m *model) body() ([]paint.Line, []tea.Image) {
+	switch {
+	case m.screen != nil && m.dialogs.Form() == nil:
+		return paint.Block(m.screen.View(), m.layout.width, m.layout.body.Dy()), nil
+	case m.layout.preview.Empty():
+		return m.treeBox(), nil
+	case m.layout.tree.Empty():
+		return m.rightSide(), m.images()
+	}
+	return paint.Beside(m.treeBox(), m.rightSide()), m.images()
+}
+
+func (m *model) contextTotal() paint.Line {
+	if m.screen != nil && m.screen.ShowsContextTotal() {
 		return nil
 	}
-	body := m.fitted.preview.Inset(1)
+	return m.context.Total()
+}
+
+// images are the preview's, at their places on the terminal. Nothing can be drawn over one, such as a long error.
+func (m *model) images() []tea.Image {
+	if _, covered := m.placeholder(0, 0); covered || m.Footer.ShowsFailure() {
+		return nil
+	}
+	room := m.layout.preview.Inset(1)
 	images := m.preview.Images()
 	for i := range images {
-		images[i].X, images[i].Y, images[i].Clip = images[i].X+body.Min.X, images[i].Y+body.Min.Y, &body
+		images[i].X += room.Min.X
+		images[i].Y += room.Min.Y
+		images[i].Clip = &room
 	}
 	return images
 }
 
 func (m *model) draw(box paint.Box, at image.Rectangle) []paint.Line {
-	return box.Draw(m.theme, at.Dx(), at.Dy())
+	return box.Draw(m.Theme, at.Dx(), at.Dy())
 }
 
 func (m *model) treeBox() []paint.Line {
-	at := m.fitted.tree
-	box := paint.Box{Title: m.tree.Title(), Corner: m.tree.Position(), Focused: !m.previewFocused && len(m.forms) == 0, Body: m.tree.View(m.badges)}
-	if len(box.Body) == 0 {
-		text := "Nothing listed"
-		if m.listing() {
-			text = "Listing…"
+	at := m.layout.tree
+	box := paint.Box{Title: m.tree.Title(), Corner: m.tree.Position(), Body: m.tree.View(m.badges)}
+	box.Focused = !m.layout.previewFocused && m.dialogs.Form() == nil
+	width, height := inside(at.Size())
+	switch why := m.servers.WhyNoResources(); {
+	case why != "":
+		box.Body = append(box.Body, nil)
+		for _, line := range paint.Wrap(why, m.Theme.Warning, width-2, height) {
+			box.Body = append(box.Body, append(paint.Line{{Text: " "}}, line...))
 		}
-		box.Body = paint.State(m.theme, paint.Text(text, m.theme.Muted), "", at.Dx()-2, at.Dy()-2)
+	case len(box.Body) == 0 && m.servers.Listing():
+		box.Body = paint.State(m.Theme, paint.Text("Listing…", m.Theme.Muted), "", width, height)
+	case len(box.Body) == 0:
+		box.Body = paint.State(m.Theme, paint.Text("Nothing listed", m.Theme.Muted), "", width, height)
 	}
 	return m.draw(box, at)
 }
 
-func (m *model) badges(key catalog.Key) (badges tree.Badges) {
-	from := m.server(key.Server)
-	if from == nil {
-		return badges
+func (m *model) badges(key catalog.Key) tree.Badges {
+	server := m.servers.Find(key.Server)
+	if server == nil {
+		return tree.Badges{}
 	}
-	badges.Marked = key.Kind >= catalog.Resource && m.context.Has(from.Conn, contextURI(key))
-	var state paint.Span
-	switch f, c := m.followers[key], m.callOf(key); {
-	case f != nil:
-		state, _ = m.liveState(f)
-	case c != nil && c.job.Running():
-		state = paint.Span{Text: "◌", Style: m.theme.Warning}
-	case key.Kind == catalog.Server:
-		state = details.Light(m.theme, from.status.State)
-	case key.Kind == catalog.Branch && key.ID == "Tools" && from.tools.tokens > 0:
-		state = paint.Span{Text: content.Count(from.tools.tokens, "token") + " ", Style: m.theme.Muted}
-	default:
-		return badges
-	}
-	badges.State = paint.Line{state, {Text: " "}}
-	return badges
+	marked := key.Kind >= catalog.Resource && m.context.Has(server.Conn, subject.ContextURI(key))
+	return tree.Badges{Marked: marked, State: m.subject.Badge(key, server)}
 }
 
+// rightSide is the details above the preview.
 func (m *model) rightSide() []paint.Line {
-	g := m.fitted
-	about := paint.Box{Title: "Details"}
-	for _, line := range m.detailLines(g.details.Dx()-4, g.details.Dy()-2) {
-		about.Body = append(about.Body, append(paint.Line{{Text: " "}}, line...).Clip(g.details.Dx()-3))
+	detailsAt, previewAt := m.layout.details, m.layout.preview
+	details := paint.Box{Title: "Details"}
+	for _, line := range m.subject.DetailLines(detailsAt.Dx()-4, detailsAt.Dy()-2) {
+		details.Body = append(details.Body, append(paint.Line{{Text: " "}}, line...).Clip(detailsAt.Dx()-3))
 	}
-	box, standIn := m.standIn(max(g.preview.Dx()-2, 0), max(g.preview.Dy()-2, 0))
-	if !standIn {
-		box = paint.Box{Title: m.previewTitle(), Corner: m.preview.Position(), Body: m.preview.View()}
+	box, covered := m.placeholder(inside(previewAt.Size()))
+	if !covered {
+		title := m.subject.PreviewTitle(detailsAt.Empty())
+		box = paint.Box{Title: title, Corner: m.preview.Position(), Body: m.preview.View()}
 	}
-	box.Focused = m.previewFocused || len(m.forms) > 0
-	return append(m.draw(about, g.details), m.draw(box, g.preview)...)
+	box.Focused = m.layout.previewFocused || m.dialogs.Form() != nil
+	return append(m.draw(details, detailsAt), m.draw(box, previewAt)...)
 }
 
-func (m *model) previewTitle() string {
-	title := "Preview"
-	if c := m.callOf(m.subject.key); c != nil {
-		title = "Result"
-	} else if m.fitted.details.Empty() && m.subject.item != nil {
-		title, _ = m.subject.layout.Label(m.subject.index)
+// placeholder returns what covers the preview's content, if anything does.
+func (m *model) placeholder(width, height int) (box paint.Box, covered bool) {
+	if form := m.dialogs.Form(); form != nil {
+		return paint.Box{Title: form.Title(), Body: form.Lines()}, true
 	}
-	if view := m.preview.Title(); view != "" {
-		title += " · " + view
-	}
-	if f := m.followers[m.subject.key]; f != nil && !f.deleted() && (f.update.Stale || f.update.Err != nil) {
-		title += " · stale"
-	}
-	return title
+	return m.subject.Placeholder(width, height)
 }

@@ -153,9 +153,12 @@ func TestServerTextIsShownAndNotObeyed(t *testing.T) {
 	t.Parallel()
 	const attack = "\x1b]2;RETITLED\a\x1b]52;c;Q0xJUA==\a"
 	server := mcptest.New(t, mcptest.Stdio)
-	server.PutDocument(mcptest.Document{URI: "demo://" + attack, Name: attack, Description: attack, Text: attack + "the end"})
+	server.PutDocument(mcptest.Document{URI: "demo://" + attack, Name: attack, Description: attack, Text: attack +
+		"the end"})
 	s := newWorld(t).open(server.Args()...).wait("the end", "␛]2;RETITLED␇")
-	s.press("i").wait("As listed").press("@").wait("resources/read").press("esc").wait("Details").press("space", "b").wait("<documents>")
+	s.press("i").wait("As listed").press("@").wait("resources/read").press("esc").wait("Details").press(
+		"space", "b",
+	).wait("<documents>")
 	if s.Title() == "RETITLED" || s.Clipboard() != "" {
 		t.Errorf("the title is %q and the clipboard %q", s.Title(), s.Clipboard())
 	}
@@ -185,7 +188,8 @@ func TestCopySaveAndEdit(t *testing.T) {
 
 	s.press("y").waitClipboard("exact\r\nbytes")
 	s.press("Y").waitClipboard("demo://docs/..%2F")
-	s.press("ctrl+s").wait("Save as: notes.txt").press("enter").wait("Overwrite it?").press("n").waitGone("Overwrite it?")
+	s.press("ctrl+s").wait("Save as: notes.txt").press("enter").wait("Overwrite it?")
+	s.press("n").waitGone("Overwrite it?")
 	if !has(existing, "precious")() {
 		t.Fatal("the file was overwritten without a yes")
 	}
@@ -240,7 +244,8 @@ func TestAToolRunsOnlyWhenItsFormIsSubmitted(t *testing.T) {
 	server := mcptest.New(t, mcptest.Stdio)
 	finish := make(chan struct{})
 	server.PutTool(mcptest.Tool{
-		Name: "greet", Description: "Says hello", InputSchema: []byte(`{"type":"object","properties":{"who":{"type":"string"}},"required":["who"]}`),
+		Name: "greet", Description: "Says hello",
+		InputSchema: []byte(`{"type":"object","properties":{"who":{"type":"string"}},"required":["who"]}`),
 		Annotations: []byte(`{"readOnlyHint":true}`),
 		Run: func(request *mcptest.Request) (any, error) {
 			request.Progress(1, 4, "warming up")
@@ -356,7 +361,9 @@ func TestKeysWithNoPauseDoWhatTheyWouldOneByOne(t *testing.T) {
 			server := numbered(mcptest.New(t, mcptest.HTTP), 20)
 			server.Put("demo://poem.txt", "one\ntwo\nthree\nsee demo://docs/5.txt")
 			server.PutDocument(mcptest.Document{URI: "other://hidden", Text: "not listed", Unlisted: true})
-			server.PutPrompt(mcptest.Prompt{Name: "ask", Text: "about {topic}", Arguments: []mcptest.Argument{{Name: "topic"}}})
+			server.PutPrompt(mcptest.Prompt{
+				Name: "ask", Text: "about {topic}", Arguments: []mcptest.Argument{{Name: "topic"}},
+			})
 			s := newWorld(t).open(server.Args()...).wait("document 0.", "Prompts")
 			s.Type(c.keys + "q")
 			s.exits(0).waitClipboard(c.copied)
@@ -398,4 +405,20 @@ func TestAnUndeclaredCharacterSetIsNamedAndNotGuessed(t *testing.T) {
 	w.write("towns.csv", "town;n\r\nK\xf6ln;1\r\n")
 	w.open().wait(`K\xf6ln`, "not UTF-8")
 	w.run("pack").exits(0).shows(`K\xf6ln`).says("towns.csv", "not UTF-8")
+}
+
+func TestAFolderOfOnlyCredentialsSaysThatTheyAreWithheld(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(".env", "PASSWORD=hunter2\n")
+	w.open().wait("withheld", ".env", "--all")
+}
+
+func TestATypedCommandMayStartWithVariables(t *testing.T) {
+	t.Parallel()
+	w, server := newWorld(t), mcptest.New(t, mcptest.Stdio)
+	w.write("a.txt", "the folder")
+	server.Put("demo://a", "the server")
+	command := "FOO=1 '" + strings.Join(server.Target().Command, "' '") + "'"
+	w.open().wait("the folder").press("s", "a").enter(command).wait("2 resources")
 }

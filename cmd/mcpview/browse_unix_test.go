@@ -14,7 +14,9 @@ func TestSuspendingHandsTheTerminalBackAndResumingTakesItAgain(t *testing.T) {
 	w.write("a.txt", "the first")
 	w.write("b.txt", "the second")
 	command := w.command()
-	command.Args = []string{"sh", "-mc", `"$0"; echo stopped; read line; echo "read $line."; read line; fg`, command.Path}
+	command.Args = []string{
+		"sh", "-mc", `"$0"; echo stopped; read line; echo "read $line."; read line; fg`, command.Path,
+	}
 	command.Path = "/bin/sh"
 	s := w.openCommand(command, terminal.Options{}).wait("the first").press("ctrl+z").wait("stopped")
 	if s.AltScreen() || s.CursorHidden() {

@@ -15,8 +15,8 @@ import (
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
-// ErrRefused is the answer of a user who gave none.
-var ErrRefused = errors.New("the question was not answered")
+// errRefused is the answer of a user who gave none.
+var errRefused = errors.New("the question was not answered")
 
 // Model is one question.
 type Model struct {
@@ -62,7 +62,7 @@ func (m *Model) Done() bool { return m.done }
 // Answer is what was typed, once Done.
 func (m *Model) Answer() (string, error) {
 	if !m.submitted {
-		return "", ErrRefused
+		return "", errRefused
 	}
 	return m.input.Value(), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/tui/keyqueue"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/paint"
@@ -22,21 +23,38 @@ type removal struct {
 
 // Do acts on a key.
 func (m *Model) Do(action keys.Action) tea.Cmd {
-	if m.focus == outputPane {
+	switch {
+	case m.usesOutput(action):
+		return m.useOutput(action)
+	case action == keys.Copy:
+		return m.host.Export.CopySelection(m.selectedLines())
+	case action == keys.SaveList:
+		m.host.Export.Save("selection.txt", m.selection())
+		return nil
+	case action == keys.NextPane:
+		m.nextPane()
+		return nil
+	case m.focus == outputPane:
 		return m.output.Do(action)
 	}
+	return m.doInLists(action)
+}
+
+// doInLists acts on a key while the items or the findings have the focus.
+func (m *Model) doInLists(action keys.Action) tea.Cmd {
 	switch action {
 	case keys.NextFormat:
 		m.options.Format = m.options.Format.Next()
-		return m.choose(m.items)
+		return m.setItems(m.items)
 	case keys.SetBudget:
 		m.askBudget()
 		return nil
 	case keys.FitBudget:
-		if m.options.Fit = !m.options.Fit; m.options.Fit && m.options.Budget == 0 {
+		m.options.Fit = !m.options.Fit
+		if m.options.Fit && m.options.Budget == 0 {
 			m.askBudget()
 		}
-		return m.choose(m.items)
+		return m.setItems(m.items)
 	case keys.UndoRemoval:
 		return m.undo()
 	}
@@ -47,9 +65,9 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 	case keys.Open:
 		m.setFocus(outputPane)
 	case keys.MoveItemDown:
-		return m.shift(1)
+		return m.moveItem(1)
 	case keys.MoveItemUp:
-		return m.shift(-1)
+		return m.moveItem(-1)
 	case keys.RemoveItem:
 		if m.focus == findingsPane {
 			if found, _ := m.currentFinding(); found.Kind == withheld {
@@ -57,11 +75,12 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 			}
 			m.pointAtFinding()
 		}
-		return m.take(m.itemList.Cursor, m.itemList.Cursor+1)
+		return m.removeRange(m.itemList.Cursor, m.itemList.Cursor+1)
 	case keys.RemoveAll:
-		return tea.Batch(notice.Say("Removed %s", content.Count(len(m.items), "item")), m.take(0, len(m.items)))
+		removed := notice.Say("Removed %s", content.Count(len(m.items), "item"))
+		return tea.Batch(removed, m.removeRange(0, len(m.items)))
 	case keys.KeepFinding:
-		return m.keep()
+		return m.overrule()
 	}
 	if rows, moves := action.Distance(m.layout()[m.focus].height - 2); moves {
 		return m.move(m.focus, rows)
@@ -74,7 +93,7 @@ func (m *Model) move(list pane, rows int) tea.Cmd {
 	if len(m.items) == 0 {
 		return nil
 	}
-	m.acknowledge()
+	m.markSeen()
 	if list == findingsPane {
 		m.findings.Move(rows, len(m.built.findings))
 		m.pointAtFinding()
@@ -84,8 +103,8 @@ func (m *Model) move(list pane, rows int) tea.Cmd {
 	return m.showOutput(m.currentLine())
 }
 
-// acknowledge clears the changed flag of the item that the cursor is leaving.
-func (m *Model) acknowledge() {
+// markSeen clears the changed flag of the item that the cursor is leaving.
+func (m *Model) markSeen() {
 	key := m.items[m.itemList.Cursor].ID().Whole()
 	if changes := m.built.Changes[key]; changes > 0 {
 		m.seen[key] = changes
@@ -93,7 +112,6 @@ func (m *Model) acknowledge() {
 }
 
 func (m *Model) currentFinding() (finding, bool) {
-	m.findings.Move(0, len(m.built.findings))
 	if len(m.built.findings) == 0 {
 		return finding{}, false
 	}
@@ -126,22 +144,22 @@ func (m *Model) currentLine() int {
 	return m.built.lines[m.items[m.itemList.Cursor].ID()]
 }
 
-func (m *Model) shift(by int) tea.Cmd {
+func (m *Model) moveItem(by int) tea.Cmd {
 	from, to := m.itemList.Cursor, m.itemList.Cursor+by
 	if to < 0 || to >= len(m.items) {
 		return nil
 	}
 	items := slices.Clone(m.items)
 	items[from], items[to], m.itemList.Cursor = items[to], items[from], to
-	return m.choose(items)
+	return m.setItems(items)
 }
 
-func (m *Model) take(from, to int) tea.Cmd {
+func (m *Model) removeRange(from, to int) tea.Cmd {
 	m.removed = nil
 	for i := from; i < to; i++ {
 		m.removed = append(m.removed, removal{m.items[i], i})
 	}
-	return m.choose(slices.Concat(m.items[:from], m.items[to:]))
+	return m.setItems(slices.Concat(m.items[:from], m.items[to:]))
 }
 
 func (m *Model) undo() tea.Cmd {
@@ -163,15 +181,16 @@ func (m *Model) undo() tea.Cmd {
 	}
 	place := min(m.removed[0].place, len(m.items))
 	m.removed, m.itemList.Cursor = nil, place
-	return m.choose(slices.Concat(m.items[:place], back, m.items[place:]))
+	return m.setItems(slices.Concat(m.items[:place], back, m.items[place:]))
 }
 
-// keep reverses what was done about the current finding. From the items, it goes to the
+// overrule reverses what was done about the current finding. From the items, it goes to the
 // item's findings first, so that a secret is never unmasked unseen.
-func (m *Model) keep() tea.Cmd {
+func (m *Model) overrule() tea.Cmd {
 	if m.focus != findingsPane {
 		key := m.items[m.itemList.Cursor].ID()
-		at := slices.IndexFunc(m.built.findings, func(f finding) bool { return f.reversible() && f.document.ID() == key })
+		ofItem := func(f finding) bool { return f.reversible() && f.document.ID() == key }
+		at := slices.IndexFunc(m.built.findings, ofItem)
 		if at < 0 {
 			at = slices.IndexFunc(m.built.findings, finding.reversible)
 		}
@@ -186,12 +205,13 @@ func (m *Model) keep() tea.Cmd {
 	found, _ := m.currentFinding()
 	switch found.Kind {
 	case bundle.Secret:
-		except := slices.DeleteFunc(slices.Clone(m.options.Except), func(id bundle.SecretID) bool { return id == found.ID })
+		isFound := func(id bundle.SecretID) bool { return id == found.ID }
+		except := slices.DeleteFunc(slices.Clone(m.options.Except), isFound)
 		if len(except) == len(m.options.Except) {
 			except = append(except, found.ID)
 		}
 		m.options.Except = except
-		return m.choose(m.items)
+		return m.setItems(m.items)
 	case bundle.LeftOut:
 		item := found.document.Item
 		item.Swept = false
@@ -209,12 +229,15 @@ func (m *Model) askBudget() {
 	m.budget = &input
 }
 
-// Behind reports whether an action needs findings or output that are still on their way.
-func (m *Model) Behind(action keys.Action) bool {
-	if m.focus == outputPane && action != keys.Back && action != keys.Quit {
-		return m.counting() || m.output.Behind()
+// Wait holds back an action that needs findings or output which are still on their way.
+func (m *Model) Wait(action keys.Action) keyqueue.Wait {
+	switch {
+	case m.counting() && m.usesOutput(action):
+		return keyqueue.Long
+	case m.focus == outputPane && action != keys.Back && action != keys.Quit:
+		return keyqueue.ShortIf(m.counting() || m.output.Behind())
 	}
-	return action == keys.KeepFinding && m.counting()
+	return keyqueue.ShortIf(action == keys.KeepFinding && m.counting())
 }
 
 // Typing reports whether an input is open, so that keys and pastes must go to Update.
@@ -239,7 +262,7 @@ func (m *Model) typeBudget(msg tea.Msg) (cmd tea.Cmd) {
 			return notice.Fail(err)
 		}
 		m.budget, m.options.Budget = nil, budget
-		return m.choose(m.items)
+		return m.setItems(m.items)
 	default:
 		*m.budget, cmd = m.budget.Update(msg)
 	}
@@ -251,8 +274,8 @@ func (m *Model) setFocus(focus pane) {
 	m.output.SetFocused(focus == outputPane)
 }
 
-// NextPane goes from the items to the output, to the findings if there are any, and round.
-func (m *Model) NextPane() {
+// nextPane goes from the items to the output, to the findings if there are any, and round.
+func (m *Model) nextPane() {
 	switch {
 	case m.focus == itemsPane && len(m.items) > 0:
 		m.setFocus(outputPane)

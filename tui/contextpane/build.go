@@ -11,6 +11,8 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/tui/advice"
+	"github.com/mcpview/mcpview/tui/keys"
 )
 
 // build is a snapshot with all that the screen needs worked out, so that drawing does not have to.
@@ -45,23 +47,23 @@ const unreadable bundle.FindingKind = "unreadable"
 // withheld is the kind of a finding about a server's credential files. Its document has only a Conn.
 const withheld bundle.FindingKind = "withheld"
 
-// urgency orders the findings: what blocks the output, then what to look at, then what to know.
-var urgency = []bundle.FindingKind{
+// findingOrder puts first what blocks the output, then what to look at, then what to know.
+var findingOrder = []bundle.FindingKind{
 	unreadable, bundle.Invalid, bundle.Secret, bundle.Hidden, bundle.NotUTF8, bundle.Partial, bundle.Unchecked,
 	bundle.ForUser, bundle.LeftOut, withheld, bundle.Binary,
 }
 
-func builds(ctx context.Context, live *bundle.Builder) iter.Seq[*build] {
+func builds(ctx context.Context, builder *bundle.Builder, bindings keys.Map) iter.Seq[*build] {
 	return func(yield func(*build) bool) {
-		for snapshot := range live.Builds(ctx) {
-			if !yield(prepare(snapshot)) {
+		for snapshot := range builder.Builds(ctx) {
+			if !yield(prepare(snapshot, bindings)) {
 				return
 			}
 		}
 	}
 }
 
-func prepare(snapshot *bundle.Build) *build {
+func prepare(snapshot *bundle.Build, bindings keys.Map) *build {
 	whole := snapshot.Bundle
 	b := &build{Build: *snapshot, tokens: whole.Tokens, err: whole.Err, dropped: map[bundle.ItemID]bool{}}
 	var failures []error
@@ -79,19 +81,23 @@ func prepare(snapshot *bundle.Build) *build {
 			failures = append(failures, failure)
 		}
 		if document.Err != nil {
-			b.findings = append(b.findings, finding{bundle.Finding{Kind: unreadable, Detail: document.Err.Error()}, document})
+			detail := advice.Add(document.Err, bindings).Error()
+			b.findings = append(b.findings, finding{bundle.Finding{Kind: unreadable, Detail: detail}, document})
 		}
 		for _, found := range document.Findings {
 			b.findings = append(b.findings, finding{found, document})
 		}
 	}
 	b.findings = append(b.findings, withheldFindings(snapshot.Plan.Items)...)
-	slices.SortStableFunc(b.findings, func(x, y finding) int { return slices.Index(urgency, x.Kind) - slices.Index(urgency, y.Kind) })
+	slices.SortStableFunc(b.findings, func(x, y finding) int {
+		return slices.Index(findingOrder, x.Kind) - slices.Index(findingOrder, y.Kind)
+	})
 	for _, document := range whole.Dropped {
 		b.dropped[document.ID()] = true
 	}
 
-	if b.failed = len(failures); len(failures) > 1 {
+	b.failed = len(failures)
+	if len(failures) > 1 {
 		b.err = fmt.Errorf("%s cannot be used, first %w", content.Count(len(failures), "item"), failures[0])
 	} else if len(failures) == 1 {
 		b.err = failures[0]
@@ -100,7 +106,8 @@ func prepare(snapshot *bundle.Build) *build {
 	}
 
 	if snapshot.Pending == 0 && len(whole.Documents) > 0 {
-		b.output = &resource.Reading{At: time.Now(), Parts: []resource.Part{{MIMEType: snapshot.Plan.Options.Format.MIMEType(), Data: whole.String()}}}
+		part := resource.Part{MIMEType: snapshot.Plan.Options.Format.MIMEType(), Data: whole.String()}
+		b.output = &resource.Reading{At: time.Now(), Parts: []resource.Part{part}}
 		b.lines = whole.Lines()
 	}
 	return b

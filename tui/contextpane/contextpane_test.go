@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -18,53 +17,41 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/internal/looptest"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
+	"github.com/mcpview/mcpview/tui/screen"
 )
 
 // user drives the screen as the program's loop does, against a real connection.
 type user struct {
 	*Model
-	t        *testing.T
-	server   *mcptest.Server
-	conn     *client.Conn
-	messages chan tea.Msg
-	notice   string
+	t      *testing.T
+	server *mcptest.Server
+	conn   *client.Conn
+	loop   *looptest.Loop
+	notice string
 }
 
 func newUser(t *testing.T, options bundle.Options) *user {
-	server := mcptest.New(t, mcptest.HTTP)
-	u := &user{Model: New(t.Context(), themes.Default(true), options), t: t, server: server, conn: server.Connect(client.Options{}), messages: make(chan tea.Msg)}
+	server, host := mcptest.New(t, mcptest.HTTP), screen.Host{Theme: themes.Default(true), Keys: keys.Defaults()}
+	u := &user{Model: New(t.Context(), host, options, false), t: t, server: server}
+	u.conn, u.loop = server.Connect(client.Options{}), looptest.New(t, u.receive)
 	u.run(u.SetSize(100, 28))
 	return u
 }
 
-func (u *user) run(cmd tea.Cmd) {
-	if cmd == nil {
-		return
-	}
-	go func() {
-		select {
-		case u.messages <- cmd():
-		case <-u.ctx.Done():
-		}
-	}()
-}
+func (u *user) run(cmd tea.Cmd) { u.loop.Start(cmd) }
 
-func (u *user) deliver(msg tea.Msg) {
+func (u *user) receive(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case nil:
-	case tea.BatchMsg:
-		for _, cmd := range msg {
-			u.run(cmd)
-		}
 	case feed.Msg:
-		u.run(msg())
+		return msg()
 	case notice.Msg:
 		u.notice = msg.Text
-	default:
-		u.run(u.Update(msg))
+		return nil
 	}
+	return u.Update(msg)
 }
 
 func (u *user) screen() string {
@@ -78,15 +65,10 @@ func (u *user) screen() string {
 // sees waits until counting is over and the screen has all the texts.
 func (u *user) sees(texts ...string) {
 	u.t.Helper()
-	patience := time.After(time.Minute)
-	for u.Summary().Counting || slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(u.screen(), text) }) {
-		select {
-		case msg := <-u.messages:
-			u.deliver(msg)
-		case <-patience:
-			u.t.Fatalf("no %q in\n%s", texts, u.screen())
-		}
-	}
+	missing := func(text string) bool { return !strings.Contains(u.screen(), text) }
+	u.loop.Until(
+		func() bool { return !u.counting() && !slices.ContainsFunc(texts, missing) },
+		func() string { return fmt.Sprintf("%q in\n%s", texts, u.screen()) })
 }
 
 func (u *user) does(actions ...keys.Action) {
@@ -107,14 +89,14 @@ func (u *user) gets(options bundle.Options, items ...bundle.Item) {
 	u.t.Helper()
 	u.sees()
 	want := bundle.Assemble(u.ctx, slices.Collect(bundle.Load(u.ctx, slices.Values(items), options)), options)
-	if got, err := u.Output(); got != want.String() || err != nil || u.Summary().Tokens != want.Tokens {
-		u.t.Fatalf("%d tokens: %v\n%s\nwant %d\n%s", u.Summary().Tokens, err, got, want.Tokens, want)
+	if got, err := u.outputText(); got != want.String() || err != nil || u.built.tokens != want.Tokens {
+		u.t.Fatalf("%d tokens: %v\n%s\nwant %d\n%s", u.built.tokens, err, got, want.Tokens, want)
 	}
 }
 
 func (u *user) isRefused(reason string) {
 	u.t.Helper()
-	if output, err := u.Output(); output != "" || !strings.Contains(fmt.Sprint(err), reason) {
+	if output, err := u.outputText(); output != "" || !strings.Contains(fmt.Sprint(err), reason) {
 		u.t.Fatalf("%v: %s", err, output)
 	}
 }
@@ -124,11 +106,11 @@ func TestItemsAreReorderedRemovedAndReformatted(t *testing.T) {
 	u.sees("Nothing is marked yet")
 	u.isRefused("empty")
 	a, b, c := u.marks("a.txt", "alpha\n"), u.marks("b.txt", "beta\n"), u.marks("c.txt", "gamma\n")
-	if _, err := u.Output(); !errors.Is(err, ErrBuilding) {
+	if _, err := u.outputText(); !errors.Is(err, errCounting) {
 		t.Errorf("before the count: %v", err)
 	}
 	u.gets(bundle.Options{}, a, b, c)
-	u.sees("<document_content>alpha", "o200k_base", content.Count(u.Summary().Tokens, "token"))
+	u.sees("<document_content>alpha", "o200k_base", content.Count(u.built.tokens, "token"))
 
 	u.does(keys.MoveItemDown, keys.MoveItemDown, keys.MoveItemDown, keys.Top, keys.RemoveItem)
 	u.gets(bundle.Options{}, c, a)
@@ -144,10 +126,8 @@ func TestItemsAreReorderedRemovedAndReformatted(t *testing.T) {
 	u.gets(bundle.Options{Format: bundle.Markdown}, b, c, a)
 	u.run(u.DropServer(u.conn))
 	mcptest.Eventually(t, "the subscriptions end", func() bool {
-		select {
-		case msg := <-u.messages:
-			u.deliver(msg)
-		default:
+		if msg := u.loop.Next(); msg != nil {
+			u.loop.Send(msg)
 		}
 		return u.server.Subscriptions() == 0
 	})
@@ -160,11 +140,13 @@ func TestARangeIsSavedAndGoesWithItsResource(t *testing.T) {
 	lines.From, lines.To = 2, 3
 	u.run(u.Add(lines, whole))
 	u.gets(bundle.Options{}, whole, lines)
-	if entries, err := bundle.ReadSelection(strings.NewReader(u.Selection())); err != nil || len(entries) != 2 || entries[1].From != 2 {
+	if entries, err := bundle.ReadSelection(strings.NewReader(u.selection())); err != nil || len(entries) != 2 ||
+		entries[1].From != 2 {
 		t.Errorf("%+v: %v", entries, err)
 	}
-	if u.run(u.Remove(whole)); u.Summary() != (Summary{}) {
-		t.Errorf("got %+v", u.Summary())
+	u.run(u.remove(whole))
+	if u.HasItems() || u.counting() || u.built.tokens != 0 {
+		t.Errorf("%d items and %d tokens are left", u.itemCount(), u.built.tokens)
 	}
 }
 
@@ -175,7 +157,8 @@ func TestAChangedItemIsCountedAgainAndFlagged(t *testing.T) {
 	u.server.Put(a.Resource.URI, "a good deal longer afterwards\n")
 	u.sees("afterwards", "●")
 	u.gets(bundle.Options{}, a, b)
-	if u.does(keys.Down); strings.Contains(u.screen(), "●") {
+	u.does(keys.Down)
+	if strings.Contains(u.screen(), "●") {
 		t.Errorf("the flag stayed:\n%s", u.screen())
 	}
 
@@ -194,7 +177,7 @@ func TestASecretIsUnmaskedOnlyFromItsFinding(t *testing.T) {
 	u.gets(bundle.Options{}, item)
 	u.does(keys.KeepFinding)
 	u.sees("kept, not masked", token)
-	if hint := u.Hints()[0]; hint.Label != "mask" {
+	if hint := u.listHints()[0]; hint.Label != "mask" {
 		t.Errorf("the first hint is %+v", hint)
 	}
 	u.gets(bundle.Options{NoMask: true}, item)
@@ -205,7 +188,11 @@ func TestASecretIsUnmaskedOnlyFromItsFinding(t *testing.T) {
 func TestWhatIsNotForTheAssistantIsLeftOutUntilTakenIn(t *testing.T) {
 	u := newUser(t, bundle.Options{})
 	u.server.Put("demo://diary", "private")
-	diary := bundle.Item{Conn: u.conn, Resource: resource.Resource{URI: "demo://diary", Annotations: resource.Annotations{Audience: resource.ForUser}}, Swept: true}
+	diary := bundle.Item{
+		Conn: u.conn, Resource: resource.Resource{
+			URI: "demo://diary", Annotations: resource.Annotations{Audience: resource.ForUser},
+		}, Swept: true,
+	}
 	u.run(u.Add(diary))
 	u.sees("No output", "left out", "Left out 1 resource")
 	if u.Has(u.conn, "demo://diary") || u.server.Count("resources/read") > 0 {
@@ -220,11 +207,11 @@ func TestTheBudgetIsSetAndFitted(t *testing.T) {
 	small := u.marks("small", "word")
 	u.marks("large", strings.Repeat(" word", 500))
 	u.does(keys.SetBudget)
-	u.deliver(tea.PasteMsg{Content: "0.2x"})
-	u.deliver(tea.KeyPressMsg{Code: tea.KeyEnter})
+	u.loop.Send(tea.PasteMsg{Content: "0.2x"})
+	u.loop.Send(tea.KeyPressMsg{Code: tea.KeyEnter})
 	u.sees("give a number of tokens")
 	for _, key := range []tea.KeyPressMsg{{Code: tea.KeyBackspace}, {Code: 'k', Text: "k"}, {Code: tea.KeyEnter}} {
-		u.deliver(key)
+		u.loop.Send(key)
 	}
 	u.sees("of 200 tokens", " over")
 	u.isRefused("over the budget")
@@ -251,8 +238,9 @@ func TestANarrowScreenShowsOnePaneAtATime(t *testing.T) {
 	u.marks("a", "x\u202ey")
 	u.sees("Context · 1 finding")
 	for _, title := range []string{"Output · xml", "Findings · 1"} {
-		u.NextPane()
-		if u.sees(title); strings.Count(u.screen(), "╭") != 2 {
+		u.nextPane()
+		u.sees(title)
+		if strings.Count(u.screen(), "╭") != 2 {
 			t.Errorf("more than the gauge and one pane:\n%s", u.screen())
 		}
 	}
@@ -263,8 +251,10 @@ func TestANarrowScreenShowsOnePaneAtATime(t *testing.T) {
 
 func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 	u, random := newUser(t, bundle.Options{Budget: 100}), rand.New(rand.NewPCG(6, 2))
-	actions := []keys.Action{keys.Up, keys.Down, keys.Bottom, keys.PageUp, keys.Open, keys.MoveItemDown, keys.MoveItemUp, keys.RemoveItem,
-		keys.RemoveAll, keys.UndoRemoval, keys.NextFormat, keys.SetBudget, keys.FitBudget, keys.KeepFinding}
+	actions := []keys.Action{
+		keys.Up, keys.Down, keys.Bottom, keys.PageUp, keys.Open, keys.MoveItemDown, keys.MoveItemUp, keys.RemoveItem,
+		keys.RemoveAll, keys.UndoRemoval, keys.NextFormat, keys.SetBudget, keys.FitBudget, keys.KeepFinding,
+	}
 	for step := range 1500 {
 		switch random.IntN(12) {
 		case 0:
@@ -272,7 +262,7 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 		case 1:
 			u.marks(fmt.Sprint("語\x1b", random.IntN(6)), fmt.Sprint("DB_PASSWORD=", "step", step, "x\n\u200b"))
 		case 2:
-			u.NextPane()
+			u.nextPane()
 		case 3:
 			u.Back()
 		case 4:
@@ -285,12 +275,12 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 		}
 		lines := u.View()
 		for _, line := range lines {
-			if line.Width() != u.width {
-				t.Fatalf("step %d: a line of %d cells in %d:\n%s", step, line.Width(), u.width, u.screen())
+			if line.Width() != u.Width {
+				t.Fatalf("step %d: a line of %d cells in %d:\n%s", step, line.Width(), u.Width, u.screen())
 			}
 		}
-		if len(lines) != u.height {
-			t.Fatalf("step %d: %d lines in %d:\n%s", step, len(lines), u.height, u.screen())
+		if len(lines) != u.Height {
+			t.Fatalf("step %d: %d lines in %d:\n%s", step, len(lines), u.Height, u.screen())
 		}
 	}
 }
@@ -299,14 +289,14 @@ func TestASavedContextIsLeftOutUntilItIsTakenIn(t *testing.T) {
 	u := newUser(t, bundle.Options{})
 	first := u.marks("a", "text")
 	u.sees()
-	output, _ := u.Output()
+	output, _ := u.outputText()
 	u.server.Put("demo://saved", output)
 	saved := bundle.Item{Conn: u.conn, Resource: resource.Resource{URI: "demo://saved", Name: "saved"}, Swept: true}
 	u.run(u.Add(saved))
 	u.sees("it is a saved context")
 	u.gets(bundle.Options{}, first)
-	if u.Summary().Items != 1 || strings.Contains(u.Selection(), "saved") {
-		t.Errorf("%+v, with the selection %q", u.Summary(), u.Selection())
+	if u.itemCount() != 1 || strings.Contains(u.selection(), "saved") {
+		t.Errorf("%d items, with the selection %q", u.itemCount(), u.selection())
 	}
 	u.does(keys.KeepFinding, keys.KeepFinding)
 	saved.Swept = false

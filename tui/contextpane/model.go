@@ -1,10 +1,12 @@
 // Package contextpane is the context screen: the marked items, what they cost, what was
 // found in them, and the exact output.
+//
+// The Model owns the list of marked items. Each change gives a new plan to a bundle.Builder, which reads, follows and
+// counts in the background. What is copied, saved or printed is always the output of the newest plan.
 package contextpane
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -14,19 +16,19 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/advice"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/paint"
 	"github.com/mcpview/mcpview/tui/preview"
+	"github.com/mcpview/mcpview/tui/screen"
 )
 
 // MaxItems is the most items that the screen holds, each with a subscription.
 const MaxItems = 5000
-
-// ErrBuilding is Output's error until the latest change has been counted.
-var ErrBuilding = errors.New("the context is still being counted; try again in a moment")
 
 type pane int
 
@@ -38,10 +40,15 @@ const (
 
 // Model is the context screen. It keeps counting while it is not shown.
 type Model struct {
+	screen.Base
 	ctx   context.Context
+	host  screen.Host
 	theme *themes.Theme
+	// picking makes enter keep the output in picked, and quit.
+	picking bool
+	picked  string
 
-	// items and options are what the user has chosen. The slice is shared with plans, so it is replaced, never changed.
+	// items and options are the user's choice. Plans share the slice, so it is replaced and never changed.
 	items   []bundle.Item
 	options bundle.Options
 	// marked holds the whole-resource key of each item that is not left out, and included counts those items.
@@ -49,13 +56,12 @@ type Model struct {
 	included int
 	removed  []removal
 
-	live  *bundle.Builder
-	plan  *bundle.Plan
-	built *build
+	builder *bundle.Builder
+	plan    *bundle.Plan
+	built   *build
 	// seen is how many of a resource's changes the user has been shown.
 	seen map[bundle.ItemID]int
 
-	width, height      int
 	focus              pane
 	itemList, findings paint.List
 	output             *preview.Model
@@ -66,8 +72,39 @@ type Model struct {
 }
 
 // New returns an empty context. Its background work ends with ctx.
-func New(ctx context.Context, theme *themes.Theme, options bundle.Options) *Model {
-	return &Model{ctx: ctx, theme: theme, options: options, built: &build{}, seen: map[bundle.ItemID]int{}, output: preview.New(theme)}
+func New(ctx context.Context, host screen.Host, options bundle.Options, picking bool) *Model {
+	return &Model{
+		ctx: ctx, host: host, theme: host.Theme, options: options, picking: picking,
+		built: &build{}, seen: map[bundle.ItemID]int{}, output: preview.New(host.Theme),
+	}
+}
+
+// Open returns the screen.
+func (m *Model) Open(context.Context) (screen.Screen, tea.Cmd) { return m, nil }
+
+// Load adds the items of a saved selection, once the workspace has found them all.
+func (m *Model) Load(ws *workspace.Workspace, saved []bundle.Entry) tea.Cmd {
+	if len(saved) == 0 {
+		return nil
+	}
+	find := func() ([]bundle.Item, error) { return ws.SavedItems(m.ctx, saved) }
+	return feed.Do(m.ctx, find, func(items []bundle.Item, err error) tea.Cmd {
+		if err != nil {
+			return notice.Fail(advice.Add(err, m.host.Keys))
+		}
+		return m.Add(items...)
+	})
+}
+
+// Toggle adds items, or removes them if all that would be added are in.
+func (m *Model) Toggle(items ...bundle.Item) tea.Cmd {
+	missing := func(item bundle.Item) bool {
+		return !m.HasItem(item) && (!item.Swept || item.Resource.Audience.Includes(resource.ForAssistant))
+	}
+	if slices.ContainsFunc(items, missing) || !slices.ContainsFunc(items, m.HasItem) {
+		return m.Add(items...)
+	}
+	return m.remove(items...)
 }
 
 // Add appends items. One that is there already keeps its place.
@@ -86,7 +123,8 @@ func (m *Model) Add(items ...bundle.Item) tea.Cmd {
 			item.Swept = item.Swept && list[place].Swept
 			list[place] = item
 		case len(list) == MaxItems:
-			return notice.Fail(fmt.Errorf("the context holds at most %s; mark fewer, or use 'mcpview pack'", content.Count(MaxItems, "item")))
+			const full = "the context holds at most %s; mark fewer, or use 'mcpview pack'"
+			return notice.Fail(fmt.Errorf(full, content.Count(MaxItems, "item")))
 		default:
 			places[item.ID()], list = len(list), append(list, item)
 		}
@@ -95,24 +133,25 @@ func (m *Model) Add(items ...bundle.Item) tea.Cmd {
 		}
 	}
 	if leftOut > 0 {
-		return tea.Batch(m.choose(list), notice.Say("Left out %s meant for the user, not the assistant", content.Count(leftOut, "resource")))
+		count := content.Count(leftOut, "resource")
+		return tea.Batch(m.setItems(list), notice.Say("Left out %s meant for the user, not the assistant", count))
 	}
-	return m.choose(list)
+	return m.setItems(list)
 }
 
-// Remove takes items out. A whole resource takes its ranges with it.
-func (m *Model) Remove(items ...bundle.Item) tea.Cmd {
+// remove takes items out. A whole resource takes its ranges with it.
+func (m *Model) remove(items ...bundle.Item) tea.Cmd {
 	gone := make(map[bundle.ItemID]bool, min(len(items), MaxItems))
 	for _, item := range items {
 		gone[item.ID()] = true
 	}
-	return m.choose(m.without(func(item bundle.Item) bool { return gone[item.ID()] || gone[item.ID().Whole()] }))
+	return m.setItems(m.without(func(item bundle.Item) bool { return gone[item.ID()] || gone[item.ID().Whole()] }))
 }
 
 // DropServer takes out the items of a server that is being disconnected.
 func (m *Model) DropServer(conn resource.Server) tea.Cmd {
 	m.removed = slices.DeleteFunc(m.removed, func(r removal) bool { return r.item.Conn == conn })
-	return m.choose(m.without(func(item bundle.Item) bool { return item.Conn == conn }))
+	return m.setItems(m.without(func(item bundle.Item) bool { return item.Conn == conn }))
 }
 
 func (m *Model) without(unwanted func(bundle.Item) bool) []bundle.Item {
@@ -124,8 +163,11 @@ func (m *Model) Has(conn resource.Server, uri string) bool {
 	return m.marked[bundle.ItemID{Conn: conn, URI: uri}]
 }
 
-// choose makes items the context, and has it built with the current options.
-func (m *Model) choose(items []bundle.Item) tea.Cmd {
+// HasItem is Has for an item.
+func (m *Model) HasItem(item bundle.Item) bool { return m.Has(item.Conn, item.Resource.URI) }
+
+// setItems makes items the context, and has it built with the current options.
+func (m *Model) setItems(items []bundle.Item) tea.Cmd {
 	m.items, m.marked, m.included = items, make(map[bundle.ItemID]bool, len(items)), 0
 	for _, item := range items {
 		if !item.LeftOut() {
@@ -145,12 +187,12 @@ func (m *Model) choose(items []bundle.Item) tea.Cmd {
 	}
 
 	var start tea.Cmd
-	if m.live == nil {
-		m.live = bundle.NewBuilder()
-		start = feed.Follow(m.ctx, builds(m.ctx, m.live), m.show)
+	if m.builder == nil {
+		m.builder = bundle.NewBuilder()
+		start = feed.Follow(m.ctx, builds(m.ctx, m.builder, m.host.Keys), m.show)
 	}
 	m.plan = &bundle.Plan{Items: items, Options: m.options}
-	m.live.Set(m.plan)
+	m.builder.Set(m.plan)
 	return start
 }
 
@@ -163,22 +205,25 @@ func (m *Model) show(b *build) tea.Cmd {
 		b.output, b.lines = m.built.output, m.built.lines
 	}
 	m.built = b
+	m.findings.Move(0, len(b.findings))
 	if len(b.findings) == 0 && m.focus == findingsPane {
 		m.setFocus(itemsPane)
 	}
-	resize := m.SetSize(m.width, m.height)
+	resize := m.SetSize(m.Width, m.Height)
 	if b.Pending > 0 || b.output == nil {
 		return resize
 	}
-	// The preview marks what differs between versions of one key: a server's change, and not the user's.
+	// The preview marks what differs between versions of one key. Only a server's change should be marked, so
+	// each plan gets a new key.
 	line := 0
 	if m.shownPlan != b.Plan {
 		m.shownPlan, line = b.Plan, m.currentLine()
 		m.outputs++
 	}
 	format := b.Plan.Options.Format
+	name := "context" + format.Extension()
 	m.shown = preview.Document{
-		Key: fmt.Sprint("context ", m.outputs), Name: "context" + format.Extension(), URI: "context" + format.Extension(),
+		Key: fmt.Sprint("context ", m.outputs), Name: name, URI: name,
 		MIMEType: format.MIMEType(), Reading: b.output, Source: true,
 	}
 	return tea.Batch(resize, m.showOutput(line))
@@ -193,55 +238,38 @@ func (m *Model) showOutput(line int) tea.Cmd {
 	return m.output.Show(document)
 }
 
-// Summary is the running total, for the footer.
-type Summary struct {
-	Items, Failed, Tokens, Budget int
-	Counting                      bool
+// itemCount is how many items are in the output.
+func (m *Model) itemCount() int { return max(m.included-m.built.savedContexts, 0) }
+
+// HasItems reports whether anything is marked and not left out.
+func (m *Model) HasItems() bool { return m.itemCount() > 0 }
+
+// Total is the running total, for the footer. It is nil while there are no items.
+func (m *Model) Total() paint.Line {
+	if !m.HasItems() {
+		return nil
+	}
+	tokens, style := content.Count(m.built.tokens, "token"), m.theme.Accent
+	if m.counting() {
+		tokens += "…"
+	}
+	if m.overBudget() {
+		tokens, style = tokens+", over budget", m.theme.Error
+	}
+	if m.built.failed > 0 {
+		tokens, style = tokens+", "+content.Number(m.built.failed)+" failed", m.theme.Error
+	}
+	return paint.Text(" context: ", m.theme.Muted).Add(content.Number(m.itemCount())+" · "+tokens+" ", style)
 }
 
-// Summary costs nothing.
-func (m *Model) Summary() Summary {
-	return Summary{
-		Items: max(m.included-m.built.savedContexts, 0), Failed: m.built.failed,
-		Tokens: m.built.tokens, Budget: m.options.Budget, Counting: m.counting(),
-	}
-}
+// ShowsContextTotal is true: the gauge has it.
+func (m *Model) ShowsContextTotal() bool { return true }
+
+func (m *Model) overBudget() bool { return m.options.Budget > 0 && m.built.tokens > m.options.Budget }
 
 func (m *Model) counting() bool {
 	return len(m.items) > 0 && (m.built.Plan != m.plan || m.built.Pending > 0)
 }
-
-// Output is exactly what the screen shows, or why that must not be used.
-func (m *Model) Output() (string, error) {
-	switch {
-	case m.included == 0:
-		return "", fmt.Errorf("%w; mark resources in the tree first", bundle.ErrEmpty)
-	case m.counting():
-		return "", ErrBuilding
-	case m.built.err != nil:
-		return "", m.built.err
-	}
-	return m.built.output.Parts[0].Data, nil
-}
-
-// Selection is the list that `pack --from` reads.
-func (m *Model) Selection() string {
-	return bundle.Selection(m.without(func(item bundle.Item) bool {
-		document := m.built.Documents[item.ID()]
-		return item.LeftOut() || item.Swept && document != nil && document.LeftOut()
-	}))
-}
-
-// SelectedLines gives the lines that are selected in the focused output. It is nil if there are none.
-func (m *Model) SelectedLines() func() string {
-	if m.focus != outputPane {
-		return nil
-	}
-	return m.output.Selection()
-}
-
-// Extension is that of a file in the current format.
-func (m *Model) Extension() string { return m.options.Format.Extension() }
 
 // Scope says which keys apply.
 func (m *Model) Scope() keys.Scope {
@@ -251,8 +279,24 @@ func (m *Model) Scope() keys.Scope {
 	return keys.Context
 }
 
-// Hints are the screen's own keys for the footer, the most useful first.
-func (m *Model) Hints() []keys.Hint {
+// Hints are the keys for the footer, the most useful first.
+func (m *Model) Hints() (hints []keys.Hint) {
+	if m.Typing() {
+		return []keys.Hint{{Key: "enter", Label: "go"}, {Key: "esc", Label: "cancel"}}
+	}
+	if m.picking {
+		hints = []keys.Hint{{Action: keys.Open, Label: "print and quit"}}
+	}
+	return slices.Concat(hints,
+		[]keys.Hint{
+			{Action: keys.Copy, Label: "copy"}, {Action: keys.Save, Label: "save"}, {Action: keys.Back, Label: "back"},
+		},
+		m.listHints(),
+		[]keys.Hint{{Action: keys.NextPane, Label: "pane"}, {Action: keys.Help, Label: "help"}})
+}
+
+// listHints are the keys that act on the items and the findings.
+func (m *Model) listHints() []keys.Hint {
 	if m.focus == outputPane || len(m.items)+len(m.removed) == 0 {
 		return nil
 	}
@@ -269,7 +313,7 @@ func (m *Model) Hints() []keys.Hint {
 		}
 		hints = append(hints, keys.Hint{Action: keys.KeepFinding, Label: label})
 	}
-	if m.options.Budget > 0 && m.built.tokens > m.options.Budget && !m.options.Fit {
+	if m.overBudget() && !m.options.Fit {
 		hints = append(hints, keys.Hint{Action: keys.FitBudget, Label: "fit"})
 	}
 	return append(hints,

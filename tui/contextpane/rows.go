@@ -21,7 +21,7 @@ func (m *Model) drawItems(box rectangle) []paint.Line {
 	if count := len(m.built.findings); count > 0 && m.layout()[findingsPane].height == 0 {
 		pane.Title += " · " + content.Count(count, "finding")
 	}
-	pane.Body = m.itemList.Draw(len(m.items), box.height-2, func(i int, current bool) paint.Line {
+	pane.Body = m.itemList.View(len(m.items), box.height-2, func(i int, current bool) paint.Line {
 		return m.itemRow(m.items[i], current, box.width-2)
 	})
 	pane.Corner = position(&m.itemList, len(m.items))
@@ -51,7 +51,8 @@ func (m *Model) itemRow(item bundle.Item, current bool, width int) paint.Line {
 		}
 		right = append(paint.Text(flag, theme.Changed), right...)
 	}
-	return paint.Row(theme, append(sign, m.name(item, nameStyle)...), append(paint.Text(" ", theme.Muted), right...).Add(" ", theme.Muted), current, width)
+	right = append(paint.Text(" ", theme.Muted), right...).Add(" ", theme.Muted)
+	return paint.Row(theme, append(sign, m.name(item, nameStyle)...), right, current, width)
 }
 
 // signOf flags a document that has findings. Those that block the output come last.
@@ -69,10 +70,12 @@ func (m *Model) signOf(document *bundle.Document) paint.Line {
 
 // share draws an item's tokens and its part of the total.
 func (m *Model) share(tokens, width int) paint.Line {
-	line := paint.Text(fmt.Sprintf("%*s ", len(content.Number(m.built.largest)), content.Number(tokens)), themes.Style{})
-	line = append(line, m.bar(tokens, m.built.tokens, min(width/6, 12), m.theme.Accent)...)
+	digits := len(content.Number(m.built.largest))
+	line := paint.Text(fmt.Sprintf("%*s ", digits, content.Number(tokens)), themes.Style{})
+	share := float64(tokens) / float64(max(m.built.tokens, 1))
+	line = append(line, paint.Bar(share, min(width/6, 12), m.theme.Accent, m.theme.Border)...)
 	if width >= 44 {
-		line = line.Add(fmt.Sprintf(" %3.0f%%", 100*float64(tokens)/float64(max(m.built.tokens, 1))), m.theme.Muted)
+		line = line.Add(fmt.Sprintf(" %3.0f%%", 100*share), m.theme.Muted)
 	}
 	return line
 }
@@ -98,7 +101,7 @@ func (m *Model) drawFindings(box rectangle) []paint.Line {
 	}
 	findings, focused := m.built.findings, m.focus == findingsPane
 	pane := paint.Box{Title: "Findings · " + content.Number(len(findings)), Focused: focused}
-	pane.Body = m.findings.Draw(len(findings), box.height-2, func(i int, current bool) paint.Line {
+	pane.Body = m.findings.View(len(findings), box.height-2, func(i int, current bool) paint.Line {
 		return paint.Row(m.theme, m.findingRow(findings[i]), nil, current && focused, box.width-2)
 	})
 	if focused || len(findings) > box.height-2 {

@@ -3,7 +3,6 @@ package contextpane
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -14,14 +13,14 @@ import (
 	"github.com/mcpview/mcpview/tui/screen"
 )
 
-// short is the height under which the gauge loses its border.
-const short = 14
+// shortScreen is the height under which the gauge loses its border.
+const shortScreen = 14
 
 type rectangle struct{ x, y, width, height int }
 
 func (m *Model) gaugeHeight() int {
-	if m.height < short {
-		return min(m.height, 1)
+	if m.Height < shortScreen {
+		return min(m.Height, 1)
 	}
 	return 3
 }
@@ -29,36 +28,47 @@ func (m *Model) gaugeHeight() int {
 // layout places the panes. One that is not shown has no height.
 func (m *Model) layout() (boxes [3]rectangle) {
 	top := m.gaugeHeight()
-	height := m.height - top
-	if m.width < screen.Narrow || m.height < short {
-		boxes[m.focus] = rectangle{0, top, m.width, height}
+	height := m.Height - top
+	if m.Width < screen.Narrow || m.Height < shortScreen {
+		boxes[m.focus] = rectangle{0, top, m.Width, height}
 		return boxes
 	}
 	if count := len(m.built.findings); count > 0 {
 		rows := min(count, max(height/5, 2)) + 2
 		height -= rows
-		boxes[findingsPane] = rectangle{0, top + height, m.width, rows}
+		boxes[findingsPane] = rectangle{0, top + height, m.Width, rows}
 	}
-	left := min(max(m.width*2/5, 35), 64)
-	boxes[itemsPane], boxes[outputPane] = rectangle{0, top, left, height}, rectangle{left, top, m.width - left, height}
+	left := min(max(m.Width*2/5, 35), 64)
+	boxes[itemsPane], boxes[outputPane] = rectangle{0, top, left, height}, rectangle{left, top, m.Width - left, height}
 	return boxes
 }
 
 // SetSize sets the size of the whole screen between header and footer.
 func (m *Model) SetSize(width, height int) tea.Cmd {
-	m.width, m.height = max(width, 0), max(height, 0)
+	m.Width, m.Height = max(width, 0), max(height, 0)
 	box := m.layout()[outputPane]
 	if box.height == 0 {
-		box = rectangle{width: m.width, height: m.height - m.gaugeHeight()}
+		box = rectangle{width: m.Width, height: m.Height - m.gaugeHeight()}
 	}
 	return m.output.SetSize(max(box.width-2, 0), max(box.height-2, 0))
+}
+
+// Arrange scrolls the lists to their cursors.
+func (m *Model) Arrange() {
+	boxes := m.layout()
+	if height := boxes[itemsPane].height; height > 0 {
+		m.itemList.Scroll(len(m.items), height-2)
+	}
+	if height := boxes[findingsPane].height; height > 0 {
+		m.findings.Scroll(len(m.built.findings), height-2)
+	}
 }
 
 // View draws the screen.
 func (m *Model) View() []paint.Line {
 	lines := m.drawGauge()
 	if len(m.items) == 0 {
-		return append(lines, m.drawEmpty(m.height-len(lines))...)
+		return append(lines, m.drawEmpty(m.Height-len(lines))...)
 	}
 	boxes := m.layout()
 	items, output := m.drawItems(boxes[itemsPane]), m.drawOutput(boxes[outputPane])
@@ -72,19 +82,20 @@ func (m *Model) drawEmpty(height int) []paint.Line {
 	const explanation = "Here you see exactly what a model would be given, and what it costs, before it gets it.\n\n" +
 		"Go back to the tree and mark a resource or a folder, or lines in a preview. " +
 		"Secrets are masked and hidden characters shown."
-	body := paint.State(m.theme, paint.Text("Nothing is marked yet", m.theme.Title), explanation, m.width-2, height-2)
-	return paint.Box{Title: "Context", Focused: true, Body: body}.Draw(m.theme, m.width, height)
+	body := paint.State(m.theme, paint.Text("Nothing is marked yet", m.theme.Title), explanation, m.Width-2, height-2)
+	return paint.Box{Title: "Context", Focused: true, Body: body}.Draw(m.theme, m.Width, height)
 }
 
 func (m *Model) drawGauge() []paint.Line {
 	if m.gaugeHeight() < 3 {
-		return paint.Block([]paint.Line{m.gauge(m.width)}, m.width, m.gaugeHeight())
+		return paint.Block([]paint.Line{m.gauge(m.Width)}, m.Width, m.gaugeHeight())
 	}
 	title := "Budget · " + bundle.Encoding
 	if m.options.Fit {
 		title += " · fitting"
 	}
-	return paint.Box{Title: title, Focused: m.budget != nil, Body: []paint.Line{m.gauge(m.width - 2)}}.Draw(m.theme, m.width, 3)
+	box := paint.Box{Title: title, Focused: m.budget != nil, Body: []paint.Line{m.gauge(m.Width - 2)}}
+	return box.Draw(m.theme, m.Width, 3)
 }
 
 func (m *Model) gauge(width int) paint.Line {
@@ -112,19 +123,9 @@ func (m *Model) gauge(width int) paint.Line {
 	}
 	left, right := left.Add(" tokens  ", themes.Style{}), paint.Text("  "+state+" ", style)
 	if cells := width - left.Width() - right.Width(); budget > 0 && cells >= 4 {
-		left = append(left, m.bar(tokens, budget, cells, style)...)
+		left = append(left, paint.Bar(float64(tokens)/float64(budget), cells, style, theme.Border)...)
 	}
 	return paint.Spread(left, right, width)
-}
-
-// bar draws part of whole in halves of a cell. Any part at all shows.
-func (m *Model) bar(part, whole, cells int, style themes.Style) paint.Line {
-	halves := 0
-	if part > 0 {
-		halves = min(max(int(int64(part)*int64(2*cells)/int64(max(whole, 1))), 1), 2*cells)
-	}
-	filled := strings.Repeat("━", halves/2) + strings.Repeat("╸", halves%2)
-	return paint.Text(filled, style).Add(strings.Repeat("─", cells-(halves+1)/2), m.theme.Border)
 }
 
 func (m *Model) drawOutput(box rectangle) []paint.Line {
@@ -136,9 +137,11 @@ func (m *Model) drawOutput(box rectangle) []paint.Line {
 	case m.built.output != nil:
 		pane.Body, pane.Corner = m.output.View(), m.output.Position()
 	case m.counting():
-		pane.Body = paint.State(m.theme, paint.Text("Reading and counting…", m.theme.Muted), "", box.width-2, box.height-2)
+		title := paint.Text("Reading and counting…", m.theme.Muted)
+		pane.Body = paint.State(m.theme, title, "", box.width-2, box.height-2)
 	default:
-		pane.Body = paint.State(m.theme, paint.Text("No output", m.theme.Warning), "Every item failed or was left out. The findings say why.", box.width-2, box.height-2)
+		const why = "Every item failed or was left out. The findings say why."
+		pane.Body = paint.State(m.theme, paint.Text("No output", m.theme.Warning), why, box.width-2, box.height-2)
 	}
 	return pane.Draw(m.theme, box.width, box.height)
 }

@@ -16,8 +16,8 @@ import (
 // reportEvery keeps a fast server from costing a frame for each resource.
 const reportEvery = 20 * time.Millisecond
 
-// serverPatience is how long the hits of one server wait for those of the servers before it.
-const serverPatience = 200 * time.Millisecond
+// earlierServerWait is how long the hits of one server wait for those of the servers before it.
+const earlierServerWait = 200 * time.Millisecond
 
 // batches searches, and yields what is new now and then.
 func batches(ctx context.Context, matcher *search.Matcher, all Resources) iter.Seq[progress] {
@@ -26,34 +26,34 @@ func batches(ctx context.Context, matcher *search.Matcher, all Resources) iter.S
 		defer cancel()
 		results := startSearch(ctx, matcher, all)
 		var (
-			news  progress
+			batch progress
 			found int
 			item  *bundle.Item
-			// due is set while there is news. Without it, hits would wait for the next reply of a slow server.
+			// due is set while there is something to report, so that hits do not wait for a slow server's next reply.
 			due <-chan time.Time
 		)
-		for !news.ended {
+		for !batch.ended {
 			select {
 			case <-due:
-				if !yield(news) {
+				if !yield(batch) {
 					return
 				}
-				news.hits, due = nil, nil
+				batch.hits, due = nil, nil
 			case result, more := <-results:
 				if page := result.Source.OnPage(result.URI); item == nil || item.ID() != page.ID() {
 					item = &page
 				}
-				result.Hits = result.Hits[:min(len(result.Hits), MaxHits-found)]
+				result.Hits = result.Hits[:min(len(result.Hits), maxHits-found)]
 				found += len(result.Hits)
-				news.add(item, result)
-				news.ended = !more || found == MaxHits
+				batch.add(item, result)
+				batch.ended = !more || found == maxHits
 				if due == nil {
 					due = time.After(reportEvery)
 				}
 			}
 		}
 		cancel()
-		yield(news)
+		yield(batch)
 	}
 }
 
@@ -67,7 +67,7 @@ func startSearch(ctx context.Context, matcher *search.Matcher, all Resources) <-
 	go func() {
 		defer crash.Guard()
 		defer close(results)
-		for found := range ordered.Merge(ctx, serverPatience, all.ByServer, searchServer) {
+		for found := range ordered.Merge(ctx, earlierServerWait, all.ByServer, searchServer) {
 			select {
 			case results <- found:
 			case <-ctx.Done():

@@ -1,4 +1,7 @@
 // Package search is the screen that searches the contents of all resources.
+//
+// A search starts on enter and runs in the background, each server by itself. Hits show as they come. The matching is
+// that of package client/search, as in `mcpview grep`.
 package search
 
 import (
@@ -12,14 +15,15 @@ import (
 	"github.com/mcpview/mcpview/client/search"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/keyqueue"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/paint"
 	"github.com/mcpview/mcpview/tui/screen"
 )
 
-// MaxHits is where a search stops, and says so.
-const MaxHits = 10_000
+// maxHits is where a search stops, and says so.
+const maxHits = 10_000
 
 // Resources is what there is to search.
 type Resources struct {
@@ -36,13 +40,13 @@ type Browser struct {
 	Open      func(item bundle.Item, part, line int) tea.Cmd
 	Toggle    func(items ...bundle.Item) tea.Cmd
 	Marked    func(bundle.Item) bool
-	Close     func() tea.Cmd
 }
 
 // Model is the screen. It keeps its hits while it is closed.
 type Model struct {
 	screen.Base
 	ctx     context.Context
+	host    screen.Host
 	theme   *themes.Theme
 	browser Browser
 	input   textinput.Model
@@ -67,22 +71,30 @@ type hit struct {
 	item *bundle.Item
 	// line counts through all parts, and partLine through one.
 	line, part, partLine int
-	// text is the line around the match, in three parts.
+	// These are the line around the match, in three parts.
 	before, match, after string
 }
 
 // New returns the screen.
-func New(ctx context.Context, theme *themes.Theme, browser Browser) *Model {
+func New(ctx context.Context, host screen.Host, browser Browser) *Model {
 	input := paint.NewInput("")
 	input.Placeholder = "a regular expression"
-	return &Model{ctx: ctx, theme: theme, browser: browser, input: input}
+	return &Model{ctx: ctx, host: host, theme: host.Theme, browser: browser, input: input}
 }
 
 func (m *Model) Scope() keys.Scope { return keys.Results }
 func (m *Model) Typing() bool      { return m.input.Focused() }
 
-// Edit puts the cursor in the pattern.
-func (m *Model) Edit() { m.input.Focus() }
+// Open returns the screen, with the cursor in the pattern.
+func (m *Model) Open(context.Context) (screen.Screen, tea.Cmd) {
+	m.input.Focus()
+	return m, nil
+}
+
+// Overrides makes the key that opened the screen go back to the pattern, and not close it.
+func (m *Model) Overrides(action keys.Action) bool { return action == keys.SearchAll }
+
+func (m *Model) Arrange() { m.list.Scroll(len(m.hits), m.Height-4) }
 
 // Update takes keys while Typing. Reads can be slow or billed, so nothing is searched before enter.
 func (m *Model) Update(msg tea.Msg) (cmd tea.Cmd) {
@@ -91,7 +103,7 @@ func (m *Model) Update(msg tea.Msg) (cmd tea.Cmd) {
 		return m.start()
 	case "esc":
 		m.job.Stop()
-		return m.browser.Close()
+		return m.host.CloseScreen()
 	case "down", "tab":
 		m.input.Blur()
 	default:
@@ -100,9 +112,10 @@ func (m *Model) Update(msg tea.Msg) (cmd tea.Cmd) {
 	return cmd
 }
 
-// Behind reports whether an action needs hits that the search has yet to find.
-func (m *Model) Behind(action keys.Action) bool {
-	return m.job.Running() && (action == keys.MarkAll || len(m.hits) == 0 && (action == keys.Open || action == keys.MarkRow))
+// Wait holds back an action that needs hits which the search has yet to find.
+func (m *Model) Wait(action keys.Action) keyqueue.Wait {
+	needsFirstHit := len(m.hits) == 0 && (action == keys.Open || action == keys.MarkRow)
+	return keyqueue.ShortIf(m.job.Running() && (needsFirstHit || action == keys.MarkAll))
 }
 
 // Back stops a search that is running.
@@ -124,9 +137,9 @@ func (m *Model) start() tea.Cmd {
 	m.input.Blur()
 	m.started, m.total, m.unlisted, m.progress, m.list = true, all.Count, all.Unlisted, progress{}, paint.List{}
 	ctx := m.job.Restart(m.ctx)
-	return feed.Follow(ctx, batches(ctx, matcher, all), func(news progress) tea.Cmd {
-		m.hits = append(m.hits, news.hits...)
-		m.searched, m.failed, m.firstErr, m.ended = news.searched, news.failed, news.firstErr, news.ended
+	return feed.Follow(ctx, batches(ctx, matcher, all), func(batch progress) tea.Cmd {
+		m.hits = append(m.hits, batch.hits...)
+		m.searched, m.failed, m.firstErr, m.ended = batch.searched, batch.failed, batch.firstErr, batch.ended
 		if m.ended {
 			m.job.Stop()
 		}
@@ -138,12 +151,12 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 	switch rows, moves := action.Distance(m.Height - 4); {
 	case moves:
 		return m.Scroll(0, rows)
-	case action == keys.Filter:
-		m.Edit()
+	case action == keys.Filter || action == keys.SearchAll:
+		m.input.Focus()
 	case len(m.hits) == 0:
 	case action == keys.Open:
 		h := m.hits[m.list.Cursor]
-		return m.browser.Open(*h.item, h.part, h.partLine)
+		return tea.Batch(m.host.CloseScreen(), m.browser.Open(*h.item, h.part, h.partLine))
 	case action == keys.MarkRow:
 		item := m.hits[m.list.Cursor].item
 		for m.list.Cursor < len(m.hits)-1 && m.hits[m.list.Cursor].item == item {
@@ -156,9 +169,9 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 		for _, h := range m.hits {
 			if !seen[h.item.ID()] {
 				seen[h.item.ID()] = true
-				swept := *h.item
-				swept.Swept = true
-				items = append(items, swept)
+				inBulk := *h.item
+				inBulk.Swept = true
+				items = append(items, inBulk)
 			}
 		}
 		return m.browser.Toggle(items...)

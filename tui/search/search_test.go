@@ -16,10 +16,13 @@ import (
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/screen"
 )
 
 func textItem(uri, text string) bundle.Item {
-	return bundle.Item{Resource: resource.Resource{URI: uri}, Fixed: &resource.Reading{Parts: []resource.Part{{Data: text}}}}
+	return bundle.Item{
+		Resource: resource.Resource{URI: uri}, Fixed: &resource.Reading{Parts: []resource.Part{{Data: text}}},
+	}
 }
 
 func oneEach(items ...bundle.Item) Resources {
@@ -33,7 +36,8 @@ func oneEach(items ...bundle.Item) Resources {
 // searchUntil searches, and applies the results until the screen shows want.
 func searchUntil(t *testing.T, all Resources, query, want string) *Model {
 	t.Helper()
-	m := New(t.Context(), &themes.Theme{}, Browser{
+	host := screen.Host{Theme: &themes.Theme{}, CloseScreen: func() tea.Cmd { return nil }}
+	m := New(t.Context(), host, Browser{
 		Resources: func() Resources { return all },
 		Marked:    func(bundle.Item) bool { return false },
 	})
@@ -65,8 +69,8 @@ func TestAnEscapeIsNoCapital(t *testing.T) {
 }
 
 func TestTheSearchStopsAtItsLimit(t *testing.T) {
-	m := searchUntil(t, oneEach(textItem("a", strings.Repeat("x\n", 3*MaxHits))), "x", "stopped at the limit")
-	if len(m.hits) != MaxHits {
+	m := searchUntil(t, oneEach(textItem("a", strings.Repeat("x\n", 3*maxHits))), "x", "stopped at the limit")
+	if len(m.hits) != maxHits {
 		t.Errorf("%d hits", len(m.hits))
 	}
 }
@@ -96,14 +100,14 @@ func TestWhatWasNotSearchedIsNamed(t *testing.T) {
 	searchUntil(t, Resources{Unlisted: []error{errors.New("the listing broke off")}}, "x", "the listing broke off")
 }
 
-func TestAMuteServerHoldsUpNoOther(t *testing.T) {
+func TestASilentServerHoldsUpNoOther(t *testing.T) {
 	server := mcptest.New(t, mcptest.HTTP)
 	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
 		<-t.Context().Done()
 		return r.Default()
 	})
-	mute := bundle.Item{Conn: server.Connect(client.Options{}), Resource: resource.Resource{URI: "demo://mute"}}
-	if m := searchUntil(t, oneEach(mute, textItem("a", "x"), textItem("b", "x")), "x", "2 hits"); m.failed > 0 {
+	silent := bundle.Item{Conn: server.Connect(client.Options{}), Resource: resource.Resource{URI: "demo://silent"}}
+	if m := searchUntil(t, oneEach(silent, textItem("a", "x"), textItem("b", "x")), "x", "2 hits"); m.failed > 0 {
 		t.Errorf("the hits came only after: %v", m.firstErr)
 	}
 }

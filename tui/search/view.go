@@ -8,6 +8,7 @@ import (
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/advice"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/paint"
 )
@@ -21,7 +22,8 @@ func (m *Model) Hints() []keys.Hint {
 		return []keys.Hint{{Key: "enter", Label: "search"}, {Key: "down", Label: "to the hits"}, back}
 	}
 	return []keys.Hint{
-		{Action: keys.Open, Label: "open"}, {Action: keys.MarkRow, Label: "mark"}, {Action: keys.MarkAll, Label: "mark all"},
+		{Action: keys.Open, Label: "open"}, {Action: keys.MarkRow, Label: "mark"},
+		{Action: keys.MarkAll, Label: "mark all"},
 		{Action: keys.Filter, Label: "change"}, back,
 	}
 }
@@ -35,10 +37,10 @@ func (m *Model) View() []paint.Line {
 	switch {
 	case len(m.hits) > 0:
 		box.Corner = catalog.Readable(m.hits[m.list.Cursor].item.Resource.URI)
-		box.Body = append(box.Body, m.list.Draw(len(m.hits), height, m.row)...)
+		box.Body = append(box.Body, m.list.View(len(m.hits), height, m.row)...)
 	case m.ended && m.failed+len(m.unlisted) > 0:
 		title := paint.Text("No matches in what could be searched", m.theme.Title)
-		reason := errors.Join(append([]error{m.firstErr}, m.unlisted...)...).Error()
+		reason := advice.Add(errors.Join(append([]error{m.firstErr}, m.unlisted...)...), m.host.Keys).Error()
 		box.Body = append(box.Body, paint.State(m.theme, title, reason, width, height)...)
 	case m.ended:
 		box.Body = append(box.Body, paint.State(m.theme, paint.Text("No matches", m.theme.Title), "", width, height)...)
@@ -54,17 +56,19 @@ func (m *Model) status() paint.Line {
 		return nil
 	}
 	searched := fmt.Sprintf("%s of %s searched", content.Number(m.searched), content.Number(m.total))
-	spans := []paint.Span{{Text: content.Count(len(m.hits), "hit"), Style: m.theme.Muted}, {Text: searched, Style: m.theme.Muted}}
+	spans := []paint.Span{
+		{Text: content.Count(len(m.hits), "hit"), Style: m.theme.Muted}, {Text: searched, Style: m.theme.Muted},
+	}
 	switch {
 	case m.job.Running():
 		spans[1].Text += "…"
-	case len(m.hits) >= MaxHits:
+	case len(m.hits) >= maxHits:
 		spans = append(spans, paint.Span{Text: "stopped at the limit", Style: m.theme.Warning})
 	case !m.ended:
 		spans = append(spans, paint.Span{Text: "stopped", Style: m.theme.Warning})
 	}
 	if m.failed > 0 {
-		text := fmt.Sprintf("%s unread: %v", content.Number(m.failed), m.firstErr)
+		text := fmt.Sprintf("%s unread: %v", content.Number(m.failed), advice.Add(m.firstErr, m.host.Keys))
 		spans = append(spans, paint.Span{Text: text, Style: m.theme.Error})
 	}
 	for _, err := range m.unlisted {
@@ -81,10 +85,12 @@ func (m *Model) row(i int, current bool) paint.Line {
 	folder, name := path.Split(catalog.Readable(h.item.Resource.URI))
 	column := min(m.Width/3, 44)
 	place := paint.Text(name, m.theme.Folder).Add(fmt.Sprint(":", h.line), m.theme.Muted)
-	if parent := paint.Text(path.Base(folder)+"/", m.theme.Muted); folder != "" && parent.Width()+place.Width() <= column {
+	parent := paint.Text(path.Base(folder)+"/", m.theme.Muted)
+	if folder != "" && parent.Width()+place.Width() <= column {
 		place = append(parent, place...)
 	}
 	line := append(paint.Text(mark+" ", m.theme.Success), place.Fit(column)...)
-	line = line.Add(" "+h.before, themes.Style{}).Add(h.match, themes.Style{Underline: true}.Over(m.theme.Match)).Add(h.after, themes.Style{})
+	matchStyle := themes.Style{Underline: true}.Over(m.theme.Match)
+	line = line.Add(" "+h.before, themes.Style{}).Add(h.match, matchStyle).Add(h.after, themes.Style{})
 	return paint.Row(m.theme, line, nil, current, m.Width-2)
 }

@@ -12,7 +12,8 @@ import (
 // Help lists the bindings in as many columns as fit, those of one scope first.
 func Help(bindings keys.Map, first keys.Scope) Compose {
 	const keyWidth, leastColumn = 18, 58
-	scopes := append([]keys.Scope{first}, slices.DeleteFunc(slices.Clone(keys.Scopes), func(s keys.Scope) bool { return s == first })...)
+	others := slices.DeleteFunc(slices.Clone(keys.Scopes), func(s keys.Scope) bool { return s == first })
+	scopes := append([]keys.Scope{first}, others...)
 	return func(theme *themes.Theme, width int) []paint.Line {
 		columns := make([][]paint.Line, max(1, width/leastColumn))
 		columnWidth, height := width/len(columns), 0

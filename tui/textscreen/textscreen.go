@@ -1,4 +1,5 @@
-// Package textscreen is a screen that scrolls through lines: help, and a resource's metadata.
+// Package textscreen is a screen that scrolls through lines: help, and the metadata of a resource or a server.
+// The lines are composed in the background, once for each width.
 package textscreen
 
 import (
@@ -17,11 +18,10 @@ import (
 // Compose lays text out for a width. It runs in the background, on its own copy of the theme.
 type Compose func(theme *themes.Theme, width int) []paint.Line
 
-// Model is the screen.
-type Model struct {
+type model struct {
 	screen.Base
 	ctx     context.Context
-	theme   *themes.Theme
+	host    screen.Host
 	title   string
 	compose Compose
 	job     feed.Job
@@ -29,14 +29,20 @@ type Model struct {
 	top     int
 }
 
-// New returns a pager, which composes its text when it is given a size.
-func New(ctx context.Context, theme *themes.Theme, title string, compose Compose) *Model {
-	return &Model{ctx: ctx, theme: theme, title: title, compose: compose}
+// New returns the screen, which composes its text when it is given a size.
+func New(ctx context.Context, host screen.Host, title string, compose Compose) screen.Screen {
+	return &model{ctx: ctx, host: host, title: title, compose: compose}
 }
 
-func (m *Model) SetSize(width, height int) tea.Cmd {
+// Scope keeps the key that opened the metadata, so that it closes it too.
+func (*model) Scope() keys.Scope { return keys.Resource }
+
+// Overrides makes quit close only the text, as it does in a pager.
+func (*model) Overrides(action keys.Action) bool { return action == keys.Quit }
+
+func (m *model) SetSize(width, height int) tea.Cmd {
 	m.Base.SetSize(width, height)
-	theme := *m.theme
+	theme := *m.host.Theme
 	return feed.Do(m.job.Restart(m.ctx),
 		func() ([]paint.Line, error) { return m.compose(&theme, width-2), nil },
 		func(lines []paint.Line, _ error) tea.Cmd {
@@ -45,24 +51,29 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 		})
 }
 
-func (m *Model) Do(action keys.Action) tea.Cmd {
+func (m *model) Do(action keys.Action) tea.Cmd {
+	if action == keys.Quit {
+		return m.host.CloseScreen()
+	}
 	rows, _ := action.Distance(m.Height - 2)
 	return m.Scroll(0, rows)
 }
 
-func (m *Model) Scroll(_, rows int) tea.Cmd {
+func (m *model) Scroll(_, rows int) tea.Cmd {
 	m.top = max(0, min(m.top+rows, len(m.lines)-max(m.Height-2, 0)))
 	return nil
 }
 
-func (m *Model) Hints() []keys.Hint {
-	return []keys.Hint{{Action: keys.Down, Label: "down"}, {Action: keys.Up, Label: "up"}, {Action: keys.Back, Label: "back"}}
+func (m *model) Hints() []keys.Hint {
+	return []keys.Hint{
+		{Action: keys.Down, Label: "down"}, {Action: keys.Up, Label: "up"}, {Action: keys.Back, Label: "back"},
+	}
 }
 
-func (m *Model) View() []paint.Line {
+func (m *model) View() []paint.Line {
 	box := paint.Box{Title: m.title, Focused: true, Body: m.lines[m.top:]}
 	if len(m.lines) > max(m.Height-2, 0) {
 		box.Corner = fmt.Sprintf("%d%%", 100*(m.top+m.Height-2)/len(m.lines))
 	}
-	return box.Draw(m.theme, m.Width, m.Height)
+	return box.Draw(m.host.Theme, m.Width, m.Height)
 }

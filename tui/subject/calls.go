@@ -1,0 +1,168 @@
+package subject
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/tui/dialogs"
+	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/form"
+	"github.com/mcpview/mcpview/tui/notice"
+	"github.com/mcpview/mcpview/tui/preview"
+)
+
+// maxCalls is how many finished calls keep their results.
+const maxCalls = 16
+
+// call is the latest run of a tool or fetch of a prompt. It goes on when the cursor leaves.
+type call struct {
+	key      catalog.Key
+	started  time.Time
+	job      feed.Job
+	progress resource.Progress
+	answer
+	err error
+}
+
+type answer struct {
+	result *resource.Reading
+	// violations are the result's, against the tool's output schema.
+	violations []schema.Violation
+}
+
+// request sends a call and waits for its answer. It runs in the background.
+type request func(ctx context.Context, progress func(resource.Progress)) (answer, error)
+
+// uri names the result in the context, apart from the definition and from other runs.
+func (c *call) uri() string { return ContextURI(c.key) + "#" + c.started.Format("15:04:05.000") }
+
+func (m *Model) callOf(key catalog.Key) *call {
+	for _, c := range m.calls {
+		if c.key == key {
+			return c
+		}
+	}
+	return nil
+}
+
+// HasCall reports whether the row has a call: one that runs, has failed or has a result.
+func (m *Model) HasCall() bool { return m.callOf(m.row.Key) != nil }
+
+// DismissCall cancels the row's call or drops its outcome, and shows the definition again.
+func (m *Model) DismissCall() tea.Cmd {
+	wasRunning := m.State() == Calling
+	m.forgetCall(m.row.Key)
+	show := m.showDefinitionOrResult()
+	if wasRunning {
+		return tea.Batch(show, notice.Say("Cancelled. The server may have done part of the work."))
+	}
+	return show
+}
+
+func (m *Model) forgetCall(key catalog.Key) {
+	if c := m.callOf(key); c != nil {
+		c.job.Stop()
+		m.calls = slices.DeleteFunc(m.calls, func(other *call) bool { return other == c })
+	}
+}
+
+// showDefinitionOrResult previews a template, tool or prompt: its latest result, or else what it takes.
+func (m *Model) showDefinitionOrResult() tea.Cmd {
+	row := m.row
+	document := preview.Document{Key: documentKey(row.Key), URI: ContextURI(row.Key), Name: row.Item.Name}
+	m.visit.stat = nil
+	if c := m.callOf(row.Key); c != nil && c.result != nil {
+		document.Key, document.Reading = document.Key+c.uri(), c.result
+		return tea.Batch(m.show(document), m.measure(c.result))
+	}
+	describe := func() (string, error) { return row.describe(), nil }
+	return feed.Do(m.visit.ctx, describe, func(markdown string, _ error) tea.Cmd {
+		document.Reading = &resource.Reading{
+			Parts: []resource.Part{{MIMEType: "text/markdown", Data: markdown}},
+			Wire:  func() string { return row.Item.Raw },
+		}
+		return tea.Batch(m.show(document), m.measure(definition(row.Item)))
+	})
+}
+
+func (r Row) describe() string {
+	switch r.Key.Kind {
+	case catalog.Tool:
+		return schema.DescribeTool(r.Layout.Tool(r.Index))
+	case catalog.Prompt:
+		return schema.DescribePrompt(r.Layout.Prompt(r.Index))
+	}
+	return schema.DescribeTemplate(r.Layout.Template(r.Index))
+}
+
+// Form makes the form of the row's template, tool or prompt. Nothing is sent until it is submitted.
+// A template's form ends in openURI.
+func (m *Model) Form(openURI func(server, uri string) tea.Cmd) *dialogs.Form {
+	row, theme := m.row, m.options.Theme
+	conn := row.Server.Conn
+	ctx, cancel := context.WithCancel(row.Server.Context)
+	f := &dialogs.Form{Closed: cancel}
+	switch row.Key.Kind {
+	case catalog.Template:
+		f.Model = form.ForTemplate(ctx, theme, conn, row.Layout.Template(row.Index))
+		f.Submit = func(filled form.Outcome) tea.Cmd { return openURI(row.Key.Server, filled.URI) }
+	case catalog.Prompt:
+		f.Model = form.ForPrompt(ctx, theme, conn, row.Layout.Prompt(row.Index))
+		f.Submit = func(filled form.Outcome) tea.Cmd {
+			return m.startCall(row, func(ctx context.Context, _ func(resource.Progress)) (answer, error) {
+				result, err := conn.GetPrompt(ctx, row.Key.ID, filled.Arguments)
+				return answer{result: result}, err
+			})
+		}
+	default:
+		tool := row.Layout.Tool(row.Index)
+		f.Model = form.ForTool(theme, tool)
+		f.Submit = func(filled form.Outcome) tea.Cmd {
+			return m.startCall(row, func(ctx context.Context, progress func(resource.Progress)) (answer, error) {
+				result, violations, err := schema.Call(ctx, conn, tool, filled.JSON, progress)
+				return answer{result, violations}, err
+			})
+		}
+	}
+	return f
+}
+
+func (m *Model) startCall(row Row, send request) tea.Cmd {
+	m.forgetCall(row.Key)
+	oldestFinished := slices.IndexFunc(m.calls, func(c *call) bool { return !c.job.Running() })
+	if oldestFinished >= 0 && len(m.calls) >= maxCalls {
+		m.forgetCall(m.calls[oldestFinished].key)
+	}
+	c := &call{key: row.Key, started: time.Now()}
+	m.calls = append(m.calls, c)
+
+	ctx, progress := c.job.Restart(row.Server.Context), make(chan resource.Progress, 1)
+	report := func(p resource.Progress) {
+		select {
+		case progress <- p:
+		default: // the screen is still drawing the last one
+		}
+	}
+	showProgress := func(p resource.Progress) tea.Cmd {
+		c.progress = p
+		return nil
+	}
+	finish := func(answered answer, err error) tea.Cmd {
+		c.job.Stop()
+		c.answer, c.err = answered, err
+		if c.key != m.row.Key {
+			return notice.Say("%s has finished", c.key.ID)
+		}
+		return m.showDefinitionOrResult()
+	}
+	return tea.Batch(
+		feed.Follow(ctx, feed.Receive(ctx, progress), showProgress),
+		feed.Do(ctx, func() (answer, error) { return send(ctx, report) }, finish),
+	)
+}
