@@ -12,6 +12,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/signal"
 )
 
 // Snapshot is the tree of all attached servers at one moment. It never changes.
@@ -33,7 +34,7 @@ type Listing struct {
 type Catalog struct {
 	mu    sync.Mutex
 	queue []func() (changed bool)
-	wake  chan struct{}
+	wake  signal.Signal
 
 	// The rest belongs to Follow.
 	servers []*attached
@@ -46,99 +47,101 @@ type attached struct {
 	stop context.CancelFunc
 	// incoming replaces Tree when its listing ends, so that rows do not go and come back.
 	incoming *Tree
-	opened   map[string]*resource.Resource
-	kept     *resource.Resource
+	// opened has the resources of Open, and kept the one of Keep.
+	opened map[string]*resource.Resource
+	kept   *resource.Resource
 }
 
 // New returns a tree with no servers.
-func New() *Catalog { return &Catalog{wake: make(chan struct{}, 1), layout: Lay()} }
+func New() *Catalog { return &Catalog{wake: signal.New(), layout: Lay()} }
 
-func (l *Catalog) enqueue(work func() bool) {
-	l.mu.Lock()
-	l.queue = append(l.queue, work)
-	l.mu.Unlock()
-	select {
-	case l.wake <- struct{}{}:
-	default:
-	}
+func (c *Catalog) enqueue(work func() bool) {
+	c.mu.Lock()
+	c.queue = append(c.queue, work)
+	c.mu.Unlock()
+	c.wake.Notify()
 }
 
 // Follow yields a snapshot after each change, merging changes that come faster than it can lay them out.
-func (l *Catalog) Follow(ctx context.Context) iter.Seq[*Snapshot] {
+func (c *Catalog) Follow(ctx context.Context) iter.Seq[*Snapshot] {
 	return func(yield func(*Snapshot) bool) {
 		var (
-			dirty  bool
-			rested <-chan time.Time
+			dirty     bool
+			pauseOver <-chan time.Time
 		)
 		for {
 			select {
 			case <-ctx.Done():
 				return
-			case <-rested:
-				rested = nil
-			case <-l.wake:
+			case <-pauseOver:
+				pauseOver = nil
+			case <-c.wake:
 			}
-			l.mu.Lock()
-			queue := l.queue
-			l.queue = nil
-			l.mu.Unlock()
+			c.mu.Lock()
+			queue := c.queue
+			c.queue = nil
+			c.mu.Unlock()
 			for _, work := range queue {
 				dirty = work() || dirty
 			}
-			if !dirty || rested != nil && l.listing() {
+			if !dirty || pauseOver != nil && c.isListing() {
 				continue
 			}
 			started := time.Now()
-			if dirty = false; !yield(l.snapshot()) {
+			dirty = false
+			if !yield(c.snapshot()) {
 				return
 			}
-			// Resting in proportion keeps the total work linear, however small the pages.
-			rested = time.After(max(4*time.Since(started), 30*time.Millisecond))
+			// A pause in proportion to the time taken keeps the total work linear, however small the pages.
+			pauseOver = time.After(max(4*time.Since(started), 30*time.Millisecond))
 		}
 	}
 }
 
-func (l *Catalog) listing() bool {
-	return slices.ContainsFunc(l.servers, func(server *attached) bool { return !server.Done })
+func (c *Catalog) isListing() bool {
+	return slices.ContainsFunc(c.servers, func(server *attached) bool { return !server.Done })
 }
 
-func (l *Catalog) snapshot() *Snapshot {
-	sources, listings := make([]Source, len(l.servers)), map[string]Listing{}
-	for i, server := range l.servers {
+func (c *Catalog) snapshot() *Snapshot {
+	sources, listings := make([]Source, len(c.servers)), map[string]Listing{}
+	for i, server := range c.servers {
 		sources[i], listings[server.Name] = server.Source, server.Listing
 		if server.kept != nil {
-			sources[i].Guests = []*resource.Resource{server.kept}
+			sources[i].Extra = []*resource.Resource{server.kept}
 		}
-		sources[i].Guests = slices.AppendSeq(sources[i].Guests, maps.Values(server.opened))
+		sources[i].Extra = slices.AppendSeq(sources[i].Extra, maps.Values(server.opened))
 	}
-	l.layout = Lay(sources...)
-	return &Snapshot{l.layout, listings}
+	c.layout = Lay(sources...)
+	return &Snapshot{c.layout, listings}
 }
 
-// headStart keeps a long list of tools from getting ahead of the first read on a server that answers in turn.
-const headStart = 100 * time.Millisecond
+// otherListsDelay holds back the lists of templates, tools and prompts. On a server that answers one request at a
+// time, they would otherwise delay the first preview.
+const otherListsDelay = 100 * time.Millisecond
 
 // Attach adds a server, and follows its listings until Detach or the end of ctx.
-func (l *Catalog) Attach(ctx context.Context, conn *client.Conn) {
+func (c *Catalog) Attach(ctx context.Context, conn *client.Conn) {
 	ctx, stop := context.WithCancel(ctx)
-	server := &attached{Source: Source{Name: conn.Name(), Tree: NewTree()}, stop: stop, opened: map[string]*resource.Resource{}}
-	l.enqueue(func() bool {
-		l.servers = append(l.servers, server)
+	server := &attached{
+		Source: Source{Name: conn.Name(), Tree: NewTree()}, stop: stop, opened: map[string]*resource.Resource{},
+	}
+	c.enqueue(func() bool {
+		c.servers = append(c.servers, server)
 		return true
 	})
-	followTheRest := func() {
-		go collect(l, conn.FollowTemplates(ctx), &server.Templates)
-		go collect(l, conn.FollowTools(ctx), &server.Tools)
-		go collect(l, conn.FollowPrompts(ctx), &server.Prompts)
+	followOtherLists := func() {
+		go collect(c, conn.FollowTemplates(ctx), &server.Templates)
+		go collect(c, conn.FollowTools(ctx), &server.Tools)
+		go collect(c, conn.FollowPrompts(ctx), &server.Prompts)
 	}
 	go func() {
 		defer crash.Guard()
 		first := true
 		for page := range conn.FollowResources(ctx) {
-			l.enqueue(func() bool { return server.receive(page) })
+			c.enqueue(func() bool { return server.receive(page) })
 			if first {
 				first = false
-				time.AfterFunc(headStart*time.Duration(min(len(page.Items), 1)), followTheRest)
+				time.AfterFunc(otherListsDelay*time.Duration(min(len(page.Items), 1)), followOtherLists)
 			}
 		}
 	}()
@@ -163,7 +166,8 @@ func (a *attached) receive(page resource.Page[resource.Resource]) (changed bool)
 	return true
 }
 
-func collect[T any](l *Catalog, pages iter.Seq[resource.Page[T]], into *[]T) {
+// collect replaces *into each time a listing ends. A failed listing with no items leaves it as it was.
+func collect[T any](c *Catalog, pages iter.Seq[resource.Page[T]], into *[]T) {
 	defer crash.Guard()
 	var items []T
 	for page := range pages {
@@ -172,7 +176,7 @@ func collect[T any](l *Catalog, pages iter.Seq[resource.Page[T]], into *[]T) {
 		}
 		items = append(items, page.Items...)
 		if whole := items; page.Last {
-			l.enqueue(func() bool {
+			c.enqueue(func() bool {
 				if len(whole) == 0 && (page.Err != nil || len(*into) == 0) {
 					return false
 				}
@@ -184,16 +188,16 @@ func collect[T any](l *Catalog, pages iter.Seq[resource.Page[T]], into *[]T) {
 }
 
 // Detach removes a server.
-func (l *Catalog) Detach(name string) {
-	l.with(name, func(server *attached) {
+func (c *Catalog) Detach(name string) {
+	c.changeServer(name, func(server *attached) {
 		server.stop()
-		l.servers = slices.DeleteFunc(l.servers, func(other *attached) bool { return other == server })
+		c.servers = slices.DeleteFunc(c.servers, func(other *attached) bool { return other == server })
 	})
 }
 
 // Open adds resources that a server does not list, such as a template's result.
-func (l *Catalog) Open(name string, resources ...resource.Resource) {
-	l.with(name, func(server *attached) {
+func (c *Catalog) Open(name string, resources ...resource.Resource) {
+	c.changeServer(name, func(server *attached) {
 		for i := range resources {
 			server.opened[resources[i].URI] = &resources[i]
 		}
@@ -201,15 +205,15 @@ func (l *Catalog) Open(name string, resources ...resource.Resource) {
 }
 
 // Forget undoes Open.
-func (l *Catalog) Forget(name, uri string) {
-	l.with(name, func(server *attached) { delete(server.opened, uri) })
+func (c *Catalog) Forget(name, uri string) {
+	c.changeServer(name, func(server *attached) { delete(server.opened, uri) })
 }
 
-func (l *Catalog) with(name string, change func(*attached)) {
-	l.enqueue(func() bool {
-		at := slices.IndexFunc(l.servers, func(server *attached) bool { return server.Name == name })
+func (c *Catalog) changeServer(name string, change func(*attached)) {
+	c.enqueue(func() bool {
+		at := slices.IndexFunc(c.servers, func(server *attached) bool { return server.Name == name })
 		if at >= 0 {
-			change(l.servers[at])
+			change(c.servers[at])
 		}
 		return at >= 0
 	})
@@ -217,16 +221,17 @@ func (l *Catalog) with(name string, change func(*attached)) {
 
 // Keep holds one resource in the tree even if its server stops listing it, and
 // lets go of the one before. With nil it holds none.
-func (l *Catalog) Keep(name string, listed *resource.Resource) {
-	l.enqueue(func() (changed bool) {
-		for _, server := range l.servers {
+func (c *Catalog) Keep(name string, listed *resource.Resource) {
+	c.enqueue(func() (changed bool) {
+		for _, server := range c.servers {
 			if kept := server.kept; kept != nil && server.opened[kept.URI] == nil {
-				i, found := l.layout.Find(Key{server.Name, Resource, kept.URI})
-				changed = changed || found && l.layout.Rows[i].Unlisted()
+				i, found := c.layout.Find(Key{server.Name, Resource, kept.URI})
+				changed = changed || found && c.layout.Rows[i].Unlisted()
 			}
-			if server.kept = nil; server.Name == name && listed != nil {
+			server.kept = nil
+			if server.Name == name && listed != nil {
 				server.kept = listed
-				_, found := l.layout.Find(Key{name, Resource, listed.URI})
+				_, found := c.layout.Find(Key{name, Resource, listed.URI})
 				changed = changed || !found
 			}
 		}

@@ -84,7 +84,8 @@ plain`)
 
 func TestRowsWithOneTitleAreToldApart(t *testing.T) {
 	wantOutline(t, Lay(source([]resource.Resource{
-		{URI: "drive:///b2", Name: "n", Title: "Notes"}, {URI: "drive:///a1", Name: "Notes"}, {URI: "drive:///c3", Name: "Budget"},
+		{URI: "drive:///b2", Name: "n", Title: "Notes"}, {URI: "drive:///a1", Name: "Notes"},
+		{URI: "drive:///c3", Name: "Budget"},
 	})), `
 drive:/// [3]
   Budget
@@ -107,18 +108,18 @@ tools [1]
 	}
 }
 
-func TestGuestsLeaveNoTrace(t *testing.T) {
+func TestExtraResourcesLeaveNoTrace(t *testing.T) {
 	docs := source(named("db://main/users", "db://main/orders"))
 	before := outline(Lay(docs))
 	guests := named("db://main/users/7", "db://main/orders", "other://a/b", "db://main")
 	for i := range guests {
-		docs.Guests = append(docs.Guests, &guests[i])
+		docs.Extra = append(docs.Extra, &guests[i])
 	}
 	with := Lay(docs)
 	if with.Items != 5 || with.Resources != 2 {
 		t.Errorf("%d items, %d of them listed, want 5 and 2:%s", with.Items, with.Resources, outline(with))
 	}
-	docs.Guests = nil
+	docs.Extra = nil
 	wantOutline(t, Lay(docs), before)
 }
 
@@ -151,7 +152,7 @@ func TestEveryURIHasOneRowHoweverThePagesFall(t *testing.T) {
 			}
 			if page := named(uri); random.IntN(4) == 0 {
 				visit := docs
-				visit.Guests = []*resource.Resource{&page[0]}
+				visit.Extra = []*resource.Resource{&page[0]}
 				wantEachOnce(t, Lay(visit), append(slices.Clone(uris), uri))
 			} else {
 				uris = append(uris, uri)
@@ -186,9 +187,18 @@ func selected(t testing.TB, layout *Layout, filter string, order Order) *List {
 func TestFilterAndOrder(t *testing.T) {
 	hoursAgo := func(n time.Duration) int64 { return time.Now().Add(-n * time.Hour).UnixNano() }
 	layout := Lay(source([]resource.Resource{
-		{URI: "file:///home/p/cmd/main.go", Size: 2000, MIMEType: "text/x-go", Annotations: resource.Annotations{ModifiedNanos: hoursAgo(1)}},
-		{URI: "file:///home/p/docs/domain.md", Size: 50_000, MIMEType: "text/markdown", Annotations: resource.Annotations{ModifiedNanos: hoursAgo(50), Audience: resource.ForUser}},
-		{URI: "file:///home/p/caf%C3%A9.json", Size: 10, MIMEType: "application/json", Annotations: resource.Annotations{Priority: 0.7, HasPriority: true}},
+		{
+			URI: "file:///home/p/cmd/main.go", Size: 2000, MIMEType: "text/x-go",
+			Annotations: resource.Annotations{ModifiedNanos: hoursAgo(1)},
+		},
+		{
+			URI: "file:///home/p/docs/domain.md", Size: 50_000, MIMEType: "text/markdown",
+			Annotations: resource.Annotations{ModifiedNanos: hoursAgo(50), Audience: resource.ForUser},
+		},
+		{
+			URI: "file:///home/p/caf%C3%A9.json", Size: 10, MIMEType: "application/json",
+			Annotations: resource.Annotations{Priority: 0.7, HasPriority: true},
+		},
 	}))
 	const main, domain, cafe = "cmd/main.go", "docs/domain.md", "café.json"
 	for _, c := range []struct {
@@ -209,6 +219,16 @@ func TestFilterAndOrder(t *testing.T) {
 		{"priority>=0.7", ByName, []string{cafe}},
 		{"mime:JSON", ByName, []string{cafe}},
 		{"!audience:assistant", ByName, []string{domain}},
+		{"*.md", ByName, []string{domain}},
+		{"*.MD", ByName, nil},
+		{"!*.{md,go}", ByName, []string{cafe}},
+		{"*.{md", ByName, []string{main, domain, cafe}},
+		{"cmd/*", ByName, []string{main}},
+		{"md/*", ByName, nil},
+		{"**/café.*", ByName, []string{cafe}},
+		{"file://**/docs/*.md", ByName, []string{"file:///home/p/" + domain}},
+		{"ma?n.go size<3k", ByName, []string{main}},
+		{"mime:text/*", ByName, []string{main, domain}},
 		{"", BySize, []string{domain, main, cafe}},
 		{"", ByTime, []string{main, domain, cafe}},
 		{"", ByPriority, []string{cafe, main, domain}},
@@ -224,7 +244,9 @@ func TestFilterAndOrder(t *testing.T) {
 			t.Errorf("%q by %v gives %q, want %q", c.filter, c.order, got, c.want)
 		}
 	}
-	if got := selected(t, layout, "mgo 'cmd", ByName).Query.Positions(main); !slices.Equal(got, []int{0, 1, 2, 4, 9, 10}) {
+	if got := selected(
+		t, layout, "mgo 'cmd", ByName,
+	).Query.Positions(main); !slices.Equal(got, []int{0, 1, 2, 4, 9, 10}) {
 		t.Errorf("matched at %v", got)
 	}
 	if _, err := ParseQuery("size>big"); err == nil || !strings.Contains(err.Error(), "size>10k") {
@@ -236,7 +258,9 @@ func many(n int) []resource.Resource {
 	resources := make([]resource.Resource, n)
 	for i := range resources {
 		name := fmt.Sprintf("item%07d.json", i)
-		resources[i] = resource.Resource{URI: fmt.Sprintf("load://repo/pkg%04d/mod%02d/%s", i/1000, i/50%20, name), Name: name}
+		resources[i] = resource.Resource{
+			URI: fmt.Sprintf("load://repo/pkg%04d/mod%02d/%s", i/1000, i/50%20, name), Name: name,
+		}
 	}
 	return resources
 }
@@ -250,7 +274,7 @@ func BenchmarkLay100000(b *testing.B) {
 
 func BenchmarkFilter1000000(b *testing.B) {
 	layout := Lay(source(many(1_000_000)))
-	for _, filter := range []string{"item0654321", "json"} {
+	for _, filter := range []string{"item0654321", "json", "*4321.json", "mod03/*.json"} {
 		b.Run(filter, func(b *testing.B) {
 			for b.Loop() {
 				selected(b, layout, filter, ByName)

@@ -16,15 +16,15 @@ type Source struct {
 	Templates []resource.Template
 	Tools     []resource.Tool
 	Prompts   []resource.Prompt
-	// Guests are resources to show whether or not the listing has them.
-	Guests []*resource.Resource
+	// Extra has resources to show whether or not the listing has them.
+	Extra []*resource.Resource
 }
 
 // Layout is the tree as rows, from top to bottom with nothing folded.
 // With several servers each has a root row.
 type Layout struct {
 	Rows []Row
-	// Items counts the rows that have an Item, and Resources those that are listed resources.
+	// Items counts the rows that have an Entry, and Resources those that are listed resources.
 	Items, Resources int
 
 	sources []Source
@@ -39,9 +39,11 @@ type Layout struct {
 func Lay(sources ...Source) *Layout {
 	size := 0
 	for _, s := range sources {
-		size += s.Tree.count + len(s.Tree.folders) + len(s.Guests) + len(s.Templates) + len(s.Tools) + len(s.Prompts) + 4
+		size += s.Tree.count + len(s.Tree.folders) + len(s.Extra)
+		size += len(s.Templates) + len(s.Tools) + len(s.Prompts) + 4 // the server's row and its three branches
 	}
-	b := layer{Layout: &Layout{Rows: make([]Row, 0, size), shared: make([]int, len(sources))}, parent: -1}
+	layout := &Layout{Rows: make([]Row, 0, size), shared: make([]int, len(sources))}
+	b := layoutBuilder{Layout: layout, parent: -1}
 	for i, source := range sources {
 		b.source = uint16(i)
 		if len(sources) > 1 {
@@ -49,15 +51,15 @@ func Lay(sources ...Source) *Layout {
 		} else {
 			b.server(source)
 		}
-		source.Tree, source.Guests = nil, nil // they go on changing
+		source.Tree, source.Extra = nil, nil // they go on changing
 		b.sources = append(b.sources, source)
 	}
 	b.index()
 	return b.Layout
 }
 
-// layer is a Layout being written.
-type layer struct {
+// layoutBuilder is a Layout being written.
+type layoutBuilder struct {
 	*Layout
 	tree     *Tree
 	unlisted map[*resource.Resource]bool
@@ -67,9 +69,9 @@ type layer struct {
 	bytes    int64
 }
 
-func (b *layer) server(source Source) {
-	unlisted, giveBack := source.Tree.borrow(source.Guests)
-	defer giveBack()
+func (b *layoutBuilder) server(source Source) {
+	unlisted, remove := source.Tree.addTemporarily(source.Extra)
+	defer remove()
 	b.tree, b.unlisted = source.Tree, unlisted
 	top := b.tree.top
 	b.contents(top)
@@ -85,7 +87,8 @@ func (b *layer) server(source Source) {
 	})
 }
 
-func branch[T any](b *layer, label string, kind Kind, items []T, describe func(T) resource.Resource) {
+// branch adds the templates, tools or prompts beneath a row of their own.
+func branch[T any](b *layoutBuilder, label string, kind Kind, items []T, describe func(T) resource.Resource) {
 	if len(items) == 0 {
 		return
 	}
@@ -98,7 +101,7 @@ func branch[T any](b *layer, label string, kind Kind, items []T, describe func(T
 	})
 }
 
-func (b *layer) contents(f *folder) {
+func (b *layoutBuilder) contents(f *folder) {
 	b.tree.sort(f)
 	for _, child := range f.children {
 		row, last := Row{Kind: Folder}, b.endOfChain(child)
@@ -116,8 +119,8 @@ func (b *layer) contents(f *folder) {
 		label := f.label(leaf)
 		row := b.resourceRow(f, leaf, label)
 		if label == before {
-			row.flags |= twin
-			b.Rows[len(b.Rows)-1].flags |= twin
+			row.flags |= sameLabel
+			b.Rows[len(b.Rows)-1].flags |= sameLabel
 		}
 		before = label
 		b.append(row)
@@ -125,15 +128,15 @@ func (b *layer) contents(f *folder) {
 }
 
 // endOfChain follows folders that hold nothing but one folder.
-func (b *layer) endOfChain(f *folder) *folder {
+func (b *layoutBuilder) endOfChain(f *folder) *folder {
 	for b.tree.sort(f); len(f.children) == 1 && len(f.leaves) == 0 && f.self == nil; b.tree.sort(f) {
 		f = f.children[0]
 	}
 	return f
 }
 
-func (b *layer) resourceRow(home *folder, leaf *resource.Resource, label string) Row {
-	row := Row{Kind: Resource, Entry: leaf, at: int32(len(home.prefix))}
+func (b *layoutBuilder) resourceRow(parent *folder, leaf *resource.Resource, label string) Row {
+	row := Row{Kind: Resource, Entry: leaf, at: int32(len(parent.prefix))}
 	if segment := leaf.URI[row.at:]; label != segment && label != Readable(segment) {
 		row.flags |= renamed
 	}
@@ -145,7 +148,7 @@ func (b *layer) resourceRow(home *folder, leaf *resource.Resource, label string)
 	return row
 }
 
-func (b *layer) append(row Row) {
+func (b *layoutBuilder) append(row Row) {
 	row.Parent, row.Rank, row.source = b.parent, int32(b.Items), b.source
 	if row.Entry != nil {
 		b.Items++
@@ -154,7 +157,7 @@ func (b *layer) append(row Row) {
 	b.Rows = append(b.Rows, row)
 }
 
-func (b *layer) group(row Row, id, label string, children func()) {
+func (b *layoutBuilder) group(row Row, id, label string, children func()) {
 	group := &Group{ID: id, Label: label, Depth: b.depth}
 	row.Group = group
 	b.append(row)
@@ -223,7 +226,7 @@ func (l *Layout) Label(i int) (label, note string) {
 	segment := row.Entry.URI[row.at:]
 	label = labelOf(row.Entry, segment)
 	switch {
-	case row.flags&twin != 0:
+	case row.flags&sameLabel != 0:
 		return label, segment
 	case row.Entry.Title != label:
 		return label, row.Entry.Title

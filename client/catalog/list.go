@@ -39,47 +39,48 @@ func (l *List) Path(i int) string {
 
 const (
 	chunkRows = 2048
-	// firstMatches is how long a search runs before it shows what it has.
-	firstMatches = 15 * time.Millisecond
+	// partialListDelay is how long the filter runs before it shows what it has.
+	partialListDelay = 15 * time.Millisecond
 )
 
-// Select filters and sorts the layout's items on all cores. A long search
+// Select filters and sorts the layout's items on all cores. A long run
 // yields partial lists before the whole one; a cancelled one just ends.
 func (l *Layout) Select(ctx context.Context, query Query, order Order) iter.Seq[*List] {
 	return func(yield func(*List) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		search := &search{list: List{Layout: l, Query: query}, order: order}
+		run := &filterRun{list: List{Layout: l, Query: query}, order: order}
 		var workers sync.WaitGroup
 		for range min(runtime.NumCPU(), len(l.Rows)/chunkRows+1) {
 			workers.Go(func() {
 				defer crash.Guard()
-				search.scan(ctx)
+				run.scan(ctx)
 			})
 		}
 		done := make(chan struct{})
 		go func() { workers.Wait(); close(done) }()
 
-		for wait := firstMatches; ; {
+		for wait := partialListDelay; ; {
 			select {
 			case <-done:
 				if ctx.Err() == nil {
-					yield(search.result(false))
+					yield(run.result(false))
 				}
 				return
 			case <-time.After(wait):
-				if list := search.result(true); len(list.Rows) > 0 {
+				if list := run.result(true); len(list.Rows) > 0 {
 					if !yield(list) {
 						return
 					}
-					wait *= 16 // sorting again takes time from the search
+					wait *= 16 // sorting again takes time from the filtering
 				}
 			}
 		}
 	}
 }
 
-type search struct {
+// filterRun is one Select, shared by its goroutines.
+type filterRun struct {
 	list  List
 	order Order
 	next  atomic.Int64
@@ -89,7 +90,7 @@ type search struct {
 	found []uint64
 }
 
-func (s *search) scan(ctx context.Context) {
+func (s *filterRun) scan(ctx context.Context) {
 	rows, matcher := s.list.Layout.Rows, s.list.Query.matcher()
 	ranked := s.order == ByName && slices.ContainsFunc(matcher.terms, func(t term) bool { return !t.negated })
 	found := make([]uint64, 0, chunkRows)
@@ -120,7 +121,7 @@ func (s *search) scan(ctx context.Context) {
 	}
 }
 
-func (s *search) result(partial bool) *List {
+func (s *filterRun) result(partial bool) *List {
 	s.mu.Lock()
 	found := s.found
 	if partial {
@@ -130,7 +131,9 @@ func (s *search) result(partial bool) *List {
 
 	list, rows := s.list, s.list.Layout.Rows
 	if compare := orders[s.order].compare; compare != nil {
-		slices.SortFunc(found, func(a, b uint64) int { return cmp.Or(compare(rows[a].Entry, rows[b].Entry), cmp.Compare(a, b)) })
+		slices.SortFunc(found, func(a, b uint64) int {
+			return cmp.Or(compare(rows[a].Entry, rows[b].Entry), cmp.Compare(a, b))
+		})
 	} else {
 		slices.Sort(found)
 	}

@@ -50,12 +50,12 @@ type Row struct {
 type flags uint8
 
 const (
-	twin     flags = 1 << iota // a neighbour has the same label
-	renamed                    // the label is not the end of the URI
-	unlisted                   // the server did not list it
+	sameLabel flags = 1 << iota // a neighbour has the same label
+	renamed                     // the label is not the end of the URI
+	unlisted                    // the server did not list it
 )
 
-// Unlisted reports whether the row is a guest: the server's listing does not have it.
+// Unlisted reports whether the row is from Source.Extra: the server's listing does not have it.
 func (r *Row) Unlisted() bool { return r.flags&unlisted != 0 }
 
 // Group sums up the rows beneath a row.

@@ -1,7 +1,11 @@
 // Package catalog arranges what servers list into a tree, keeps it current, and filters it.
 //
 // A Tree collects one listing and belongs to one goroutine. Lay turns trees into
-// a Layout, which never changes, so that the screen and the filter can share it.
+// a Layout, which never changes, so that the screen and the filter can share it. A Catalog
+// does both in the background as servers list and change.
+//
+// The language for choosing resources is here too. A Where has globs and conditions such as size>10k, and the
+// commands use it as it is. A Query, the browser's filter, adds fuzzy words to it.
 package catalog
 
 import (
@@ -58,9 +62,9 @@ func (t *Tree) Put(listed *resource.Resource) {
 	if prefix := folderOf(listed.URI); prefix != t.recent.prefix {
 		t.recent = t.folder(prefix)
 	}
-	home := t.recent
-	home.leaves = append(home.leaves, listed)
-	home.unsorted = true
+	parent := t.recent
+	parent.leaves = append(parent.leaves, listed)
+	parent.unsorted = true
 	t.count++
 }
 
@@ -75,21 +79,21 @@ func (t *Tree) folder(prefix string) *folder {
 	return found
 }
 
-// namedBy returns the child of home that uri names, with or without a closing slash.
-func (t *Tree) namedBy(home *folder, uri string) *folder {
-	if len(home.children) == 0 {
+// namedBy returns the child of parent that uri names, with or without a closing slash.
+func (t *Tree) namedBy(parent *folder, uri string) *folder {
+	if len(parent.children) == 0 {
 		return nil
 	}
-	if named := t.folders[uri]; named != nil && named.parent == home {
+	if named := t.folders[uri]; named != nil && named.parent == parent {
 		return named
 	}
-	if named := t.folders[uri+"/"]; named != nil && named.parent == home {
+	if named := t.folders[uri+"/"]; named != nil && named.parent == parent {
 		return named
 	}
 	return nil
 }
 
-// sort orders a folder, drops repeated entries, and hands each child the resource that names it.
+// sort orders a folder and drops repeated entries. A resource with a subfolder's URI becomes that folder's self.
 func (t *Tree) sort(f *folder) {
 	if !f.unsorted {
 		return
@@ -120,40 +124,41 @@ func (t *Tree) sort(f *folder) {
 	}
 }
 
-// borrow adds those of guests that the listing lacks, until giveBack is called.
-func (t *Tree) borrow(guests []*resource.Resource) (unlisted map[*resource.Resource]bool, giveBack func()) {
-	wanted, homes := map[string]*resource.Resource{}, map[*folder]bool{}
-	for _, guest := range guests {
-		wanted[guest.URI] = guest
-		homes[t.folder(folderOf(guest.URI))] = true
+// addTemporarily adds those of extras that the listing lacks, until remove is called.
+func (t *Tree) addTemporarily(extras []*resource.Resource) (unlisted map[*resource.Resource]bool, remove func()) {
+	wanted, parents := map[string]*resource.Resource{}, map[*folder]bool{}
+	for _, extra := range extras {
+		wanted[extra.URI] = extra
+		parents[t.folder(folderOf(extra.URI))] = true
 	}
-	for home := range homes {
-		for _, leaf := range home.leaves {
+	for parent := range parents {
+		for _, leaf := range parent.leaves {
 			delete(wanted, leaf.URI)
 		}
-		for _, child := range home.children {
+		for _, child := range parent.children {
 			if child.self != nil {
 				delete(wanted, child.self.URI)
 			}
 		}
 	}
 	unlisted = map[*resource.Resource]bool{}
-	for _, guest := range wanted {
-		unlisted[guest] = true
-		t.Put(guest)
+	for _, extra := range wanted {
+		unlisted[extra] = true
+		t.Put(extra)
 	}
 	return unlisted, func() {
 		t.count -= len(unlisted)
-		for home := range homes {
-			home.leaves = slices.DeleteFunc(home.leaves, func(leaf *resource.Resource) bool { return unlisted[leaf] })
-			for _, child := range home.children {
+		isExtra := func(leaf *resource.Resource) bool { return unlisted[leaf] }
+		for parent := range parents {
+			parent.leaves = slices.DeleteFunc(parent.leaves, isExtra)
+			for _, child := range parent.children {
 				if unlisted[child.self] {
 					child.self = nil
 				}
 			}
 		}
-		for home := range homes {
-			t.prune(home)
+		for parent := range parents {
+			t.prune(parent)
 		}
 		t.recent = t.top
 	}

@@ -91,7 +91,8 @@ func (w *directoryWalk) children(ctx context.Context) listing {
 				}
 				directoriesLeft--
 				// A server that lacks the method would give the same error for every directory.
-				if !yield(w.keepNew(read.children), read.err) || resource.HasCode(read.err, resource.CodeMethodNotFound) {
+				lacksMethod := resource.HasCode(read.err, resource.CodeMethodNotFound)
+				if !yield(w.keepNew(read.children), read.err) || lacksMethod {
 					return
 				}
 			}

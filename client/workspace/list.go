@@ -121,7 +121,8 @@ func (w *Workspace) items(ctx context.Context, conns []*client.Conn, selection S
 		if miss, ok := errors.AsType[*NoMatchError](err); ok && mayBeUnlistedURI(miss.Pattern) {
 			if read := w.readFirst(ctx, conns, miss.Pattern); read.Err == nil {
 				if selection.Where.Holds(read.describe()) {
-					items = append(items, bundle.Item{Conn: read.Conn, Resource: unlisted(read.URI), Fixed: read.Reading})
+					item := bundle.Item{Conn: read.Conn, Resource: unlisted(read.URI), Fixed: read.Reading}
+					items = append(items, item)
 				}
 				continue
 			}

@@ -68,7 +68,7 @@ func (w *Workspace) readFirst(ctx context.Context, conns []*client.Conn, uri str
 	return ReadResult{URI: uri, Err: errors.Join(failures...)}
 }
 
-// describe makes up for a listing's entry with what the content shows: its type and size.
+// describe gives an unlisted resource the type and size of its content.
 func (r ReadResult) describe() *resource.Resource {
 	entry := &resource.Resource{URI: r.URI}
 	for _, part := range r.Reading.Parts {
@@ -98,7 +98,9 @@ func NewEntries(uris []string) *Entries {
 
 // Get returns a server's entry for a URI. If it has none, the entry holds only the URI. The error of a listing comes
 // once, with whatever was found.
-func (e *Entries) Get(ctx context.Context, conn *client.Conn, uri string) (_ resource.Resource, listed bool, err error) {
+func (e *Entries) Get(
+	ctx context.Context, conn *client.Conn, uri string,
+) (entry resource.Resource, isListed bool, err error) {
 	if e.found[conn] == nil {
 		e.found[conn], err = e.list(ctx, conn)
 	}

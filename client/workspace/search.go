@@ -31,7 +31,8 @@ type Search struct {
 // Search prepares a search. Results runs it.
 func (w *Workspace) Search(selection Selection, query search.Query) *Search {
 	conns := w.Conns()
-	return &Search{workspace: w, conns: conns, selection: selection, query: query, listErrors: make([][]error, len(conns))}
+	listErrors := make([][]error, len(conns))
+	return &Search{workspace: w, conns: conns, selection: selection, query: query, listErrors: listErrors}
 }
 
 // Results lists and searches each server by itself, so that one that does not answer holds up no other.

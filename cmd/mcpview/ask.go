@@ -19,7 +19,8 @@ import (
 // ask puts a server's request for input to the user of a command, in the browser's own form.
 func (a *app) ask(ctx context.Context, request resource.InputRequest) (resource.InputResponse, error) {
 	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(a.stderr.Fd()) {
-		return resource.InputResponse{}, fmt.Errorf("%.500q; run this in a terminal to answer", strings.TrimSpace(request.Message+" "+request.URL))
+		question := strings.TrimSpace(request.Message + " " + request.URL)
+		return resource.InputResponse{}, fmt.Errorf("%.500q; run this in a terminal to answer", question)
 	}
 	theme, err := themes.Load("terminal", "")
 	if err != nil {
@@ -27,7 +28,8 @@ func (a *app) ask(ctx context.Context, request resource.InputRequest) (resource.
 	}
 	question := &inlineForm{form: form.ForInput(theme, request), theme: theme}
 	a.withTerminal(func() {
-		_, err = tea.NewProgram(question, tea.WithContext(ctx), tea.WithOutput(a.stderr), tea.WithoutSignalHandler()).Run()
+		program := tea.NewProgram(question, tea.WithContext(ctx), tea.WithOutput(a.stderr), tea.WithoutSignalHandler())
+		_, err = program.Run()
 	})
 	if err != nil {
 		return resource.InputResponse{}, err
@@ -63,6 +65,7 @@ func (f *inlineForm) Init() tea.Cmd { return f.form.Init() }
 func (f *inlineForm) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if size, ok := msg.(tea.WindowSizeMsg); ok {
 		f.width, f.height = min(size.Width, 90), size.Height
+		f.form.SetSize(f.width-2, f.height-4) // less the border and the hints
 	}
 	cmd := f.form.Update(msg)
 	if arrived, ok := msg.(feed.Msg); ok {
@@ -78,7 +81,7 @@ func (f *inlineForm) View() tea.View {
 	if _, done := f.form.Outcome(); done || f.width == 0 {
 		return tea.NewView("")
 	}
-	body := f.form.View(f.width-2, f.height-4)
+	body := f.form.Lines()
 	var hints paint.Line
 	for _, hint := range f.form.Hints() {
 		hints = hints.Add(" "+hint.Key, f.theme.Accent).Add(" "+hint.Label+" ", f.theme.Muted)

@@ -49,7 +49,8 @@ func TestQuestionsOfOtherShapes(t *testing.T) {
 			}
 			_, args := scriptedServer(t, ask+`; read word </dev/tty; [ "$word" = indeed ] && exec "$@"`)
 			s := newWorld(t).open(append([]string{"cat", "a://one"}, args...)...).wait("sh asks", "Sure?")
-			if s.enter("indeed").wait("the content").exits(0); strings.Contains(s.Screen(), "indeed") {
+			s.enter("indeed").wait("the content").exits(0)
+			if strings.Contains(s.Screen(), "indeed") {
 				t.Errorf("the echo is shown as the command's text:\n%s", s.Screen())
 			}
 		})
@@ -63,7 +64,8 @@ func TestTextOnACommandsTerminalIsShownAndNotObeyed(t *testing.T) {
 		until [ -e go ]; do sleep 0.02; done; exec "$@"`)
 	s := w.open(append([]string{"cat", "a://one"}, args...)...).wait("mcpview: sh: Touch the key")
 	w.write("go", "")
-	if s.wait("the content").exits(0); s.Title() == "mine" {
+	s.wait("the content").exits(0)
+	if s.Title() == "mine" {
 		t.Error("the command set the title")
 	}
 }

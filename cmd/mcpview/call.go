@@ -2,14 +2,17 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
 func init() { register(newCallCommand) }
@@ -46,41 +49,52 @@ result is printed as the server sent it, plus "server".`,
 			if err != nil {
 				return badArguments(tool, err)
 			}
-			call := schema.Call
-			if unchecked {
-				call = schema.Send
-			}
-			reasons := []string{
-				schema.Unchecked("arguments", tool.Definition.InputSchema), schema.Unchecked("result", tool.Definition.OutputSchema),
-			}
-			for _, reason := range reasons {
-				if reason != "" && !unchecked {
-					a.note(tool.Name + ": " + reason)
-				}
-			}
-			a.progress.start("Calling")
-			result, violations, err := call(cmd.Context(), tool.Conn, tool.Definition, arguments, a.progress.report)
-			a.progress.stop()
-			if invalid, ok := errors.AsType[*schema.ArgumentsError](err); ok {
-				return usageError("%w\n'mcpview tools %s' shows its arguments, and --no-check sends them as they are", invalid, tool.Name)
-			} else if err != nil {
-				return err
-			}
-			if !result.IsError || a.json {
-				err = a.printResult(tool.Conn, result, flags.part)
-			}
-			if result.IsError {
-				a.warn(fmt.Errorf("%s: %s failed: %s", tool.Conn.Name(), tool.Name, failureText(result)))
-			}
-			for _, violation := range violations {
-				a.warn(fmt.Errorf("%s: the result of %s breaks its output schema: %s", tool.Conn.Name(), tool.Name, violation))
-			}
-			return err
+			return a.call(cmd.Context(), tool, arguments, unchecked, flags.part)
 		},
 	}
 	flags.register(cmd)
 	cmd.Flags().BoolVar(&unchecked, "no-check", false, "send the arguments even if they break the tool's schema")
 	return cmd
+}
+
+// call runs a tool and prints its result, or only one part of that.
+func (a *app) call(
+	ctx context.Context, tool workspace.Offer[resource.Tool], arguments jsontext.Value, unchecked bool, part uint,
+) error {
+	send := schema.Send
+	if !unchecked {
+		send = schema.Call
+		a.noteUncheckableSchemas(tool.Definition)
+	}
+	a.progress.start("Calling")
+	result, violations, err := send(ctx, tool.Conn, tool.Definition, arguments, a.progress.report)
+	a.progress.stop()
+	if invalid, ok := errors.AsType[*schema.ArgumentsError](err); ok {
+		const advice = "'mcpview tools %s' shows its arguments, and --no-check sends them as they are"
+		return usageError("%w\n"+advice, invalid, tool.Name)
+	} else if err != nil {
+		return err
+	}
+	if !result.IsError || a.json {
+		err = a.printResult(tool.Conn, result, part)
+	}
+	server := tool.Conn.Name()
+	if result.IsError {
+		a.warn(fmt.Errorf("%s: %s failed: %s", server, tool.Name, failureText(result)))
+	}
+	for _, violation := range violations {
+		a.warn(fmt.Errorf("%s: the result of %s breaks its output schema: %s", server, tool.Name, violation))
+	}
+	return err
+}
+
+func (a *app) noteUncheckableSchemas(tool resource.Tool) {
+	reasons := []string{schema.Unchecked("arguments", tool.InputSchema), schema.Unchecked("result", tool.OutputSchema)}
+	for _, reason := range reasons {
+		if reason != "" {
+			a.note(tool.Name + ": " + reason)
+		}
+	}
 }
 
 func failureText(result *resource.Reading) string {

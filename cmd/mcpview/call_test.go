@@ -28,35 +28,51 @@ func newWorkshop() *workshop {
 		return func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) { return result, nil }
 	}
 	s.AddTool(mcp.NewTool("echo", mcp.WithDescription("Repeats\x1b[2J"), mcp.WithReadOnlyHintAnnotation(true),
-		mcp.WithString("text", mcp.Required(), mcp.Description("What to repeat")), mcp.WithNumber("times", mcp.Min(1)), mcp.WithObject("more")),
+		mcp.WithString("text", mcp.Required(), mcp.Description("What to repeat")), mcp.WithNumber("times", mcp.Min(1)),
+		mcp.WithObject("more")),
 		func(_ context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			shop.echoes.Add(1)
-			return mcp.NewToolResultText(fmt.Sprintf("%q %v %v", call.GetString("text", ""), call.GetArguments()["times"], call.GetArguments()["more"])), nil
+			return mcp.NewToolResultText(fmt.Sprintf(
+				"%q %v %v", call.GetString("text", ""), call.GetArguments()["times"], call.GetArguments()["more"],
+			)), nil
 		})
 	s.AddTool(mcp.NewTool("fail"), answering(mcp.NewToolResultError("out of glue")))
 	s.AddTool(mcp.NewTool("draw_chart"), answering(mcp.NewToolResultImage("A chart", "iVBORw0KGgoAAA==", "image/png")))
-	s.AddTool(mcp.NewTool("count", mcp.WithRawOutputSchema([]byte(`{"type":"object","properties":{"n":{"type":"integer"}}}`))),
+	s.AddTool(mcp.NewTool(
+		"count", mcp.WithRawOutputSchema([]byte(`{"type":"object","properties":{"n":{"type":"integer"}}}`)),
+	),
 		answering(mcp.NewToolResultStructured(map[string]string{"n": "many"}, "many")))
 	s.AddTool(mcp.NewTool("slow"), func(ctx context.Context, call mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		err := s.SendNotificationToClient(ctx, "notifications/progress", map[string]any{"progressToken": call.Params.Meta.ProgressToken, "progress": 1, "total": 4, "message": "sanding"})
+		err := s.SendNotificationToClient(ctx, "notifications/progress", map[string]any{
+			"progressToken": call.Params.Meta.ProgressToken, "progress": 1, "total": 4, "message": "sanding",
+		})
 		<-ctx.Done()
 		close(shop.cancelled)
 		return nil, err
 	})
 	s.AddTool(mcp.NewTool("ask"), func(ctx context.Context, _ mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		answer, err := s.RequestElicitation(ctx, mcp.ElicitationRequest{Params: mcp.ElicitationParams{
-			Message: "Which wood?", RequestedSchema: map[string]any{"type": "object", "properties": map[string]any{"wood": map[string]any{"type": "string"}}},
+			Message: "Which wood?", RequestedSchema: map[string]any{
+				"type": "object", "properties": map[string]any{"wood": map[string]any{"type": "string"}},
+			},
 		}})
 		if err != nil {
 			return nil, err
 		}
 		return mcp.NewToolResultText(fmt.Sprint("heard ", answer.Action, " ", answer.Content)), nil
 	})
-	s.AddPrompt(mcp.NewPrompt("greet", mcp.WithPromptDescription("Says hello"), mcp.WithArgument("name", mcp.RequiredArgument()), mcp.WithArgument("tone")),
+	s.AddPrompt(mcp.NewPrompt(
+		"greet", mcp.WithPromptDescription("Says hello"), mcp.WithArgument("name", mcp.RequiredArgument()),
+		mcp.WithArgument("tone"),
+	),
 		func(_ context.Context, request mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 			return mcp.NewGetPromptResult("", []mcp.PromptMessage{
 				mcp.NewPromptMessage(mcp.RoleUser, mcp.NewTextContent("Greet "+request.Params.Arguments["name"])),
-				mcp.NewPromptMessage(mcp.RoleAssistant, mcp.NewEmbeddedResource(mcp.TextResourceContents{URI: "note://1", Text: "Hello\n"})),
+				mcp.NewPromptMessage(
+					mcp.RoleAssistant, mcp.NewEmbeddedResource(mcp.TextResourceContents{
+						URI: "note://1", Text: "Hello\n",
+					}),
+				),
 			}), nil
 		})
 	shop.Handler = server.NewStreamableHTTPServer(s)
@@ -78,9 +94,12 @@ func TestToolsAndPromptsAreListed(t *testing.T) {
 	w := newWorld(t)
 	at := w.host(newWorkshop())
 	w.run("tools", "-s", at).exits(0).prints("ask\ncount\ndraw_chart\necho\nfail\nslow\n")
-	w.run("tools", "echo", "-s", at).exits(0).shows("read-only", "text  string · required", "What to repeat", "≥ 1").hides("\x1b")
+	w.run("tools", "echo", "-s", at).exits(0).shows(
+		"read-only", "text  string · required", "What to repeat", "≥ 1",
+	).hides("\x1b")
 	w.run("prompts", "-s", at).exits(0).prints("greet\n")
-	if got := jsonLines[map[string]any](w.run("prompts", "--json", "-s", at).exits(0)); len(got) != 1 || got[0]["description"] != "Says hello" || got[0]["server"] == nil {
+	if got := jsonLines[map[string]any](w.run("prompts", "--json", "-s", at).exits(0)); len(got) != 1 ||
+		got[0]["description"] != "Says hello" || got[0]["server"] == nil {
 		t.Errorf("got %v", got)
 	}
 	w.open("tools", "-s", at).exits(0).wait("may be destructive", "[more] text [times]", "Repeats␛[2J")
@@ -103,7 +122,9 @@ func TestCallTypesAndChecksItsArguments(t *testing.T) {
 	}
 	w.run("call", "echo", "times=0", "--no-check", "-s", at).exits(0).prints(`"" 0 <nil>`)
 	w.run("call", "echo", "text=007", "times=007", "-s", at).exits(0).prints(`"007" 7 <nil>`)
-	w.run("call", "echo", "text=b=c", "--args", `{"text":"a","more":{"x":[1]}}`, "-s", at).exits(0).prints(`"b=c" <nil> map[x:[1]]`)
+	w.run(
+		"call", "echo", "text=b=c", "--args", `{"text":"a","more":{"x":[1]}}`, "-s", at,
+	).exits(0).prints(`"b=c" <nil> map[x:[1]]`)
 	w.runWithInput("\uFEFF{\"text\": \"piped\"}\r\n", "call", "echo", "--args", "-", "-s", at).exits(0).shows("piped")
 	wide := "\xff\xfe" + strings.Join(strings.Split(`{"text": "wide"}`, ""), "\x00") + "\x00"
 	w.runWithInput(wide, "call", "echo", "--args", "-", "-s", at).exits(0).shows("wide")
@@ -126,7 +147,10 @@ func TestCallResults(t *testing.T) {
 	w.run("call", "draw_chart", "-s", at).exits(0).shows("A chart\n[image/png, 10 B: --part 2")
 	w.run("call", "draw_chart", "--part", "2", "-s", at).exits(0).prints("\x89PNG\r\n\x1a\n\x00\x00")
 	w.run("call", "draw_chart", "--part", "3", "-s", at).exits(1).shows("A chart").says("has 2 parts")
-	for typed, advice := range map[string]string{"ehco": `"echo"?`, "Draw-Chart": `"draw_chart"?`, "char": `"draw_chart"?`, "nothing-like-it": "'mcpview tools' lists"} {
+	for typed, advice := range map[string]string{
+		"ehco": `"echo"?`, "Draw-Chart": `"draw_chart"?`, "char": `"draw_chart"?`,
+		"nothing-like-it": "'mcpview tools' lists",
+	} {
 		w.run("call", typed, "-s", at).exits(1).says(advice)
 	}
 }

@@ -11,7 +11,9 @@ import (
 func TestCatGoesOnAfterAMissingResource(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.runOn(serverWith(t, "a://1", "a://*x"), "cat", "a://*", "a://1").exits(1).prints("body of a://1\n").says("a://*", "not found")
+	w.runOn(
+		serverWith(t, "a://1", "a://*x"), "cat", "a://*", "a://1",
+	).exits(1).prints("body of a://1\n").says("a://*", "not found")
 	w.write("notes.txt", "noted")
 	w.run("cat", "notes.txt").exits(1).says("try mcp://file/notes.txt")
 	w.run("cat", "mcp://file/notes.txt").exits(0).prints("noted")
@@ -45,8 +47,14 @@ func TestCatOverlapsReadsAndKeepsTheirOrder(t *testing.T) {
 func TestCatOfSeveralParts(t *testing.T) {
 	t.Parallel()
 	w, server := newWorld(t), serverWith(t)
-	server.Handle("resources/read", mcptest.Reply(`{"contents": [{"uri": "a://1", "text": "word"}, {"text": ""}, {"uri": "a://1#b", "mimeType": "x/y", "blob": "AN6tvu8="}]}`))
+	server.Handle(
+		"resources/read",
+		mcptest.Reply(`{"contents": [{"uri": "a://1", "text": "word"}, {"text": ""}, {"uri": "a://1#b", `+
+			`"mimeType": "x/y", "blob": "AN6tvu8="}]}`),
+	)
 	w.runOn(server, "cat", "a://1").exits(0).prints("word\x00\xde\xad\xbe\xef")
-	w.runOn(server, "cat", "--json", "a://1").exits(0).shows(`"uri":"a://1","text":"word"}`, `"uri":"a://1","text":""}`, `"mimeType":"x/y","blob":"AN6tvu8="}`)
+	w.runOn(server, "cat", "--json", "a://1").exits(0).shows(
+		`"uri":"a://1","text":"word"}`, `"uri":"a://1","text":""}`, `"mimeType":"x/y","blob":"AN6tvu8="}`,
+	)
 	w.open(append([]string{"cat", "a://1"}, server.Args()...)...).exits(0).wait("word\n00000000  00 de ad be ef")
 }

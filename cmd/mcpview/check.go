@@ -76,7 +76,8 @@ type findingLine struct {
 func (a *app) printReport(conn *client.Conn, report *check.Report) error {
 	if a.json {
 		for _, f := range report.Findings {
-			if err := a.printJSON(findingLine{conn.Name(), f.Code, f.Severity, f.URI, f.Detail, f.Remedy, f.Count}); err != nil {
+			line := findingLine{conn.Name(), f.Code, f.Severity, f.URI, f.Detail, f.Remedy, f.Count}
+			if err := a.printJSON(line); err != nil {
 				return err
 			}
 		}
@@ -84,7 +85,9 @@ func (a *app) printReport(conn *client.Conn, report *check.Report) error {
 	}
 
 	var out strings.Builder
-	styles := map[resource.Severity]style{resource.SeverityError: styleRed, resource.SeverityWarning: styleYellow, check.SeverityInfo: styleCyan}
+	styles := map[resource.Severity]style{
+		resource.SeverityError: styleRed, resource.SeverityWarning: styleYellow, check.SeverityInfo: styleCyan,
+	}
 	for i, f := range report.Findings {
 		line := content.Safe(oneLine(f.Detail))
 		if f.URI != "" {
@@ -105,7 +108,8 @@ func (a *app) printReport(conn *client.Conn, report *check.Report) error {
 
 func (a *app) summarise(conn *client.Conn, report *check.Report) string {
 	verdict := a.styled(styleGreen, "nothing wrong")
-	if errors, warnings := report.Count(resource.SeverityError), report.Count(resource.SeverityWarning); errors+warnings > 0 {
+	errors, warnings := report.Count(resource.SeverityError), report.Count(resource.SeverityWarning)
+	if errors+warnings > 0 {
 		verdict = content.Count(errors, "error") + ", " + content.Count(warnings, "warning")
 	}
 	text := fmt.Sprintf("%s: %s\n  listed %s, %s, %s and %s; read %s\n", content.Safe(conn.Name()), verdict,
@@ -113,8 +117,8 @@ func (a *app) summarise(conn *client.Conn, report *check.Report) string {
 		content.Count(report.Tools, "tool"), content.Count(report.Prompts, "prompt"), content.Number(report.Read))
 	if len(report.Largest) > 0 {
 		largest, slowest := report.Largest[0], report.Slowest[0]
-		text += fmt.Sprintf("  largest %s (%s)\n  slowest %s (%v)\n", content.Safe(largest.URI()), content.Size(largest.Bytes),
-			content.Safe(slowest.URI()), slowest.Took.Round(10*time.Microsecond))
+		text += fmt.Sprintf("  largest %s (%s)\n", content.Safe(largest.URI()), content.Size(largest.Bytes))
+		text += fmt.Sprintf("  slowest %s (%v)\n", content.Safe(slowest.URI()), slowest.Took.Round(10*time.Microsecond))
 	}
 	return text
 }

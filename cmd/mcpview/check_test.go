@@ -13,13 +13,17 @@ func TestCheckFailsOnErrorsAndNotOnWarnings(t *testing.T) {
 	w, server := newWorld(t), mcptest.New(t, mcptest.Stdio)
 	check := func(args ...string) outcome { return w.run(slices.Concat([]string{"check"}, args, server.Args())...) }
 	server.Put("demo://a", "a\u200bb")
-	check().exits(0).shows("warning hidden-characters  demo://a: 1 hidden character (U+200B) on line 1", "Remove them", "0 errors, 1 warning")
+	check().exits(0).shows(
+		"warning hidden-characters  demo://a: 1 hidden character (U+200B) on line 1", "Remove them",
+		"0 errors, 1 warning",
+	)
 
 	server.Configure(func(s *mcptest.Settings) {
 		s.Frame = func(message string) string { return "working\n" + message + "\n" }
 	})
 	findings := jsonLines[findingLine](check("--json").exits(1).says("1 error"))
-	if len(findings) != 2 || findings[0].Code != "log-on-stdout" || findings[0].Remedy == "" || findings[1].URI != "demo://a" {
+	if len(findings) != 2 || findings[0].Code != "log-on-stdout" || findings[0].Remedy == "" ||
+		findings[1].URI != "demo://a" {
 		t.Errorf("got %+v", findings)
 	}
 	check("stray").exits(2)
@@ -28,8 +32,10 @@ func TestCheckFailsOnErrorsAndNotOnWarnings(t *testing.T) {
 func TestOurOwnServerPassesTheCheck(t *testing.T) {
 	w := newWorld(t)
 	for name, text := range map[string]string{
-		"a b%#{é}.md": "# é\n", "a.json": "{}", "empty": "", "a.gif": "GIF89a\x01\x00", "a.bin": "\x00\x01", "a.svg": "<svg/>",
-		"marked.json": "\ufeff{}", "latin.txt": "K\xf6ln", "wide.txt": "\xff\xfea\x00", "Makefile": "all:\n", "deep/a.ts": "let a\n",
+		"a b%#{é}.md": "# é\n", "a.json": "{}", "empty": "", "a.gif": "GIF89a\x01\x00", "a.bin": "\x00\x01",
+		"a.svg":       "<svg/>",
+		"marked.json": "\ufeff{}", "latin.txt": "K\xf6ln", "wide.txt": "\xff\xfea\x00", "Makefile": "all:\n",
+		"deep/a.ts": "let a\n",
 	} {
 		w.write(name, text)
 	}

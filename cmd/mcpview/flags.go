@@ -35,14 +35,17 @@ func (a *app) registerFlags(root *cobra.Command) {
 	flags.StringArrayVarP(&a.servers, "server", "s", nil, "use this `SERVER`: a path, a URL or a name (repeatable)")
 	flags.StringArrayVarP(&a.headers, "header", "H", nil, "send `'Name: value'` to HTTP servers (repeatable)")
 	flags.StringArrayVarP(&a.env, "env", "e", nil, "set `KEY=VALUE` for stdio servers (repeatable)")
-	flags.StringArrayVar(&a.configFiles, "config", nil, "also take server names from this `FILE`, and trust it (repeatable)")
-	flags.Func("transport", "`NAME` of a URL's transport: http or sse (default: ask the server)", func(text string) (err error) {
-		a.transport, err = config.ParseTransport(text)
-		return err
-	})
+	flags.StringArrayVar(&a.configFiles, "config", nil,
+		"also take server names from this `FILE`, and trust it (repeatable)")
+	flags.Func("transport", "`NAME` of a URL's transport: http or sse (default: ask the server)",
+		a.setTransport)
 	flags.Func("protocol", "speak this `REVISION`, such as 2025-11-25 (default: negotiate)", a.setProtocol)
-	flags.Func("timeout", fmt.Sprintf("give up on a request after this `DURATION` (default %gs)", client.DefaultTimeout.Seconds()), a.setTimeout)
-	flags.Func("max-message", fmt.Sprintf("refuse a message over this `SIZE` (default %dMiB)", client.DefaultMaxMessage>>20), a.setMaxMessage)
+	flags.Func("timeout",
+		fmt.Sprintf("give up on a request after this `DURATION` (default %gs)", client.DefaultTimeout.Seconds()),
+		a.setTimeout)
+	flags.Func("max-message",
+		fmt.Sprintf("refuse a message over this `SIZE` (default %dMiB)", client.DefaultMaxMessage>>20),
+		a.setMaxMessage)
 	flags.StringVar(&a.logPath, "log", "", "append the wire log to `FILE`, as JSON Lines")
 	flags.BoolVar(&a.json, "json", false, "print JSON Lines")
 	a.embedded.register(flags)
@@ -54,6 +57,11 @@ func (a *app) registerFlags(root *cobra.Command) {
 	} {
 		cobra.CheckErr(root.RegisterFlagCompletionFunc(name, complete))
 	}
+}
+
+func (f *sharedFlags) setTransport(text string) (err error) {
+	f.transport, err = config.ParseTransport(text)
+	return err
 }
 
 func (f *sharedFlags) setProtocol(text string) error {
@@ -68,7 +76,8 @@ func (f *sharedFlags) setTimeout(text string) (err error) {
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
 	}
-	if f.timeout, err = time.ParseDuration(text); err != nil || f.timeout <= 0 {
+	f.timeout, err = time.ParseDuration(text)
+	if err != nil || f.timeout <= 0 {
 		return errors.New("give a time above zero, such as 500ms, 10s or 2m")
 	}
 	return nil

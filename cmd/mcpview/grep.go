@@ -125,16 +125,16 @@ type resourceLine struct {
 	URI    string `json:"uri"`
 }
 
-func (a *app) printHits(searched grepResult, urisOnly bool) error {
-	if len(searched.Hits) == 0 {
+func (a *app) printHits(result grepResult, urisOnly bool) error {
+	if len(result.Hits) == 0 {
 		return nil
 	}
-	source := resourceLine{searched.Source.Server(), searched.URI}
+	source := resourceLine{result.Source.Server(), result.URI}
 	if a.json && urisOnly {
 		return a.printJSON(source)
 	}
 	if a.json {
-		for _, hit := range searched.Hits {
+		for _, hit := range result.Hits {
 			if err := a.printJSON(hitLine{source, hit.Line, hit.Text, hit.Start, hit.End}); err != nil {
 				return err
 			}
@@ -151,7 +151,7 @@ func (a *app) printHits(searched grepResult, urisOnly bool) error {
 		return err
 	}
 	var out strings.Builder
-	for _, hit := range searched.Hits {
+	for _, hit := range result.Hits {
 		text := hit.Text
 		if a.onTerminal {
 			text = content.SafeText(text[:hit.Start]) + a.styled(styleRed, content.SafeText(text[hit.Start:hit.End])) +

@@ -17,7 +17,8 @@ func TestGrepPrintsHitsInListingOrder(t *testing.T) {
 	grep("-lF", "(2").exits(0).prints("demo://a\n")
 	grep("nowhere").exits(0).prints("")
 	grep("(2").exits(2).says("-F")
-	if hits := jsonLines[hitLine](grep("--json", "again")); len(hits) != 1 || hits[0].URI != "demo://b" || hits[0].Line != 3 || hits[0].Text[hits[0].Start:hits[0].End] != "again" {
+	if hits := jsonLines[hitLine](grep("--json", "again")); len(hits) != 1 || hits[0].URI != "demo://b" ||
+		hits[0].Line != 3 || hits[0].Text[hits[0].Start:hits[0].End] != "again" {
 		t.Errorf("got %+v", hits)
 	}
 

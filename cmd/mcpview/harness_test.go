@@ -35,7 +35,8 @@ func TestMain(m *testing.M) {
 		main()
 	}
 	var err error
-	if program, err = os.Executable(); err != nil {
+	program, err = os.Executable()
+	if err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
@@ -107,7 +108,7 @@ func (w *world) configure(text string) {
 	w.write(filepath.Join(w.configDir, "mcpview", "config.toml"), text)
 }
 
-// command is mcpview, not yet started. It is killed if it outlasts the test's patience.
+// command is mcpview, not yet started. It is killed if it runs for too long.
 func (w *world) command(args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(w.t.Context()), 2*patience)
 	w.t.Cleanup(cancel)
@@ -145,7 +146,9 @@ func (w *world) runWithInput(input string, args ...string) outcome {
 func (o outcome) exits(code int) outcome {
 	o.t.Helper()
 	if o.code != code {
-		o.t.Fatalf("mcpview %q: exit code %d, want %d\nstdout: %.2000s\nstderr: %s", o.args, o.code, code, o.stdout, o.stderr)
+		o.t.Fatalf(
+			"mcpview %q: exit code %d, want %d\nstdout: %.2000s\nstderr: %s", o.args, o.code, code, o.stdout, o.stderr,
+		)
 	}
 	return o
 }

@@ -41,9 +41,10 @@ Its secret is read from MCPVIEW_CLIENT_SECRET, where other users cannot see it.`
 				return err
 			}
 			if target.Header.Get("Authorization") != "" {
-				return fmt.Errorf("%s is given an Authorization header, which is used instead of a login; take it out first", target.Name)
+				const reason = "is given an Authorization header, which is used instead of a login; take it out first"
+				return fmt.Errorf("%s %s", target.Name, reason)
 			}
-			session := auth.New(overridden(configured.Options(), given))
+			session := auth.New(withLoginFlags(configured.Options(), given))
 			if err := session.Login(cmd.Context(), a.loginPrompt(cmd.Context(), target.Name, noBrowser)); err != nil {
 				return err
 			}
@@ -62,17 +63,20 @@ Its secret is read from MCPVIEW_CLIENT_SECRET, where other users cannot see it.`
 	flags := cmd.Flags()
 	flags.StringVar(&given.ClientID, "client-id", "", "log in as the pre-registered client with this `ID`")
 	flags.StringVar(&given.ClientSecret, "client-secret", "", "the client's `SECRET` (default $MCPVIEW_CLIENT_SECRET)")
-	flags.StringVar(&given.PrivateKeyFile, "private-key", "", "prove the client with the PEM key in `FILE` (private_key_jwt)")
-	flags.StringVar(&given.MetadataURL, "client-metadata", "", "identify the client by the metadata document at this https `URL`")
+	flags.StringVar(&given.PrivateKeyFile, "private-key", "",
+		"prove the client with the PEM key in `FILE` (private_key_jwt)")
+	flags.StringVar(&given.MetadataURL, "client-metadata", "",
+		"identify the client by the metadata document at this https `URL`")
 	flags.StringVar(&given.RedirectURL, "redirect-url", "", "the loopback `URL` that the client was registered with")
-	flags.StringArrayVar(&given.Scopes, "scope", nil, "ask for this `SCOPE` (repeatable; default: what the server names)")
+	flags.StringArrayVar(&given.Scopes, "scope", nil,
+		"ask for this `SCOPE` (repeatable; default: what the server names)")
 	flags.BoolVar(&given.ClientCredentials, "client-credentials", false, "log in as the client itself, with no browser")
 	flags.BoolVar(&noBrowser, "no-browser", false, "only print the address to open")
 	return cmd
 }
 
-// overridden lays the flags over a definition. A secret stays with its own client.
-func overridden(options, given auth.Options) auth.Options {
+// withLoginFlags lets the flags override a definition. The secret of one client is never sent as another's.
+func withLoginFlags(options, given auth.Options) auth.Options {
 	if given.ClientID != "" && given.ClientID != options.ClientID {
 		options.ClientID, options.ClientSecret = given.ClientID, ""
 	}
@@ -90,7 +94,8 @@ func overridden(options, given auth.Options) auth.Options {
 func (a *app) loginTarget(cmd *cobra.Command, args []string) (client.Target, *auth.Session, error) {
 	words := slices.Concat(args, a.servers)
 	if len(words) != 1 || cmd.ArgsLenAtDash() >= 0 {
-		return client.Target{}, nil, usageError("%s needs one SERVER: a URL, or a name that 'mcpview servers' lists", cmd.Name())
+		const needed = "one SERVER: a URL, or a name that 'mcpview servers' lists"
+		return client.Target{}, nil, usageError("%s needs %s", cmd.Name(), needed)
 	}
 	targets, err := a.resolveServers(words, nil)
 	if err != nil {
@@ -102,7 +107,8 @@ func (a *app) loginTarget(cmd *cobra.Command, args []string) (client.Target, *au
 		if target.Release != nil {
 			target.Release()
 		}
-		return target, nil, fmt.Errorf("%s is not an HTTP server, so it has no login; a stdio server takes its credentials with -e KEY=VALUE", target.Name)
+		const advice = "a stdio server takes its credentials with -e KEY=VALUE"
+		return target, nil, fmt.Errorf("%s is not an HTTP server, so it has no login; %s", target.Name, advice)
 	}
 	return target, session, nil
 }
@@ -115,7 +121,8 @@ func (a *app) loginPrompt(ctx context.Context, server string, noBrowser bool) cl
 		if !noBrowser && auth.OpenBrowser(address) == nil {
 			fmt.Fprintln(a.stderr, "It is open in your browser. Waiting for you to approve…")
 		} else {
-			fmt.Fprintln(a.stderr, "If your browser is on another machine, it ends on a page that does not load.\nPaste that page's address here:")
+			fmt.Fprintln(a.stderr, "If your browser is on another machine, it ends on a page that does not load.")
+			fmt.Fprintln(a.stderr, "Paste that page's address here:")
 		}
 		go func() {
 			for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {

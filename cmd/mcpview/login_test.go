@@ -43,7 +43,8 @@ func TestLoginUseStepUpAndLogout(t *testing.T) {
 	w.loginOverSSH(at)
 	issuer.Revoke("access")
 	w.run("tools", "-s", at, "--log", "wire.log").exits(0).shows("echo")
-	if log, err := os.ReadFile(w.path("wire.log")); err != nil || strings.Contains(string(log), "access-") || strings.Contains(string(log), "refresh-") {
+	if log, err := os.ReadFile(w.path("wire.log")); err != nil || strings.Contains(string(log), "access-") ||
+		strings.Contains(string(log), "refresh-") {
 		t.Errorf("%v: %s", err, log)
 	}
 	w.run("tools", "-s", at, "-H", "Authorization: Bearer mine").exits(1).says("401")
@@ -82,7 +83,10 @@ func TestClientCredentialsNeedNoLogin(t *testing.T) {
 	t.Parallel()
 	w, issuer, at := protected(t)
 	issuer.Clients["robot"] = authtest.Client{Secret: "hunter2", AuthMethod: "client_secret_basic"}
-	w.configure(fmt.Sprintf("[servers.shop]\nurl = %q\noauth = { client_id = \"robot\", client_secret = \"${SECRET}\", client_credentials = true }\n", at))
+	w.configure(fmt.Sprintf(
+		"[servers.shop]\nurl = %q\noauth = { client_id = \"robot\", client_secret = \"${SECRET}\", "+
+			"client_credentials = true }\n", at,
+	))
 	w.env = append(w.env, "SECRET=wrong-secret")
 	w.run("tools", "-s", "shop").exits(1).says("invalid_client").hides("wrong-secret")
 	w.env = append(w.env, "SECRET=hunter2")

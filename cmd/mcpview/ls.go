@@ -149,7 +149,8 @@ func (a *app) printResourceTable(pages matchPages) error {
 			if several {
 				server = match.Conn.Name()
 			}
-			rows = append(rows, []string{server, r.URI, sizeOf(r), r.MIMEType, nameBeyondURI(r), oneLine(r.Description)})
+			row := []string{server, r.URI, sizeOf(r), r.MIMEType, nameBeyondURI(r), oneLine(r.Description)}
+			rows = append(rows, row)
 		}
 		failures = append(failures, err)
 	}

@@ -47,7 +47,10 @@ func TestLsAndCatOnEveryTransport(t *testing.T) {
 func TestLsPatterns(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	server := serverWith(t, "api://qXa", "api://q?a", "api://[id", "file:///a.md", "file:///d/b.md", "file:///d/e/c.txt", "file:///my%20%E8%B5%84/n.txt")
+	server := serverWith(
+		t, "api://qXa", "api://q?a", "api://[id", "file:///a.md", "file:///d/b.md", "file:///d/e/c.txt",
+		"file:///my%20%E8%B5%84/n.txt",
+	)
 	for patterns, want := range map[string]string{
 		"file://**":                      "file:///a.md file:///d/b.md file:///d/e/c.txt file:///my%20%E8%B5%84/n.txt",
 		"file://**/*.md":                 "file:///a.md file:///d/b.md",
@@ -60,11 +63,14 @@ func TestLsPatterns(t *testing.T) {
 		"api://[id":                      "api://[id",
 	} {
 		got := w.runOn(server, append([]string{"ls"}, strings.Split(patterns, ";")...)...).exits(0).lines()
-		if slices.Sort(got); strings.Join(got, " ") != want {
+		slices.Sort(got)
+		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %q, want %s", patterns, got, want)
 		}
 	}
-	w.runOn(server, "ls", "*.md", "file:///a.md", "x://[").exits(1).prints("file:///a.md\n").says("try '**/*.md'", "not a valid glob")
+	w.runOn(
+		server, "ls", "*.md", "file:///a.md", "x://[",
+	).exits(1).prints("file:///a.md\n").says("try '**/*.md'", "not a valid glob")
 }
 
 func TestLsOfTheCurrentFolder(t *testing.T) {
@@ -81,7 +87,11 @@ func TestLsOfTheCurrentFolder(t *testing.T) {
 func TestLsJSONIsTheServersEntry(t *testing.T) {
 	t.Parallel()
 	w, server := newWorld(t), serverWith(t)
-	server.Handle("resources/list", mcptest.Reply("{\"resources\": [{\"uri\": \"a://1\", \"odd\": 1.50},\n{\n\"uri\": \"a://2\",\n\"server\": \"theirs\"\n}]}"))
+	server.Handle(
+		"resources/list",
+		mcptest.Reply("{\"resources\": [{\"uri\": \"a://1\", \"odd\": 1.50},\n{\n\"uri\": \"a://2\",\n\"server\": "+
+			"\"theirs\"\n}]}"),
+	)
 	listing := w.runOn(server, "ls", "--json").exits(0).shows("1.50")
 	type entry struct {
 		URI    string `json:"uri"`
@@ -121,9 +131,14 @@ func TestLsTree(t *testing.T) {
 func TestLsTableFitsTheTerminal(t *testing.T) {
 	t.Parallel()
 	w, server := newWorld(t), serverWith(t)
-	server.PutDocument(mcptest.Document{URI: "a://资源", Name: "Assets", MIMEType: "text/plain", Description: strings.Repeat("long\n", 40), Extra: []byte(`{"size":1200}`)})
+	server.PutDocument(mcptest.Document{
+		URI: "a://资源", Name: "Assets", MIMEType: "text/plain", Description: strings.Repeat("long\n", 40),
+		Extra: []byte(`{"size":1200}`),
+	})
 	server.PutDocument(mcptest.Document{URI: "a://b", Name: "b", Extra: []byte(`{"size":5}`)})
-	got := w.openCommand(w.command(append([]string{"ls"}, server.Args()...)...), terminal.Options{Width: 60}).exits(0).Screen()
+	got := w.openCommand(
+		w.command(append([]string{"ls"}, server.Args()...)...), terminal.Options{Width: 60},
+	).exits(0).Screen()
 	lines := strings.Split(strings.TrimSpace(got), "\n")
 	slices.Sort(lines)
 	if want := []string{
@@ -142,7 +157,10 @@ func TestATerminalObeysNothingThatAServerSends(t *testing.T) {
 	server.PutDocument(mcptest.Document{URI: "a://" + escapes, Name: escapes, Description: escapes})
 	server.PutDocument(mcptest.Document{URI: "a://text", Text: escapes})
 	server.Handle("resources/templates/list", mcptest.Fail(&mcptest.Error{Code: 1, Message: escapes}))
-	for _, args := range [][]string{{"ls"}, {"ls", "--tree"}, {"ls", "--json"}, {"ls", "-0"}, {"ls", "--templates"}, {"cat", "a://text"}, {"cat", "--json", "a://text"}} {
+	for _, args := range [][]string{
+		{"ls"}, {"ls", "--tree"}, {"ls", "--json"}, {"ls", "-0"}, {"ls", "--templates"}, {"cat", "a://text"},
+		{"cat", "--json", "a://text"},
+	} {
 		s := w.open(append(args, server.Args()...)...).wait("2;RETITLED", "2J")
 		if s.Title() != "" || !strings.Contains(strings.ToUpper(s.Screen()), "009B") {
 			t.Errorf("%q: title %q on\n%s", args, s.Title(), s.Screen())
@@ -170,5 +188,7 @@ func TestAnIncompleteListingKeepsWhatItGot(t *testing.T) {
 		}
 		return mcptest.Raw(`{"resources": [{"uri": "a://1"}], "nextCursor": "2"}`), nil
 	})
-	newWorld(t).runOn(server, "ls", "a://?", "a://later").exits(1).prints("a://1\n").says("out of order").hides("nothing listed")
+	newWorld(t).runOn(
+		server, "ls", "a://?", "a://later",
+	).exits(1).prints("a://1\n").says("out of order").hides("nothing listed")
 }

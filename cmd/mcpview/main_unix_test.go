@@ -103,7 +103,8 @@ func TestAFailedWriteIsReported(t *testing.T) {
 		var stderr strings.Builder
 		command := w.command(args...)
 		command.Stdout, command.Stderr = readOnly, &stderr
-		if _ = command.Run(); command.ProcessState.ExitCode() != 1 || !strings.Contains(stderr.String(), "write") {
+		_ = command.Run()
+		if command.ProcessState.ExitCode() != 1 || !strings.Contains(stderr.String(), "write") {
 			t.Errorf("%q: %v: %s", args, command.ProcessState, &stderr)
 		}
 	}

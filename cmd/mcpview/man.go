@@ -25,7 +25,8 @@ func manPage(root *cobra.Command) string {
 	// \& keeps a line that starts with a dot or a quote from being a request.
 	escape := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "\n\n", "\n.PP\n\\&", "\n", "\n\\&").Replace
 	var page strings.Builder
-	fmt.Fprintf(&page, ".TH MCPVIEW 1 \"\" \"mcpview %s\"\n.SH NAME\nmcpview \\- %s\n", root.Version, escape(root.Short))
+	fmt.Fprintf(&page, ".TH MCPVIEW 1 \"\" \"mcpview %s\"\n", root.Version)
+	fmt.Fprintf(&page, ".SH NAME\nmcpview \\- %s\n", escape(root.Short))
 	writeFlags := func(set *pflag.FlagSet) {
 		for _, flag := range describeFlags(set) {
 			fmt.Fprintf(&page, ".TP\n.B %s\n\\&%s\n", escape(flag.spelling), escape(flag.usage))
@@ -51,7 +52,7 @@ func manPage(root *cobra.Command) string {
 	return page.String()
 }
 
-// documented yields a command and those beneath it, but for the shells of completion, which explain themselves.
+// documented yields a command and those beneath it, except completion's subcommands, which have their own help.
 func documented(cmd *cobra.Command) iter.Seq[*cobra.Command] {
 	return func(yield func(*cobra.Command) bool) {
 		if !yield(cmd) || cmd.Name() == "completion" {

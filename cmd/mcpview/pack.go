@@ -32,7 +32,8 @@ type contextFlags struct {
 func (f *contextFlags) register(cmd *cobra.Command) {
 	f.cmd = cmd
 	flags := cmd.Flags()
-	flags.Var(&f.given.Format, "format", "write the context in this `FORMAT`: "+strings.Join(bundle.FormatNames(), ", "))
+	formats := bundle.FormatNames()
+	flags.Var(&f.given.Format, "format", "write the context in this `FORMAT`: "+strings.Join(formats, ", "))
 	flags.Func("budget", "allow at most `N` tokens, such as 8000 or 128k", func(text string) (err error) {
 		f.given.Budget, err = bundle.ParseBudget(text)
 		return err
@@ -41,8 +42,10 @@ func (f *contextFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.given.NoMask, "no-mask", false, "keep secrets in the context")
 	flags.BoolVar(&f.given.Blobs, "blobs", false, "include binary content, in the json format")
 	flags.StringVar(&f.schema, "schema", "", "validate JSON content against the JSON Schema in `FILE`")
-	flags.StringArrayVar(&f.from, "from", nil, "take the resources listed in `FILE`, or - for standard input (repeatable)")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(bundle.FormatNames(), cobra.ShellCompDirectiveNoFileComp)))
+	flags.StringArrayVar(&f.from, "from", nil,
+		"take the resources listed in `FILE`, or - for standard input (repeatable)")
+	completeFormat := cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", completeFormat))
 }
 
 // options reads --schema. The budget is the configured one unless --budget is given.
@@ -62,7 +65,8 @@ func (f *contextFlags) options(settings config.Settings) (bundle.Options, error)
 		return options, fmt.Errorf("--schema: %w", err)
 	}
 	text, _ := content.Decode(resource.Part{Data: string(data), Blob: true})
-	if options.Schema, err = schema.Compile([]byte(text)); err != nil {
+	options.Schema, err = schema.Compile([]byte(text))
+	if err != nil {
 		return options, fmt.Errorf("--schema %s: %w", f.schema, err)
 	}
 	return options, nil
@@ -165,7 +169,8 @@ func (a *app) pack(ctx context.Context, items []bundle.Item, options bundle.Opti
 	if err := a.printContext(whole); err != nil {
 		return err
 	}
-	a.note(fmt.Sprintf("packed %s: %s (%s)", content.Count(len(whole.Documents), "item"), content.Count(whole.Tokens, "token"), bundle.Encoding))
+	count, cost := content.Count(len(whole.Documents), "item"), content.Count(whole.Tokens, "token")
+	a.note(fmt.Sprintf("packed %s: %s (%s)", count, cost, bundle.Encoding))
 	return nil
 }
 
@@ -211,7 +216,8 @@ func (a *app) reportLargest(over *bundle.OverBudgetError, options bundle.Options
 	var text strings.Builder
 	text.WriteString("the largest items are:\n")
 	for _, document := range over.Largest {
-		fmt.Fprintf(&text, "%*s  %s\n", len(content.Number(over.Largest[0].Tokens)), content.Number(document.Tokens), content.Safe(document.Label()))
+		width := len(content.Number(over.Largest[0].Tokens))
+		fmt.Fprintf(&text, "%*s  %s\n", width, content.Number(document.Tokens), content.Safe(document.Label()))
 	}
 	if options.Fit {
 		text.WriteString("No item fits by itself: raise --budget.")

@@ -31,18 +31,25 @@ func TestPackPrintsASafeContextAndReportsOnStderr(t *testing.T) {
 	w.write("a.sh", "a < b ]]>\r\nKEY="+token+"\n")
 	w.write("b.txt", "x\u202ey")
 	w.write("c.gif", "GIF89a\x01\x00")
-	packed := w.run("pack").packs("a < b ]]>\r\nKEY=[masked GitHub token]\n", "x<U+202E>y", "[binary content not included: 8 B of image/gif]")
+	packed := w.run("pack").packs(
+		"a < b ]]>\r\nKEY=[masked GitHub token]\n", "x<U+202E>y", "[binary content not included: 8 B of image/gif]",
+	)
 	tokens, err := bundle.Tokens(t.Context(), packed.stdout)
 	w.must(err)
-	packed.hides(token, "\r  ").says("a.sh:2: GitHub token masked", "b.txt:1: 1 hidden character", "3 items: "+content.Count(tokens, "token")+" (o200k_base)")
+	packed.hides(token, "\r  ").says("a.sh:2: GitHub token masked", "b.txt:1: 1 hidden character", "3 items: "+
+		content.Count(tokens, "token")+" (o200k_base)")
 
-	w.run("pack", "--no-mask", "--format", "markdown").exits(0).shows("```sh\n", token).says("a.sh:2: GitHub token kept")
+	w.run(
+		"pack", "--no-mask", "--format", "markdown",
+	).exits(0).shows("```sh\n", token).says("a.sh:2: GitHub token kept")
 	w.run("pack", "--json", "--blobs", "**/*.gif").exits(0).shows(`"blob": "R0lGODlhAQA="`)
 }
 
 func TestPackRefusesWrongUsage(t *testing.T) {
 	w := newWorld(t)
-	for _, args := range [][]string{{"--format", "yaml"}, {"--budget", "-5"}, {"--fit"}, {"--blobs"}, {"--from", "-", "-s", "-"}} {
+	for _, args := range [][]string{
+		{"--format", "yaml"}, {"--budget", "-5"}, {"--fit"}, {"--blobs"}, {"--from", "-", "-s", "-"},
+	} {
 		w.run(append([]string{"pack"}, args...)...).exits(2).prints("").says(args[0])
 	}
 	w.run("pack").exits(1).prints("").says("nothing to pack")
@@ -52,7 +59,9 @@ func TestPackRefusesWrongUsage(t *testing.T) {
 func TestPackHoldsToItsBudget(t *testing.T) {
 	w, server := newWorld(t), mcptest.New(t, mcptest.HTTP)
 	long, longer := strings.Repeat(" word", 200), strings.Repeat(" word", 300)
-	server.PutDocument(mcptest.Document{URI: "demo://optional", Name: "a", Text: long, Extra: []byte(`{"annotations":{"priority":0.1}}`)})
+	server.PutDocument(mcptest.Document{
+		URI: "demo://optional", Name: "a", Text: long, Extra: []byte(`{"annotations":{"priority":0.1}}`),
+	})
 	server.Put("demo://wanted", longer)
 	pack := func(args ...string) outcome { return w.run(slices.Concat([]string{"pack"}, args, server.Args())...) }
 	pack("--budget", "1k").packs(long, longer)
@@ -67,7 +76,9 @@ func TestPackHoldsToItsBudget(t *testing.T) {
 func TestPackLeavesNothingOutSilently(t *testing.T) {
 	w, server := newWorld(t), mcptest.New(t, mcptest.Stdio)
 	server.Put("demo://a", "public")
-	server.PutDocument(mcptest.Document{URI: "demo://diary", Name: "d", Text: "private", Extra: []byte(`{"annotations":{"audience":["user"]}}`)})
+	server.PutDocument(mcptest.Document{
+		URI: "demo://diary", Name: "d", Text: "private", Extra: []byte(`{"annotations":{"audience":["user"]}}`),
+	})
 	pack := func(args ...string) outcome { return w.run(slices.Concat([]string{"pack"}, args, server.Args())...) }
 	pack("demo://**").packs("public").says("demo://diary: left out")
 	pack("demo://diary").packs("private").says("demo://diary: its audience is the user")

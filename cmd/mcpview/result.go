@@ -21,7 +21,8 @@ type invocationFlags struct {
 }
 
 func (f *invocationFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.args, "args", "", "take the arguments from this `JSON` object, or - for standard input; KEY=VALUE overrides it")
+	cmd.Flags().StringVar(&f.args, "args", "",
+		"take the arguments from this `JSON` object, or - for standard input; KEY=VALUE overrides it")
 	cmd.Flags().UintVar(&f.part, "part", 0, "print only part `N` of the result, counted from 1, exactly as it is")
 }
 
@@ -52,7 +53,8 @@ func (a *app) printResult(conn *client.Conn, result *resource.Reading, only uint
 		return a.printResourcePart(conn, parts[only-1])
 	case only > 0:
 		// The call cannot be taken back, so its result is printed all the same.
-		defer a.warn(fmt.Errorf("%s: the result has %s, so --part %d was ignored", conn.Name(), content.Count(len(parts), "part"), only))
+		count := content.Count(len(parts), "part")
+		defer a.warn(fmt.Errorf("%s: the result has %s, so --part %d was ignored", conn.Name(), count, only))
 	}
 	if a.json {
 		return a.printWithServer(result.Wire(), conn)
@@ -74,7 +76,8 @@ func (a *app) printResult(conn *client.Conn, result *resource.Reading, only uint
 			text = content.Safe(part.URI)
 		case !isText && part.Blob:
 			kind := content.Safe(cmp.Or(part.MIMEType, "binary"))
-			text = a.styled(styleFaint, fmt.Sprintf("[%s, %s: --part %d prints it, and --json has it]", kind, content.Size(len(part.Data)), i+1))
+			const placeholder = "[%s, %s: --part %d prints it, and --json has it]"
+			text = a.styled(styleFaint, fmt.Sprintf(placeholder, kind, content.Size(len(part.Data)), i+1))
 		case a.onTerminal:
 			text = content.SafeText(cmp.Or(text, part.Data))
 		default:

@@ -54,12 +54,12 @@ short, it is 128 plus the signal's number.`,
 	}
 	(&browser{app: a}).runAs(root)
 	root.InitDefaultCompletionCmd()
-	a.finish(root)
+	a.addSharedBehaviour(root)
 	return root
 }
 
-// finish gives every command what they all share.
-func (a *app) finish(cmd *cobra.Command) {
+// addSharedBehaviour gives a command and its subcommands what all commands share.
+func (a *app) addSharedBehaviour(cmd *cobra.Command) {
 	cmd.DisableFlagsInUseLine = true
 	if work := cmd.RunE; work != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -75,7 +75,7 @@ func (a *app) finish(cmd *cobra.Command) {
 		cmd.Args, cmd.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	}
 	for _, child := range cmd.Commands() {
-		a.finish(child)
+		a.addSharedBehaviour(child)
 	}
 }
 
@@ -88,7 +88,7 @@ func buildVersion() string {
 	return strings.TrimPrefix(cmp.Or(version, recorded, "devel"), "v")
 }
 
-// splitAtDash parts a command's own arguments from the server's command after --.
+// splitAtDash separates a command's own arguments from the server's command after --.
 func splitAtDash(cmd *cobra.Command, args []string) (own, command []string) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		return args[:dash], args[dash:]

@@ -45,7 +45,8 @@ func TestHelpVersionAndManPage(t *testing.T) {
 	w.run("ls", "--help").exits(0).shows("--tree  ", "--timeout DURATION")
 	page := w.run("man").exits(0).shows(".TH MCPVIEW 1", ".SS mcpview servers approve NAME", `\-\-max\-message SIZE`)
 	for _, line := range page.lines() {
-		if request, _, _ := strings.Cut(line, " "); strings.ContainsAny(line[:1], ".'") && !slices.Contains(strings.Fields(".TH .SH .SS .PP .TP .B .nf .fi"), request) {
+		if request, _, _ := strings.Cut(line, " "); strings.ContainsAny(line[:1], ".'") &&
+			!slices.Contains(strings.Fields(".TH .SH .SS .PP .TP .B .nf .fi"), request) {
 			t.Errorf("text is taken for a request: %s", line)
 		}
 	}
@@ -64,7 +65,8 @@ func TestSharedFlagsReachTheConnection(t *testing.T) {
 	with("cat", "a://large", "--max-message", "5kB").exits(1).says("too large")
 	with("ls", "--transport", "sse", "--timeout", "5").exits(1)
 	with("ls", "--protocol", "2025-11-25", "--log", "wire.jsonl").exits(0)
-	if log, _ := os.ReadFile(w.path("wire.jsonl")); !strings.Contains(string(log), "resources/list") || strings.Contains(string(log), "server/discover") || strings.Contains(string(log), "hunter2") {
+	if log, _ := os.ReadFile(w.path("wire.jsonl")); !strings.Contains(string(log), "resources/list") ||
+		strings.Contains(string(log), "server/discover") || strings.Contains(string(log), "hunter2") {
 		t.Errorf("the log is\n%s", log)
 	}
 	server.Handle("resources/read", mcptest.Fail(mcptest.ErrNoReply))
@@ -75,7 +77,8 @@ func TestThemesListsTheUsersToo(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.configure("theme = 'nord'")
-	if got := jsonLines[themeLine](w.run("themes", "--json").exits(0)); len(got) < 8 || !slices.Contains(got, themeLine{"nord", true}) {
+	if got := jsonLines[themeLine](w.run("themes", "--json").exits(0)); len(got) < 8 ||
+		!slices.Contains(got, themeLine{"nord", true}) {
 		t.Errorf("got %+v", got)
 	}
 	w.configure("\nthem = 'nord'")

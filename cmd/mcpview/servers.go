@@ -41,21 +41,25 @@ that mcpview cannot honour, such as a sandbox, needs approval too.`,
 	approve.Flags().BoolVarP(&yes, "yes", "y", false, "approve without asking")
 	cmd.AddCommand(
 		approve,
-		a.newDefinitionCommand("revoke", "Take back an approval", func(_ context.Context, server config.Server) error {
-			if server.ApprovalReason() == "" {
-				return needsNoApproval(server)
-			}
-			return server.Revoke()
-		}),
-		a.newDefinitionCommand("show", "Show what a definition runs or contacts", func(_ context.Context, server config.Server) error {
-			if a.json {
-				return a.printJSON(newServerLine(server, server.Definition()))
-			}
-			return a.printText(server.Definition() + "\n")
-		}),
+		a.newDefinitionCommand("revoke", "Take back an approval", revoke),
+		a.newDefinitionCommand("show", "Show what a definition runs or contacts", a.showDefinition),
 		newAddServerCommand(a),
 	)
 	return cmd
+}
+
+func revoke(_ context.Context, server config.Server) error {
+	if server.ApprovalReason() == "" {
+		return needsNoApproval(server)
+	}
+	return server.Revoke()
+}
+
+func (a *app) showDefinition(_ context.Context, server config.Server) error {
+	if a.json {
+		return a.printJSON(newServerLine(server, server.Definition()))
+	}
+	return a.printText(server.Definition() + "\n")
 }
 
 // serverLine is a line of servers --json.
@@ -72,7 +76,10 @@ type serverLine struct {
 }
 
 func newServerLine(s config.Server, definition string) serverLine {
-	return serverLine{s.Name, s.ID, s.Client, s.Source, s.Summary(), s.NeedsApproval, s.Shadowed, s.Disabled, definition}
+	return serverLine{
+		Name: s.Name, ID: s.ID, Client: s.Client, Source: s.Source, Summary: s.Summary(),
+		NeedsApproval: s.NeedsApproval, Shadowed: s.Shadowed, Disabled: s.Disabled, Definition: definition,
+	}
 }
 
 func (a *app) listServers() error {
@@ -98,7 +105,8 @@ func (a *app) listServers() error {
 		}
 		rows = append(rows, []string{serverWord(server), state, shortPath(server.Source), server.Summary()})
 	}
-	err := a.printTable([]column{{title: "NAME"}, {title: "STATE"}, {title: "SOURCE"}, {title: "URL OR COMMAND", optional: true}}, rows)
+	columns := []column{{title: "NAME"}, {title: "STATE"}, {title: "SOURCE"}, {title: "URL OR COMMAND", optional: true}}
+	err := a.printTable(columns, rows)
 	if unapproved != "" {
 		a.note("read and allow a definition that needs approval with 'mcpview servers approve NAME'")
 	} else if len(defined.Servers) == 0 && !a.json {
@@ -120,7 +128,9 @@ func shortPath(path string) string {
 }
 
 // newDefinitionCommand makes a command that acts on one definition.
-func (a *app) newDefinitionCommand(verb, short string, act func(context.Context, config.Server) error) *cobra.Command {
+func (a *app) newDefinitionCommand(
+	verb, short string, act func(context.Context, config.Server) error,
+) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " NAME", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeServers,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -131,7 +141,7 @@ func (a *app) newDefinitionCommand(verb, short string, act func(context.Context,
 				return errors.Join(append([]error{unknown}, defined.Problems...)...)
 			}
 			for _, other := range defined.Servers {
-				// Only some can be approved, so there the name need not win.
+				// Of several definitions with one name, approve and revoke mean the one that can be approved.
 				fitsBetter := server.ApprovalReason() == "" && other.ApprovalReason() != ""
 				if verb != "show" && other.Name == args[0] && fitsBetter {
 					server = other
@@ -160,7 +170,8 @@ func (a *app) approve(ctx context.Context, server config.Server, yes bool) error
 		if !term.IsTerminal(os.Stdin.Fd()) || !a.onTerminal {
 			return errors.New("not approved: there is no terminal to ask on; if you trust the definition, add --yes")
 		}
-		fmt.Fprintf(a.stderr, "\nAllow %s to run with your rights and your environment? [y/N] ", content.Safe(server.Name))
+		const question = "\nAllow %s to run with your rights and your environment? [y/N] "
+		fmt.Fprintf(a.stderr, question, content.Safe(server.Name))
 		answers := make(chan string, 1)
 		go func() {
 			answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')

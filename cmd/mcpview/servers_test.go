@@ -33,7 +33,9 @@ func TestServersListsAllThatItCanRead(t *testing.T) {
 	w.run("servers").exits(0).prints("").says("servers add")
 	w.write("../.cursor/mcp.json", `{"mcpServers": {"docs": {"command": "run", "args": ["--token", "hunter2"]}}}`)
 	w.write(".mcp.json", `{"mcpServers": {"docs": {"url": "https://example.com/\u001b[2J"}}}`)
-	w.run("servers").exits(0).shows("run --token •••", "docs@claude-code-project  needs approval", "␛[2J").hides("hunter2", "\x1b")
+	w.run("servers").exits(0).shows(
+		"run --token •••", "docs@claude-code-project  needs approval", "␛[2J",
+	).hides("hunter2", "\x1b")
 	w.write("../.gemini/settings.json", "{\n\n oops")
 	got := jsonLines[serverLine](w.run("servers", "--json").exits(1).says("settings.json: line 3").hides("hunter2"))
 	if len(got) != 2 || got[0].ID != "docs@cursor" || !got[1].NeedsApproval || !got[1].Shadowed {
@@ -105,7 +107,9 @@ func TestAnAddedServerWorks(t *testing.T) {
 func TestCompletionOffersServerNames(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.write(".mcp.json", `{"mcpServers": {"wiki": {"command": "x"}, "w$(x)": {"command": "x"}, "other": {"command": "x"}}}`)
+	w.write(
+		".mcp.json", `{"mcpServers": {"wiki": {"command": "x"}, "w$(x)": {"command": "x"}, "other": {"command": "x"}}}`,
+	)
 	w.run("__complete", "ls", "-s", "w").exits(0).shows("wiki\tClaude Code").hides("other", "$(x)")
 	w.run("__complete", "w").exits(0).shows("watch", "wiki")
 	w.run("completion", "bash").exits(0).shows("__complete")
@@ -114,6 +118,7 @@ func TestCompletionOffersServerNames(t *testing.T) {
 func TestServersInVSCodesSettings(t *testing.T) {
 	w := newWorld(t)
 	token := "hf_" + strings.Repeat("kQzW", 9)
-	w.write("settings.json", `{"editor.fontSize": 12, "mcp": {"servers": {"hub": {"command": "hub", "args": ["`+token+`"]}}},}`)
+	w.write("settings.json", `{"editor.fontSize": 12, "mcp": {"servers": {"hub": {"command": "hub", "args": ["`+token+
+		`"]}}},}`)
 	w.run("servers", "--config", "settings.json").exits(0).shows("hub •••").hides(token)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/mcpview/mcpview/client/workspace"
 )
 
-// quietWait is how long servers may take to exit before the user is told.
-const quietWait = 500 * time.Millisecond
+// exitNoticeDelay is how long servers may take to exit before the user is told.
+const exitNoticeDelay = 500 * time.Millisecond
 
 // close finishes the output, and then ends all connections and their commands.
 // It does so once, and every caller waits for that.
@@ -21,7 +21,8 @@ func (a *app) close() {
 		for _, stop := range stopWatching {
 			stop()
 		}
-		// Whoever reads the output need not wait for the servers. Some file systems report a full disk only now.
+		// The output is closed first, so that its reader does not wait for the servers to exit.
+		// Some file systems report a full disk only on closing.
 		if err := a.stdout.Close(); !a.failed.Load() {
 			a.warn(err)
 		}
@@ -47,7 +48,7 @@ func (a *app) warnAtExit(err error) {
 
 // closeWorkspace waits for all servers to close, and says so if that takes a while.
 func (a *app) closeWorkspace(servers *workspace.Workspace) {
-	notice := time.AfterFunc(quietWait, func() {
+	notice := time.AfterFunc(exitNoticeDelay, func() {
 		if exiting := servers.Exiting(); len(exiting) > 0 && a.killed.Err() == nil {
 			a.ending.Store(true)
 			a.note(fmt.Sprintf("waiting for %s to exit; ctrl+c kills it now", workspace.Names(exiting)))

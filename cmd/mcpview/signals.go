@@ -20,7 +20,8 @@ func (i interruption) exitCode() int { return exitSignal + int(i) }
 
 // handleSignals ends the command's context at the first signal.
 func (a *app) handleSignals() {
-	// Caught, a closed pipe is an error from Write and the servers are stopped. Ignored, they would inherit that.
+	// With SIGPIPE caught, a closed pipe is only an error from Write, so the servers can still be stopped.
+	// signal.Ignore would do that too, but the servers' commands would inherit it.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
@@ -39,7 +40,7 @@ func (a *app) handleSignals() {
 // interrupt ends the command as a signal does. If the command does not return,
 // the servers are stopped and the program exits anyway.
 func (a *app) interrupt(cause syscall.Signal) {
-	// A closing terminal hangs up twice, but ctrl+c during the wait means now.
+	// Only a key kills the servers at once. A second SIGHUP does not, because a closing terminal sends two.
 	fromKey := cause == syscall.SIGINT || cause == syscall.SIGQUIT
 	if fromKey && a.ending.Swap(true) {
 		a.killServers()

@@ -35,7 +35,8 @@ func (a *app) printTable(columns []column, rows [][]string) error {
 	widths, titles := make([]int, len(columns)), make([]string, len(columns))
 	for _, row := range rows {
 		for i := range row {
-			if row[i] = content.Safe(row[i]); row[i] != "" {
+			row[i] = content.Safe(row[i])
+			if row[i] != "" {
 				widths[i] = min(max(widths[i], ansi.StringWidth(row[i]), len(columns[i].title)), maxPadding)
 			}
 			titles[i] = columns[i].title

@@ -50,13 +50,14 @@ func writeSection(page *strings.Builder, title string, rows []helpRow, width int
 			fmt.Fprintf(page, "\n%s:\n", title)
 		}
 		usage := ansi.Wordwrap(row.usage, max(width-indent, 30), "")
-		fmt.Fprintf(page, "  %-*s%s\n", indent-2, row.spelling, strings.ReplaceAll(usage, "\n", "\n"+strings.Repeat(" ", indent)))
+		usage = strings.ReplaceAll(usage, "\n", "\n"+strings.Repeat(" ", indent))
+		fmt.Fprintf(page, "  %-*s%s\n", indent-2, row.spelling, usage)
 	}
 }
 
 type helpRow struct{ spelling, usage string }
 
-// describeFlags words flags for help, the man page and the reference.
+// describeFlags gives the rows of the flags for help, the man page and the reference.
 func describeFlags(set *pflag.FlagSet) []helpRow {
 	var flags []helpRow
 	set.VisitAll(func(flag *pflag.Flag) {

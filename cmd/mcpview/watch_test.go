@@ -84,7 +84,8 @@ func TestWatchDoesNotReportItsOwnLog(t *testing.T) {
 	}
 	watch.stop(os.Interrupt)
 	log, err := os.ReadFile(w.path("wire.log"))
-	if w.must(err); !strings.Contains(string(log), "c/file") || strings.Contains(string(log), "wire.log") {
+	w.must(err)
+	if !strings.Contains(string(log), "c/file") || strings.Contains(string(log), "wire.log") {
 		t.Errorf("the log has:\n%.4000s", log)
 	}
 }
