@@ -274,7 +274,7 @@ func BenchmarkLay100000(b *testing.B) {
 
 func BenchmarkFilter1000000(b *testing.B) {
 	layout := Lay(source(many(1_000_000)))
-	for _, filter := range []string{"item0654321", "json", "*4321.json", "mod03/*.json"} {
+	for _, filter := range []string{"item0654321", "json", "*4321.json", "mod03/*.json", "mod03/**"} {
 		b.Run(filter, func(b *testing.B) {
 			for b.Loop() {
 				selected(b, layout, filter, ByName)

@@ -32,27 +32,44 @@ func (g *Glob) Match(uri string) bool {
 // parseGlob reads a glob among conditions. There it need only cover the last segments of a URI, so *.md is any
 // Markdown file. As with fuzzy words, a glob in small letters matches capitals too.
 func parseGlob(word string) (predicate, error) {
-	word = strings.TrimPrefix(word, "./")
+	word = strings.TrimPrefix(strings.TrimPrefix(word, "./"), "/")
 	ignoreCase := word == strings.ToLower(word)
-	isOneSegment := !strings.Contains(word, "/") && !strings.Contains(word, "**")
-	if !isOneSegment && !strings.Contains(word, "://") && !strings.HasPrefix(word, "**") {
-		word = "**/" + strings.TrimPrefix(word, "/")
+	segments := fixedSegments(word)
+	literalStart := ""
+	if segments == 0 && !strings.Contains(word, "://") && !strings.HasPrefix(word, "**") {
+		// A leading ** is slow, so the text before the first special character rules out most URIs first.
+		literalStart = word[:max(strings.IndexAny(word, `*?[{\%`), 0)]
+		word = "**/" + word
 	}
 	compiled, err := CompileGlob(word)
 	if err != nil {
 		return nil, err
 	}
-	matches := compiled.Match
-	if ignoreCase {
-		matches = func(uri string) bool { return compiled.Match(strings.ToLower(Readable(uri))) }
-	}
 	return func(_ Kind, entry *resource.Resource) bool {
-		uri := entry.URI
-		if isOneSegment {
-			uri = strings.TrimSuffix(uri, "/")
-			return matches(uri[strings.LastIndexByte(uri, '/')+1:])
+		text := entry.URI
+		if segments > 0 { // Cutting the URI is many times faster than a leading **.
+			text = lastSegments(strings.TrimSuffix(text, "/"), segments)
 		}
-		// A URI such as note:a/b has no slash before its first segment.
-		return matches(uri) || !strings.Contains(uri, "://") && matches("/"+uri)
+		if ignoreCase {
+			text = strings.ToLower(Readable(text))
+		}
+		return strings.Contains(Readable(text), literalStart) && compiled.Match(text)
 	}, nil
+}
+
+// fixedSegments is the number of segments that a glob covers, or 0 if that may vary or is the whole URI.
+func fixedSegments(word string) int {
+	_, afterBrace, _ := strings.Cut(word, "{")
+	if strings.Contains(word, "**") || strings.Contains(word, "://") || strings.Contains(afterBrace, "/") {
+		return 0
+	}
+	return strings.Count(word, "/") + 1
+}
+
+func lastSegments(uri string, count int) string {
+	slash := len(uri)
+	for ; count > 0 && slash >= 0; count-- {
+		slash = strings.LastIndexByte(uri[:slash], '/')
+	}
+	return uri[slash+1:]
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/embeddedserver"
+	"github.com/mcpview/mcpview/embeddedserver/files"
 )
 
 // The packages below this one say what went wrong. This file adds which flag or command would help.
@@ -30,6 +31,7 @@ var adviceByKind = []struct {
 		"or give a token with -H 'Authorization: Bearer TOKEN'"},
 	{auth.ErrIssuerChanged, "if that is right, run `mcpview logout` and log in with a client registered there"},
 	{auth.ErrNewerLogin, "upgrade, or run `mcpview logout`"},
+	{files.ErrGitIndex, "repair it with git, or use --all"},
 	{embeddedserver.ErrPartial, "check the permissions, or use --exclude"},
 	{embeddedserver.ErrHostNotAllowed, "the server needs --allow-host"},
 	{resource.ErrNeedsLogin, "log in with `mcpview login`, or give a key with -H 'Authorization: Bearer …'"},
@@ -71,16 +73,18 @@ func splitJoined(err error) []error {
 func withAdvice(err error) string {
 	var lines []string
 	for _, each := range splitJoined(err) {
-		lines = append(lines, appendAdvice(each.Error(), adviceFor(each)))
+		lines = append(lines, appendAdvice(each, adviceFor(each)))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func appendAdvice(text, advice string) string {
+func appendAdvice(err error, advice string) string {
+	text := err.Error()
 	switch {
 	case advice == "":
 		return text
-	case strings.Contains(text, "\n"): // The last line may be the server's own.
+	case strings.Contains(text, "\n"), errors.As(err, new(*workspace.PathError)):
+		// The last line may be the server's own, and the advice about a path is a sentence by itself.
 		return text + "\n" + advice
 	}
 	return text + "; " + advice
@@ -169,7 +173,7 @@ func (a *app) explain(err error) string {
 	unknown, ok := errors.AsType[*workspace.UnknownServerError](err)
 	if ok && !strings.Contains(unknown.Word, ":") && !a.root.PersistentFlags().Changed("server") {
 		if near := a.root.SuggestionsFor(unknown.Word); len(near) > 0 {
-			return appendAdvice(err.Error(), fmt.Sprintf("did you mean 'mcpview %s'?", near[0]))
+			return appendAdvice(err, fmt.Sprintf("did you mean 'mcpview %s'?", near[0]))
 		}
 	}
 	return withAdvice(err)

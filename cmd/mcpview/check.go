@@ -41,7 +41,7 @@ exit code 1; warnings do not. With --json, each line is one finding: "server",
 			}
 			options := check.Options{
 				All: a.embedded.all, HowToListAll: "--all lists them", Remedies: checkRemedies,
-				Log: a.workspace.Log(), Progress: a.progress.count,
+				Explain: withAdvice, Log: a.workspace.Log(), Progress: a.progress.count,
 			}
 			for _, conn := range a.workspace.Conns() {
 				a.progress.start("Checking")

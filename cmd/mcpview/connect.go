@@ -59,7 +59,13 @@ func (a *app) resolveServers(words, command []string) ([]client.Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	return servers.Resolve(words, command)
+	targets, err := servers.Resolve(words, command)
+	for _, each := range splitJoined(err) {
+		if isUsage(each) { // A bad flag fails the same way for every server.
+			return nil, each
+		}
+	}
+	return targets, err
 }
 
 // addAll starts to connect to the targets.
@@ -96,7 +102,7 @@ func (a *app) connect(cmd *cobra.Command, args []string) (own []string, err erro
 		}
 	}
 	targets, err := a.resolveServers(words, command)
-	if len(targets) == 0 || isUsage(err) {
+	if len(targets) == 0 {
 		return nil, err
 	}
 	a.warn(err)

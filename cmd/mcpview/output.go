@@ -62,7 +62,14 @@ func withServer(object, server string) string {
 		_ = value.Compact(lenientJSON) // It was decoded once already.
 		object = string(value)
 	}
-	return string(lenient.Value(object).Object().With("server", lenient.Quote(server)).Value())
+	name := lenient.Quote(server)
+	// Taking every entry apart would make ls --json a third slower, so the usual one is only appended to.
+	start, isClosed := strings.CutSuffix(object, "}")
+	hasMembers := isClosed && strings.Contains(start, `"`)
+	if hasMembers && !strings.Contains(start, `"server"`) {
+		return start + `,"server":` + string(name) + "}"
+	}
+	return string(lenient.Value(object).Object().With("server", name).Value())
 }
 
 func hasLineBreak(text string) bool {
