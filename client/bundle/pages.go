@@ -29,7 +29,8 @@ func (i Item) ReadPage(ctx context.Context, uri string) (search.Page, error) {
 	if err != nil {
 		return search.Page{}, err
 	}
-	page := search.Page{Next: NextPage(reading), Lost: lostStart(reading)}
+	omitted := omissionsOf(reading)
+	page := search.Page{Next: omitted.nextPage, Lost: omitted.lostStart()}
 	for _, part := range reading.Parts {
 		text, _ := content.Decode(part)
 		page.Parts = append(page.Parts, text)

@@ -1,40 +1,48 @@
 package bundle
 
 import (
+	"cmp"
+
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 )
 
-// NextPage is the URI of the page that follows a reading, or "".
-func NextPage(reading *resource.Reading) string {
+// omissions is what a server says that a reading lacks.
+type omissions struct {
+	nextPage                 string
+	rowsBefore, bytesDropped int64
+}
+
+func omissionsOf(reading *resource.Reading) (o omissions) {
 	for _, part := range reading.Parts {
-		if next := resource.ParseMeta(part.Meta).Next; next != "" {
-			return next
-		}
+		meta := resource.ParseMeta(part.Meta)
+		o.nextPage = cmp.Or(o.nextPage, meta.Next)
+		o.rowsBefore = max(o.rowsBefore, meta.Offset)
+		o.bytesDropped = max(o.bytesDropped, meta.Dropped)
 	}
-	return ""
+	return o
 }
 
 // lostStart says how much of a stream's start is gone, or is "".
-func lostStart(reading *resource.Reading) string {
-	for _, part := range reading.Parts {
-		if dropped := resource.ParseMeta(part.Meta).Dropped; dropped > 0 {
-			return "its first " + content.Size(dropped) + " were dropped"
-		}
+func (o omissions) lostStart() string {
+	if o.bytesDropped == 0 {
+		return ""
 	}
-	return ""
+	return "its first " + content.Size(o.bytesDropped) + " were dropped"
 }
+
+// NextPage is the URI of the page that follows a reading, or "".
+func NextPage(reading *resource.Reading) string { return omissionsOf(reading).nextPage }
 
 // Missing says what the server left out of a reading, or "" if it is whole.
 func Missing(reading *resource.Reading) string {
-	if next := NextPage(reading); next != "" {
-		return "this is one page; the next is " + secrets.Masked(next)
+	o := omissionsOf(reading)
+	switch {
+	case o.nextPage != "":
+		return "this is one page; the next is " + secrets.Masked(o.nextPage)
+	case o.rowsBefore > 0:
+		return "this is the last page; it starts after " + content.Count(o.rowsBefore, "row")
 	}
-	for _, part := range reading.Parts {
-		if offset := resource.ParseMeta(part.Meta).Offset; offset > 0 {
-			return "this is the last page; it starts after " + content.Count(offset, "row")
-		}
-	}
-	return lostStart(reading)
+	return o.lostStart()
 }

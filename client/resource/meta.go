@@ -1,7 +1,6 @@
 package resource
 
 import (
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -67,21 +66,25 @@ type FileInfo struct {
 	IsExecutable   bool       `json:"isExecutable"`
 }
 
+var metaOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
 // ParseMeta reads a _meta, which may be nil. A key with a value of the wrong type does not spoil the others.
 func ParseMeta(raw jsontext.Value) (meta Meta) {
-	for name, value := range lenient.Value(raw).Members() {
-		if !strings.HasPrefix(name, MetaPrefix) || value.Absent() {
-			continue
+	if len(raw) > 0 && json.Unmarshal(raw, &meta, metaOptions) != nil {
+		// Decoding stops at the first error, so take the members one by one.
+		for _, member := range lenient.Value(raw).Object() {
+			_ = json.Unmarshal(lenient.Object{member}.AppendTo(nil), &meta, metaOptions)
 		}
-		member := lenient.Object{{Name: name, Value: value}}.AppendTo(nil)
-		_ = json.Unmarshal(member, &meta, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	}
+	if meta.Schema.Kind() == 'n' {
+		meta.Schema = nil
 	}
 	return meta
 }
 
 // JSON is the _meta object.
 func (m Meta) JSON() jsontext.Value {
-	data, _ := json.Marshal(m, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	data, _ := json.Marshal(&m, metaOptions) // Only a Schema that is not JSON could fail.
 	return data
 }
 
