@@ -11,11 +11,13 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // position is all that a cursor holds, so that any replica can continue a listing.
@@ -201,4 +203,13 @@ func wireAnnotations(hints resource.Annotations) (wire mcp.Annotations) {
 		}
 	}
 	return wire
+}
+
+// wireMeta takes a _meta object apart, since mcp-go holds one as a map.
+func wireMeta(meta jsontext.Value) map[string]any {
+	members := map[string]any{}
+	for name, value := range lenient.Value(meta).Members() {
+		members[name] = stdjson.RawMessage(value)
+	}
+	return members
 }

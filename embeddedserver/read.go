@@ -6,18 +6,16 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
-	stdjson "encoding/json"
 	"fmt"
+	"maps"
 	"net/url"
 	"unicode/utf8"
 	"unsafe"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpview/mcpview/client/resource"
-	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // Every read is redirected to one resource that is never listed, because mcp-go
@@ -79,7 +77,7 @@ func readContents(ctx context.Context, provider Provider, uri string) (mcp.Resou
 		data = stringWithoutCopy(base64.StdEncoding.AppendEncode(nil, content.Data))
 	}
 	content.Meta.SHA256 = hash
-	meta := wireMeta(content.Meta.JSON())
+	meta := maps.Collect(content.Meta.Members())
 	if isText {
 		return mcp.TextResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: meta, Text: data}, err
 	}
@@ -101,12 +99,3 @@ func LooksBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data),
 
 // IsText reports whether data is sent as text. Invalid UTF-8 would not survive JSON.
 func IsText(data []byte) bool { return !LooksBinary(data) && utf8.Valid(data) }
-
-// wireMeta takes a _meta object apart, since mcp-go holds one as a map.
-func wireMeta(meta jsontext.Value) map[string]any {
-	members := map[string]any{}
-	for name, value := range lenient.Value(meta).Members() {
-		members[name] = stdjson.RawMessage(value)
-	}
-	return members
-}

@@ -1,6 +1,9 @@
 package resource
 
 import (
+	"iter"
+	"reflect"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -82,15 +85,26 @@ func ParseMeta(raw jsontext.Value) (meta Meta) {
 	return meta
 }
 
-// JSON is the _meta object.
-func (m Meta) JSON() jsontext.Value {
-	data, _ := json.Marshal(&m, metaOptions) // Only a Schema that is not JSON could fail.
-	return data
+// Members yields the key and the value of each field that is set, for a library that wants them apart. It saves
+// encoding the whole and parsing it again, which would slow every read of a small file.
+func (m *Meta) Members() iter.Seq2[string, any] {
+	return func(yield func(string, any) bool) {
+		for field, value := range reflect.ValueOf(m).Elem().Fields() {
+			if value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0 {
+				continue
+			}
+			key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if !yield(key, value.Interface()) {
+				return
+			}
+		}
+	}
 }
 
 // WithMeta returns a copy that has this _meta. Set the other fields first, since it fills Raw from them.
 func (r Resource) WithMeta(meta Meta) Resource {
-	r.Raw = string(lenient.Value(r.JSON()).Object().With("_meta", lenient.Value(meta.JSON())).Value())
+	encoded, _ := json.Marshal(&meta, metaOptions) // Only a Schema that is not JSON could fail.
+	r.Raw = string(lenient.Value(r.JSON()).Object().With("_meta", lenient.Value(encoded)).Value())
 	return r
 }
 

@@ -69,7 +69,7 @@ var vendors = []vendor{
 	{jwt, []string{"eyJ"}, isDotted, 40, 0},
 }
 
-func isHex(b byte) bool    { return isDigit(b) || 'a' <= b|0x20 && b|0x20 <= 'f' }
+func isHex(b byte) bool       { return isDigit(b) || 'a' <= b|0x20 && b|0x20 <= 'f' }
 func isTokenByte(b byte) bool { return isDotted(b) || isBase64(b) || b == '~' }
 
 // longRun is the length from which a run that is no secret is not searched again.

@@ -240,7 +240,7 @@ func (p *project) wantGap(gitFile string, names ...string) {
 	p.t.Helper()
 	var got []string
 	var gap error
-	for page, err := range p.Conn.Resources(p.t.Context()) {
+	for page, err := range p.Resources(p.t.Context()) {
 		for _, listed := range page {
 			got = append(got, listed.Name)
 		}
