@@ -49,9 +49,3 @@ func Server(fields *paint.Fields, status client.Status) {
 	fields.Add("Capabilities", paint.OneLine(strings.NewReplacer(`"`, "", ":", ": ", ",", ", ").Replace(capabilities)))
 	fields.Add("Instructions", status.Instructions)
 }
-
-// Light is the old name of StateSymbol.
-func Light(theme *themes.Theme, state client.State) paint.Span { return StateSymbol(theme, state) }
-
-// Link is the old name of Connection.
-func Link(status client.Status) string { return Connection(status) }

@@ -69,12 +69,6 @@ func (m *Model) fixScroll() {
 	m.offset = max(0, min(m.offset, len(l.body)-l.bodyHeight))
 }
 
-// View is SetSize and then Lines.
-func (m *Model) View(width, height int) []paint.Line {
-	m.SetSize(width, height)
-	return m.Lines()
-}
-
 // Lines draws the form: the fields, which scroll, and beneath them what must stay in view.
 func (m *Model) Lines() []paint.Line {
 	if m.width < 1 || m.height < 1 {

@@ -27,12 +27,6 @@ func (l List) View(count, height int, row func(i int, current bool) Line) []Line
 	return lines
 }
 
-// Draw is Scroll and then View.
-func (l *List) Draw(count, height int, row func(i int, current bool) Line) []Line {
-	l.Scroll(count, height)
-	return l.View(count, height, row)
-}
-
 // Click puts the cursor on the row that shows at y, if there is one.
 func (l *List) Click(y, count int) {
 	if y >= 0 && l.top+y < count {

@@ -23,9 +23,6 @@ func (m *Model) KeyMustWait(key tea.KeyPressMsg) bool {
 	return rowsWillChange && actsOnRows
 }
 
-// Behind is the old name of KeyMustWait.
-func (m *Model) Behind(key tea.KeyPressMsg) bool { return m.KeyMustWait(key) }
-
 // Type takes a key or a paste while Typing.
 func (m *Model) Type(msg tea.Msg) tea.Cmd {
 	defer m.fixScroll()
@@ -122,6 +119,3 @@ func (m *Model) StopFollowingBest() {
 		m.followBest = false
 	}
 }
-
-// Settle is the old name of StopFollowingBest.
-func (m *Model) Settle() { m.StopFollowingBest() }
