@@ -282,12 +282,13 @@ func (m *Model) measure(reading *resource.Reading) tea.Cmd {
 		delay = 0 // a resource that never stops changing would never be counted
 	}
 	count := func() (bundle.Stat, error) { return bundle.Measure(ctx, item, reading) }
-	keep := func(stat bundle.Stat, err error) tea.Cmd {
-		m.visit.stat = nil
-		if err == nil {
-			m.visit.stat = &stat
-		}
-		return nil
+	return feed.After(ctx, delay, func() tea.Cmd { return feed.Do(ctx, count, m.setStat) })
+}
+
+func (m *Model) setStat(stat bundle.Stat, err error) tea.Cmd {
+	m.visit.stat = nil
+	if err == nil {
+		m.visit.stat = &stat
 	}
-	return feed.After(ctx, delay, func() tea.Cmd { return feed.Do(ctx, count, keep) })
+	return nil
 }
