@@ -38,7 +38,6 @@ func withFixture(t *testing.T, manual bool, test func(*fixture)) {
 		theme, servers := themes.Default(true), connections.New(t.Context(), keys.Defaults())
 		options := Options{Theme: theme, Keys: keys.Defaults(), Servers: servers, Preview: preview.New(theme)}
 		options.Manual = manual
-		t.Cleanup(options.Preview.Close)
 		f := &fixture{Model: New(t.Context(), options), t: t, server: server}
 		f.Loop = looptest.New(t, func(msg tea.Msg) tea.Cmd {
 			if apply, ok := msg.(feed.Msg); ok {
@@ -46,6 +45,7 @@ func withFixture(t *testing.T, manual bool, test func(*fixture)) {
 			}
 			return nil
 		})
+		t.Cleanup(options.Preview.Close)
 		f.Start(servers.Attach(server.Connect(client.Options{Timeout: 10 * time.Second})))
 		f.Start(servers.Follow(func() tea.Cmd { return nil }))
 		f.Pass(time.Second)

@@ -20,12 +20,16 @@ type Loop struct {
 	ctx     context.Context
 	update  func(tea.Msg) tea.Cmd
 	results chan tea.Msg
-	ending  sync.Mutex
+	// inUse is held until the test has ended, and after that for each result that is discarded.
+	inUse sync.Mutex
 }
 
-// New returns a loop that ends with the test.
+// New returns a loop that ends with the test. Register the model's cleanup after this call, so that it runs first.
 func New(t testing.TB, update func(tea.Msg) tea.Cmd) *Loop {
-	return &Loop{t: t, ctx: t.Context(), update: update, results: make(chan tea.Msg)}
+	l := &Loop{t: t, ctx: t.Context(), update: update, results: make(chan tea.Msg)}
+	l.inUse.Lock()
+	t.Cleanup(l.inUse.Unlock)
+	return l
 }
 
 // Start runs a command in the background.
@@ -102,9 +106,9 @@ func (l *Loop) run(cmd tea.Cmd) {
 // discard lets feed.Follow see that its context has ended. A synctest bubble cannot end until that has stopped.
 func (l *Loop) discard(msg tea.Msg) {
 	if apply, ok := msg.(feed.Msg); ok {
-		l.ending.Lock()
+		l.inUse.Lock()
 		cmd := apply()
-		l.ending.Unlock()
+		l.inUse.Unlock()
 		l.run(cmd)
 	}
 }
