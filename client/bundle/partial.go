@@ -16,6 +16,9 @@ type omissions struct {
 
 func omissionsOf(reading *resource.Reading) (o omissions) {
 	for _, part := range reading.Parts {
+		if !resource.MayBePartial(part.Meta) {
+			continue
+		}
 		meta := resource.ParseMeta(part.Meta)
 		o.nextPage = cmp.Or(o.nextPage, meta.Next)
 		o.rowsBefore = max(o.rowsBefore, meta.Offset)

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"bytes"
 	"iter"
 	"reflect"
 	"strings"
@@ -70,6 +71,13 @@ type FileInfo struct {
 }
 
 var metaOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// MayBePartial reports whether a _meta might set Next, Offset or Dropped. It is much cheaper than ParseMeta, which
+// would slow a search of many small files.
+func MayBePartial(raw jsontext.Value) bool {
+	return bytes.Contains(raw, []byte(`next"`)) || bytes.Contains(raw, []byte(`offset"`)) ||
+		bytes.Contains(raw, []byte(`dropped"`))
+}
 
 // ParseMeta reads a _meta, which may be nil. A key with a value of the wrong type does not spoil the others.
 func ParseMeta(raw jsontext.Value) (meta Meta) {
