@@ -37,7 +37,7 @@ func (m *model) waitFor(key tea.KeyPressMsg) keyqueue.Wait {
 		needsRow := action != keys.Filter && !m.Keys.Has(keys.Everywhere, action)
 		return keyqueue.ShortIf(needsRow && m.servers.Listing())
 	}
-	return keyqueue.ShortIf(m.needsContent(action) && (m.subject.State().ContentIsComing() || m.preview.Behind()))
+	return keyqueue.ShortIf(m.needsContent(action) && (m.subject.State().ContentIsComing() || m.preview.KeyMustWait()))
 }
 
 func (m *model) needsContent(action keys.Action) bool {

@@ -212,7 +212,7 @@ func withRows(t testing.TB, count int) *driver {
 	tree := catalog.NewTree()
 	tree.Add(resources)
 	d.m.servers.Catalog = catalog.New() // the real one would lay its own rows out again
-	d.m.tree.SetLayout(catalog.Lay(catalog.Source{Name: "a", Tree: tree}))
+	d.m.tree.SetLayout(catalog.NewLayout(catalog.Source{Name: "a", Tree: tree}))
 	return d
 }
 

@@ -125,10 +125,10 @@ func TestAudience(t *testing.T) {
 		whole.Documents[0].Findings[0].Kind != ForUser {
 		t.Errorf("named: %s", whole)
 	}
-	item.Swept = true
+	item.InBulk = true
 	if whole := assemble(t, Options{}, item, textItem("b", "public")); whole.Err != nil ||
 		strings.Contains(whole.String(), "diary") {
-		t.Errorf("swept in: %s: %v", whole, whole.Err)
+		t.Errorf("chosen in bulk: %s: %v", whole, whole.Err)
 	}
 }
 

@@ -89,7 +89,7 @@ func render(ctx context.Context, item Item, reading *resource.Reading, options O
 		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: forUserOnly})
 	}
 	parts := decode(reading)
-	if item.Swept && isSavedContext(parts) {
+	if item.InBulk && isSavedContext(parts) {
 		document.Findings = []Finding{savedContextFinding}
 		return document
 	}

@@ -19,8 +19,8 @@ type Item struct {
 	Resource resource.Resource
 	// From and To are the first and last line, counted from 1 through all text parts. Zeros are the whole.
 	From, To int
-	// Swept is set when the user did not name the item, but chose a folder, filter or glob that has it.
-	Swept bool
+	// InBulk is set when the user did not name the item, but chose a folder, filter or glob that has it.
+	InBulk bool
 	// Fixed is content that is not to be read again, such as a tool definition, result or prompt.
 	Fixed *resource.Reading
 }
@@ -73,7 +73,7 @@ func (i Item) Range() string {
 
 // LeftOut reports whether the item stays out of a context: the user did not name it, and it is not
 // for the assistant.
-func (i Item) LeftOut() bool { return i.Swept && !i.Resource.Audience.Includes(resource.ForAssistant) }
+func (i Item) LeftOut() bool { return i.InBulk && !i.Resource.Audience.Includes(resource.ForAssistant) }
 
 func (i Item) read(ctx context.Context) (*resource.Reading, error) {
 	if i.Fixed != nil {

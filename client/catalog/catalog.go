@@ -53,7 +53,7 @@ type attached struct {
 }
 
 // New returns a tree with no servers.
-func New() *Catalog { return &Catalog{wake: signal.New(), layout: Lay()} }
+func New() *Catalog { return &Catalog{wake: signal.New(), layout: NewLayout()} }
 
 func (c *Catalog) enqueue(work func() bool) {
 	c.mu.Lock()
@@ -111,7 +111,7 @@ func (c *Catalog) snapshot() *Snapshot {
 		}
 		sources[i].Extra = slices.AppendSeq(sources[i].Extra, maps.Values(server.opened))
 	}
-	c.layout = Lay(sources...)
+	c.layout = NewLayout(sources...)
 	return &Snapshot{c.layout, listings}
 }
 

@@ -49,7 +49,7 @@ func wantOutline(t *testing.T, layout *Layout, want string) {
 }
 
 func TestFoldersComeFirstInNaturalOrderWithChainsJoined(t *testing.T) {
-	wantOutline(t, Lay(source(named(
+	wantOutline(t, NewLayout(source(named(
 		"file:///p/README.md", "file:///p/docs/guides/10.md", "file:///p/docs/guides/9.md", "file:///p/a%20b.txt",
 		"file:///p/Config/app.json", "file:///p/README.md",
 	))), `
@@ -64,7 +64,7 @@ file:///p [5]
 }
 
 func TestOddURIsHaveAPlace(t *testing.T) {
-	wantOutline(t, Lay(source(named(
+	wantOutline(t, NewLayout(source(named(
 		"/guides/style", "embedded:info", "file://", "db://main/users", "db://main/users/", "db://main/users/7",
 		"mcp://api/now?path=a/b", "plain",
 	))), `
@@ -83,7 +83,7 @@ plain`)
 }
 
 func TestRowsWithOneTitleAreToldApart(t *testing.T) {
-	wantOutline(t, Lay(source([]resource.Resource{
+	wantOutline(t, NewLayout(source([]resource.Resource{
 		{URI: "drive:///b2", Name: "n", Title: "Notes"}, {URI: "drive:///a1", Name: "Notes"},
 		{URI: "drive:///c3", Name: "Budget"},
 	})), `
@@ -95,7 +95,7 @@ drive:/// [3]
 
 func TestSeveralServersHaveARootEach(t *testing.T) {
 	tools := Source{Name: "tools", Tree: NewTree(), Tools: []resource.Tool{{Name: "echo"}}}
-	layout := Lay(source(named("a://x")), tools)
+	layout := NewLayout(source(named("a://x")), tools)
 	wantOutline(t, layout, `
 docs [1]
   a:// [1]
@@ -110,17 +110,17 @@ tools [1]
 
 func TestExtraResourcesLeaveNoTrace(t *testing.T) {
 	docs := source(named("db://main/users", "db://main/orders"))
-	before := outline(Lay(docs))
+	before := outline(NewLayout(docs))
 	guests := named("db://main/users/7", "db://main/orders", "other://a/b", "db://main")
 	for i := range guests {
 		docs.Extra = append(docs.Extra, &guests[i])
 	}
-	with := Lay(docs)
+	with := NewLayout(docs)
 	if with.Items != 5 || with.Resources != 2 {
 		t.Errorf("%d items, %d of them listed, want 5 and 2:%s", with.Items, with.Resources, outline(with))
 	}
 	docs.Extra = nil
-	wantOutline(t, Lay(docs), before)
+	wantOutline(t, NewLayout(docs), before)
 }
 
 func wantEachOnce(t *testing.T, layout *Layout, uris []string) {
@@ -153,13 +153,13 @@ func TestEveryURIHasOneRowHoweverThePagesFall(t *testing.T) {
 			if page := named(uri); random.IntN(4) == 0 {
 				visit := docs
 				visit.Extra = []*resource.Resource{&page[0]}
-				wantEachOnce(t, Lay(visit), append(slices.Clone(uris), uri))
+				wantEachOnce(t, NewLayout(visit), append(slices.Clone(uris), uri))
 			} else {
 				uris = append(uris, uri)
 				docs.Tree.Add(page)
 			}
 		}
-		wantEachOnce(t, Lay(docs), uris)
+		wantEachOnce(t, NewLayout(docs), uris)
 	}
 }
 
@@ -167,7 +167,7 @@ func FuzzURISplitting(f *testing.F) {
 	f.Add("file:///a/b", "file:///a")
 	f.Add("x:"+strings.Repeat("a/", 10*maxDepth), "x:"+strings.Repeat("a/", maxDepth-1))
 	f.Fuzz(func(t *testing.T, a, b string) {
-		wantEachOnce(t, Lay(source(named(a, b))), []string{a, b})
+		wantEachOnce(t, NewLayout(source(named(a, b))), []string{a, b})
 		if x, y := natural.Compare(a, b), natural.Compare(b, a); (x < 0) != (y > 0) || (x == 0) != (a == b) {
 			t.Errorf("%q and %q compare as %d and %d", a, b, x, y)
 		}
@@ -186,7 +186,7 @@ func selected(t testing.TB, layout *Layout, filter string, order Order) *List {
 
 func TestFilterAndOrder(t *testing.T) {
 	hoursAgo := func(n time.Duration) int64 { return time.Now().Add(-n * time.Hour).UnixNano() }
-	layout := Lay(source([]resource.Resource{
+	layout := NewLayout(source([]resource.Resource{
 		{
 			URI: "file:///home/p/cmd/main.go", Size: 2000, MIMEType: "text/x-go",
 			Annotations: resource.Annotations{ModifiedNanos: hoursAgo(1)},
@@ -268,12 +268,12 @@ func many(n int) []resource.Resource {
 func BenchmarkLay100000(b *testing.B) {
 	resources := many(100_000)
 	for b.Loop() {
-		Lay(source(resources))
+		NewLayout(source(resources))
 	}
 }
 
 func BenchmarkFilter1000000(b *testing.B) {
-	layout := Lay(source(many(1_000_000)))
+	layout := NewLayout(source(many(1_000_000)))
 	for _, filter := range []string{"item0654321", "json", "*4321.json", "mod03/*.json", "mod03/**"} {
 		b.Run(filter, func(b *testing.B) {
 			for b.Loop() {

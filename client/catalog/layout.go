@@ -35,8 +35,8 @@ type Layout struct {
 	slots []int32
 }
 
-// Lay arranges sources: folders first and in natural order, with chains of single folders joined.
-func Lay(sources ...Source) *Layout {
+// NewLayout arranges sources: folders first and in natural order, with chains of single folders joined.
+func NewLayout(sources ...Source) *Layout {
 	size := 0
 	for _, s := range sources {
 		size += s.Tree.count + len(s.Tree.folders) + len(s.Extra)

@@ -12,7 +12,7 @@ func TestWhereAndTheFilterChooseTheSame(t *testing.T) {
 		{URI: "file:///p/docs/a%20b.md", Size: 5},
 		{URI: "note:docs/c.txt", Size: resource.UnknownSize},
 	}
-	layout := Lay(source(entries))
+	layout := NewLayout(source(entries))
 	for text, want := range map[string]int{
 		"size>10k": 1, "!size>10k": 2, "size<1KiB": 1, "*.md": 2, "readme*": 1, "*.md size<10": 1, "a?b.*": 1,
 		"docs/**": 1, "./docs/*": 1, "note:docs/*": 1, "**.txt": 1, "*": 3, "note:docs/**": 1, "{p,x}/*.md": 1,

@@ -17,16 +17,6 @@ import (
 	"github.com/mcpview/mcpview/client/transport"
 )
 
-// Add is AddTarget for a URL or a command line, which may start with KEY=VALUE words.
-func Add(name, urlOrCommand string) error {
-	target, err := ParseServer(urlOrCommand)
-	if err != nil {
-		return err
-	}
-	target.Name = name
-	return AddTarget(target)
-}
-
 // AddTarget appends a server to mcpview's config.toml, keeping all that is in it.
 func AddTarget(target client.Target) error {
 	name := target.Name

@@ -115,7 +115,7 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 	var writers sync.WaitGroup
 	for i, server := range m.load().Servers {
 		writers.Go(func() {
-			if err := errors.Join(server.Approve(), Add(fmt.Sprint("own", i), "x")); err != nil {
+			if err := errors.Join(server.Approve(), addTyped(fmt.Sprint("own", i), "x")); err != nil {
 				t.Error(err)
 			}
 		})

@@ -84,3 +84,13 @@ func (m machine) mentions(err error, texts ...string) {
 		}
 	}
 }
+
+// addTyped is AddTarget for a URL or a command line, which may start with KEY=VALUE words.
+func addTyped(name, urlOrCommand string) error {
+	target, err := ParseServer(urlOrCommand)
+	if err != nil {
+		return err
+	}
+	target.Name = name
+	return AddTarget(target)
+}

@@ -89,8 +89,8 @@ func TestAddKeepsTheFileAndRoundTrips(t *testing.T) {
 	const before = "# mine\r\ntheme = 'nord' # dark\r\n[servers]\r\nold = { command = 'x' }"
 	path := m.write("@/mcpview/config.toml", before)
 	const odd = "a \"b\"]\n.c"
-	m.must(Add(odd, `KEY=v run "it's" 'a b' x=y`))
-	m.must(Add("web", " https://a.test/mcp "))
+	m.must(addTyped(odd, `KEY=v run "it's" 'a b' x=y`))
+	m.must(addTyped("web", " https://a.test/mcp "))
 	if got := spell(m.target(odd)); got != `["run" "it's" "a b" "x=y"] ["KEY=v"]` ||
 		m.target("web").URL != "https://a.test/mcp" {
 		t.Errorf("got %s", got)
@@ -100,9 +100,9 @@ func TestAddKeepsTheFileAndRoundTrips(t *testing.T) {
 		len(m.load().Problems) > 0 {
 		t.Errorf("file = %q", after)
 	}
-	m.mentions(Add("old", "y"), "already has")
-	m.mentions(Add("", "y"), "needs a name")
-	m.mentions(Add("env", "A=b"), "a URL or a command")
+	m.mentions(addTyped("old", "y"), "already has")
+	m.mentions(addTyped("", "y"), "needs a name")
+	m.mentions(addTyped("env", "A=b"), "a URL or a command")
 	if m.read(path) != after {
 		t.Error("a refused Add changed the file")
 	}
@@ -112,7 +112,7 @@ func TestAddLeavesAFileThatItCannotExtend(t *testing.T) {
 	for _, text := range []string{"theme = ", "servers = { a = { command = 'x' } }"} {
 		m := newMachine(t)
 		path := m.write("@/mcpview/config.toml", text)
-		if Add("s", "x") == nil || m.read(path) != text {
+		if addTyped("s", "x") == nil || m.read(path) != text {
 			t.Errorf("%q became %q", text, m.read(path))
 		}
 	}

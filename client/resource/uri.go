@@ -25,7 +25,11 @@ func FileName(uri string) string {
 	if end := strings.IndexAny(uri, "?#"); end >= 0 {
 		uri = uri[:end]
 	}
-	name := uri[strings.LastIndexAny(uri, "/:")+1:]
+	start := strings.LastIndexByte(uri, '/')
+	if start < 0 { // A URI such as notes:today.md has no path.
+		start = strings.LastIndexByte(uri, ':')
+	}
+	name := uri[start+1:]
 	if unescaped, err := url.PathUnescape(name); err == nil {
 		return unescaped
 	}

@@ -115,7 +115,7 @@ func (w *Workspace) items(ctx context.Context, conns []*client.Conn, selection S
 	for page, err := range choose(ctx, conns, selection, allResources) {
 		for _, match := range page {
 			if match.named || !match.Resource.IsDirectory() {
-				items = append(items, bundle.Item{Conn: match.Conn, Resource: *match.Resource, Swept: !match.named})
+				items = append(items, bundle.Item{Conn: match.Conn, Resource: *match.Resource, InBulk: !match.named})
 			}
 		}
 		if miss, ok := errors.AsType[*NoMatchError](err); ok && mayBeUnlistedURI(miss.Pattern) {

@@ -27,7 +27,7 @@ func (r *runner) browser(args []string, script func(*session)) program {
 		command, cancel := r.command(append([]string{r.binary}, args...))
 		defer cancel()
 		s := &session{launched: time.Now()}
-		s.Terminal, s.err = terminal.Start(command, terminal.Options{Width: 160, Height: 40, Patience: runTimeout})
+		s.Terminal, s.err = terminal.Start(command, terminal.Options{Width: 160, Height: 40, Timeout: runTimeout})
 		if s.err != nil {
 			return sample{}, s.err
 		}

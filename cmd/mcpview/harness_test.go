@@ -285,7 +285,7 @@ func (w *world) openCommand(command *exec.Cmd, options terminal.Options) screen 
 	if !terminal.Supported {
 		w.t.Skip("this system has no pseudo-terminals")
 	}
-	options.Patience = patience
+	options.Timeout = patience
 	started, err := terminal.Start(command, options)
 	w.must(err)
 	w.t.Cleanup(func() {

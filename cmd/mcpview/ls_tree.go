@@ -25,7 +25,7 @@ func (a *app) printTree(pages matchPages) error {
 		failures = append(failures, err)
 	}
 	defer a.warn(errors.Join(failures...))
-	layout := catalog.Lay(sources...)
+	layout := catalog.NewLayout(sources...)
 
 	out := bufio.NewWriterSize(a.stdout, 64<<10)
 	// indents[d] is the guide lines of a row at depth d, up to its own branch.

@@ -60,7 +60,7 @@ type Set struct {
 
 // New returns an empty set, whose work ends with ctx.
 func New(ctx context.Context, bindings keys.Map) *Set {
-	empty := &catalog.Snapshot{Layout: catalog.Lay()}
+	empty := &catalog.Snapshot{Layout: catalog.NewLayout()}
 	return &Set{ctx: ctx, bindings: bindings, Catalog: catalog.New(), Snapshot: empty}
 }
 

@@ -214,7 +214,7 @@ func (m *Model) overrule() tea.Cmd {
 		return m.setItems(m.items)
 	case bundle.LeftOut:
 		item := found.document.Item
-		item.Swept = false
+		item.InBulk = false
 		return m.Add(item)
 	}
 	return notice.Say("Only a secret can be unmasked, and only an item that was left out taken in")
@@ -235,7 +235,7 @@ func (m *Model) Wait(action keys.Action) keyqueue.Wait {
 	case m.counting() && m.usesOutput(action):
 		return keyqueue.Long
 	case m.focus == outputPane && action != keys.Back && action != keys.Quit:
-		return keyqueue.ShortIf(m.counting() || m.output.Behind())
+		return keyqueue.ShortIf(m.counting() || m.output.KeyMustWait())
 	}
 	return keyqueue.ShortIf(action == keys.KeepFinding && m.counting())
 }

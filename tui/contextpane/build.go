@@ -117,7 +117,7 @@ func prepare(snapshot *bundle.Build, bindings keys.Map) *build {
 func withheldFindings(items []bundle.Item) (findings []finding) {
 	seen := map[resource.Server]bool{}
 	for _, item := range items {
-		if !item.Swept || item.Conn == nil || seen[item.Conn] {
+		if !item.InBulk || item.Conn == nil || seen[item.Conn] {
 			continue
 		}
 		seen[item.Conn] = true

@@ -191,7 +191,7 @@ func TestWhatIsNotForTheAssistantIsLeftOutUntilTakenIn(t *testing.T) {
 	diary := bundle.Item{
 		Conn: u.conn, Resource: resource.Resource{
 			URI: "demo://diary", Annotations: resource.Annotations{Audience: resource.ForUser},
-		}, Swept: true,
+		}, InBulk: true,
 	}
 	u.run(u.Add(diary))
 	u.sees("No output", "left out", "Left out 1 resource")
@@ -291,7 +291,7 @@ func TestASavedContextIsLeftOutUntilItIsTakenIn(t *testing.T) {
 	u.sees()
 	output, _ := u.outputText()
 	u.server.Put("demo://saved", output)
-	saved := bundle.Item{Conn: u.conn, Resource: resource.Resource{URI: "demo://saved", Name: "saved"}, Swept: true}
+	saved := bundle.Item{Conn: u.conn, Resource: resource.Resource{URI: "demo://saved", Name: "saved"}, InBulk: true}
 	u.run(u.Add(saved))
 	u.sees("it is a saved context")
 	u.gets(bundle.Options{}, first)
@@ -299,6 +299,6 @@ func TestASavedContextIsLeftOutUntilItIsTakenIn(t *testing.T) {
 		t.Errorf("%d items, with the selection %q", u.itemCount(), u.selection())
 	}
 	u.does(keys.KeepFinding, keys.KeepFinding)
-	saved.Swept = false
+	saved.InBulk = false
 	u.gets(bundle.Options{}, first, saved)
 }

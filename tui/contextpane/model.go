@@ -99,7 +99,7 @@ func (m *Model) Load(ws *workspace.Workspace, saved []bundle.Entry) tea.Cmd {
 // Toggle adds items, or removes them if all that would be added are in.
 func (m *Model) Toggle(items ...bundle.Item) tea.Cmd {
 	missing := func(item bundle.Item) bool {
-		return !m.HasItem(item) && (!item.Swept || item.Resource.Audience.Includes(resource.ForAssistant))
+		return !m.HasItem(item) && (!item.InBulk || item.Resource.Audience.Includes(resource.ForAssistant))
 	}
 	if slices.ContainsFunc(items, missing) || !slices.ContainsFunc(items, m.HasItem) {
 		return m.Add(items...)
@@ -117,10 +117,10 @@ func (m *Model) Add(items ...bundle.Item) tea.Cmd {
 	for _, item := range items {
 		place, known := places[item.ID()]
 		switch {
-		case item.Fixed == nil && item.Swept && item.Resource.IsDirectory():
+		case item.Fixed == nil && item.InBulk && item.Resource.IsDirectory():
 			continue
 		case known:
-			item.Swept = item.Swept && list[place].Swept
+			item.InBulk = item.InBulk && list[place].InBulk
 			list[place] = item
 		case len(list) == MaxItems:
 			const full = "the context holds at most %s; mark fewer, or use 'mcpview pack'"

@@ -58,7 +58,7 @@ func (m *Model) outputText() (string, error) {
 func (m *Model) selection() string {
 	return bundle.Selection(m.without(func(item bundle.Item) bool {
 		document := m.built.Documents[item.ID()]
-		return item.LeftOut() || item.Swept && document != nil && document.LeftOut()
+		return item.LeftOut() || item.InBulk && document != nil && document.LeftOut()
 	}))
 }
 

@@ -19,7 +19,7 @@ import (
 func FileName(part resource.Part) string {
 	const longest = 100
 	uri, _, _ := strings.Cut(part.URI, "?")
-	// A colon is escaped so that it does not start a segment: all of "urn:isbn:1" or "12:30.log" is the name.
+	// A colon is escaped so that it does not start a segment: all of "urn:isbn:1" is the name.
 	segment := resource.FileName(strings.ReplaceAll(strings.TrimRight(uri, "/"), ":", "%3A"))
 	name := []rune(strings.Trim(strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("._-", r) {

@@ -70,7 +70,7 @@ func (m Marker) toggleRows(layout *catalog.Layout, count int, withDefinitions bo
 			return notice.Fail(fmt.Errorf(tooMany, content.Count(contextpane.MaxItems, "item")))
 		}
 		item := subject.ContextItem(server.Conn, layout, i)
-		item.Swept = true
+		item.InBulk = true
 		items = append(items, item)
 	}
 	return m.Context.Toggle(items...)

@@ -161,8 +161,8 @@ func (m *Model) leaveDocument() {
 	m.selectionStart, m.link, m.prompt, m.deferred = nil, nil, nil, nil
 }
 
-// Behind reports whether earlier keys have yet to take effect.
-func (m *Model) Behind() bool {
+// KeyMustWait reports whether earlier keys have yet to take effect.
+func (m *Model) KeyMustWait() bool {
 	return len(m.deferred) > 0 || m.search.jumpPending && m.search.busy()
 }
 

@@ -170,7 +170,7 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 			if !seen[h.item.ID()] {
 				seen[h.item.ID()] = true
 				inBulk := *h.item
-				inBulk.Swept = true
+				inBulk.InBulk = true
 				items = append(items, inBulk)
 			}
 		}

@@ -57,7 +57,7 @@ func New(ctx context.Context, theme *themes.Theme) *Model {
 	return &Model{
 		ctx:    ctx,
 		theme:  theme,
-		newest: catalog.Lay(),
+		newest: catalog.NewLayout(),
 		folds:  map[catalog.Key]bool{},
 		input:  paint.NewInput(""),
 	}

@@ -32,7 +32,7 @@ func layoutOf(paths ...string) *catalog.Layout {
 	}
 	resources := catalog.NewTree()
 	resources.Add(listed)
-	return catalog.Lay(catalog.Source{Name: "s", Tree: resources})
+	return catalog.NewLayout(catalog.Source{Name: "s", Tree: resources})
 }
 
 func keyOf(path string) catalog.Key {

@@ -27,8 +27,8 @@ import (
 type Options struct {
 	Width, Height int
 	Light         bool
-	// Patience is the longest that any method waits.
-	Patience time.Duration
+	// Timeout is the longest that any method waits.
+	Timeout time.Duration
 }
 
 // Terminal is a running program and its screen. It is safe for concurrent use.
@@ -50,7 +50,7 @@ type Terminal struct {
 func Start(command *exec.Cmd, options Options) (*Terminal, error) {
 	width, height := cmp.Or(options.Width, 120), cmp.Or(options.Height, 36)
 	t := &Terminal{
-		command: command, timeout: cmp.Or(options.Patience, 30*time.Second), emulator: vt.NewEmulator(width, height),
+		command: command, timeout: cmp.Or(options.Timeout, 30*time.Second), emulator: vt.NewEmulator(width, height),
 		exited: make(chan struct{}), drained: make(chan struct{}),
 	}
 	if options.Light {
