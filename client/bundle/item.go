@@ -17,13 +17,32 @@ const concurrentReads = 16
 type Item struct {
 	Conn     resource.Server
 	Resource resource.Resource
+	// Name is the short name that the output has, such as src/app.py. Without one, the URI stands there.
+	Name string
 	// From and To are the first and last line, counted from 1 through all text parts. Zeros are the whole.
 	From, To int
 	// InBulk is set when the user did not name the item, but chose a folder, filter or glob that has it.
 	InBulk bool
+	// Pinned keeps Fit from dropping the item. What was named singly starts out pinned.
+	Pinned bool
+	// Form says whether a document is read as text.
+	Form Form
 	// Fixed is content that is not to be read again, such as a tool definition, result or prompt.
 	Fixed *resource.Reading
 }
+
+// Form is the way in which an item's content becomes text.
+type Form uint8
+
+// The forms.
+const (
+	// AsText converts documents such as PDF, and leaves HTML as source.
+	AsText Form = iota
+	// Raw converts nothing.
+	Raw
+	// Readable converts HTML too.
+	Readable
+)
 
 // ItemID is what makes two items the same one.
 type ItemID struct {

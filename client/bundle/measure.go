@@ -11,11 +11,43 @@ import (
 	"github.com/mcpview/mcpview/client/schema"
 )
 
-// Stat is the size of a resource's content, as it is: with no wrapper and no masking.
+// Cost is the tokens of some content as a model would get it, with no wrapper and no masking.
+type Cost struct {
+	Tokens int
+	// Estimated is set if Tokens includes an image, which is counted by ImageRule.
+	Estimated bool
+}
+
+// Count counts a reading of an item: a document by its text, and an image by its pixels.
+func Count(ctx context.Context, item Item, reading *resource.Reading) (Cost, error) {
+	return costOf(ctx, decode(reading))
+}
+
+func costOf(ctx context.Context, parts []decodedPart) (cost Cost, err error) {
+	for _, part := range parts {
+		if !part.isText {
+			tokens := imageTokens(part.Data)
+			cost.Tokens += tokens
+			cost.Estimated = cost.Estimated || tokens > 0
+			continue
+		}
+		tokens, err := Tokens(ctx, part.text)
+		if err != nil {
+			return Cost{}, err
+		}
+		cost.Tokens += tokens
+	}
+	return cost, nil
+}
+
+// Stat is the size of a resource's content, with no wrapper and no masking.
 type Stat struct {
-	// Bytes and SHA256 are of all parts in order. Lines and Tokens are of the text among them.
-	Bytes, Lines, Tokens int
-	SHA256               string
+	Cost
+	// Bytes and SHA256 are of all parts in order, as they were sent. Lines is of the text among them.
+	Bytes, Lines int
+	SHA256       string
+	// Converted names the format, such as "PDF", if the lines and tokens are those of a document's text.
+	Converted string
 	// Hidden counts hidden characters.
 	Hidden     int
 	Violations []schema.Violation
@@ -23,17 +55,21 @@ type Stat struct {
 	Unchecked bool
 }
 
-// Measure counts a reading and validates it against the schema that its resource names.
+// Measure is Item.Measure for a resource in its usual form.
 func Measure(ctx context.Context, listed resource.Resource, reading *resource.Reading) (Stat, error) {
+	return Item{Resource: listed}.Measure(ctx, reading)
+}
+
+// Measure counts a reading and validates it against the schema that its resource names.
+func (i Item) Measure(ctx context.Context, reading *resource.Reading) (Stat, error) {
 	parts, hash := decode(reading), sha256.New()
-	stat := Stat{Bytes: reading.Size()}
-	stat.Violations, stat.Unchecked = validate(listed, parts, nil)
+	cost, err := costOf(ctx, parts)
+	if err != nil {
+		return Stat{}, err
+	}
+	stat := Stat{Cost: cost, Bytes: reading.Size()}
+	stat.Violations, stat.Unchecked = validate(i.Resource, parts, nil)
 	for _, part := range parts {
-		count, err := Tokens(ctx, part.text)
-		if err != nil {
-			return Stat{}, err
-		}
-		stat.Tokens += count
 		stat.Lines += part.lines
 		forEachUnsafe(part.text, func(int) { stat.Hidden++ })
 		// The limit makes io.Copy go through a small buffer, not a copy of the whole.

@@ -23,8 +23,11 @@ const maxSelectionLine = 4 << 20
 // Entry is one line of a saved selection.
 type Entry struct {
 	// Server is empty when any server will do.
-	Server, URI string
-	From, To    int
+	Server string
+	// URI is a URI or a short name.
+	URI      string
+	From, To int
+	Pinned   bool
 }
 
 // jsonEntry is a line as `ls --json` prints it, which may also have a range.
