@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"iter"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -34,10 +36,14 @@ const (
 
 // Meta is what mcpview knows of the _meta of a Part or a Resource. Every field is optional.
 type Meta struct {
+	// Columns is set when the content is a page of a table: a JSON array of objects with these members, in this order.
+	Columns []string  `json:"mcpview/columns,omitempty"`
 	Created Timestamp `json:"mcpview/created,omitzero"`
 	// Dropped counts the bytes that a stream has lost from its start.
 	Dropped int64     `json:"mcpview/dropped,omitzero"`
 	File    *FileInfo `json:"mcpview/file,omitzero"`
+	// Links are the foreign keys of a page of a table, or of one row.
+	Links []RowLink `json:"mcpview/links,omitempty"`
 	// Next is the URI of the page that follows, and Offset counts the rows on the pages before.
 	Next   string `json:"mcpview/next,omitzero"`
 	Offset int64  `json:"mcpview/offset,omitzero"`
@@ -51,6 +57,33 @@ type Meta struct {
 	Updated Timestamp `json:"mcpview/updated,omitzero"`
 	// Version grows with each write.
 	Version int64 `json:"mcpview/version,omitzero"`
+}
+
+// RowLink says that the values in some columns of a row name another resource.
+type RowLink struct {
+	Columns []string `json:"columns"`
+	// URITemplate has a variable for each column: {0}, {1} and so on.
+	URITemplate string `json:"uriTemplate"`
+}
+
+// LinkFrom returns the URI that a column of a row leads to, or "". The row is a JSON object.
+func (m *Meta) LinkFrom(row lenient.Object, column string) string {
+	for _, link := range m.Links {
+		if !slices.Contains(link.Columns, column) {
+			continue
+		}
+		values := map[string]string{}
+		for _, member := range row {
+			if i := slices.Index(link.Columns, member.Name); i >= 0 && member.Value != "null" {
+				values[strconv.Itoa(i)] = member.Value.Word()
+			}
+		}
+		uri, err := Template{URITemplate: link.URITemplate}.Expand(values)
+		if err == nil && len(values) == len(link.Columns) {
+			return uri
+		}
+	}
+	return ""
 }
 
 // FileInfo describes a file or a folder. A link is described by its target.
