@@ -90,6 +90,7 @@ func Connect(target Target, options Options) *Conn {
 		},
 		Timeout: cmp.Or(max(options.Timeout, 0), DefaultTimeout), Version: cmp.Or(options.Version, "devel"),
 		Protocol: target.Protocol, Input: options.Input, Changed: c.hub.Changed, IsFollowing: c.hub.IsFollowing,
+		Roots: target.Roots, LogLevel: target.LogLevel,
 	}
 	endpoint, err := target.endpoint(sessionOptions)
 	c.dialer, c.targetErr = session.NewDialer(endpoint, sessionOptions), err

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"net"
 	"net/http"
@@ -23,6 +24,8 @@ type Target struct {
 	URL    string
 	Header http.Header
 	Auth   Authorizer
+	// TLS, if set, has the authorities to trust and a client certificate.
+	TLS *tls.Config
 	// Dial, if set, replaces the network.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 
@@ -43,6 +46,10 @@ type Target struct {
 	Transport transport.Kind
 	// Protocol pins a revision. Empty negotiates one.
 	Protocol string
+	// Roots are the absolute paths of the folders that the server is told it may work in.
+	Roots []string
+	// LogLevel, if not empty, is the least severe of resource.LogLevels that the server is asked to send.
+	LogLevel string
 }
 
 // Authorizer supplies the credentials of one HTTP server.
@@ -75,7 +82,8 @@ func (t Target) endpoint(options session.Options) (session.Endpoint, error) {
 	case t.URL == "":
 		return session.Endpoint{}, errors.New("no URL or command is given")
 	}
-	remote := transport.HTTPOptions{URL: t.URL, Header: t.Header, UserAgent: "mcpview/" + options.Version, Dial: t.Dial}
+	remote := transport.HTTPOptions{URL: t.URL, Header: t.Header, UserAgent: "mcpview/" +
+		options.Version, TLS: t.TLS, Dial: t.Dial}
 	if t.Auth != nil {
 		remote.Authorize = t.Auth.Wrap
 	}

@@ -27,6 +27,9 @@ var (
 	// ErrWrongProtocol and ErrWrongTransport mean that the server does not speak the one that was pinned.
 	ErrWrongProtocol  = errors.New("the pinned protocol revision is refused")
 	ErrWrongTransport = errors.New("the server speaks HTTP+SSE")
+	// ErrUnknownAuthority and ErrNeedsCertificate are the failures of TLS that the user can mend.
+	ErrUnknownAuthority = errors.New("the server's certificate is signed by an authority that is not trusted")
+	ErrNeedsCertificate = errors.New("the server wants a client certificate")
 )
 
 // The reasons for which mcpview's own server refuses a read, beside ErrNotFound. A provider returns them, the server
@@ -97,6 +100,7 @@ const (
 	CodeInvalidParams       = -32602
 	CodeInternalError       = -32603
 	CodeResourceNotFound    = -32002
+	CodeHeaderMismatch      = -32020
 	CodeMissingCapability   = -32021
 	CodeUnsupportedProtocol = -32022
 	CodeVisitURL            = -32042
@@ -116,10 +120,24 @@ func (e *RPCError) Error() string {
 		for visit := range data.Get("elicitations").Elements() {
 			text += "; open " + visit.Get("url").String() + " and try again"
 		}
+	} else if needed := capabilityNames(data.Get("requiredCapabilities")); e.Code == CodeMissingCapability &&
+		needed != "" {
+		text += fmt.Sprintf("; the request needs a client with %.200s, which mcpview has not offered", needed)
 	} else if detail := data.String(); detail != "" && !strings.Contains(e.Message, detail) {
 		text += fmt.Sprintf(": %.1000s", detail)
 	}
 	return text
+}
+
+func capabilityNames(capabilities lenient.Value) string {
+	var names []string
+	for name, value := range capabilities.Members() {
+		if name == "extensions" {
+			name = capabilityNames(value)
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, ", ")
 }
 
 // Is recognises the kind of a Refusal. A server's demand for a form that cannot be shown is an ErrNeedsInput.

@@ -12,6 +12,9 @@ const ModernProtocol = "2026-07-28"
 // Protocols lists the revisions that mcpview speaks, oldest first.
 var Protocols = []string{"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", ModernProtocol}
 
+// LogLevels are the levels of a server's log messages, from the least severe.
+var LogLevels = []string{"debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"}
+
 // Offers is what a server's capabilities declare.
 type Offers struct {
 	Resources, Subscribe, Tools, Prompts, Completions, Directories bool

@@ -19,8 +19,9 @@ import (
 
 // The failures of HTTP transports, for errors.Is.
 var (
-	ErrSessionExpired = errors.New("the server has forgotten the session")
-	ErrNotMCP         = errors.New("the address is not an MCP endpoint")
+	ErrSessionExpired  = errors.New("the server has forgotten the session")
+	ErrNotMCP          = errors.New("the address is not an MCP endpoint")
+	ErrUnknownEncoding = errors.New("the reply is compressed with an encoding that mcpview cannot read")
 	// ErrUnsafeAddress is a redirect or message endpoint that would expose what is sent.
 	ErrUnsafeAddress = errors.New("the server names an address that is not followed")
 )
@@ -103,12 +104,16 @@ func (e *StatusError) Unwrap() error {
 	return nil
 }
 
+func (e *StatusError) isAboutSession() bool {
+	words := strings.ToLower(e.reason)
+	return strings.Contains(words, "session") || strings.Contains(words, "not initialized")
+}
+
 // meansSessionExpired recognises the 404 of the specification, and the 400 that many servers send in its place.
 // Either may also be about the request, which the JSON-RPC error in the body then says.
 func (e *StatusError) meansSessionExpired() bool {
 	const serverError, sessionNotFound = -32000, -32001 // as the TypeScript SDK uses them
-	words := strings.ToLower(e.reason)
-	aboutSession := strings.Contains(words, "session") || strings.Contains(words, "not initialized")
+	aboutSession := e.isAboutSession()
 	switch e.Status {
 	case http.StatusNotFound, http.StatusGone:
 		return aboutSession || e.refusal == nil || e.refusal.Code == serverError || e.refusal.Code == sessionNotFound
@@ -133,6 +138,12 @@ func IsBusy(err error) bool {
 		return true
 	}
 	return false
+}
+
+// WantsSession reports a refusal that only says that the request belongs to no session.
+func WantsSession(err error) bool {
+	failure, ok := errors.AsType[*StatusError](err)
+	return ok && failure.isAboutSession()
 }
 
 func meansSessionExpired(err error) bool {

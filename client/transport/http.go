@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -32,6 +33,8 @@ type HTTPOptions struct {
 	UserAgent string
 	// Authorize wraps the requests to the server's own origin, to add credentials.
 	Authorize func(http.RoundTripper) http.RoundTripper
+	// TLS has the authorities to trust and a client certificate, which only the server's own origin is shown.
+	TLS *tls.Config
 	// Dial replaces the network.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 }
@@ -39,12 +42,15 @@ type HTTPOptions struct {
 // HTTP is a pool of connections to one server, shared by all its sessions. Credentials are added as a request
 // leaves, and only for the server's own origin, so no redirect can take them elsewhere.
 type HTTP struct {
-	options    Options
-	address    *url.URL
-	header     http.Header
-	userAgent  string
-	pool       *http.Transport
-	authorized http.RoundTripper
+	options   Options
+	address   *url.URL
+	header    http.Header
+	userAgent string
+	// pool has the connections to the server's own origin, and otherPool those that a redirect leads to.
+	pool, otherPool *http.Transport
+	authorized      http.RoundTripper
+	// lacksCertificate is set from a server's request for a client certificate that we do not have, until a response.
+	lacksCertificate atomic.Bool
 }
 
 // NewHTTP contacts nothing. Its SSE and Streamable methods are Openers.
@@ -68,6 +74,8 @@ func NewHTTP(server HTTPOptions, options Options) (*HTTP, error) {
 		MaxIdleConnsPerHost: 16,
 		IdleConnTimeout:     time.Minute,
 	}
+	h.otherPool = h.pool.Clone()
+	h.useTLS(server.TLS)
 	h.authorized = h.pool
 	if server.Authorize != nil {
 		h.authorized = server.Authorize(h.pool)
@@ -76,17 +84,24 @@ func NewHTTP(server HTTPOptions, options Options) (*HTTP, error) {
 }
 
 // CloseIdleConnections makes the next requests use new connections.
-func (h *HTTP) CloseIdleConnections() { h.pool.CloseIdleConnections() }
+func (h *HTTP) CloseIdleConnections() {
+	h.pool.CloseIdleConnections()
+	h.otherPool.CloseIdleConnections()
+}
 
 // RoundTrip implements http.RoundTripper.
 func (h *HTTP) RoundTrip(req *http.Request) (*http.Response, error) {
 	if !sameOrigin(h.address, req.URL) {
-		return h.pool.RoundTrip(req)
+		return h.otherPool.RoundTrip(req)
 	}
 	if len(h.header) > 0 {
 		req = req.Clone(req.Context())
+		serverCookies := req.Header.Get("Cookie")
 		for name, values := range h.header {
 			req.Header[http.CanonicalHeaderKey(name)] = values
+		}
+		if given := req.Header.Get("Cookie"); serverCookies != "" && given != serverCookies {
+			req.Header.Set("Cookie", given+"; "+serverCookies)
 		}
 		req.Host = cmp.Or(req.Header.Get("Host"), req.Host)
 	}
@@ -130,8 +145,19 @@ func followRedirect(req *http.Request, via []*http.Request) (err error) {
 	return err
 }
 
-// do returns only a successful response. Any other status is a *StatusError.
-func (h *HTTP) do(
+// httpSession is the part of HTTP that one session has to itself: its cookies. A load balancer's cookie ties the
+// session to the replica that has it, so another attempt to connect must not replace it.
+type httpSession struct {
+	*HTTP
+	client *http.Client
+}
+
+func (h *HTTP) newSession() httpSession {
+	return httpSession{h, &http.Client{Transport: h, CheckRedirect: followRedirect, Jar: &originJar{}}}
+}
+
+// do returns only a successful response, with its body decompressed. Any other status is a *StatusError.
+func (h httpSession) do(
 	ctx context.Context, method string, address *url.URL, header http.Header, body []byte,
 ) (*http.Response, error) {
 	// net/http has no error value for a server that closes a connection just as it is used again.
@@ -151,16 +177,18 @@ func (h *HTTP) do(
 		header.Set("Accept", typeJSON+", "+typeEvents)
 		header.Set("Content-Type", typeJSON)
 	}
-	response, err := (&http.Client{Transport: h, CheckRedirect: followRedirect}).Do(req)
+	response, err := h.client.Do(req)
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err // The URL may hold a key.
 	}
+	if err == nil {
+		h.lacksCertificate.Store(false)
+		return checkResponse(response)
+	}
+	if plain := h.explainTLS(err); plain != nil {
+		return nil, plain
+	}
 	switch {
-	case err == nil && response.StatusCode >= http.StatusMultipleChoices:
-		defer response.Body.Close()
-		return nil, readStatusError(response)
-	case err == nil:
-		return response, nil
 	case IsUnreachable(err):
 		return nil, fmt.Errorf("%w; check the address, and that the server is running", err)
 	case ctx.Err() != nil:
@@ -170,4 +198,16 @@ func (h *HTTP) do(
 		return nil, fmt.Errorf("%w: %w", resource.ErrInterrupted, err)
 	}
 	return nil, err
+}
+
+func checkResponse(response *http.Response) (*http.Response, error) {
+	err := decompress(response)
+	if response.StatusCode >= http.StatusMultipleChoices {
+		err = readStatusError(response)
+	}
+	if err != nil {
+		_ = response.Body.Close()
+		return nil, err
+	}
+	return response, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -100,7 +101,7 @@ func (t *inProcess) deliver(message any, in Incoming) error {
 }
 
 func (t *inProcess) Stream(context.Context) Stream { return Stream{} }
-func (t *inProcess) Startup() Startup              { return Startup{} }
+func (t *inProcess) Observe(time.Time) Observation { return Observation{} }
 func (t *inProcess) Close() {
 	t.server.UnregisterSession(context.Background(), t.session.SessionID())
 }

@@ -9,6 +9,7 @@ import (
 	"path"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
@@ -20,7 +21,7 @@ import (
 
 // sse is HTTP+SSE: one stream for all that the server says, and a POST for each of our messages.
 type sse struct {
-	http *HTTP
+	http httpSession
 	to   Receiver
 	// ready is closed once streamURL and endpoint are set.
 	ready     chan struct{}
@@ -30,7 +31,7 @@ type sse struct {
 
 // SSE is the Opener of HTTP+SSE.
 func (h *HTTP) SSE(ctx context.Context, to Receiver) (Transport, error) {
-	t := &sse{http: h, to: to, ready: make(chan struct{})}
+	t := &sse{http: h.newSession(), to: to, ready: make(chan struct{})}
 	go func() {
 		defer crash.Guard()
 		to.End(t.readStream(ctx))
@@ -137,5 +138,7 @@ func (t *sse) post(ctx context.Context, endpoint *url.URL, message Outgoing) err
 }
 
 func (t *sse) Stream(context.Context) Stream { return Stream{} }
-func (t *sse) Startup() Startup              { return Startup{NotListening: !signal.IsClosed(t.ready)} }
-func (t *sse) Close()                        {}
+func (t *sse) Observe(time.Time) Observation {
+	return Observation{NotListening: !signal.IsClosed(t.ready)}
+}
+func (t *sse) Close() {}

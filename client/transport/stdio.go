@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/mcpview/mcpview/client/internal/deviation"
@@ -21,12 +19,8 @@ import (
 	"github.com/mcpview/mcpview/client/wirelog"
 )
 
-const (
-	// quotedLines is how many of a server's last lines an error repeats.
-	quotedLines = 10
-	// drainLimit is how long the output of a process that has ended is waited for.
-	drainLimit = 500 * time.Millisecond
-)
+// drainLimit is how long the output of a process that has ended is waited for.
+const drainLimit = 500 * time.Millisecond
 
 // CommandOptions say what to run. Only Command is needed.
 type CommandOptions struct {
@@ -49,9 +43,7 @@ type stdio struct {
 	stderr  streamEnd
 	// writing holds a value while a message is being written.
 	writing chan struct{}
-
-	mu        sync.Mutex
-	lastLines []string
+	output  recentOutput
 }
 
 // Command opens a server by starting it.
@@ -120,13 +112,7 @@ func (t *stdio) readStderr(done chan<- struct{}) {
 // keepLine logs a line that is not a message, and remembers it for the error if the server ends.
 func (t *stdio) keepLine(stream, line string) {
 	t.options.Log.Write(wirelog.Entry{Kind: wirelog.Stderr, Method: stream, Text: line})
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.lastLines = appendLine(t.lastLines, line)
-}
-
-func appendLine(lines []string, line string) []string {
-	return append(lines[max(0, len(lines)+1-quotedLines):], line)
+	t.output.add(line)
 }
 
 // waitExit says how the process ended, once all that it wrote has been read.
@@ -146,24 +132,18 @@ func (t *stdio) waitExit(ctx context.Context, stdoutDone, stderrDone <-chan stru
 	if t.user.refused.Load() {
 		return errUnanswered
 	}
-	return fmt.Errorf("the server %s%s", what, t.quoteOutput())
+	return fmt.Errorf("the server %s%s", what, DescribeOutput(t.quoteOutput(time.Time{})))
 }
 
-// quoteOutput ends a sentence about the server with its last lines.
-func (t *stdio) quoteOutput() string {
-	t.mu.Lock()
-	lines := slices.Clone(t.lastLines)
-	t.mu.Unlock()
+// quoteOutput repeats what the process has printed since a time.
+func (t *stdio) quoteOutput(since time.Time) string {
 	// A line with no end is still being read while any descendant has the pipe.
+	lines := t.output.since(since)
 	if unfinished := lastLine(t.stderr.String()); unfinished != "" {
-		lines = appendLine(lines, unfinished)
-	}
-	if len(lines) == 0 {
-		return " and printed nothing; check that the command starts an MCP server on stdio"
+		lines = append(lines, unfinished)
 	}
 	var text strings.Builder
-	text.WriteString("; it last printed:")
-	for _, line := range lines {
+	for _, line := range linesToQuote(lines) {
 		text.WriteString("\n  " + t.options.Log.Excerpt(line, 500))
 	}
 	return text.String()
@@ -188,9 +168,9 @@ func (t *stdio) Send(ctx context.Context, message Outgoing) error {
 
 func (t *stdio) Stream(context.Context) Stream { return Stream{} }
 
-func (t *stdio) Startup() Startup {
+func (t *stdio) Observe(since time.Time) Observation {
 	notListening := signal.IsClosed(t.process.Exited) || t.process.HasUnreadInput()
-	return Startup{NotListening: notListening, Hint: "It is running" + t.quoteOutput()}
+	return Observation{NotListening: notListening, Output: t.quoteOutput(since)}
 }
 
 func (t *stdio) Close() { t.process.Close() }

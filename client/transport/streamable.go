@@ -27,7 +27,7 @@ const (
 // streamable is Streamable HTTP: a POST for each message, with the reply in its response. The legacy era adds a
 // session id, and a GET stream for what the server sends unasked.
 type streamable struct {
-	http *HTTP
+	http httpSession
 	to   Receiver
 	ctx  context.Context
 
@@ -43,7 +43,7 @@ type streamable struct {
 
 // Streamable is the Opener of Streamable HTTP, in either era.
 func (h *HTTP) Streamable(ctx context.Context, to Receiver) (Transport, error) {
-	return &streamable{http: h, to: to, ctx: ctx, address: h.address}, nil
+	return &streamable{http: h.newSession(), to: to, ctx: ctx, address: h.address}, nil
 }
 
 // do adds the session's headers. It ends the session if the server is gone or has forgotten it.
@@ -156,7 +156,7 @@ func (t *streamable) get(ctx context.Context, lastID string) (*http.Response, er
 	return response, err
 }
 
-func (t *streamable) Startup() Startup { return Startup{} }
+func (t *streamable) Observe(time.Time) Observation { return Observation{} }
 
 func (t *streamable) Close() {
 	t.mu.Lock()

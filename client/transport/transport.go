@@ -8,6 +8,7 @@ package transport
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/mcpview/mcpview/client/transport/frame"
 )
@@ -31,8 +32,8 @@ type Transport interface {
 	Send(ctx context.Context, message Outgoing) error
 	// Stream returns the state of the channel on which the server sends unasked, and opens it if need be.
 	Stream(ctx context.Context) Stream
-	// Startup says what is known of a server that has not answered yet.
-	Startup() Startup
+	// Observe says what is known of the server apart from its messages.
+	Observe(since time.Time) Observation
 	// Close frees what the transport holds, and waits for a process that it started. The context that it was opened
 	// with must have ended.
 	Close()
@@ -103,12 +104,12 @@ type Stream struct {
 	Reopen func()
 }
 
-// Startup is what is known of a server that has not answered yet.
-type Startup struct {
-	// NotListening is set while the server has evidently not taken our first message.
+// Observation is what is known of a server apart from its messages.
+type Observation struct {
+	// NotListening is set while the server has evidently not taken what it was sent.
 	NotListening bool
-	// Hint is a sentence that may explain a long silence, or empty.
-	Hint string
+	// Output quotes what a process has printed since the time given, with a line break before each line.
+	Output string
 }
 
 // inbox passes what a frame.Splitter finds in one byte stream to a Receiver.

@@ -146,7 +146,7 @@ func initializing(n *channelNegotiation) state {
 			return discovering
 		case <-ticker.C:
 			silent += startupCheck
-			if !mayProbe || n.session.transport.Startup().NotListening || n.session.questions.askedWithin(0) {
+			if !mayProbe || n.session.transport.Observe(time.Now()).NotListening || n.session.questions.askedWithin(0) {
 				silent = 0
 			}
 		}
@@ -217,8 +217,9 @@ func connected(n *channelNegotiation) state {
 }
 
 func failed(n *channelNegotiation) state {
-	if hint := n.session.transport.Startup().Hint; hint != "" && errors.Is(n.err, resource.ErrTimeout) {
-		n.err = fmt.Errorf("%w. %s", n.err, hint)
+	if n.kind == transport.Stdio && errors.Is(n.err, resource.ErrTimeout) {
+		output := n.session.transport.Observe(time.Time{}).Output
+		n.err = fmt.Errorf("%w. It is running%s", n.err, transport.DescribeOutput(output))
 	}
 	n.dialer.discard(n.session)
 	n.session = nil
@@ -331,21 +332,26 @@ func errorRank(err error) int {
 	status := transport.Status(err)
 	_, isRefusal := errors.AsType[*resource.RPCError](err)
 	_, isProtocol := errors.AsType[*protocolError](err)
+	wrongRequest := status == http.StatusBadRequest || status == http.StatusNotFound ||
+		status == http.StatusMethodNotAllowed
 	switch {
-	case errors.Is(err, transport.ErrUnsafeAddress), errors.Is(err, resource.ErrTooLarge):
-		return 7
+	case errors.Is(err, transport.ErrUnsafeAddress), errors.Is(err, transport.ErrUnknownEncoding),
+		errors.Is(err, resource.ErrTooLarge), errors.Is(err, resource.ErrNeedsCertificate):
+		return 8
 	case errors.Is(err, resource.ErrNeedsLogin):
-		return 6
+		return 7
 	case isProtocol:
-		return 5
-	case isUnknownMethod(err), errors.Is(err, resource.ErrWrongTransport):
+		return 6
+	case isUnknownMethod(err), errors.Is(err, resource.ErrWrongTransport), wrongRequest && transport.WantsSession(err):
 		return 0
 	case isRefusal && status == 0:
-		return 4
-	case status == http.StatusBadRequest, status == http.StatusNotFound, status == http.StatusMethodNotAllowed:
-		return 1
+		return 5
+	case isRefusal && wrongRequest:
+		return 3
 	case errors.Is(err, transport.ErrNotMCP):
 		return 2
+	case wrongRequest:
+		return 1
 	}
-	return 3
+	return 4
 }

@@ -87,8 +87,8 @@ func (t *fakeTransport) Send(_ context.Context, message transport.Outgoing) erro
 func (t *fakeTransport) Stream(context.Context) transport.Stream { return transport.Stream{} }
 func (t *fakeTransport) Close()                                  {}
 
-func (t *fakeTransport) Startup() transport.Startup {
-	return transport.Startup{NotListening: time.Now().Before(t.listensAt)}
+func (t *fakeTransport) Observe(time.Time) transport.Observation {
+	return transport.Observation{NotListening: time.Now().Before(t.listensAt)}
 }
 
 func TestEveryPathThroughTheTableOfAChannel(t *testing.T) {

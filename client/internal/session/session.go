@@ -29,6 +29,9 @@ type Options struct {
 	Version string
 	// Protocol pins a revision. Empty negotiates one.
 	Protocol string
+	// Roots and LogLevel are as in client.Target.
+	Roots    []string
+	LogLevel string
 	// Input answers a server's questions. It may be nil.
 	Input func(context.Context, resource.InputRequest) (resource.InputResponse, error)
 	// Changed is told of each announced change. It must not block.

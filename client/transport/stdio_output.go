@@ -1,0 +1,65 @@
+package transport
+
+import (
+	"regexp"
+	"slices"
+	"sync"
+	"time"
+)
+
+// An error repeats a server's last quotedLines. The line that names the error is looked for among keptLines.
+const quotedLines, keptLines = 10, 300
+
+// recentOutput keeps the last lines of a process that are not messages.
+type recentOutput struct {
+	mu    sync.Mutex
+	lines []outputLine
+}
+
+type outputLine struct {
+	at   time.Time
+	text string
+}
+
+func (o *recentOutput) add(text string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.lines = append(o.lines[max(0, len(o.lines)+1-keptLines):], outputLine{time.Now(), text})
+}
+
+func (o *recentOutput) since(start time.Time) (lines []string) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, line := range o.lines {
+		if !line.at.Before(start) {
+			lines = append(lines, line.text)
+		}
+	}
+	return lines
+}
+
+// namesError matches how Node, Python, Java, Go and Rust begin a crash report. Stack frames are indented.
+var namesError = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(\S.{0,200})?(error|exception|panic|panicked at|fatal)[: \[]`)
+})
+
+// linesToQuote returns the last lines. If none of them names an error, the last line that does comes first.
+func linesToQuote(lines []string) []string {
+	start := max(0, len(lines)-quotedLines)
+	for i, line := range slices.Backward(lines) {
+		if i < start && namesError().MatchString(line) {
+			return slices.Concat([]string{line, "…"}, lines[start:])
+		} else if i >= start && namesError().MatchString(line) {
+			break
+		}
+	}
+	return lines[start:]
+}
+
+// DescribeOutput ends a sentence about a process that does not work with its Observation.Output.
+func DescribeOutput(output string) string {
+	if output == "" {
+		return " and printed nothing; check that the command starts an MCP server on stdio"
+	}
+	return "; it last printed:" + output
+}
