@@ -3,5 +3,5 @@
 // It has the one rule for each of these questions: whether a part is text and in which encoding (Decode), what its
 // media type is (MediaType, Sniff), and whether it is JSON (ClassifyJSON). An encoding is never guessed.
 //
-// Its functions keep no state. Only what Safe and SafeText return may be written to a terminal.
+// AssumeEncoding sets the only state. Only what Safe and SafeText return may be written to a terminal.
 package content
