@@ -10,6 +10,8 @@ import (
 	"image"
 	"iter"
 	"strings"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // Body is rows of text. It is read from several goroutines, and each call takes a bounded time.
@@ -29,6 +31,8 @@ type Page struct {
 	Header Body
 	// Image is drawn in place of rows.
 	Image image.Image
+	// Pictures are those that the content holds. The pane offers them as further parts.
+	Pictures []resource.Part
 	// Summary is shown below the rows.
 	Summary string
 	// Warning says what the page leaves out.
