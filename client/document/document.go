@@ -1,22 +1,30 @@
-// Package document turns files that are not plain text into text, and says which page each piece came from.
+// Package document turns a part into the one text that the preview shows, search finds and a model gets.
 //
-// A File is a part that has been decoded and classified. A Format reads one kind of File, and gives its text and
-// structure to a Writer as it goes, so that the first page is there before the last is read. What the text looks
-// like is the Writer's business: this package knows no colours and no widths. A gzip file has no text of its own;
-// Unpack gives the File that it holds.
+// Convert is the way in. A File is a part that has been decoded and classified. A Format reads one kind of File, and
+// gives its text and structure to a Writer, which makes Markdown or CSV of it and notes where each line came from.
+// The preview adds a Drawer, which is given the same words to lay out: this package knows no colours and no widths.
+// A gzip file has no text of its own; Unpack gives the File that it holds.
 //
 // To add a format, write one file that defines a Format, and add one line to Formats.
 //
-// Input is not trusted. Every format has limits, and stops soon after its context ends. The libraries that read
-// files may panic on a damaged one, so a caller must recover. The text is not safe to print; see content.Safe.
+// Input is not trusted. The limits are in limit.go, and Format.Read holds every format to them. The text is not safe
+// to print; see content.Safe.
 package document
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/mcpview/mcpview/client/content"
+)
 
 // Formats lists the formats. Where several match a file, the first is the best.
 func Formats() []Format {
 	return []Format{
 		pdfFormat,
+		notebookFormat,
 		htmlFormat,
 	}
 }
@@ -27,25 +35,63 @@ type Format struct {
 	Name string
 	// Unit is what the format's sections are, such as "page". It is empty if there are none.
 	Unit string
+	// MIMEType is that of the text, if it is not Markdown.
+	MIMEType string
+	// IsSource is set for a format that people edit as text. Convert leaves it so unless Options.Readable is set.
+	IsSource bool
 	// Matches takes a quick look at a file.
 	Matches func(*File) bool
 	// Convert writes a file's text. It stops with the Writer's error if that has one.
-	Convert func(context.Context, *File, Writer) (Result, error)
+	Convert func(context.Context, *File, *Writer) error
+
+	// prepare, if set, does work whose time is not the file's fault. It returns what to call after Convert.
+	prepare func(context.Context) (done func(), err error)
 }
 
-// Result says how much of a file was converted.
-type Result struct {
-	// Sections is how many the file says that it has.
-	Sections int
-	// CutAfter is the last section that was written, if a limit left out the rest, and otherwise 0.
-	CutAfter int
+// Read converts a file within the limits. If a limit or damage stops it after some text, it gives that text with a
+// note. The drawer may be nil.
+func (f Format) Read(ctx context.Context, file *File, drawer Drawer) (Text, error) {
+	if len(file.Part.Data) > MaxFileSize {
+		return Text{}, errFileTooLarge
+	}
+	out := newWriter(f.Unit, drawer)
+	if file.IsText {
+		out.limit = min(out.limit, content.MaxLaidOut(len(file.Text)))
+	}
+	err := f.run(ctx, file, out)
+	out.EndLine()
+	switch {
+	case ctx.Err() != nil:
+		return Text{}, context.Cause(ctx)
+	case err == nil, errors.Is(err, ErrEnough):
+	case out.hasWords && !file.IsText: // a file that is text is better shown whole, as it is
+		out.Note("only the start was read: " + err.Error())
+	default:
+		return Text{}, err
+	}
+	text := out.finish()
+	text.Format, text.MIMEType = f.Name, cmp.Or(f.MIMEType, "text/markdown")
+	return text, nil
 }
 
-const (
-	// MaxText is how many bytes are taken out of a compressed file or a PDF file.
-	MaxText = 32_000_000
-	// MaxColumns is how many columns of a table are read.
-	MaxColumns = 500
-	// MaxTableCells is how many cells of a table are held at once. Each takes hundreds of bytes.
-	MaxTableCells = 150_000
-)
+func (f Format) run(ctx context.Context, file *File, out *Writer) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // libraries may panic on a damaged file
+			err = fmt.Errorf("its reader failed: %v", cause)
+		}
+	}()
+	if f.prepare != nil {
+		done, err := f.prepare(ctx)
+		if err != nil {
+			return err
+		}
+		defer done()
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, MaxTime, errTooSlow)
+	defer cancel()
+	out.ctx = ctx
+	if err := f.Convert(ctx, file, out); err != nil {
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	return out.sizeErr()
+}

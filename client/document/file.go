@@ -31,17 +31,27 @@ type File struct {
 
 // NewFile decodes and classifies a part. The resource's name is used if the URI does not end in a file name.
 func NewFile(part resource.Part, resourceName string) *File {
+	f := decodeFile(part, resourceName)
+	f.sniff()
+	return f
+}
+
+// decodeFile is NewFile without Sniffed, which costs more than all the rest.
+func decodeFile(part resource.Part, resourceName string) *File {
 	f := &File{Part: part, Name: resource.FileName(part.URI), Declared: content.MediaType(part.MIMEType)}
 	if resourceName != "" && path.Ext(f.Name) == "" {
 		f.Name = path.Base(resourceName)
 	}
 	f.Text, f.Charset, f.IsText = content.DecodeCharset(part)
+	return f
+}
+
+func (f *File) sniff() {
 	if f.IsText {
 		f.Sniffed = content.Sniff(f.Text)
 	} else {
-		f.Sniffed = content.Sniff(part.Data)
+		f.Sniffed = content.Sniff(f.Part.Data)
 	}
-	return f
 }
 
 // IsDeclaredAs reports whether the file is text that has one of the labels.

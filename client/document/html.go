@@ -11,7 +11,7 @@ import (
 	"github.com/mcpview/mcpview/client/content"
 )
 
-var htmlFormat = Format{Name: "HTML", Matches: IsHTML, Convert: convertHTML}
+var htmlFormat = Format{Name: "HTML", IsSource: true, Matches: IsHTML, Convert: convertHTML}
 
 // IsHTML reports whether a file is declared as HTML, or looks like it.
 func IsHTML(file *File) bool {
@@ -21,7 +21,7 @@ func IsHTML(file *File) bool {
 
 // htmlConverter writes the text of a document as its tags arrive, without building its tree.
 type htmlConverter struct {
-	out Writer
+	out *Writer
 	// open has the elements that have not ended, outermost first, after one that stands for the document.
 	open []htmlElement
 	// pendingSpace is set when white space has been seen since the last word.
@@ -43,7 +43,7 @@ type htmlElement struct {
 	items int    // of a list, so far
 }
 
-func convertHTML(ctx context.Context, file *File, out Writer) (Result, error) {
+func convertHTML(ctx context.Context, file *File, out *Writer) error {
 	c := &htmlConverter{out: out, open: []htmlElement{{}}}
 	tokens := html.NewTokenizer(file.Reader(ctx, file.Text))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
@@ -59,17 +59,17 @@ func convertHTML(ctx context.Context, file *File, out Writer) (Result, error) {
 			c.end(token.DataAtom)
 		}
 		if len(c.open) > content.MaxDepth {
-			return Result{}, content.ErrTooDeep
+			return content.ErrTooDeep
 		}
 		if err := out.Err(); err != nil {
-			return Result{}, err
+			return err
 		}
 	}
 	if err := ctx.Err(); err != nil {
-		return Result{}, err
+		return err
 	}
 	c.flushTable()
-	return Result{}, out.Err()
+	return out.Err()
 }
 
 func (c *htmlConverter) innermost() *htmlElement { return &c.open[len(c.open)-1] }

@@ -13,7 +13,7 @@ import (
 	"github.com/mcpview/mcpview/client/content"
 )
 
-var pdfFormat = Format{Name: "PDF", Unit: "page", Matches: isPDF, Convert: convertPDF}
+var pdfFormat = Format{Name: "PDF", Unit: "page", MIMEType: "text/plain", Matches: isPDF, Convert: convertPDF}
 
 const (
 	maxPDFPages = 5000
@@ -23,34 +23,33 @@ const (
 
 func isPDF(file *File) bool { return file.IsBinary("application/pdf") }
 
-func convertPDF(ctx context.Context, file *File, out Writer) (Result, error) {
+func convertPDF(ctx context.Context, file *File, out *Writer) error {
 	data := strings.NewReader(file.Part.Data)
 	reader, err := pdf.NewReader(cancellableReaderAt{ctx, data}, data.Size())
 	if err != nil {
-		return Result{}, err
+		return err
 	}
-	result := Result{Sections: reader.NumPage()}
+	total := reader.NumPage()
 	fonts := map[string]*pdfFont{}
-	number, written := 0, 0
+	number := 0
 	for page := range pdfPages(reader) {
-		if number == maxPDFPages || written > MaxText {
-			result.CutAfter = number
+		if number == maxPDFPages {
+			out.Note("only the first 5,000 pages were read")
 			break
 		}
 		if err := errors.Join(ctx.Err(), out.Err()); err != nil {
-			return result, err
+			return err
 		}
 		number++
-		file.ReportProgress(number, result.Sections)
-		out.StartSection(Place{Number: number, Total: result.Sections})
+		file.ReportProgress(number, total)
+		out.StartSection(Place{Number: number, Total: total})
 		text, problem := readPDFPage(page, fonts)
 		if problem == nil {
 			out.Text(Span{Text: text})
-			written += len(text)
 		}
 		out.EndSection(problem)
 	}
-	return result, nil
+	return nil
 }
 
 // cancellableReaderAt fails once ctx ends. That also gets the library out of a file that refers to itself.

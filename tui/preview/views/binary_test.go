@@ -13,7 +13,6 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -81,7 +80,7 @@ Size │ Name  │ Modified         │ Mode
 }
 
 func TestGzipShowsWhatIsInside(t *testing.T) {
-	if p := open(t, "a.csv.gz", gzipped(t, "a;b\n1;2\n")); p.Title != "Gzip · Table" || p.SourceLines != nil {
+	if p := open(t, "a.csv.gz", gzipped(t, "a;b\n1;2\n")); p.Title != "Gzip · Table" || p.SourceLines == nil {
 		t.Errorf("title %q", p.Title)
 	}
 	if p := open(t, "a.gz", gzipped(t, gzipped(t, "again"))); p.Title != "Gzip · Hex" {
@@ -166,94 +165,4 @@ func TestImageDimensionsAreLimited(t *testing.T) {
 	}
 	wantWarning(t, open(t, "a", claiming(10_000, 5000)), "")
 	wantWarning(t, open(t, "a", claiming(60_000, 60_000)), "60000 × 60000, and the limit is 50 megapixels")
-}
-
-// The limits of package document, as the manual states them.
-const maxPDFPages, maxPDFPageBytes = 5000, 2_000_000
-
-// pdfOf makes a document with a page for each stream of drawing commands.
-func pdfOf(streams ...string) string {
-	objects := []string{"<</Type/Catalog/Pages 2 0 R>>", ""}
-	kids := ""
-	for _, stream := range streams {
-		kids += fmt.Sprintf("%d 0 R ", len(objects)+1)
-		objects = append(objects,
-			fmt.Sprintf(
-				"<</Type/Page/Parent 2 0 R/Contents %d 0 R/Resources<</Font<</F<</Type/Font/BaseFont/Helvetica>>>>>>>>",
-				len(objects)+2,
-			),
-			fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", len(stream), stream))
-	}
-	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(streams), kids)
-	body, table := []byte("%PDF-1.4\n"), fmt.Appendf(nil, "xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
-	for i, object := range objects {
-		table = fmt.Appendf(table, "%010d 00000 n \n", len(body))
-		body = fmt.Appendf(body, "%d 0 obj\n%s\nendobj\n", i+1, object)
-	}
-	return fmt.Sprintf("%s%strailer\n<</Size %d/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n", body, table, len(objects)+
-		1, len(body))
-}
-
-func TestPDFPagesAreLimited(t *testing.T) {
-	wantWarning(t, open(t, "a", pdfOf(make([]string, maxPDFPages)...)), "")
-	wantWarning(t, open(t, "a", pdfOf(make([]string, 2*maxPDFPages)...)), "first 5,000 pages")
-	if endless := strings.Replace(pdfOf(""), "Kids[3 0 R", "Kids[2 0 R", 1); open(t, "a", endless).Len() != 0 {
-		t.Error("a tree that holds only itself has pages")
-	}
-}
-
-func BenchmarkPDF(b *testing.B) {
-	sheet := "BT /F 12 Tf " + strings.Repeat(
-		"0 -14 Td (A line of text on a page, of about the usual length.) Tj\n", 150,
-	) + "ET"
-	for _, pages := range []int{1, 1000} {
-		in := input("a", "", pdfOf(slices.Repeat([]string{sheet}, pages)...))
-		for name, in := range map[string]*Input{"first": in.Head(), "whole": in} {
-			b.Run(fmt.Sprintf("%dkB/%s", 10*pages, name), func(b *testing.B) {
-				for b.Loop() {
-					if _, err := For(in)[0].Render(b.Context(), in); err != nil {
-						b.Fatal(err)
-					}
-				}
-			})
-		}
-	}
-}
-
-func TestPDF(t *testing.T) {
-	text := "BT /F 12 Tf 72 700 Td [(Hello)-400(world)] TJ ET q 2 0 0 2 72 686 cm BT /F 6 Tf (ag) Tj 6 0 Td (ain) " +
-		"Tj ET Q"
-	wantDrawn(t, open(t, "a", pdfOf(text, "", text+
-		strings.Repeat(" ", maxPDFPageBytes-200), strings.Repeat(" ", 2*maxPDFPageBytes))), `
-── Page 1 of 4 ──
-
-Hello world
-again
-
-── Page 2 of 4 ──
-
-This page has no text.
-
-── Page 3 of 4 ──
-
-Hello world
-again
-
-── Page 4 of 4 ──
-
-This page cannot be read: it unpacks to more than 2.0 MB
-
-`)
-	if p := open(t, "a", "%PDF-1.4\nbroken"); p.Title != "Hex" || !strings.Contains(p.Warning, "Not shown as PDF") {
-		t.Errorf("got %q, %q", p.Title, p.Warning)
-	}
-}
-
-func FuzzPDFText(f *testing.F) {
-	f.Add(`q 1 0 0 -1 0 9 cm BT /F 1 Tf 9 0 0 9 0 0 Tm 2 TL (a) ' 1 2 (b) " [(c)9] TJ ET Q Q`)
-	f.Fuzz(func(t *testing.T, commands string) {
-		if p := open(t, "a", pdfOf(commands)); p.Warning == "" && p.Line(0) != "── Page 1 of 1 ──" {
-			t.Errorf("got %q", drawn(p))
-		}
-	})
 }

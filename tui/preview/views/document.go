@@ -2,17 +2,15 @@ package views
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"math"
 	"strings"
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/tui/preview/page"
+	"github.com/mcpview/mcpview/tui/preview/syntax"
 )
 
-// documentViews has a view for each format that package document turns into text.
+// documentViews has a view for each format that package document turns into text, and then one for that text.
 func documentViews() (views []View) {
 	for _, format := range document.Formats() {
 		view := View{
@@ -28,130 +26,75 @@ func documentViews() (views []View) {
 		}
 		views = append(views, view)
 	}
-	return views
+	return append(views, convertedView)
 }
 
-// errScreenFull stops a conversion of which only the first screen is wanted.
-var errScreenFull = errors.New("the screen is full")
+// convertedView shows the text that search and a model get, line for line.
+var convertedView = View{Name: "text", Applies: isConverted, Render: renderConverted}
 
-func renderDocument(ctx context.Context, format document.Format, in *Input) (*page.Page, error) {
-	w := &documentWriter{prose: newProse(ctx, in), unit: format.Unit, partial: in.Partial}
-	if !in.IsText {
-		w.limit = math.MaxInt // packed text may be many times the file's size, and the format limits it
+func isConverted(in *Input) bool {
+	_, found := document.FormatOf(&in.File, false)
+	return found || document.IsGzip(&in.File)
+}
+
+// NameOfLinesView names the view whose rows are the lines that search counts.
+func NameOfLinesView(in *Input) string {
+	if isConverted(in) {
+		return convertedView.Name
 	}
-	result, err := format.Convert(ctx, &in.File, w)
-	if err != nil && !errors.Is(err, errScreenFull) {
+	return Source.Name
+}
+
+func renderConverted(ctx context.Context, in *Input) (*page.Page, error) {
+	text, err := document.ConvertFile(ctx, &in.File, document.Options{})
+	if err != nil {
 		return nil, err
 	}
-	if format.Unit == "" && w.out.Len() == 0 {
-		return nil, errDeclined // such as a web app that is all script
+	if !text.IsText {
+		return nil, errDeclined
 	}
-	rendered := w.page(format.Name)
-	if format.Unit != "" {
-		rendered.Prose = false // its lines are as the file has them, with no bullets of ours to wrap beneath
-		rendered.Summary = content.Count(result.Sections, format.Unit) + " · " + content.Size(len(in.Part.Data))
-	}
-	if result.CutAfter > 0 {
-		rendered.Warning = "Only the first " + content.Count(result.CutAfter, format.Unit) + " are shown"
-	}
+	body, lazy := syntax.Body(syntax.Detect(text.MIMEType, "", text.Content), text.Content)
+	rendered := (&page.Page{Title: capitalised(text.Format) + " · text", Body: body, Lazy: lazy}).Numbered()
+	rendered.SourceLines = func(first, last int) (int, int) { return first + 1, last + 1 }
+	describeDocument(rendered, text, in)
 	return rendered, nil
 }
 
-// documentWriter is the document.Writer that draws.
-type documentWriter struct {
-	prose
-	unit                string
-	partial, screenFull bool
-}
-
-func (w *documentWriter) StartSection(place document.Place) {
-	unit := strings.ToUpper(w.unit[:1]) + w.unit[1:]
-	w.out.Add("── ", page.Border)
-	w.out.Add(fmt.Sprintf("%s %d of %d", unit, place.Number, place.Total), page.Heading)
-	w.out.Add(" ──\n\n", page.Border)
-}
-
-func (w *documentWriter) EndSection(problem error) {
-	const screenRows = 60
-	switch {
-	case errors.Is(problem, document.ErrNoText):
-		w.out.Add("This "+w.unit+" has no text.", page.Comment)
-	case problem != nil:
-		w.out.Add("This "+w.unit+" cannot be read: "+problem.Error(), page.Warning)
+func renderDocument(ctx context.Context, format document.Format, in *Input) (*page.Page, error) {
+	drawer := newDocumentDrawer(ctx, in)
+	file := in.File
+	if in.Partial && !format.IsSource {
+		file.Text, _ = content.Decode(in.Part) // half a document does not parse
 	}
-	w.out.Add("\n\n", page.Plain)
-	w.midRow = false
-	w.screenFull = w.partial && strings.Count(w.out.String(), "\n") > screenRows
+	text, err := format.Read(ctx, &file, drawer)
+	if err != nil {
+		return nil, err
+	}
+	if format.IsSource && text.Content == "" {
+		return nil, errDeclined // such as a web app that is all script
+	}
+	rendered := drawer.finish(capitalised(format.Name))
+	if format.IsSource {
+		rendered.SourceLines = nil // its lines are counted in the source
+	}
+	if format.MIMEType == "text/plain" {
+		rendered.Prose = false // its lines are as the file has them, with no bullets of ours to wrap beneath
+	}
+	describeDocument(rendered, text, in)
+	return rendered, nil
 }
 
-func (w *documentWriter) Text(span document.Span) {
-	w.startRow()
-	addSpan(&w.out, span)
-}
-
-func (w *documentWriter) EndLine()             { w.endRow() }
-func (w *documentWriter) EndParagraph()        { w.endParagraph() }
-func (w *documentWriter) EndHeading(level int) { w.underline(level) }
-func (w *documentWriter) Outdent()             { w.popMargin() }
-func (w *documentWriter) Rule()                { w.rule("╌", 100) }
-
-func (w *documentWriter) Indent(block document.Block) {
-	switch block.Kind {
-	case document.Indented:
-		w.pushMargin("  ")
-	case document.Quote:
-		w.pushMargin(quoteBar)
-	case document.BulletItem:
-		w.pushMargin(bullet(len(w.margins)))
-	case document.NumberedItem:
-		w.pushMargin(fmt.Sprintf("%d. ", block.Number))
+func describeDocument(rendered *page.Page, text document.Text, in *Input) {
+	if len(text.Sections) > 0 {
+		rendered.Summary = content.Count(text.Sections[0].Total, text.Unit) + " · " + content.Size(len(in.Part.Data))
+	}
+	if !in.Partial {
+		rendered.Warning = capitalised(strings.Join(text.Notes, "; "))
 	}
 }
 
-func (w *documentWriter) Table(rows [][]document.Cell) {
-	drawn := make([][]*page.Builder, len(rows))
-	for i, row := range rows {
-		for _, cell := range row {
-			text := new(page.Builder)
-			for _, span := range cell {
-				addSpan(text, span)
-			}
-			drawn[i] = append(drawn[i], text)
-		}
-	}
-	w.table(drawn, nil, func(int) {})
-}
-
-func (w *documentWriter) Err() error {
-	if w.screenFull {
-		return errScreenFull
-	}
-	return w.err()
-}
-
-var roleLooks = [...]page.Look{
-	document.Plain:        page.Plain,
-	document.Title:        page.Comment,
-	document.Heading:      page.Heading,
-	document.MinorHeading: page.Key,
-	document.Code:         page.Code,
-	document.Link:         page.Link,
-}
-
-func addSpan(out *page.Builder, span document.Span) {
-	if span.Role == document.LinkTarget {
-		writeTarget(span.Text, out.Add)
-		return
-	}
-	look := roleLooks[span.Role]
-	if span.Bold {
-		look |= page.Bold
-	}
-	if span.Italic {
-		look |= page.Italic
-	}
-	if span.Underline {
-		look |= page.Underline
-	}
-	out.Add(span.Text, look)
+// capitalised is for words of ours, which start with an ASCII letter.
+func capitalised(text string) string {
+	first := min(len(text), 1)
+	return strings.ToUpper(text[:first]) + text[first:]
 }

@@ -27,7 +27,7 @@ func renderGzip(ctx context.Context, in *Input) (*page.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	inside.Title, inside.SourceLines = "Gzip · "+inside.Title, nil
+	inside.Title = "Gzip · " + inside.Title
 	return inside, nil
 }
 
