@@ -4,6 +4,7 @@ import (
 	"context"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/mcpview/mcpview/tui/connections"
 	"github.com/mcpview/mcpview/tui/contextpane"
@@ -33,6 +34,8 @@ type model struct {
 	activeTheme *themepicker.Active
 	suspender   suspend.Suspender
 	layout      layout
+	// measuresGraphemes is set once the terminal has agreed to give an emoji of several characters one width.
+	measuresGraphemes bool
 
 	servers   *connections.Set
 	tree      *tree.Model
@@ -132,6 +135,10 @@ func (m *model) receive(msg tea.Msg) tea.Cmd {
 		m.activeTheme.SetBackground(msg.IsDark())
 	case tea.ColorProfileMsg:
 		m.activeTheme.SetColours(msg.Profile)
+	case tea.ModeReportMsg:
+		if msg.Mode == ansi.ModeUnicodeCore { // Bubble Tea turns the mode on wherever it can be.
+			m.measuresGraphemes = msg.Value.IsSet() || msg.Value == ansi.ModeReset
+		}
 	case notice.Msg:
 		return m.Footer.Show(msg)
 	case preview.OpenMsg:

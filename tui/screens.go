@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/tui/connections"
+	"github.com/mcpview/mcpview/tui/help"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/login"
 	"github.com/mcpview/mcpview/tui/logpane"
@@ -35,7 +36,7 @@ func (m *model) openScreenFor(action keys.Action) (cmd tea.Cmd, opened bool) {
 	var maker screenMaker
 	switch action {
 	case keys.Help:
-		return m.showText(action, "Keys", textscreen.Help(m.Keys, m.scope())), true
+		return m.showHelp(), true
 	case keys.ShowContext:
 		maker = m.context.Open
 	case keys.ShowServers:
@@ -81,22 +82,29 @@ func (m *model) closeScreen() tea.Cmd {
 	return cmd
 }
 
-// showText shows help or metadata, over whichever screen is open.
-func (m *model) showText(opener keys.Action, title string, compose textscreen.Compose) tea.Cmd {
+// showHelp shows the keys over whichever screen is open.
+func (m *model) showHelp() tea.Cmd {
+	scope := m.scope()
 	beneath := m.removeScreen()
-	cmd := m.showScreen(opener, func(ctx context.Context) (screen.Screen, tea.Cmd) {
-		return textscreen.New(ctx, m.Host, title, compose), nil
+	cmd := m.showScreen(keys.Help, func(context.Context) (screen.Screen, tea.Cmd) {
+		return help.New(m.Host, scope), nil
 	})
 	m.screen.returnTo = beneath.opener
 	return cmd
 }
 
+func (m *model) showText(title string, compose textscreen.Compose) tea.Cmd {
+	return m.showScreen(keys.Info, func(ctx context.Context) (screen.Screen, tea.Cmd) {
+		return textscreen.New(ctx, m.Host, title, compose), nil
+	})
+}
+
 func (m *model) showInfo() tea.Cmd {
 	if m.subject.Row().Item != nil {
-		return m.showText(keys.Info, "Metadata", m.subject.Details().Everything)
+		return m.showText("Metadata", m.subject.Details().Everything)
 	}
 	if server := m.subject.Server(); server != nil {
-		return m.showText(keys.Info, server.Name(), textscreen.Server(server.Conn, m.Keys))
+		return m.showText(server.Name(), textscreen.Server(server.Conn, m.Keys))
 	}
 	return nil
 }

@@ -32,9 +32,11 @@ func (m *model) View() tea.View {
 	if last := len(lines) - 1; m.Theme.Text.Background != nil && last >= 0 {
 		lines[0], lines[last] = keepBackground(lines[0], width), keepBackground(lines[last], width)
 	}
-	return tea.View{
-		Content: paint.Render(lines, m.Theme.Text), Images: images, AltScreen: true, MouseMode: tea.MouseModeCellMotion,
+	frame := paint.Render(lines, m.Theme.Text)
+	if !m.measuresGraphemes {
+		frame = paint.SimplifyEmoji(frame)
 	}
+	return tea.View{Content: frame, Images: images, AltScreen: true, MouseMode: tea.MouseModeCellMotion}
 }
 
 // keepBackground ends a line in a no-break space, if it ends in a blank. The renderer would

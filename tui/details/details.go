@@ -158,7 +158,7 @@ func (it Item) extra(theme *themes.Theme) []paint.Span {
 		spans = append(spans, paint.Span{Text: fact, Style: theme.Muted})
 	}
 	for _, meta := range []jsontext.Value{it.Listed.Meta(), meta} {
-		if len(spans) == 0 && len(meta) > 0 && known.SHA256 == "" {
+		if len(spans) == 0 && len(meta) > 0 && known.SHA256 == "" && known.File == nil {
 			spans = append(spans, paint.Span{Text: "_meta " + paint.OneLine(string(meta)), Style: theme.Muted})
 		}
 	}

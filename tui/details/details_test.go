@@ -55,11 +55,20 @@ func TestOurOwnMetaIsSpeltOutAndAnyOtherIsShownAsItIs(t *testing.T) {
 	for meta, want := range map[string]string{
 		`{"mcpview/tags":["a","b"]}`:                                "#a #b",
 		`{"mcpview/dropped":2000}`:                                  "! first 2.0 kB dropped",
-		`{"mcpview/file":{"isRegularFile":true,"isReadable":true}}`: "file, readable",
+		`{"mcpview/file":{"isRegularFile":true,"isReadable":true}}`: "read-only",
 		`{"other":1}`:        `_meta {"other":1}`,
 		`{"mcpview/tags":7}`: `_meta {"mcpview/tags":7}`,
 	} {
 		wantText(t, itemWithMeta(meta).Lines(theme, 60, 6), want)
+	}
+}
+
+func TestAnOrdinaryFileHasNoTraits(t *testing.T) {
+	meta := `{"mcpview/file":{"isRegularFile":true,"isReadable":true,"isWritable":true}}`
+	for _, line := range itemWithMeta(meta).Lines(theme, 60, 6) {
+		if text := strings.ToLower(line.String()); strings.Contains(text, "file") || strings.Contains(text, "able") {
+			t.Errorf("it says %q", text)
+		}
 	}
 }
 

@@ -6,7 +6,8 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 )
 
-// metaFacts spells out the tags and file attributes that mcpview's own server puts in a read's _meta.
+// metaFacts spells out the tags and file attributes that mcpview's own server puts in a read's _meta. It leaves
+// out what holds for nearly every file, or shows in its name.
 func metaFacts(meta resource.Meta) []string {
 	var facts []string
 	if len(meta.Tags) > 0 {
@@ -20,19 +21,18 @@ func metaFacts(meta resource.Meta) []string {
 		has  bool
 		name string
 	}{
-		{meta.File.IsDirectory, "folder"},
-		{meta.File.IsRegularFile, "file"},
 		{meta.File.IsSymbolicLink, "symbolic link"},
-		{meta.File.IsHidden, "hidden"},
-		{meta.File.IsReadable, "readable"},
-		{meta.File.IsWritable, "writable"},
-		{meta.File.IsExecutable, "executable"},
+		{!meta.File.IsReadable, "unreadable"},
+		{meta.File.IsReadable && !meta.File.IsWritable, "read-only"},
+		{meta.File.IsExecutable && !meta.File.IsDirectory, "executable"},
 	} {
 		if trait.has {
 			traits = append(traits, trait.name)
 		}
 	}
-	facts = append(facts, strings.Join(traits, ", "))
+	if len(traits) > 0 {
+		facts = append(facts, strings.Join(traits, ", "))
+	}
 	if meta.File.CreationTime != nil {
 		facts = append(facts, "created "+meta.File.CreationTime.Time().Local().Format(timeToTheMinute))
 	}

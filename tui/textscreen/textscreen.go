@@ -1,4 +1,4 @@
-// Package textscreen is a screen that scrolls through lines: help, and the metadata of a resource or a server.
+// Package textscreen is a screen that scrolls through lines: the metadata of a resource or a server.
 // The lines are composed in the background, once for each width.
 package textscreen
 

@@ -6,6 +6,16 @@ import (
 	"github.com/mcpview/mcpview/client/catalog"
 )
 
+// folding is which rows are folded, of those that the user has made no choice about.
+type folding int
+
+const (
+	foldNothing folding = iota
+	// foldBelowTop leaves the top rows open, since there is often only one.
+	foldBelowTop
+	foldEverything
+)
+
 func (m *Model) folded(i int) bool {
 	row := &m.newest.Rows[i]
 	if m.list != nil || row.Group == nil {
@@ -14,8 +24,8 @@ func (m *Model) folded(i int) bool {
 	if folded, chosen := m.folds[m.newest.Key(i)]; chosen {
 		return folded
 	}
-	// Folding everything leaves the top level open, or there would be only one row to see.
-	return m.allFolded && row.Parent >= 0 && m.newest.Rows[row.Parent].Kind != catalog.Server
+	isTop := row.Parent < 0 || m.newest.Rows[row.Parent].Kind == catalog.Server
+	return m.folding == foldEverything || m.folding == foldBelowTop && !isTop
 }
 
 // visibleRow returns at, or the outermost folded row that hides it.
@@ -46,6 +56,7 @@ func (m *Model) onGroup() bool {
 func (m *Model) ToggleFold() {
 	defer m.fixScroll()
 	if m.onGroup() {
+		m.endOverview()
 		m.folds[m.newest.Key(m.cursor)] = !m.folded(m.cursor)
 	}
 }
@@ -68,8 +79,8 @@ func (m *Model) unfoldOrGoToChild() {
 	}
 }
 
-func (m *Model) foldAll(folded bool) {
-	m.folds, m.allFolded = map[catalog.Key]bool{}, folded
+func (m *Model) foldAll(folding folding) {
+	m.folds, m.folding = map[catalog.Key]bool{}, folding
 	if m.count() > 0 {
 		m.cursor = m.visibleRow(m.cursor)
 	}

@@ -33,9 +33,11 @@ type Model struct {
 	// pendingRow is a row to go to as soon as it exists.
 	pendingRow *catalog.Key
 
-	// folds are the rows that the user has folded or unfolded. The others follow allFolded.
-	folds     map[catalog.Key]bool
-	allFolded bool
+	// folds are the rows that the user has folded or unfolded. The others follow folding.
+	folds   map[catalog.Key]bool
+	folding folding
+	// overview is set while the pane still chooses the folds, to fit the screen.
+	overview bool
 
 	flat     bool
 	order    catalog.Order
@@ -55,17 +57,19 @@ type Model struct {
 // New returns an empty pane.
 func New(ctx context.Context, theme *themes.Theme) *Model {
 	return &Model{
-		ctx:    ctx,
-		theme:  theme,
-		newest: catalog.NewLayout(),
-		folds:  map[catalog.Key]bool{},
-		input:  paint.NewInput(""),
+		ctx:      ctx,
+		theme:    theme,
+		newest:   catalog.NewLayout(),
+		folds:    map[catalog.Key]bool{},
+		input:    paint.NewInput(""),
+		overview: true,
 	}
 }
 
 // SetSize gives the size of the body, inside the border.
 func (m *Model) SetSize(width, height int) {
 	m.width, m.height = width, height
+	m.foldForOverview()
 	m.fixScroll()
 }
 
@@ -95,6 +99,7 @@ func (m *Model) SetLayout(layout *catalog.Layout) tea.Cmd {
 		m.replaceRows(func() { m.newest = layout })
 	}
 	m.newest = layout
+	m.foldForOverview()
 	if m.wantsList() && !m.search.Running() {
 		return m.selectRows(false)
 	}
@@ -166,28 +171,10 @@ func (m *Model) Go(key catalog.Key) tea.Cmd {
 	return m.setFilter("")
 }
 
-// GoToFirstItem puts the cursor on the first resource, or failing that on whatever can be previewed.
-func (m *Model) GoToFirstItem() {
-	const maxRowsSearched = 1024
-	rows, best := m.newest.Rows, -1
-	for i := 0; m.list == nil && i < min(len(rows), maxRowsSearched); i++ {
-		if rows[i].Kind == catalog.Resource && !rows[i].Entry.IsDirectory() {
-			best = i
-			break
-		}
-		if rows[i].Entry != nil && best < 0 {
-			best = i
-		}
-	}
-	if best >= 0 {
-		m.cursor, m.offset = best, m.height
-		m.fixScroll()
-	}
-}
-
 // Do carries out a key's action.
 func (m *Model) Do(action keys.Action) tea.Cmd {
 	defer m.fixScroll()
+	m.endOverview()
 	if rows, moves := action.Distance(m.height); moves {
 		m.Move(rows)
 		return nil
@@ -201,8 +188,10 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 		m.foldOrGoToParent()
 	case keys.Right:
 		m.unfoldOrGoToChild()
-	case keys.FoldTree, keys.UnfoldTree:
-		m.foldAll(action == keys.FoldTree)
+	case keys.FoldTree:
+		m.foldAll(foldBelowTop)
+	case keys.UnfoldTree:
+		m.foldAll(foldNothing)
 	case keys.Filter:
 		if i, ok := m.Current(); ok && m.query.Empty() {
 			m.beforeFilter = m.Layout().Key(i)
@@ -228,6 +217,7 @@ func (m *Model) Click(x, y int) {
 	if y < 0 || y >= len(rows) {
 		return
 	}
+	m.endOverview()
 	again := rows[y] == m.cursor
 	m.cursor, m.offset, m.followBest, m.pendingRow = rows[y], y, false, nil
 	if arrow := gutter + m.indent(rows[y], m.shallowest(rows)); again || x == arrow {

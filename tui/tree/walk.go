@@ -75,6 +75,7 @@ func (m *Model) firstOnScreen() int {
 // Move shifts the cursor by a number of rows on screen.
 func (m *Model) Move(rows int) {
 	defer m.fixScroll()
+	m.endOverview()
 	m.followBest, m.pendingRow = false, nil
 	const longestPage = 1 << 16 // anything further means the first or the last row
 	switch {
