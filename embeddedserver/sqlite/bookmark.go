@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,6 +15,7 @@ import (
 // The zero value is the start of the table.
 type bookmark struct {
 	version snapshot.Version
+	filters string // the query that chose the rows
 	offset  int64
 	key     []any
 }
@@ -24,14 +26,15 @@ type bookmarks struct {
 	byTable map[string]bookmark
 }
 
-// before returns a bookmark that is valid in this version and not past offset.
-func (b *bookmarks) before(table string, version snapshot.Version, offset int64) bookmark {
+// before returns a bookmark that is valid for the rows in this version, and not past their offset.
+func (b *bookmarks) before(wanted address, version snapshot.Version) bookmark {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if mark := b.byTable[table]; mark.version == version && !version.Provisional && mark.offset <= offset {
+	mark, filters := b.byTable[wanted.table], wanted.filterQuery()
+	if mark.version == version && !version.Provisional && mark.filters == filters && mark.offset <= wanted.offset {
 		return mark
 	}
-	return bookmark{}
+	return bookmark{filters: filters}
 }
 
 func (b *bookmarks) save(table string, mark bookmark) {
@@ -46,16 +49,16 @@ func (b *bookmarks) save(table string, mark bookmark) {
 	b.byTable[table] = mark
 }
 
-// selectFrom returns a query for the rows in key order, from a bookmark on.
-func (t *table) selectFrom(mark bookmark, columns string, limit, offset int64) (sql string, arguments []any) {
-	sql = "SELECT " + columns + " FROM " + sqlite3.QuoteIdentifier(t.name)
+// selectFrom returns a query for the rows that meet the conditions, in key order, from a bookmark on.
+func (t *table) selectFrom(mark bookmark, where conditions, columns string, limit, offset int64) (string, []any) {
 	if mark.key != nil {
-		sql += " WHERE " + t.compareKey(">=")
+		where = where.and(t.compareKey(">="), mark.key...)
 	}
+	sql := "SELECT " + columns + " FROM " + t.source() + where.sql
 	if t.key != nil {
 		sql += " ORDER BY " + t.keyList()
 	}
-	return sql + " LIMIT ? OFFSET ?", append(append(arguments, mark.key...), limit, offset-mark.offset)
+	return sql + " LIMIT ? OFFSET ?", slices.Concat(where.arguments, []any{limit, offset - mark.offset})
 }
 
 func (t *table) keyList() string { return strings.Join(t.quotedKey(), ", ") }
@@ -65,12 +68,12 @@ func (t *table) compareKey(operator string) string {
 }
 
 // advance returns the bookmark of the row at offset, or from itself if that row cannot have one.
-func (t *table) advance(conn connection, from bookmark, offset int64) (bookmark, error) {
-	if t.key == nil || offset == from.offset {
+func (t *table) advance(conn *connection, from bookmark, where conditions, offset int64) (bookmark, error) {
+	if t.key == nil || t.scanIndex != "" || offset == from.offset {
 		return from, nil
 	}
-	mark := bookmark{version: conn.version, offset: offset}
-	sql, arguments := t.selectFrom(from, t.keyList(), 1, offset)
+	mark := bookmark{version: conn.version, filters: from.filters, offset: offset}
+	sql, arguments := t.selectFrom(from, where, t.keyList(), 1, offset)
 	err := conn.query(sql, arguments, func(row *sqlite3.Stmt) error {
 		mark.key = make([]any, len(t.key))
 		return row.Columns(mark.key...)

@@ -1,4 +1,4 @@
-// Package sqlite serves the tables and rows of SQLite files, read-only, under mcp://database/.
+// Package sqlite serves the schemas, tables and rows of SQLite files, read-only, under mcp://database/.
 //
 // Every read shows one committed state, and none takes a lock or writes a file. No text of a URI becomes SQL.
 package sqlite
@@ -25,7 +25,7 @@ const (
 	mimeType = "application/json"
 )
 
-// Provider serves databases. Each request has its own connection, so a slow view
+// Provider serves databases. Each request has a connection to itself, so a slow view
 // holds up nothing else and a file that was replaced is seen at once.
 type Provider struct {
 	databases []*database
@@ -92,7 +92,7 @@ func (p *Provider) find(name string) *database {
 // Prefixes implements embeddedserver.Provider.
 func (p *Provider) Prefixes() []string { return []string{root + "/"} }
 
-// List gives every table and view.
+// List gives the schema of each database, and then its tables and views.
 func (p *Provider) List(ctx context.Context, _ string) (entries []resource.Resource, next string, _ error) {
 	var errs []error
 	for _, db := range p.databases {
@@ -106,20 +106,23 @@ func (p *Provider) List(ctx context.Context, _ string) (entries []resource.Resou
 }
 
 func (db *database) list(ctx context.Context) (entries []resource.Resource, err error) {
-	err = db.use(ctx, func(conn connection) error {
-		tables, err := listTables(conn)
-		entries = make([]resource.Resource, len(tables))
-		for i, t := range tables {
+	err = db.use(ctx, func(conn *connection) error {
+		tables, err := userTables(conn)
+		entries = []resource.Resource{{
+			URI: db.uri(), Name: db.name, MIMEType: schemaMIMEType, Size: resource.UnknownSize,
+			Description: "The schema: statements, keys and row counts",
+		}}
+		for _, listed := range tables {
 			entry := resource.Resource{
-				URI: db.tableURI(t.name), Name: t.name, MIMEType: mimeType, Size: resource.UnknownSize,
+				URI: db.tableURI(listed.name), Name: listed.name, MIMEType: mimeType, Size: resource.UnknownSize,
 			}
-			if err := t.loadColumns(conn); err != nil {
+			if t, err := listed.load(conn); err != nil {
 				entry.Description = "Cannot be read: " + err.Error()
 			} else {
 				entry.Description = t.describe()
 				entry = entry.WithMeta(resource.Meta{Schema: t.pageSchema()})
 			}
-			entries[i] = entry
+			entries = append(entries, entry)
 		}
 		return err
 	})
@@ -129,7 +132,7 @@ func (db *database) list(ctx context.Context) (entries []resource.Resource, err 
 	return entries, nil
 }
 
-// Read returns a page of a table as an array of objects, or one row as an object.
+// Read returns the schema as SQL, a page of a table as an array of objects, or one row as an object.
 func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.Content, err error) {
 	wanted, err := parseURI(uri)
 	if err != nil {
@@ -139,10 +142,27 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 	if db == nil {
 		return found, embeddedserver.NotFound("no database of that name is served")
 	}
+	if wanted.hasTable {
+		found, err = db.readRows(ctx, wanted)
+	} else {
+		found, err = db.readSchema(ctx)
+	}
+	if err != nil {
+		return embeddedserver.Content{}, err
+	}
+	found.Meta.Polling = db.polling.Load()
+	return found, nil
+}
+
+func (db *database) readRows(ctx context.Context, wanted address) (found embeddedserver.Content, err error) {
 	var mark bookmark
 	var more bool
-	err = db.use(ctx, func(conn connection) error {
+	err = db.use(ctx, func(conn *connection) error {
 		t, err := findTable(conn, wanted.table)
+		if err != nil {
+			return err
+		}
+		found.Meta.Links, err = db.links(conn, t)
 		if err != nil {
 			return err
 		}
@@ -151,23 +171,26 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 			found.Meta.Schema = t.rowSchema()
 			return err
 		}
-		mark, err = t.advance(conn, db.bookmarks.before(t.name, conn.version, wanted.offset), wanted.offset)
+		where, err := t.filter(wanted.filters)
 		if err != nil {
 			return err
 		}
-		found.Data, more, err = t.readPage(conn, mark, wanted.limit, wanted.offset)
-		found.Meta.Schema, found.Meta.Offset = t.pageSchema(), wanted.offset
+		mark, err = t.advance(conn, db.bookmarks.before(wanted, conn.version), where, wanted.offset)
+		if err != nil {
+			return err
+		}
+		found.Data, more, err = t.readPage(conn, mark, where, wanted.limit, wanted.offset)
+		found.Meta.Schema, found.Meta.Columns, found.Meta.Offset = t.pageSchema(), t.columnNames(), wanted.offset
 		return err
 	})
 	if err != nil {
-		return embeddedserver.Content{}, err
+		return found, err
 	}
 	db.bookmarks.save(wanted.table, mark)
 	if more {
-		next := fmt.Sprintf("?limit=%d&offset=%d", wanted.limit, wanted.offset+wanted.limit)
-		found.Meta.Next = db.tableURI(wanted.table) + next
+		found.Meta.Next = db.tableURI(wanted.table) + wanted.nextQuery()
 	}
-	found.MIMEType, found.Meta.Polling = mimeType, db.polling.Load()
+	found.MIMEType = mimeType
 	return found, nil
 }
 
@@ -176,7 +199,8 @@ func (p *Provider) Templates() []resource.Template {
 	return []resource.Template{
 		{
 			URITemplate: root + "/{db}/{table}{?limit,offset}", Name: "Table page",
-			Description: "Rows of a table or view, from an offset.", MIMEType: mimeType,
+			Description: "Rows of a table or view, from an offset. Add COLUMN=VALUE to the query to filter them.",
+			MIMEType:    mimeType,
 		},
 		{
 			URITemplate: root + "/{db}/{table}/{id}", Name: "Table row",
@@ -200,11 +224,11 @@ func (p *Provider) Complete(ctx context.Context, request resource.Completion) (v
 	if db == nil {
 		return nil, nil
 	}
-	err = db.use(ctx, func(conn connection) error {
+	err = db.use(ctx, func(conn *connection) error {
 		values = nil
 		switch request.Argument {
 		case "table":
-			tables, err := listTables(conn)
+			tables, err := userTables(conn)
 			for _, t := range tables {
 				values = append(values, t.name)
 			}
@@ -228,6 +252,9 @@ func (p *Provider) Complete(ctx context.Context, request resource.Completion) (v
 func (p *Provider) Close() error {
 	p.stop()
 	p.watching.Wait()
+	for _, db := range p.databases {
+		db.idle.close()
+	}
 	return nil
 }
 

@@ -27,10 +27,15 @@ var (
 )
 
 // readPage writes one row a line, so that grep and diff speak of whole rows.
-func (t *table) readPage(conn connection, from bookmark, limit, offset int64) (data []byte, more bool, err error) {
+func (t *table) readPage(conn *connection, from bookmark, where conditions, limit, offset int64) (
+	data []byte, more bool, err error,
+) {
 	data = []byte("[")
 	var rows int64
-	sql, arguments := t.selectFrom(from, "*", limit+1, offset)
+	sql, arguments := t.selectFrom(from, where, "*", limit+1, offset)
+	if err := t.checkSearches(conn, sql); err != nil {
+		return nil, false, err
+	}
 	err = conn.query(sql, arguments, func(row *sqlite3.Stmt) (err error) {
 		if rows == limit {
 			more = true
@@ -56,7 +61,7 @@ func (t *table) readPage(conn connection, from bookmark, limit, offset int64) (d
 	return append(data, "]\n"...), more, nil
 }
 
-func (t *table) readRow(conn connection, id string) (data []byte, err error) {
+func (t *table) readRow(conn *connection, id string) (data []byte, err error) {
 	if t.key == nil {
 		return nil, fmt.Errorf("%w: a view has no primary key; use ?limit=1&offset=N", resource.ErrInvalidURI)
 	}
@@ -64,14 +69,12 @@ func (t *table) readRow(conn connection, id string) (data []byte, err error) {
 	if !complete {
 		return nil, fmt.Errorf("%w: the key is %s", resource.ErrInvalidURI, strings.Join(t.key, ","))
 	}
-	var arguments []any
-	for _, part := range parts {
-		arguments = append(arguments, possibleValues(part)...)
+	var where conditions
+	for i, part := range parts {
+		where = where.and(t.operand(t.key[i])+" IN (?, ?, ?)", possibleValues(part)...)
 	}
-	const inValues = " IN (?, ?, ?)"
-	sql := "SELECT * FROM " + sqlite3.QuoteIdentifier(t.name) + " WHERE " +
-		strings.Join(t.quotedKey(), inValues+" AND ") + inValues + " LIMIT 1"
-	err = conn.query(sql, arguments, func(row *sqlite3.Stmt) (err error) {
+	sql := "SELECT * FROM " + t.source() + where.sql + " LIMIT 1"
+	err = conn.query(sql, where.arguments, func(row *sqlite3.Stmt) (err error) {
 		data, err = t.appendRow(nil, row)
 		return err
 	})
@@ -81,7 +84,7 @@ func (t *table) readRow(conn connection, id string) (data []byte, err error) {
 	return append(data, '\n'), err
 }
 
-// possibleValues are a key's text as text, as a number and as a blob: a column may hold any of them.
+// possibleValues are a URI's text as text, as a number and as a blob: a column may hold any of them.
 func possibleValues(text string) []any {
 	values := []any{text, nil, nil}
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(n, 10) == text {
@@ -96,7 +99,7 @@ func possibleValues(text string) []any {
 }
 
 // ids returns the first keys that start with typed: one more than a completion may hold.
-func (t *table) ids(conn connection, typed string) (ids []string, err error) {
+func (t *table) ids(conn *connection, typed string) (ids []string, err error) {
 	if t.key == nil {
 		return nil, nil
 	}

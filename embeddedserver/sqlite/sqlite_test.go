@@ -87,8 +87,8 @@ func TestTablesPagesAndRows(t *testing.T) {
 	if !strings.Contains(meta, "offset=2") || strings.Contains(string(s.Part(shop+"users?limit=3").Meta), "next") {
 		t.Errorf("_meta is %s", meta)
 	}
-	if listed := servertest.List(t, s.Conn); len(listed) != 1 || listed[0].URI != shop+"users" ||
-		!strings.Contains(listed[0].Raw, `"id":{"type":"integer"}`) {
+	if listed := servertest.List(t, s.Conn); len(listed) != 2 || listed[1].URI != shop+"users" ||
+		!strings.Contains(listed[1].Raw, `"id":{"type":"integer"}`) {
 		t.Errorf("listed %+v", listed)
 	}
 	for path, reason := range map[string]string{

@@ -1,12 +1,11 @@
 package sqlite
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/mcpview/mcpview/client/content"
@@ -16,10 +15,13 @@ import (
 
 // table is a table or view. Its names come from the database and are the only text that is put into SQL.
 type table struct {
-	name    string
-	isView  bool
+	tableEntry
 	columns []column
 	key     []string // the primary key's columns, or the rowid; none for a view
+	// unsearchable are the columns that an index orders by an application's own collation.
+	unsearchable []string
+	// scanIndex is the primary key's index, if the key is among those.
+	scanIndex string
 }
 
 type column struct {
@@ -29,31 +31,84 @@ type column struct {
 	seen uint8
 }
 
-func listTables(conn connection) (tables []*table, err error) {
-	const sql = `SELECT name, type = 'view' FROM sqlite_schema WHERE type IN ('table', 'view')
-		AND name NOT LIKE 'sqlite\_%' ESCAPE '\'`
-	err = conn.query(sql, nil, func(row *sqlite3.Stmt) error {
-		tables = append(tables, &table{name: row.ColumnText(0), isView: row.ColumnBool(1)})
-		return nil
-	})
-	slices.SortFunc(tables, func(a, b *table) int { return natural.Compare(a.name, b.name) })
-	return tables, err
+// tableEntry is a table or view as sqlite_schema has it.
+type tableEntry struct {
+	name, statement string
+	isView          bool
 }
 
-func findTable(conn connection, name string) (*table, error) {
-	tables, err := listTables(conn)
+// listTables returns the tables and views in natural order.
+func listTables(conn *connection) ([]tableEntry, error) {
+	if conn.byName != nil {
+		return conn.tables, nil
+	}
+	const sql = `SELECT name, sql, type = 'view' FROM sqlite_schema WHERE type IN ('table', 'view')
+		AND name NOT LIKE 'sqlite\_%' ESCAPE '\'`
+	var tables []tableEntry
+	byName := map[string]tableEntry{}
+	err := conn.query(sql, nil, func(row *sqlite3.Stmt) error {
+		entry := tableEntry{name: row.ColumnText(0), statement: row.ColumnText(1), isView: row.ColumnBool(2)}
+		tables, byName[foldName(entry.name)] = append(tables, entry), entry
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range tables {
-		if t.name == name {
-			return t, t.loadColumns(conn)
-		}
-	}
-	return nil, embeddedserver.NotFound("the database has no such table")
+	slices.SortFunc(tables, func(a, b tableEntry) int { return natural.Compare(a.name, b.name) })
+	conn.tables, conn.byName = tables, byName
+	return tables, nil
 }
 
-func (t *table) loadColumns(conn connection) error {
+// foldName makes names equal that SQLite takes for the same. It ignores the case of ASCII letters only.
+func foldName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if 'A' <= r && r <= 'Z' {
+			return r + 'a' - 'A'
+		}
+		return r
+	}, name)
+}
+
+func findTable(conn *connection, name string) (*table, error) {
+	if _, err := listTables(conn); err != nil {
+		return nil, err
+	}
+	entry, found := conn.byName[foldName(name)]
+	if !found || entry.name != name {
+		return nil, embeddedserver.NotFound("the database has no such table")
+	}
+	return entry.load(conn)
+}
+
+func (e tableEntry) load(conn *connection) (*table, error) {
+	t := &table{tableEntry: e}
+	if err := t.loadColumns(conn); err != nil {
+		return nil, err
+	}
+	if t.columns == nil {
+		return nil, errors.New("the statement that defines it is malformed")
+	}
+	return t, t.loadCollations(conn)
+}
+
+// column finds a column as SQL does, or returns nil.
+func (t *table) column(name string) *column {
+	name = foldName(name)
+	if i := slices.IndexFunc(t.columns, func(c column) bool { return foldName(c.name) == name }); i >= 0 {
+		return &t.columns[i]
+	}
+	return nil
+}
+
+func (t *table) columnNames() []string {
+	names := make([]string, len(t.columns))
+	for i, c := range t.columns {
+		names[i] = c.name
+	}
+	return names
+}
+
+func (t *table) loadColumns(conn *connection) error {
 	keyAt := map[int]string{}
 	const sql = `SELECT name, type, "notnull", pk FROM pragma_table_xinfo(?) WHERE hidden != 1`
 	err := conn.query(sql, []any{t.name}, func(row *sqlite3.Stmt) error {
@@ -73,8 +128,7 @@ func (t *table) loadColumns(conn connection) error {
 		}
 	}
 	for _, rowid := range []string{"_rowid_", "rowid", "oid"} { // a column may have taken any of these names
-		taken := slices.ContainsFunc(t.columns, func(c column) bool { return strings.EqualFold(c.name, rowid) })
-		if t.key == nil && !t.isView && !taken {
+		if t.key == nil && !t.isView && t.column(rowid) == nil {
 			t.key = []string{rowid}
 		}
 	}
@@ -89,80 +143,3 @@ func (t *table) describe() string {
 	return fmt.Sprintf("A %s of %s, %s rows a page", kind, content.Count(len(t.columns), "column"),
 		content.Number(defaultLimit))
 }
-
-type jsonSchema struct {
-	Title           string                 `json:"title,omitzero"`
-	Type            typeList               `json:"type,omitzero"`
-	ContentEncoding string                 `json:"contentEncoding,omitzero"`
-	Items           *jsonSchema            `json:"items,omitzero"`
-	Properties      map[string]*jsonSchema `json:"properties,omitzero"`
-	Required        []string               `json:"required,omitzero"`
-}
-
-func (t *table) rowSchema() jsontext.Value { return t.objectSchema().encode() }
-
-func (t *table) pageSchema() jsontext.Value {
-	return (&jsonSchema{Type: []string{"array"}, Items: t.objectSchema()}).encode()
-}
-
-func (t *table) objectSchema() *jsonSchema {
-	object := &jsonSchema{Title: t.name, Type: []string{"object"}, Properties: map[string]*jsonSchema{}}
-	for _, c := range t.columns {
-		object.Properties[c.name], object.Required = c.schema(t.isView), append(object.Required, c.name)
-	}
-	return object
-}
-
-var jsonTypes = [...]string{
-	sqlite3.INTEGER: "integer", sqlite3.FLOAT: "number", sqlite3.TEXT: "string", sqlite3.BLOB: "string",
-	sqlite3.NULL: "",
-}
-
-// schema follows SQLite's rules of type affinity, and also allows the types that were read.
-func (c column) schema(inView bool) *jsonSchema {
-	declares := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(c.declared, word) })
-	}
-	s := &jsonSchema{}
-	switch {
-	case declares("INT"):
-		s.Type = []string{"integer"}
-	case declares("CHAR", "CLOB", "TEXT"):
-		s.Type = []string{"string"}
-	case c.declared == "" || c.declared == "ANY" || (inView && declares("BLOB")):
-		// A view reports BLOB for a column without a type.
-		return s
-	case declares("BLOB"):
-		s.Type, s.ContentEncoding = []string{"string"}, "base64"
-	case declares("REAL", "FLOA", "DOUB"): //nolint:misspell // SQLite looks for these letters
-		s.Type = []string{"number"}
-	default: // dates and decimals are stored either way
-		s.Type = []string{"number", "string"}
-	}
-	for class, name := range jsonTypes {
-		covered := slices.Contains(s.Type, name) || name == "integer" && slices.Contains(s.Type, "number")
-		if c.seen&(1<<class) != 0 && name != "" && !covered {
-			s.Type = append(s.Type, name)
-		}
-	}
-	if !c.notNull {
-		s.Type = append(s.Type, "null")
-	}
-	return s
-}
-
-func (s *jsonSchema) encode() jsontext.Value {
-	oneOrList := json.MarshalToFunc(func(out *jsontext.Encoder, types typeList) error {
-		if len(types) == 1 {
-			return out.WriteToken(jsontext.String(types[0]))
-		}
-		return json.MarshalEncode(out, []string(types))
-	})
-	// A value that holds only strings cannot fail to encode.
-	encoded, _ := json.Marshal(s, json.Deterministic(true), json.WithMarshalers(oneOrList),
-		jsontext.AllowInvalidUTF8(true))
-	return encoded
-}
-
-// typeList is written as a plain string when it has one member, as schemas usually are.
-type typeList []string

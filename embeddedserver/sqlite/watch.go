@@ -48,7 +48,7 @@ func (p *Provider) Watch(_ context.Context, uri string) embeddedserver.Watch {
 		return embeddedserver.Watch{}
 	}
 	p.watch(db)
-	if err != nil {
+	if err != nil || !wanted.hasTable {
 		return embeddedserver.Watch{Tree: true, Polling: db.polling.Load()}
 	}
 	return embeddedserver.Watch{Topic: db.tableURI(wanted.table), Polling: db.polling.Load()}
@@ -162,9 +162,9 @@ func (m *monitor) check(ctx context.Context) (done bool) {
 	var schema [sha256.Size]byte
 	var tableURIs []string
 	if err == nil || writerInTheWay(err) {
-		err = m.db.read(ctx, maxWait, func(conn connection) (err error) {
+		err = m.db.read(ctx, maxWait, func(conn *connection) (err error) {
 			version = conn.version
-			schema, tableURIs, err = m.readSchema(conn)
+			schema, tableURIs, err = m.hashSchema(conn)
 			return err
 		})
 	}
@@ -176,7 +176,8 @@ func (m *monitor) check(ctx context.Context) (done bool) {
 		schema, tableURIs = [sha256.Size]byte{}, nil
 	}
 	if m.started && (readable || m.readable) {
-		m.notifier.Updated(slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.tableURIs, tableURIs))))...)
+		updated := slices.Concat([]string{m.db.uri()}, m.tableURIs, tableURIs)
+		m.notifier.Updated(slices.Compact(slices.Sorted(slices.Values(updated)))...)
 		if schema != m.schema {
 			m.notifier.ListChanged()
 		}
@@ -185,8 +186,8 @@ func (m *monitor) check(ctx context.Context) (done bool) {
 	return true
 }
 
-// readSchema hashes the schema's text, because a file that takes the database's place may have the same schema_version.
-func (m *monitor) readSchema(conn connection) (sum [sha256.Size]byte, tableURIs []string, err error) {
+// hashSchema hashes the text, because a file that takes the database's place may have the same schema_version.
+func (m *monitor) hashSchema(conn *connection) (sum [sha256.Size]byte, tableURIs []string, err error) {
 	hash := sha256.New()
 	err = conn.query("SELECT sql FROM sqlite_schema", nil, func(row *sqlite3.Stmt) error {
 		hash.Write(row.ColumnRawText(0))

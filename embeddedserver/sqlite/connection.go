@@ -1,0 +1,190 @@
+package sqlite
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+	"github.com/ncruces/go-sqlite3/ext/rtree"
+	"github.com/ncruces/go-sqlite3/vfs/readervfs"
+
+	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
+)
+
+// connection is a SQLite connection to one committed state of a database.
+// SQLite reads a snapshot in place of the file, so it never opens or locks the database itself.
+type connection struct {
+	*sqlite3.Conn
+	version snapshot.Version
+	file    *snapshotFile
+	// tables and byName are filled by listTables.
+	tables []tableEntry
+	byName map[string]tableEntry
+	// standIns are the application's own collations, which SQLite has asked for.
+	standIns []string
+	// outOfMemory means that a query was abandoned halfway, so the connection must not be used again.
+	outOfMemory bool
+}
+
+// snapshotFile lets a connection go on with a later snapshot of the same version.
+type snapshotFile struct {
+	*snapshot.Snapshot
+	// allowance is how many more bytes may be read. It is negative once a read has been refused.
+	allowance int64
+}
+
+func (f *snapshotFile) ReadAt(into []byte, offset int64) (int, error) {
+	f.allowance -= int64(len(into))
+	if f.allowance < 0 {
+		return 0, sqlite3.IOERR_READ
+	}
+	return f.Snapshot.ReadAt(into, offset)
+}
+
+func connect(state *snapshot.Snapshot) (*connection, error) {
+	c := &connection{version: state.Version(), file: &snapshotFile{state, math.MaxInt64}}
+	name := rand.Text()
+	readervfs.Create(name, c.file)
+	defer readervfs.Delete(name)
+	var err error
+	c.Conn, err = sqlite3.OpenFlags("file:"+name+"?vfs=reader", sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
+	return c, err
+}
+
+// setUp makes a new connection understand what applications put into their databases, and loads the schema.
+func (c *connection) setUp() error {
+	c.Limit(sqlite3.LIMIT_LENGTH, maxPageBytes) // a larger value is refused before it is loaded
+	// Most builds of SQLite take "text" for a string if no column has that name.
+	_, inQueries := c.Config(sqlite3.DBCONFIG_DQS_DML, true)
+	_, inSchema := c.Config(sqlite3.DBCONFIG_DQS_DDL, true)
+	// The file's views are someone else's SQL.
+	const restrictions = "PRAGMA trusted_schema = off; PRAGMA query_only = on"
+	if err := cmp.Or(inQueries, inSchema, c.Exec(restrictions), c.loadSchema()); err != nil {
+		return err
+	}
+	return cmp.Or(fts5.Register(c.Conn), rtree.Register(c.Conn), registerFTS4(c.Conn), c.CollationNeeded(c.addStandIn))
+}
+
+func (c *connection) loadSchema() error {
+	const anyQuery = "SELECT 1 FROM sqlite_schema LIMIT 0"
+	err := c.Exec(anyQuery)
+	if errors.Is(err, sqlite3.CORRUPT) && strings.Contains(err.Error(), "malformed database schema") {
+		// With this setting SQLite skips a statement that it cannot parse. The connection is still read-only.
+		return cmp.Or(c.Exec("PRAGMA writable_schema = on"), c.Exec(anyQuery))
+	}
+	return err
+}
+
+// addStandIn compares bytes in place of a collation that only the application has.
+func (c *connection) addStandIn(conn *sqlite3.Conn, name string) {
+	c.standIns = append(c.standIns, name)
+	_ = conn.CreateCollation(name, bytes.Compare) // if it fails, so does the query
+}
+
+// idleTime is how long a connection waits for another request.
+const idleTime = time.Second
+
+// idleConnections saves parsing the schema again for each of many reads. They hold memory, but no file.
+type idleConnections struct {
+	mu    sync.Mutex
+	conns []*connection
+	timer *time.Timer
+}
+
+// take returns a connection that has seen only the version of this snapshot, or nil.
+func (i *idleConnections) take(state *snapshot.Snapshot) *connection {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	for len(i.conns) > 0 {
+		c := i.conns[len(i.conns)-1]
+		i.conns = i.conns[:len(i.conns)-1]
+		if c.version == state.Version() {
+			c.file.Snapshot = state
+			return c
+		}
+		c.Close()
+	}
+	return nil
+}
+
+// keep is given a connection whose reads have all been checked.
+func (i *idleConnections) keep(c *connection) {
+	// Only the parsed schema is kept. Rows come from the file again.
+	if c.version.Provisional || c.outOfMemory || c.ReleaseMemory() != nil {
+		c.Close()
+		return
+	}
+	c.file.Snapshot = nil
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.conns = append(i.conns, c)
+	if i.timer == nil {
+		i.timer = time.AfterFunc(idleTime, func() {
+			defer crash.Guard()
+			i.close()
+		})
+	}
+	i.timer.Reset(idleTime)
+}
+
+func (i *idleConnections) close() {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	for _, c := range i.conns {
+		c.Close()
+	}
+	i.conns = nil
+}
+
+// recoverOutOfMemory is deferred. The library limits each connection's memory and panics at the limit,
+// with an error that it does not export.
+func recoverOutOfMemory(err *error) {
+	switch failure := recover(); {
+	case failure == nil:
+	case fmt.Sprint(failure) == "sqlite3: out of memory":
+		*err = errOutOfMemory
+	default:
+		panic(failure)
+	}
+}
+
+// query calls row for each result. Arguments are strings, int64s, float64s, byte slices or nil.
+func (c *connection) query(sql string, arguments []any, row func(*sqlite3.Stmt) error) (err error) {
+	defer func() { c.outOfMemory = c.outOfMemory || errors.Is(err, errOutOfMemory) }()
+	defer recoverOutOfMemory(&err)
+	statement, _, err := c.Prepare(sql)
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	for i, argument := range arguments {
+		switch value := argument.(type) {
+		case string:
+			err = statement.BindText(i+1, value)
+		case int64:
+			err = statement.BindInt64(i+1, value)
+		case float64:
+			err = statement.BindFloat(i+1, value)
+		case []byte:
+			err = statement.BindBlob(i+1, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for statement.Step() {
+		if err := row(statement); err != nil {
+			return err
+		}
+	}
+	return statement.Err()
+}
