@@ -24,6 +24,7 @@ type issuerMetadata struct {
 	AuthorizationEndpoint string   `json:"authorization_endpoint"`
 	TokenEndpoint         string   `json:"token_endpoint"`
 	RegistrationEndpoint  string   `json:"registration_endpoint"`
+	RevocationEndpoint    string   `json:"revocation_endpoint"`
 	Scopes                []string `json:"scopes_supported"`
 	GrantTypes            []string `json:"grant_types_supported"`
 	AuthMethods           []string `json:"token_endpoint_auth_methods_supported"`
@@ -31,6 +32,9 @@ type issuerMetadata struct {
 	ChallengeMethods      []string `json:"code_challenge_methods_supported"`
 	TakesMetadataURL      bool     `json:"client_id_metadata_document_supported"`
 	SendsIssuer           bool     `json:"authorization_response_iss_parameter_supported"`
+
+	// foundAt is the name that it was found by, if that is not Issuer.
+	foundAt string
 }
 
 // maxIssuers is how many of a server's authorization servers are tried.
@@ -40,23 +44,23 @@ var errNoMetadata = errors.New("publishes no OAuth metadata")
 
 // discover finds the server's authorization server. refusal is nil if the server made none.
 func (s *Session) discover(
-	ctx context.Context, refusal *challenge, preferred string,
+	ctx context.Context, refusal *challenge, stored login,
 ) (resourceMetadata, *issuerMetadata, error) {
-	resource, err := s.discoverResource(ctx, refusal)
+	resource, err := s.discoverResource(ctx, refusal, s.options.NoResource || stored.NoResource)
 	if errors.Is(err, errNoMetadata) {
-		issuer, err := s.discoverOwnIssuer(ctx, refusal != nil)
+		issuer, err := s.discoverOwnIssuer(ctx, refusal != nil, stored)
 		return resourceMetadata{Resource: publicURL(s.server)}, issuer, err
 	} else if err != nil {
 		return resource, nil, err
 	}
 	// Staying with the issuer of the last login keeps its client usable.
-	candidates := resource.Issuers
+	candidates, preferred := resource.Issuers, cmp.Or(stored.IssuerFoundAt, stored.Issuer)
 	if slices.Contains(candidates, preferred) {
 		candidates = union([]string{preferred}, candidates)
 	}
 	var firstErr error
 	for _, name := range candidates[:min(len(candidates), maxIssuers)] {
-		issuer, err := s.discoverIssuer(ctx, name)
+		issuer, err := s.discoverIssuer(ctx, name, stored)
 		if err == nil {
 			return resource, issuer, nil
 		}
@@ -65,7 +69,9 @@ func (s *Session) discover(
 	return resource, nil, firstErr
 }
 
-func (s *Session) discoverResource(ctx context.Context, refusal *challenge) (resourceMetadata, error) {
+func (s *Session) discoverResource(
+	ctx context.Context, refusal *challenge, noResource bool,
+) (resourceMetadata, error) {
 	wellKnown := origin(s.server) + "/.well-known/oauth-protected-resource"
 	addresses := []string{wellKnown + trimmedPath(s.server), wellKnown}
 	if refusal != nil && refusal.metadataURL != "" {
@@ -83,11 +89,11 @@ func (s *Session) discoverResource(ctx context.Context, refusal *challenge) (res
 	resource.Resource = cmp.Or(resource.Resource, publicURL(s.server))
 	// Otherwise a server could make us fetch a token for another server and send it here.
 	claimed, err := url.Parse(resource.Resource)
-	if err != nil || !covers(claimed, s.server) {
-		return resource, fmt.Errorf(
-			"the server's OAuth metadata is for %.200q, not for %s; if you trust that address, connect to it instead",
-			resource.Resource, publicURL(s.server),
-		)
+	if !noResource && (err != nil || !covers(claimed, s.server)) {
+		const format = "the server's OAuth metadata is for %.200q, not for %s; try connecting to that address"
+		return resource, &RuleError{
+			fmt.Errorf(format, resource.Resource, publicURL(s.server)), Exceptions{NoResource: true},
+		}
 	}
 	return resource, nil
 }
@@ -97,7 +103,7 @@ func covers(claimed, server *url.URL) bool {
 	return origin(claimed) == origin(server) && strings.HasPrefix(trimmedPath(server)+"/", trimmedPath(claimed)+"/")
 }
 
-func (s *Session) discoverIssuer(ctx context.Context, name string) (*issuerMetadata, error) {
+func (s *Session) discoverIssuer(ctx context.Context, name string, stored login) (*issuerMetadata, error) {
 	address, err := s.checkAddress(name)
 	if err != nil {
 		return nil, err
@@ -113,20 +119,38 @@ func (s *Session) discoverIssuer(ctx context.Context, name string) (*issuerMetad
 	} else if err != nil {
 		return nil, err
 	}
-	// With or without a final slash, a name leads to the same document.
-	if strings.TrimSuffix(issuer.Issuer, "/") != strings.TrimSuffix(name, "/") {
-		return nil, fmt.Errorf(
-			"the authorization server %s calls itself %.200q, so it is not trusted", publicURL(address), issuer.Issuer,
-		)
+	if isSameName(issuer.Issuer, name) {
+		return &issuer, nil
 	}
+	// A remembered exception holds only where it was made, so that no other host can pose as that issuer.
+	allowed := s.options.Issuer
+	if allowed == "" && stored.IssuerFoundAt == name {
+		allowed = stored.Issuer
+	}
+	switch {
+	case isTenantOf(issuer.Issuer, allowed):
+		issuer.Issuer = allowed
+	case issuer.Issuer == "":
+		return nil, fmt.Errorf("the authorization server %s names no issuer, so it is not trusted", publicURL(address))
+	case !isSameName(issuer.Issuer, allowed):
+		const format = "the authorization server %s calls itself %.200q, so it is not trusted"
+		return nil, &RuleError{
+			fmt.Errorf(format, publicURL(address), issuer.Issuer),
+			Exceptions{Issuer: fmt.Sprintf("%.200s", issuer.Issuer)},
+		}
+	}
+	issuer.foundAt = name
 	return &issuer, nil
 }
 
+// isSameName allows for a final slash: with or without one, a name leads to the same document.
+func isSameName(a, b string) bool { return strings.TrimSuffix(a, "/") == strings.TrimSuffix(b, "/") }
+
 // discoverOwnIssuer follows revision 2025-03-26, where a server is its own
 // authorization server and may leave its endpoints at their default paths.
-func (s *Session) discoverOwnIssuer(ctx context.Context, refused bool) (*issuerMetadata, error) {
+func (s *Session) discoverOwnIssuer(ctx context.Context, refused bool, stored login) (*issuerMetadata, error) {
 	base := origin(s.server)
-	issuer, err := s.discoverIssuer(ctx, base)
+	issuer, err := s.discoverIssuer(ctx, base, stored)
 	if errors.Is(err, errNoMetadata) {
 		if !refused {
 			return nil, errors.New("the server asks for no login and offers none")
@@ -159,24 +183,4 @@ func firstDocument[T any](ctx context.Context, s *Session, addresses []string, u
 		}
 	}
 	return none, cmp.Or(failure, errNoMetadata)
-}
-
-// probe asks the server for something harmless, to get its challenge.
-func (s *Session) probe(ctx context.Context) (*challenge, error) {
-	for _, attempt := range []struct{ method, body string }{
-		{http.MethodPost, `{"jsonrpc":"2.0","id":0,"method":"ping"}`},
-		{http.MethodGet, ""},
-	} {
-		response, err := s.do(
-			ctx, attempt.method, s.server.String(), "application/json, text/event-stream", []byte(attempt.body),
-		)
-		if err != nil {
-			return nil, err
-		}
-		response.Body.Close()
-		if refusal := challengeOf(response); refusal != nil || response.StatusCode < http.StatusMultipleChoices {
-			return refusal, nil
-		}
-	}
-	return nil, nil
 }

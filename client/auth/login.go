@@ -40,7 +40,7 @@ func (s *Session) logIn(ctx context.Context, prompt client.LoginPrompt) error {
 	}
 	refusal := s.refusal.Load()
 	if refusal == nil {
-		refusal, err = s.probe(ctx)
+		refusal, err = s.findRefusal(ctx)
 		if err != nil {
 			return err
 		}
@@ -81,14 +81,19 @@ func (s *Session) logIn(ctx context.Context, prompt client.LoginPrompt) error {
 
 // prepare works out all of a new login but its tokens. Its client has no ID if one must be registered.
 func (s *Session) prepare(ctx context.Context, stored login, refusal *challenge) (login, *issuerMetadata, error) {
-	resource, issuer, err := s.discover(ctx, refusal, stored.Issuer)
+	resource, issuer, err := s.discover(ctx, refusal, stored)
 	if err != nil {
 		return login{}, nil, err
 	}
 	if _, err := s.checkAddress(issuer.TokenEndpoint); err != nil {
 		return login{}, nil, err
 	}
-	next := login{Issuer: issuer.Issuer, TokenEndpoint: issuer.TokenEndpoint, Resource: resource.Resource, isNew: true}
+	next := login{
+		Issuer: issuer.Issuer, IssuerFoundAt: issuer.foundAt, TokenEndpoint: issuer.TokenEndpoint,
+		Resource: resource.Resource, isNew: true,
+		AssumePKCE: s.options.AssumePKCE || stored.AssumePKCE && stored.Issuer == issuer.Issuer,
+		NoResource: s.options.NoResource || stored.NoResource,
+	}
 	var demanded []string
 	if refusal != nil {
 		demanded = refusal.scopes
@@ -112,8 +117,9 @@ func (s *Session) grantByUser(
 	if _, err := s.checkAddress(issuer.AuthorizationEndpoint); err != nil {
 		return nil, err
 	}
-	if !slices.Contains(issuer.ChallengeMethods, "S256") {
-		return nil, fmt.Errorf("%s does not offer PKCE with S256, without which a login can be stolen", issuer.Issuer)
+	if !next.AssumePKCE && !slices.Contains(issuer.ChallengeMethods, "S256") {
+		const format = "%s does not say that it has PKCE with S256, without which a login can be stolen"
+		return nil, &RuleError{fmt.Errorf(format, issuer.Issuer), Exceptions{AssumePKCE: true}}
 	}
 	state, verifier := rand.Text(), oauth2.GenerateVerifier()
 	redirect, err := listen(cmp.Or(s.options.RedirectURL, next.Client.RedirectURL), state)
@@ -139,13 +145,16 @@ func (s *Session) grantByUser(
 		ClientID: next.Client.ID, RedirectURL: redirect.address, Scopes: next.Scopes,
 		Endpoint: oauth2.Endpoint{AuthURL: issuer.AuthorizationEndpoint},
 	}
-	forResource := oauth2.SetAuthURLParam("resource", next.Resource)
-	prompt.Visit(request.AuthCodeURL(state, oauth2.S256ChallengeOption(verifier), forResource))
+	parameters := []oauth2.AuthCodeOption{oauth2.S256ChallengeOption(verifier)}
+	if !next.NoResource {
+		parameters = append(parameters, oauth2.SetAuthURLParam("resource", next.Resource))
+	}
+	prompt.Visit(request.AuthCodeURL(state, parameters...))
 	answer, err := redirect.await(ctx, prompt.Pasted)
 	if err != nil {
 		return nil, err
 	}
-	code, err := codeFrom(answer, issuer)
+	code, err := codeFrom(answer, issuer, next)
 	if err != nil {
 		return nil, err
 	}
@@ -156,14 +165,15 @@ func (s *Session) grantByUser(
 }
 
 // codeFrom takes the code from an answer. It checks who sent it before it trusts even an error (RFC 9207).
-func codeFrom(answer url.Values, issuer *issuerMetadata) (string, error) {
+func codeFrom(answer url.Values, issuer *issuerMetadata, next login) (string, error) {
+	sender := answer.Get("iss")
+	isFromIssuer := len(answer["iss"]) == 1 && (sender == issuer.Issuer || isTenantOf(issuer.Issuer, sender))
 	switch {
-	case (issuer.SendsIssuer || answer.Has("iss")) && !slices.Equal(answer["iss"], []string{issuer.Issuer}):
+	case (issuer.SendsIssuer || answer.Has("iss")) && !isFromIssuer:
 		return "", fmt.Errorf("the answer does not name %s as its issuer, so it is not trusted", issuer.Issuer)
 	case answer.Has("error"):
-		return "", fmt.Errorf(
-			"%s refused: %s", issuer.Issuer, describeFailure(answer.Get("error"), answer.Get("error_description")),
-		)
+		reason := describeFailure(answer.Get("error"), answer.Get("error_description"))
+		return "", blameResource(fmt.Errorf("%s refused: %s", issuer.Issuer, reason), reason, next)
 	case answer.Get("code") == "":
 		return "", errors.New("the address holds no code; paste the one that the browser ends on, after you approve")
 	}

@@ -7,7 +7,7 @@ package auth
 
 import (
 	"context"
-	"errors"
+	"crypto/tls"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -34,6 +34,11 @@ type Options struct {
 	Scopes []string
 	// ClientCredentials logs in as the client itself, with no user or browser.
 	ClientCredentials bool
+	Exceptions
+
+	// Header and TLS are the server's own. A login's requests need them to pass the same gateway.
+	Header http.Header
+	TLS    *tls.Config
 
 	// Dir is where logins are kept. The default is logins in mcpview's config folder.
 	Dir string
@@ -111,15 +116,9 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		return response, nil
 	}
 	// The server did not act on a request that it refused, so even a tool call may go again.
-	again := request.Clone(ctx)
-	if request.Body != nil && request.Body != http.NoBody {
-		if request.GetBody == nil {
-			return response, nil
-		}
-		again.Body, err = request.GetBody()
-		if err != nil {
-			return response, nil
-		}
+	again, ok := repeated(request)
+	if !ok {
+		return response, nil
 	}
 	response.Body.Close()
 	response, _, err = t.send(again, renewed)
@@ -139,6 +138,9 @@ func (t *transport) send(request *http.Request, with *login) (*http.Response, *c
 	refusal := challengeOf(response)
 	if refusal != nil {
 		t.refusal.Store(refusal)
+		if with.AccessToken == "" {
+			t.store.saveRefusal(refusal)
+		}
 	} else if response.StatusCode < http.StatusMultipleChoices {
 		t.renewedAt.Store(nil)
 	}
@@ -247,18 +249,6 @@ func (s *Session) editLogin(ctx context.Context, edit func(context.Context, logi
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-}
-
-// ErrNotLoggedIn is Logout's error when there is nothing to forget.
-var ErrNotLoggedIn = errors.New("not logged in")
-
-// Logout forgets the server's tokens and client registration.
-func (s *Session) Logout() error {
-	s.editLock <- struct{}{}
-	defer func() { <-s.editLock }()
-	s.login.Store(nil)
-	clear(s.granted)
-	return s.store.remove()
 }
 
 // Storage says where the login is kept, for the user.

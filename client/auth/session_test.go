@@ -119,11 +119,11 @@ func TestStorage(t *testing.T) {
 			if info, _ := os.Stat(path); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 				t.Errorf("the file's mode is %v", info.Mode())
 			}
-			if err := w.session().Logout(); err != nil || len(w.keyring.secrets) > 0 {
+			if err := w.session().Logout(t.Context()); err != nil || len(w.keyring.secrets) > 0 {
 				t.Errorf("%v; the keyring has %v", err, w.keyring.secrets)
 			}
 			w.expect(w.session(), "", http.StatusUnauthorized)
-			if err := session.Logout(); !errors.Is(err, auth.ErrNotLoggedIn) {
+			if err := session.Logout(t.Context()); !errors.Is(err, auth.ErrNotLoggedIn) {
 				t.Errorf("got %v", err)
 			}
 		})

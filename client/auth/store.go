@@ -27,6 +27,10 @@ type login struct {
 	Client            registration `json:"client"`
 	ClientSecret      string       `json:"clientSecret,omitempty"`
 	ClientCredentials bool         `json:"clientCredentials,omitzero"`
+	// AssumePKCE and NoResource are the Exceptions that it was made with. IssuerFoundAt is set if Issuer is one too.
+	AssumePKCE    bool   `json:"assumePkce,omitzero"`
+	NoResource    bool   `json:"noResource,omitzero"`
+	IssuerFoundAt string `json:"issuerFoundAt,omitempty"`
 	// Scopes were asked for. Wanted are those that the server has demanded since.
 	Scopes       []string  `json:"scopes,omitempty"`
 	Wanted       []string  `json:"wantedScopes,omitempty"`
@@ -161,20 +165,25 @@ func (s *store) write(l *login) error {
 	return atomicfile.Write(s.path, append(data, '\n'), 0o600)
 }
 
-func (s *store) remove() error {
+// remove returns the login that was stored, which is empty if it could not be read.
+func (s *store) remove() (login, error) {
+	if s.pathErr == nil {
+		_ = os.Remove(s.refusalPath()) // there may be none
+	}
 	if !s.exists() {
-		return ErrNotLoggedIn
+		return login{}, ErrNotLoggedIn
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	lock, err := s.lock(ctx)
 	if err != nil {
-		return err
+		return login{}, err
 	}
 	defer lock.Close()
+	stored, _ := s.read()
 	var file loginFile
 	if data, err := os.ReadFile(s.path); err == nil && decode(data, &file) == nil && file.Sealed != nil {
 		defer s.keys.remove(s.id)
 	}
-	return os.Remove(s.path)
+	return stored, os.Remove(s.path)
 }

@@ -6,16 +6,17 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"net/url"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/golang-jwt/jwt/v5"
-	"golang.org/x/oauth2"
-	"golang.org/x/oauth2/clientcredentials"
 )
 
 // expiryMargin is how long before its end a token is renewed, or half its life if that is less.
@@ -51,48 +52,89 @@ func (s *Session) refresh(ctx context.Context, stored login) (*login, error) {
 
 // requestToken returns next with the tokens that a grant yields.
 func (s *Session) requestToken(ctx context.Context, next login, form url.Values) (*login, error) {
-	form.Set("resource", next.Resource)
-	// Only this type in the library can send any grant together with a resource, so it is used for all of them.
-	request := clientcredentials.Config{
-		ClientID: next.Client.ID, TokenURL: next.TokenEndpoint, EndpointParams: form,
-		AuthStyle: oauth2.AuthStyleInParams,
+	if !next.NoResource {
+		form.Set("resource", next.Resource)
 	}
-	switch next.Client.AuthMethod {
-	case secretBasic:
-		request.ClientSecret, request.AuthStyle = next.ClientSecret, oauth2.AuthStyleInHeader
+	answer, err := s.postAsClient(ctx, next.TokenEndpoint, next, form)
+	namesError := answer.Error != "" && (answer.status == http.StatusOK || answer.status == http.StatusForbidden)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s gave no token: %w", next.Issuer, err)
+	case answer.status == http.StatusBadRequest || answer.status == http.StatusUnauthorized || namesError:
+		return nil, blameResource(&refusedError{next.Issuer, answer.reason}, answer.reason, next)
+	case answer.status >= http.StatusMultipleChoices || answer.AccessToken == "":
+		return nil, fmt.Errorf("%s gave no token: %s", next.Issuer, answer.reason)
+	case strings.EqualFold(answer.TokenType, "DPoP"):
+		return nil, fmt.Errorf("%s gave a DPoP token, and mcpview can use only bearer tokens", next.Issuer)
+	}
+	next.AccessToken, next.RenewAt = answer.AccessToken, time.Time{}
+	next.RefreshToken = cmp.Or(answer.RefreshToken, form.Get("refresh_token"))
+	if life := answer.lifetime(); life != 0 {
+		next.RenewAt = time.Now().Add(life - min(expiryMargin, life/2)).UTC()
+	}
+	return &next, nil
+}
+
+// tokenAnswer is what a token or revocation endpoint says. The oauth2 package is not used to
+// read it, because that refuses a lifetime with a fraction.
+type tokenAnswer struct {
+	AccessToken  string         `json:"access_token"`
+	TokenType    string         `json:"token_type"`
+	RefreshToken string         `json:"refresh_token"`
+	ExpiresIn    jsontext.Value `json:"expires_in"`
+	Error        string         `json:"error"`
+	Description  string         `json:"error_description"`
+
+	status int
+	// reason describes a failure, without secrets.
+	reason string
+}
+
+// lifetime takes any number, in quotes or not. It is 0 if there is none.
+func (a tokenAnswer) lifetime() time.Duration {
+	seconds, _ := strconv.ParseFloat(strings.Trim(string(a.ExpiresIn), `"`), 64)
+	return time.Duration(min(seconds, math.MaxInt32) * float64(time.Second))
+}
+
+// postAsClient sends a form with the proof of who the login's client is.
+func (s *Session) postAsClient(ctx context.Context, address string, as login, form url.Values) (tokenAnswer, error) {
+	if as.Client.AuthMethod != secretBasic {
+		form.Set("client_id", as.Client.ID)
+	}
+	switch as.Client.AuthMethod {
 	case secretPost:
-		request.ClientSecret = next.ClientSecret
+		form.Set("client_secret", as.ClientSecret)
 	case signedJWT:
-		signed, err := assertion(next.Client, next.Issuer)
+		signed, err := assertion(as.Client, as.Issuer)
 		if err != nil {
-			return nil, err
+			return tokenAnswer{}, err
 		}
 		form.Set("client_assertion_type", "urn:ietf:params:oauth:client-assertion-type:jwt-bearer")
 		form.Set("client_assertion", signed)
 	}
-	token, err := request.Token(context.WithValue(ctx, oauth2.HTTPClient, s.httpClient()))
-	if failure, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		status := failure.Response.StatusCode
-		reason := describeFailure(cmp.Or(failure.ErrorCode, fmt.Sprintf("HTTP %d", status)), failure.ErrorDescription,
-			next.ClientSecret, next.RefreshToken, form.Get("code"), form.Get("code_verifier"),
-			form.Get("client_assertion"))
-		namesError := failure.ErrorCode != "" && (status == http.StatusOK || status == http.StatusForbidden)
-		if status == http.StatusBadRequest || status == http.StatusUnauthorized || namesError {
-			return nil, &refusedError{next.Issuer, reason}
-		}
-		err = errors.New(reason)
-	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, strings.NewReader(form.Encode()))
 	if err != nil {
-		return nil, fmt.Errorf("%s gave no token: %w", next.Issuer, withoutURL(err))
+		return tokenAnswer{}, withoutURL(err)
 	}
-	if strings.EqualFold(token.TokenType, "DPoP") {
-		return nil, fmt.Errorf("%s gave a DPoP token, and mcpview can use only bearer tokens", next.Issuer)
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	if as.Client.AuthMethod == secretBasic {
+		request.SetBasicAuth(url.QueryEscape(as.Client.ID), url.QueryEscape(as.ClientSecret))
 	}
-	next.AccessToken, next.RefreshToken, next.RenewAt = token.AccessToken, token.RefreshToken, time.Time{}
-	if !token.Expiry.IsZero() {
-		next.RenewAt = token.Expiry.Add(-min(expiryMargin, time.Until(token.Expiry)/2)).UTC()
+	status, body, err := s.fetch(request)
+	var answer tokenAnswer
+	if decode(body, &answer) != nil { // Some issuers answer with a form.
+		fields, _ := url.ParseQuery(string(body))
+		answer = tokenAnswer{
+			AccessToken: fields.Get("access_token"), TokenType: fields.Get("token_type"),
+			RefreshToken: fields.Get("refresh_token"), ExpiresIn: jsontext.Value(fields.Get("expires_in")),
+			Error: fields.Get("error"), Description: fields.Get("error_description"),
+		}
 	}
-	return &next, nil
+	answer.status = status
+	answer.reason = describeFailure(cmp.Or(answer.Error, fmt.Sprintf("HTTP %d", status)), answer.Description,
+		as.ClientSecret, as.AccessToken, as.RefreshToken, form.Get("code"), form.Get("code_verifier"),
+		form.Get("client_assertion"))
+	return answer, err
 }
 
 // parsePrivateKey returns a key and the algorithms that it can sign with, best first. There are none for a bad key.

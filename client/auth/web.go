@@ -76,7 +76,7 @@ func (s *Session) httpClient() *http.Client {
 		}
 		return nil
 	}
-	return &http.Client{Timeout: requestTimeout, CheckRedirect: checkRedirect}
+	return &http.Client{Transport: network{s}, Timeout: requestTimeout, CheckRedirect: checkRedirect}
 }
 
 // mayFetch also allows the server itself, however the user chose to reach it.
@@ -88,46 +88,47 @@ func (s *Session) mayFetch(address *url.URL) error {
 	return err
 }
 
-func (s *Session) do(ctx context.Context, method, address, accept string, body []byte) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
-	if err != nil {
-		return nil, withoutURL(err)
-	}
+// fetch returns the answer whatever its status, which is 0 if there was none.
+func (s *Session) fetch(request *http.Request) (status int, body []byte, err error) {
 	if err := s.mayFetch(request.URL); err != nil {
-		return nil, err
+		return 0, nil, err
 	}
-	request.Header.Set("Accept", accept)
-	if len(body) > 0 {
-		request.Header.Set("Content-Type", "application/json")
-	}
+	request.Header.Set("Accept", "application/json")
 	response, err := s.httpClient().Do(request)
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach %s: %w", publicURL(request.URL), withoutURL(err))
+		return 0, nil, fmt.Errorf("cannot reach %s: %w", publicURL(request.URL), withoutURL(err))
 	}
-	return response, nil
+	defer response.Body.Close()
+	// Some servers answer any path with their event stream, which never ends.
+	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		return response.StatusCode, nil, errors.New("not a document")
+	}
+	body, err = io.ReadAll(io.LimitReader(response.Body, maxDocument+1))
+	if len(body) > maxDocument {
+		err = errTooLarge
+	}
+	if err != nil {
+		return response.StatusCode, nil, fmt.Errorf("%s: %w", publicURL(response.Request.URL), err)
+	}
+	return response.StatusCode, body, nil
 }
 
 // exchangeJSON decodes the answer whatever its status, which is 0 if there was none.
 func (s *Session) exchangeJSON(
 	ctx context.Context, method, address string, body []byte, answer any,
 ) (status int, err error) {
-	response, err := s.do(ctx, method, address, "application/json", body)
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
-		return 0, err
+		return 0, withoutURL(err)
 	}
-	defer response.Body.Close()
-	// Some servers answer any path with their event stream, which never ends.
-	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
-		return response.StatusCode, errors.New("not a document")
+	if len(body) > 0 {
+		request.Header.Set("Content-Type", "application/json")
 	}
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxDocument+1))
-	if len(data) > maxDocument {
-		err = errTooLarge
-	}
+	status, data, err := s.fetch(request)
 	if err != nil {
-		return response.StatusCode, fmt.Errorf("%s: %w", publicURL(response.Request.URL), err)
+		return status, err
 	}
-	return response.StatusCode, decode(data, answer)
+	return status, decode(data, answer)
 }
 
 // decode's error quotes nothing, since the document may hold secrets.

@@ -26,7 +26,7 @@ func (s Server) Summary() string {
 		if secrets.IsSecretFlag(previous) && !strings.HasPrefix(word, "-") {
 			word = maskValue(string(arg))
 		}
-		words, previous = append(words, quote(word)), string(arg)
+		words, previous = append(words, Quote(word)), string(arg)
 	}
 	return content.Safe(strings.Join(words, " "))
 }
@@ -130,8 +130,8 @@ func maskValue(value string) string {
 	return out.String()
 }
 
-// quote makes text one word that a shell would not expand or run.
-func quote(word string) string {
+// Quote makes text one word that a shell would not expand or run.
+func Quote(word string) string {
 	if word == "" || strings.ContainsAny(word, " \t\n\"'`$;|&<>()!") {
 		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 	}

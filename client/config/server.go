@@ -27,7 +27,7 @@ func (e *ApprovalError) Error() string {
 func (e *ApprovalError) Unwrap() error { return ErrNeedsApproval }
 
 // QuotedID is the server's ID as one word that is safe to paste into a shell.
-func (e *ApprovalError) QuotedID() string { return quote(e.Server.ID) }
+func (e *ApprovalError) QuotedID() string { return Quote(e.Server.ID) }
 
 // Server is one definition in one file.
 type Server struct {

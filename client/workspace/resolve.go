@@ -41,6 +41,11 @@ func (e *UnknownServerError) Error() string {
 // Resolve turns words, and the command of a stdio server if there is one, into targets for Add. It contacts nothing.
 // With an error it still returns the other targets, unless that is a *BadWordError.
 func (w *Workspace) Resolve(words, command []string) ([]client.Target, error) {
+	return w.ResolveNoting(words, command, func(string) {})
+}
+
+// ResolveNoting is Resolve, and tells note of the fields of a definition that mcpview does not support.
+func (w *Workspace) ResolveNoting(words, command []string, note func(string)) ([]client.Target, error) {
 	var targets []client.Target
 	var failures []error
 	loadConfig := sync.OnceValue(w.Config)
@@ -151,8 +156,9 @@ func (w *Workspace) withOverrides(target client.Target, oauth config.OAuth) clie
 		target.Transport = overrides.Transport
 	}
 	target.Auth = auth.New(auth.Options{
-		ServerURL: target.URL, ClientID: oauth.ClientID, ClientSecret: oauth.ClientSecret,
-		MetadataURL: oauth.MetadataURL, Scopes: oauth.Scopes, ClientCredentials: oauth.ClientCredentials,
+		ServerURL: target.URL, Header: target.Header, TLS: target.TLS, ClientID: oauth.ClientID,
+		ClientSecret: oauth.ClientSecret,
+		MetadataURL:  oauth.MetadataURL, Scopes: oauth.Scopes, ClientCredentials: oauth.ClientCredentials,
 	})
 	return target
 }
@@ -176,6 +182,11 @@ func (w *Workspace) addHeader(targets []client.Target) {
 			targets[i].Header = http.Header{}
 			maps.Copy(targets[i].Header, target.Header)
 			maps.Copy(targets[i].Header, w.options.Overrides.Header)
+			if session, ok := target.Auth.(*auth.Session); ok {
+				options := session.Options()
+				options.Header = targets[i].Header
+				targets[i].Auth = auth.New(options)
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -29,8 +30,10 @@ func newLoginCommand(a *app) *cobra.Command {
 The login page opens in your browser. Over SSH, open the printed address on your
 own machine, approve, and paste the address of the page that then fails to load.
 
-Most servers need no flags. A client given by flags is remembered with the login.
-Its secret is read from MCPVIEW_CLIENT_SECRET, where other users cannot see it.`,
+Most servers need no flags. A client given by flags is remembered with the login,
+and so are --assume-pkce, --issuer and --no-resource, which a refusal names when
+they would help. A client's secret is read from MCPVIEW_CLIENT_SECRET, where
+other users cannot see it.`,
 		Example: `  mcpview login https://example.com/mcp
   mcpview login docs --client-id abc123 --redirect-url http://localhost:8976/callback
   MCPVIEW_CLIENT_SECRET=... mcpview login docs --client-id robot --client-credentials`,
@@ -71,6 +74,9 @@ Its secret is read from MCPVIEW_CLIENT_SECRET, where other users cannot see it.`
 	flags.StringArrayVar(&given.Scopes, "scope", nil,
 		"ask for this `SCOPE` (repeatable; default: what the server names)")
 	flags.BoolVar(&given.ClientCredentials, "client-credentials", false, "log in as the client itself, with no browser")
+	flags.BoolVar(&given.AssumePKCE, "assume-pkce", false, "log in even if the provider does not say that it has PKCE")
+	flags.StringVar(&given.Issuer, "issuer", "", "trust a provider that calls itself `URL`, as multi-tenant ones do")
+	flags.BoolVar(&given.NoResource, "no-resource", false, "send no resource indicator, which some providers refuse")
 	flags.BoolVar(&noBrowser, "no-browser", false, "only print the address to open")
 	return cmd
 }
@@ -82,12 +88,23 @@ func withLoginFlags(options, given auth.Options) auth.Options {
 	}
 	options.ClientSecret = cmp.Or(given.ClientSecret, options.ClientSecret, os.Getenv("MCPVIEW_CLIENT_SECRET"))
 	options.MetadataURL = cmp.Or(given.MetadataURL, options.MetadataURL)
-	options.PrivateKeyFile, options.RedirectURL = given.PrivateKeyFile, given.RedirectURL
+	options.PrivateKeyFile, options.RedirectURL = given.PrivateKeyFile, cmp.Or(given.RedirectURL, options.RedirectURL)
+	options.Issuer = cmp.Or(given.Issuer, options.Issuer)
+	options.AssumePKCE = options.AssumePKCE || given.AssumePKCE
+	options.NoResource = options.NoResource || given.NoResource
 	options.ClientCredentials = options.ClientCredentials || given.ClientCredentials
 	if len(given.Scopes) > 0 {
 		options.Scopes = strings.Fields(strings.Join(given.Scopes, " "))
 	}
 	return options
+}
+
+// loginAdvice names the flag that lifts a rule of logins, or is "".
+func loginAdvice(err error) string {
+	if rule, ok := errors.AsType[*auth.RuleError](err); ok {
+		return "if you trust the server, run `mcpview login` with " + rule.Flag()
+	}
+	return ""
 }
 
 // loginTarget is the one HTTP server that login or logout is about.

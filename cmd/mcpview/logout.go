@@ -17,7 +17,8 @@ func newLogoutCommand(a *app) *cobra.Command {
 		Short: "Forget the login to a server",
 		Long: `Forget the login to a server: its tokens, and the client that they were given to.
 
-The server is not told. To withdraw mcpview's access, use the account's own settings.`,
+The provider is asked to revoke the tokens. If it cannot, logout says so, and the
+account's own settings are the place to withdraw mcpview's access.`,
 		Example:           `  mcpview logout https://example.com/mcp`,
 		ValidArgsFunction: a.completeServers,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -25,13 +26,15 @@ The server is not told. To withdraw mcpview's access, use the account's own sett
 			if err != nil {
 				return err
 			}
-			switch err := session.Logout(); {
+			switch err := session.Logout(cmd.Context()); {
 			case errors.Is(err, auth.ErrNotLoggedIn):
 				a.note("there was no login to " + target.Name)
+			case errors.Is(err, auth.ErrNotRevoked):
+				a.note(fmt.Sprintf("logged out of %s, but %v", target.Name, err))
 			case err != nil:
 				return fmt.Errorf("%s: %w", target.Name, err)
 			default:
-				a.note("logged out of " + target.Name)
+				a.note("logged out of " + target.Name + ", and its tokens are revoked")
 			}
 			return nil
 		},

@@ -5,6 +5,7 @@ package login
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"charm.land/bubbles/v2/textinput"
@@ -57,6 +58,9 @@ func New(ctx context.Context, host screen.Host, server *connections.Server, logg
 	}
 	logIn := func() (struct{}, error) { return struct{}{}, server.Target().Auth.Login(ctx, prompt) }
 	finish := func(_ struct{}, err error) tea.Cmd {
+		if rule, ok := errors.AsType[*auth.RuleError](err); ok {
+			err = fmt.Errorf("%w; if you trust the server, run `mcpview login` with %s", err, rule.Flag())
+		}
 		if err != nil {
 			return tea.Batch(host.CloseScreen(), notice.Fail(advice.Add(err, host.Keys)))
 		}

@@ -27,7 +27,7 @@ type Issuer struct {
 	// Clients are the registered ones, by ID.
 	Clients map[string]Client
 	// ExpiresIn is the life of a token in seconds. A negative one has run out on arrival.
-	ExpiresIn int
+	ExpiresIn float64
 	// Answer, if set, alters the parameters that the browser is sent back with.
 	Answer func(url.Values)
 
@@ -55,7 +55,8 @@ func NewIssuer(t testing.TB) *Issuer {
 	i.URL = server.URL
 	i.Metadata = map[string]any{
 		"issuer": i.URL, "authorization_endpoint": i.URL + "/authorize", "token_endpoint": i.URL + "/token",
-		"registration_endpoint": i.URL + "/register", "code_challenge_methods_supported": []string{"S256"},
+		"registration_endpoint": i.URL + "/register", "revocation_endpoint": i.URL + "/revoke",
+		"code_challenge_methods_supported": []string{"S256"},
 	}
 	return i
 }
@@ -97,6 +98,8 @@ func (i *Issuer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		i.register(w, r)
 	case path == "/authorize":
 		i.authorize(w, r)
+	case path == "/revoke" && i.authenticates(r):
+		i.redeem(r.Form.Get("token"))
 	case path == "/token" && i.tokenFault != nil:
 		i.tokenFault(w, r)
 	case path == "/token":

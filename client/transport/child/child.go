@@ -46,11 +46,10 @@ type Process struct {
 
 // Start runs a command.
 func Start(options Options) (*Process, error) {
-	cmd, err := launch.Command(context.Background(), options.Command, options.Dir)
+	cmd, err := launch.CommandWithEnv(context.Background(), options.Command, options.Dir, options.Env)
 	if err != nil {
 		return nil, err
 	}
-	cmd.Env = append(cmd.Environ(), options.Env...)
 
 	theirIn, stdin, inErr := os.Pipe()
 	stdout, theirOut, outErr := os.Pipe()
