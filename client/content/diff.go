@@ -6,8 +6,6 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/mcpview/mcpview/client/resource"
 )
 
@@ -80,9 +78,9 @@ func Hunks(ctx context.Context, old, new string) iter.Seq[Hunk] {
 			skipped := strings.Count(old[:same], "\n")
 			old, new, oldLine, newLine = old[same:], new[same:], oldLine+skipped, newLine+skipped
 
-			hunks := completeHunks(old, new, window)
+			hunks := completeHunks(ctx, old, new, window)
 			if len(hunks) == 0 {
-				window *= 4
+				window *= 16
 				continue
 			}
 			for _, hunk := range hunks {
@@ -155,31 +153,14 @@ func wholeLines(text string, size int) string {
 	return text
 }
 
-// completeHunks compares the starts of two texts, leaving out a hunk that the cut may have caused.
-func completeHunks(old, new string, window int) []Hunk {
+// completeHunks compares the starts of two texts. Where they are cut, it returns only the hunks before a long run of
+// equal lines, since a short one may be chance.
+func completeHunks(ctx context.Context, old, new string, window int) []Hunk {
+	const longRun = 100
 	a, b := wholeLines(old, window), wholeLines(new, window)
-	var hunks []Hunk
-	for _, text := range splitHunks(string(diff.Diff("", []byte(a), "", []byte(b)))) {
-		var hunk Hunk
-		header, body, _ := strings.Cut(text, "\n")
-		_, _ = fmt.Sscanf(header, "-%d,%d +%d,%d", &hunk.OldStart, &hunk.OldLines, &hunk.NewStart, &hunk.NewLines)
-		hunk.OldStart -= min(hunk.OldLines, 1)
-		hunk.NewStart -= min(hunk.NewLines, 1)
-		hunk.Body = body
-		hunks = append(hunks, hunk)
-	}
-	if last := len(hunks) - 1; last >= 0 && (len(a) < len(old) || len(b) < len(new)) &&
-		hunks[last].OldStart+hunks[last].OldLines+contextLines > strings.Count(a, "\n") {
-		return hunks[:last]
+	hunks, certain := compareLines(ctx, a, b).hunks(longRun)
+	if len(a) < len(old) || len(b) < len(new) {
+		return hunks[:certain]
 	}
 	return hunks
-}
-
-// splitHunks returns what follows each "@@ " that starts a line.
-func splitHunks(unified string) []string {
-	pieces := strings.SplitAfter(unified, "\n@@ ")[1:]
-	for i := range len(pieces) - 1 {
-		pieces[i] = strings.TrimSuffix(pieces[i], "@@ ")
-	}
-	return pieces
 }

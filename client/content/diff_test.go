@@ -76,3 +76,81 @@ func TestHunksRebuildTheNewTextAcrossWindows(t *testing.T) {
 		}
 	}
 }
+
+// changedLines checks that the hunks turn old into new, and counts the lines that they remove and add.
+func changedLines(t testing.TB, old, new string) (changed int) {
+	oldLines, done := splitLines(old), 0
+	var rebuilt []string
+	for hunk := range Hunks(t.Context(), old, new) {
+		rebuilt = append(rebuilt, oldLines[done:hunk.OldStart]...)
+		for line := range strings.Lines(hunk.Body) {
+			if line[0] != '-' {
+				rebuilt = append(rebuilt, line[1:])
+			}
+			if line[0] != ' ' {
+				changed++
+			}
+		}
+		done = hunk.OldStart + hunk.OldLines
+	}
+	if strings.Join(append(rebuilt, oldLines[done:]...), "") != new {
+		t.Fatalf("the hunks do not turn %.80q into %.80q", old, new)
+	}
+	return changed
+}
+
+func randomLines(random *rand.Rand, count, kinds int) (lines []string) {
+	for range count {
+		lines = append(lines, fmt.Sprintln(random.IntN(kinds)))
+	}
+	return lines
+}
+
+func TestDiffsAreAsSmallAsCanBe(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 2000 {
+		old, new := randomLines(random, random.IntN(40), 4), randomLines(random, random.IntN(40), 5)
+		shared := make([]int, len(new)+1) // the lengths of the longest common subsequences
+		for _, line := range old {
+			above := slices.Clone(shared)
+			for i := range new {
+				shared[i+1] = max(shared[i], above[i+1])
+				if line == new[i] {
+					shared[i+1] = above[i] + 1
+				}
+			}
+		}
+		got := changedLines(t, strings.Join(old, ""), strings.Join(new, ""))
+		if want := len(old) + len(new) - 2*shared[len(new)]; got != want {
+			t.Fatalf("%q to %q: %d lines changed, want %d", old, new, got, want)
+		}
+	}
+}
+
+func TestChangesAmongSimilarObjectsStaySmall(t *testing.T) {
+	const object = "{\n  \"state\": \"ok\",\n  \"count\": 0\n},\n"
+	changed := strings.Replace(object, "ok", "failed", 1)
+	if got := changedLines(t, strings.Repeat(object, 20_000), changed+strings.Repeat(object, 19_998)+
+		changed); got != 4 {
+		t.Errorf("%d lines changed", got)
+	}
+}
+
+func TestUnrelatedTextsGetAValidDiff(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	old, new := randomLines(random, 15_000, 50), randomLines(random, 12_000, 50)
+	if got := changedLines(t, strings.Join(old, ""), strings.Join(new, "")); got >= len(old)+len(new) {
+		t.Errorf("%d lines changed", got)
+	}
+}
+
+func BenchmarkDiffOfEveryLine(b *testing.B) {
+	var old, new strings.Builder
+	for i := 0; old.Len() < 9_000_000; i++ {
+		fmt.Fprintf(&old, "line %d of the old text\n", i)
+		fmt.Fprintf(&new, "line %d of the new text\n", i)
+	}
+	for b.Loop() {
+		_, _ = Diff(b.Context(), "a", resource.Part{Data: old.String()}, resource.Part{Data: new.String()})
+	}
+}

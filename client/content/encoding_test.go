@@ -60,7 +60,8 @@ func TestAnAssumedEncodingSpoilsNothingElse(t *testing.T) {
 	} {
 		assume(t, c.name)
 		for data, want := range map[string]string{
-			c.data: c.want, "Grüße!": "Grüße!", "\xfe\xff\x00K\x00\xf6": "Kö", string(noise): "", "\xde\xad\xbe\xef": "",
+			c.data: c.want, "Grüße!": "Grüße!", "\xfe\xff\x00K\x00\xf6": "Kö", string(noise): "",
+			"\xde\xad\xbe\xef": "",
 		} {
 			if text, isText := Decode(blob(data)); text != want || isText != (want != "") {
 				t.Errorf("as %s, %.20q gives %.20q", c.name, data, text)

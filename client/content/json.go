@@ -79,9 +79,9 @@ func CheckJSON(ctx context.Context, text string) (values int, err error) {
 	}
 }
 
-// layOutJSON is IndentJSON for a document that passes CheckJSON.
+// layOutJSON is IndentJSON for a document that passes CheckJSONWithComments.
 func layOutJSON(ctx context.Context, text string) (string, error) {
-	if _, err := CheckJSON(ctx, text); err != nil {
+	if _, _, err := CheckJSONWithComments(ctx, text); err != nil {
 		return "", err
 	}
 	return IndentJSON(text)
@@ -89,8 +89,8 @@ func layOutJSON(ctx context.Context, text string) (string, error) {
 
 // IndentJSON puts each member and element on a line of its own, indented by
 // two spaces a level. It changes only the space between tokens, so order,
-// duplicate keys and spelling are kept. It checks no syntax, and so can lay out
-// the start of a document.
+// duplicate keys, spelling and comments are kept. It checks no syntax, and so can
+// lay out the start of a document.
 func IndentJSON(text string) (string, error) {
 	// Measuring first refuses a bomb before it takes memory, and allocates once.
 	size := 0
@@ -110,16 +110,35 @@ var lineBreak = "\n" + strings.Repeat("  ", MaxDepth)
 
 func indentJSON(text string, write func(string)) error {
 	depth, previous := 0, byte(0)
+	// comment is the one that was written last, if no other token has been since.
+	comment, startsLine := "", false
 	for i := 0; i < len(text); {
 		b := text[i]
 		if isJSONSpace(b) {
+			startsLine = startsLine || b == '\n'
 			i++
+			continue
+		}
+		if startsComment(text, i) {
+			switch {
+			case previous == 0 && comment == "":
+			case startsLine: // a comment beside a value stays beside it
+				write(lineBreak[:1+2*depth])
+			default:
+				write(" ")
+			}
+			comment = text[i:commentEnd(text, i)]
+			write(comment)
+			i, startsLine = i+len(comment), false
 			continue
 		}
 		opened := previous == '{' || previous == '['
 		breaks := opened || previous == ',' || depth == 0 && previous != 0
 		if b == '}' || b == ']' {
 			depth, breaks = max(depth-1, 0), !opened
+		}
+		if comment != "" && (comment[1] == '/' || previous != ':' && b != ',' && b != ':') {
+			breaks = true
 		}
 		if breaks {
 			write(lineBreak[:1+2*depth])
@@ -134,7 +153,7 @@ func indentJSON(text string, write func(string)) error {
 		}
 		end := JSONTokenEnd(text, i)
 		write(text[i:end])
-		i, previous = end, b
+		i, previous, comment, startsLine = end, b, "", false
 	}
 	if previous != 0 {
 		write("\n")
@@ -148,7 +167,9 @@ func isJSONDelimiter(b byte) bool {
 	return b == ',' || b == ':' || b == '{' || b == '}' || b == '[' || b == ']'
 }
 
-// JSONTokenEnd returns where the string, word, delimiter or space at start ends.
+func endsJSONWord(b byte) bool { return isJSONDelimiter(b) || isJSONSpace(b) || b == '"' || b == '/' }
+
+// JSONTokenEnd returns where the string, word, comment, delimiter or space at start ends.
 func JSONTokenEnd(text string, start int) int {
 	end := start + 1
 	switch b := text[start]; {
@@ -167,8 +188,10 @@ func JSONTokenEnd(text string, start int) int {
 				return end
 			}
 		}
+	case startsComment(text, start):
+		return commentEnd(text, start)
 	case !isJSONDelimiter(b) && !isJSONSpace(b):
-		for end < len(text) && !isJSONDelimiter(text[end]) && !isJSONSpace(text[end]) && text[end] != '"' {
+		for end < len(text) && !endsJSONWord(text[end]) {
 			end++
 		}
 	}

@@ -2,24 +2,26 @@ package keys
 
 // The actions of the preview.
 const (
-	NextView     Action = "next-view"
-	ToggleWrap   Action = "wrap"
-	FollowEnd    Action = "follow"
-	ShowDiff     Action = "diff"
-	OlderVersion Action = "older-version"
-	NewerVersion Action = "newer-version"
-	PreviousPart Action = "previous-part"
-	NextPart     Action = "next-part"
-	FindText     Action = "find"
-	FindNext     Action = "find-next"
-	FindPrevious Action = "find-previous"
-	GoToLine     Action = "go-to-line"
-	SelectLines  Action = "select-lines"
-	MarkLines    Action = "mark-lines"
-	CopyPath     Action = "copy-path"
-	NextLink     Action = "next-link"
-	FoldJSON     Action = "fold-json"
-	UnfoldJSON   Action = "unfold-json"
+	NextView      Action = "next-view"
+	ToggleWrap    Action = "wrap"
+	FollowEnd     Action = "follow"
+	ShowDiff      Action = "diff"
+	OlderVersion  Action = "older-version"
+	NewerVersion  Action = "newer-version"
+	PreviousPart  Action = "previous-part"
+	NextPart      Action = "next-part"
+	FindText      Action = "find"
+	FindNext      Action = "find-next"
+	FindPrevious  Action = "find-previous"
+	FilterLines   Action = "filter-lines"
+	NextDelimiter Action = "next-delimiter"
+	GoToLine      Action = "go-to-line"
+	SelectLines   Action = "select-lines"
+	MarkLines     Action = "mark-lines"
+	CopyPath      Action = "copy-path"
+	NextLink      Action = "next-link"
+	FoldJSON      Action = "fold-json"
+	UnfoldJSON    Action = "unfold-json"
 )
 
 var previewBindings = []Binding{
@@ -34,6 +36,8 @@ var previewBindings = []Binding{
 	{Preview, FindText, []string{"/"}, "search"},
 	{Preview, FindNext, []string{"n"}, "next match"},
 	{Preview, FindPrevious, []string{"N"}, "previous match"},
+	{Preview, FilterLines, []string{"&"}, "show only the lines that match"},
+	{Preview, NextDelimiter, []string{","}, "next delimiter of a table"},
 	{Preview, GoToLine, []string{":"}, "go to a line"},
 	{Preview, SelectLines, []string{"V"}, "select lines"},
 	{Preview, MarkLines, []string{"space"}, "mark the selected lines, or all"},

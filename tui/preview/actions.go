@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
+	"github.com/mcpview/mcpview/tui/preview/views"
 )
 
 // Do carries out a key's action.
@@ -26,6 +27,8 @@ func (m *Model) do(action keys.Action) tea.Cmd {
 		return m.stepPart(1)
 	case keys.PreviousPart:
 		return m.stepPart(-1)
+	case keys.NextDelimiter:
+		return m.nextDelimiter()
 	case keys.ShowDiff:
 		return m.toggleDiff()
 	case keys.OlderVersion:
@@ -36,7 +39,7 @@ func (m *Model) do(action keys.Action) tea.Cmd {
 		return m.toggleWrap()
 	case keys.FollowEnd:
 		m.toggleFollow()
-	case keys.FindText, keys.GoToLine:
+	case keys.FindText, keys.GoToLine, keys.FilterLines:
 		m.openPrompt(action)
 	case keys.MarkLines:
 		return m.mark()
@@ -97,7 +100,11 @@ func (m *Model) doInPage(l *layer, action keys.Action) tea.Cmd {
 func (m *Model) Offers(action keys.Action) bool {
 	switch l := m.drawnLayer(); action {
 	case keys.NextPart, keys.PreviousPart:
-		return m.doc.Reading != nil && partCount(m.doc.Reading) > 1
+		return m.doc.Reading != nil && m.partCount(m.doc.Reading) > 1 || action == keys.NextPart && m.stopsShort()
+	case keys.NextDelimiter:
+		return l.page != nil && l.page.Delimiter != 0 || m.delimiter != 0
+	case keys.FilterLines:
+		return l.page != nil && l.page.Image == nil
 	case keys.ShowDiff, keys.OlderVersion, keys.NewerVersion:
 		return m.Versions(m.doc.Key) > 1
 	case keys.FindNext, keys.FindPrevious:
@@ -134,11 +141,26 @@ func (m *Model) nextView() tea.Cmd {
 }
 
 func (m *Model) stepPart(step int) tea.Cmd {
-	count := partCount(m.doc.Reading)
+	count := m.partCount(m.doc.Reading)
+	if next := m.unreadPage(); next != "" && step > 0 {
+		return send(OpenMsg{URI: next})
+	}
 	if count == 1 {
 		return notice.Say("There is only one part")
 	}
 	m.part, m.view, m.viewStep = (m.part+step+count)%count, "", 0
+	return m.reload()
+}
+
+func (m *Model) nextDelimiter() tea.Cmd {
+	current := m.delimiter
+	if l := m.activeLayer(); current == 0 && l.ready() {
+		current = l.page.Delimiter
+	}
+	if current == 0 {
+		return notice.Say("Only a table of CSV or TSV has a delimiter")
+	}
+	m.delimiter, m.view, m.viewStep = views.NextDelimiter(current), "", 0
 	return m.reload()
 }
 

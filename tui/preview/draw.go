@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/paint"
 	"github.com/mcpview/mcpview/tui/preview/page"
@@ -58,7 +59,7 @@ func (m *Model) drawRows(l *layer) []paint.Line {
 		row := header.Len() - m.headerRows(l) + i
 		gutter := paint.Text(strings.Repeat(" ", gutterWidth(l.page)), themes.Style{})
 		colour := func(canvas page.Canvas) { header.Paint(row, canvas) }
-		lines = append(lines, d.text(gutter, header.Line(row), 0, 0, colour))
+		lines = append(lines, d.text(gutter, header.Line(row), 0, 0, colour, nil))
 	}
 	for _, s := range d.visibleRows() {
 		lines = append(lines, d.row(s, m.width))
@@ -76,15 +77,22 @@ func (d *rowDrawer) row(s screenRow, width int) paint.Line {
 	if to < len(text) && text[to-1] == ' ' {
 		to-- // the space at which the row was broken
 	}
+	var own page.RowColours
+	if d.page.Colours != nil {
+		own = d.page.Colours(s.row)
+	}
 	line = d.text(line, text, from, to, func(canvas page.Canvas) {
 		d.page.Paint(s.row, canvas)
+		if d.filtering != nil {
+			d.filtering.paint(text, canvas)
+		}
 		if d.link != nil && d.link.row == s.row {
 			canvas.Fill(d.link.from, d.link.to, d.linkLook)
 		}
 		if d.search != nil {
 			d.search.paint(s.row, canvas)
 		}
-	})
+	}, own)
 	if to == len(text) && d.folds.closed(s.row) {
 		last, holds := d.page.Outline.Close(s.row)
 		line = line.Add(" … "+strings.TrimSpace(d.page.Line(last)), d.theme.Punctuation)
@@ -140,7 +148,10 @@ func (d *rowDrawer) changeSign(s screenRow) (string, themes.Style) {
 }
 
 // text appends text[from:to] to line. If rows are not wrapped, it appends the columns that are visible instead.
-func (d *rowDrawer) text(line paint.Line, text string, from, to int, colour func(page.Canvas)) paint.Line {
+// own, which may be nil, has the text's own colours.
+func (d *rowDrawer) text(
+	line paint.Line, text string, from, to int, colour func(page.Canvas), own page.RowColours,
+) paint.Line {
 	column := 0
 	if !d.wraps {
 		// A little more than fits is drawn, so that clipping the line adds an ellipsis.
@@ -152,24 +163,47 @@ func (d *rowDrawer) text(line paint.Line, text string, from, to int, colour func
 	canvas := page.NewCanvas(from, to)
 	colour(canvas)
 
-	var run strings.Builder
-	runLook := page.Plain
+	var (
+		run             strings.Builder
+		style, runStyle glyphStyle
+		ownEnd          int
+	)
 	for at := from; at < to; {
-		glyph, look := page.GlyphAt(text, at, column), canvas.Looks[at-from]
+		glyph := page.GlyphAt(text, at, column)
+		style.look = canvas.Looks[at-from]
+		if own != nil && at >= ownEnd {
+			style.own, ownEnd = own(at)
+		}
 		switch {
 		case column < d.left:
 			glyph.Text = strings.Repeat(" ", max(column+glyph.Cells-d.left, 0))
-		case glyph.IsPlaceholder && look != page.Found && look != page.Current:
-			look = page.Hidden
-		case glyph.Cells == 0:
-			look = runLook
+		case glyph.IsPlaceholder && style.look != page.Found && style.look != page.Current:
+			style.look = page.Hidden
 		}
-		if look != runLook && run.Len() > 0 {
-			line = line.Add(run.String(), d.styles.Of(runLook))
-			run.Reset()
+		if style != runStyle && glyph.Cells > 0 {
+			if run.Len() > 0 {
+				line = line.Add(run.String(), d.styleOf(runStyle))
+				run.Reset()
+			}
+			runStyle = style
 		}
 		run.WriteString(glyph.Text)
-		at, column, runLook = at+glyph.Bytes, column+glyph.Cells, look
+		at, column = at+glyph.Bytes, column+glyph.Cells
 	}
-	return line.Add(run.String(), d.styles.Of(runLook))
+	return line.Add(run.String(), d.styleOf(runStyle))
+}
+
+// glyphStyle is the look that a glyph was painted with, and the style that the text's own colour codes ask for.
+type glyphStyle struct {
+	look page.Look
+	own  content.TextStyle
+}
+
+// styleOf prefers the text's own colours to all but what the pane must point out.
+func (d *rowDrawer) styleOf(style glyphStyle) themes.Style {
+	pointedOut := style.look == page.Hidden || style.look == page.Found || style.look == page.Current
+	if pointedOut || style.own == (content.TextStyle{}) {
+		return d.styles.Of(style.look)
+	}
+	return page.Legible(style.own, d.theme)
 }

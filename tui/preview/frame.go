@@ -19,6 +19,10 @@ func (m *Model) View() []paint.Line {
 	case l.slow && l.pendingPosition != nil:
 		lines = m.progress(l)
 	case l.page == nil:
+	case l.empty() && l.filtering != nil:
+		lines = m.banners(l)
+		none := paint.Text("No line matches", m.theme.Muted)
+		lines = append(lines, paint.State(m.theme, none, "", m.width, m.height-len(lines))...)
 	case l.empty() && l.page.Header == nil && l.page.Image == nil:
 		lines = m.banners(l)
 		empty := paint.Text("Empty", m.theme.Muted)

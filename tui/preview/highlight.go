@@ -24,15 +24,16 @@ const (
 // highlightMore highlights for one more highlightInterval, if the visible rows need it.
 func (m *Model) highlightMore() tea.Cmd {
 	l := m.drawnLayer()
-	if !l.ready() || l.page.Lazy == nil || l.page.Lazy == m.highlighting {
+	whole := l.unfiltered().page
+	if !l.ready() || whole.Lazy == nil || whole.Lazy == m.highlighting {
 		return nil
 	}
-	lazy, text := l.page.Lazy, l.page.Text()
-	if lazy.Reached(text.Offset(l.top.row + 2*m.height)) {
+	lazy, text := whole.Lazy, whole.Text()
+	if lazy.Reached(text.Offset(l.wholeRow(l.top.row+2*m.height) + 1)) {
 		return nil
 	}
 	m.highlighting = lazy
-	target := text.Offset(l.top.row + (1+highlightScreensAhead)*m.height)
+	target := text.Offset(l.wholeRow(l.top.row+(1+highlightScreensAhead)*m.height) + 1)
 	return func() tea.Msg {
 		ctx, cancel := context.WithTimeout(context.Background(), highlightInterval)
 		defer cancel()

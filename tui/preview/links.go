@@ -16,7 +16,11 @@ import (
 )
 
 // link is a stretch of a row that names a resource.
-type link struct{ row, from, to int }
+type link struct {
+	row, from, to int
+	// uri is set if the text is not itself the URI.
+	uri string
+}
 
 // maxLink is how far a link may reach past the piece of a row that is visible.
 const maxLink = 2048
@@ -41,7 +45,7 @@ func (m *Model) links(v *layer, s screenRow) []link {
 		if at := canvas.From + i; look == page.Target && i > 0 && canvas.Looks[i-1] == page.Target {
 			links[len(links)-1].to++
 		} else if look == page.Target {
-			links = append(links, link{s.row, at, at + 1})
+			links = append(links, link{row: s.row, from: at, to: at + 1})
 		}
 	}
 	near := line[canvas.From:canvas.To()]
@@ -59,13 +63,18 @@ func (m *Model) links(v *layer, s screenRow) []link {
 		}
 		at = from + len(uri)
 		if canvas.Looks[from] != page.Target && rest != "//" {
-			links = append(links, link{s.row, canvas.From + from, canvas.From + at})
+			links = append(links, link{row: s.row, from: canvas.From + from, to: canvas.From + at})
+		}
+	}
+	if v.body.Links != nil {
+		for _, named := range v.body.Links(s.row) {
+			links = append(links, link{s.row, named.From, named.To, named.URI})
 		}
 	}
 	slices.SortFunc(links, func(a, b link) int { return cmp.Compare(a.from, b.from) })
 	// Drop those that are off the screen, and those that a table has shortened, which are not whole URIs.
 	return slices.DeleteFunc(links, func(l link) bool {
-		return l.to <= from || l.from >= to || strings.HasSuffix(line[:l.to], "…")
+		return l.to <= from || l.from >= to || l.uri == "" && strings.HasSuffix(line[:l.to], "…")
 	})
 }
 
@@ -134,7 +143,8 @@ func (m *Model) open(l *layer) tea.Cmd {
 	if m.link == nil && l.folds.foldable(l.cursor.row) {
 		l.folds.toggle(l.cursor.row)
 	} else if current := m.currentLink(l); current != nil {
-		return send(OpenMsg{URI: resolve(l.content.URI, l.page.Line(current.row)[current.from:current.to])})
+		target := cmp.Or(current.uri, l.page.Line(current.row)[current.from:current.to])
+		return send(OpenMsg{URI: resolve(l.content.URI, target)})
 	}
 	return nil
 }

@@ -89,18 +89,20 @@ func (m *Model) load(l *layer) tea.Cmd {
 	slow := l.slow && l.pendingPosition != nil
 	l.stop()
 	l.slow = slow
-	r := &request{doc: m.doc, choice: m.choice, reading: m.doc.Reading}
+	r := &request{doc: m.doc, choice: m.choice, reading: m.doc.Reading, pictures: m.pictures}
 	r.row = cmp.Or(l.pendingPosition, &l.position).lowestTop()
 	r.width, r.height = m.roomForPage()
 	if l != &m.newest {
 		r.reading, r.diff = cmp.Or(m.past.version, r.reading), m.past.diff
+	} else {
+		r.laterPages = m.paging.readings()
 	}
 	r.previous = m.history.Before(m.doc.Key, r.reading)
-	r.headFirst = l.pendingPosition != nil && r.row == 0 && m.follow != followingEnd
+	r.headFirst = l.pendingPosition != nil && r.row == 0 && m.follow != followingEnd && m.filter == ""
 	if l.page != nil && l.key == m.doc.Key && l.part == m.part {
-		r.onScreen = new(l.rendering)
+		r.onScreen = new(l.unfiltered())
 		if m.viewStep > 0 {
-			r.row = l.top.row
+			r.row = l.wholeRow(l.top.row)
 		}
 	}
 	if m.follow == followingEnd {
@@ -115,7 +117,7 @@ func (m *Model) load(l *layer) tea.Cmd {
 		go func() {
 			defer crash.Guard()
 			defer close(j.results)
-			r.render(ctx, &j.progress, func(result rendering) { j.results <- result })
+			r.render(ctx, &j.progress, r.filtered(ctx, func(result rendering) { j.results <- result }))
 		}()
 		return wait()
 	}
@@ -164,6 +166,9 @@ func (m *Model) receive(l *layer, result rendering) tea.Cmd {
 
 // showRendering puts a rendering on the screen.
 func (m *Model) showRendering(l *layer, result rendering) {
+	if m.filter == "" {
+		result = result.unfiltered() // the filter may have been cleared during the job
+	}
 	if result.page != l.page {
 		place := l.position
 		switch {
@@ -177,8 +182,11 @@ func (m *Model) showRendering(l *layer, result rendering) {
 		l.open(result.page, place)
 		m.link = nil
 	}
-	if l == &m.newest && m.viewStep > 0 {
+	if l == &m.newest && (m.viewStep > 0 || m.filter != "") {
 		m.view, m.viewStep = result.view, 0
+	}
+	if l == &m.newest && (len(result.page.Pictures) > 0 || result.part == 0 && result.reading != m.pictures.of) {
+		m.pictures = pictures{of: result.reading, parts: result.page.Pictures}
 	}
 	l.rendering, l.pendingPosition, l.slow = result, nil, l.slow && result.partial
 }

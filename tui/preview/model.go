@@ -13,6 +13,8 @@ package preview
 
 import (
 	"cmp"
+	"context"
+	"iter"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -34,6 +36,8 @@ type Document struct {
 	Part, Line int
 	// Source starts in the source view.
 	Source bool
+	// FollowPage, if set, follows another resource of the same server. A table pages on with it.
+	FollowPage func(ctx context.Context, uri string) iter.Seq[resource.Update]
 }
 
 // OpenMsg asks for a URI that was found in the content to be opened.
@@ -62,8 +66,10 @@ type Model struct {
 	places  savedPlaces
 	choice
 	// newest shows the newest version. past, if set, covers it with a diff or an older version.
-	newest layer
-	past   *pastLayer
+	newest   layer
+	past     *pastLayer
+	paging   paging
+	pictures pictures
 
 	selectionStart *int // the row at which a selection began
 	link           *link
@@ -81,6 +87,10 @@ type choice struct {
 	view     string
 	viewStep int
 	follow   following
+	// filter, if set, is the query that the rows on the screen match.
+	filter string
+	// delimiter, if not 0, is what a table's cells are split at.
+	delimiter rune
 }
 
 // New returns an empty pane.
@@ -123,6 +133,8 @@ func (m *Model) Show(doc Document) tea.Cmd {
 		m.newest = layer{}
 		return nil
 	}
+	m.paging.second = nextPageOf(doc.Reading)
+	m.paging.dropUnlinked()
 	m.history.Add(doc.Key, doc.Reading)
 	m.doc.Reading = m.history.Newest(doc.Key) // an earlier reading, if the content has not changed
 	if !sameDocument {
@@ -132,17 +144,17 @@ func (m *Model) Show(doc Document) tea.Cmd {
 			m.view = views.Source.Name
 		}
 	}
-	m.part = min(m.part, partCount(m.doc.Reading)-1)
+	m.part = min(m.part, m.partCount(m.doc.Reading)-1)
 	if doc.Line > 0 && (!sameDocument || doc.Line != before.Line || doc.Part != before.Part) {
 		m.leavePast()
-		m.choice = choice{part: min(doc.Part, partCount(m.doc.Reading)-1), view: views.Source.Name}
+		m.choice = choice{part: min(doc.Part, partCount(m.doc.Reading)-1), view: linesView}
 		m.newest.pendingPosition = &position{cursor: screenRow{row: doc.Line - 1}, centre: true}
 		sameDocument = false
 	}
 	switch {
 	case !sameDocument:
 		return m.load(&m.newest)
-	case m.doc.Reading == before.Reading:
+	case m.doc.Reading == before.Reading && len(m.newest.laterPages) <= len(m.paging.pages):
 		return m.afterChange()
 	case m.past != nil && m.past.version == nil:
 		return tea.Batch(m.loadNewVersion(&m.newest), m.loadNewVersion(&m.past.layer))
@@ -156,6 +168,8 @@ func (m *Model) leaveDocument() {
 		m.places.save(savedPlace{key: m.doc.Key, choice: m.choice, position: *position})
 	}
 	m.newest.stop()
+	m.paging.dropFrom(0)
+	m.pictures = pictures{}
 	m.leavePast()
 	m.search.clear()
 	m.selectionStart, m.link, m.prompt, m.deferred = nil, nil, nil, nil
@@ -166,7 +180,8 @@ func (m *Model) KeyMustWait() bool {
 	return len(m.deferred) > 0 || m.search.jumpPending && m.search.busy()
 }
 
-// Back leaves an input, a selection, a search, a diff or an old version, and reports whether there was one.
+// Back leaves an input, a selection, a search, a filter, a diff or an old version.
+// It reports whether there was one.
 func (m *Model) Back() bool {
 	switch {
 	case m.prompt != nil:
@@ -175,6 +190,8 @@ func (m *Model) Back() bool {
 		m.selectionStart, m.link = nil, nil
 	case m.search.query != "":
 		m.search.clear()
+	case m.filter != "":
+		m.clearFilter()
 	case m.past != nil:
 		m.leavePast()
 	default:
@@ -230,5 +247,5 @@ func (m *Model) layOut() {
 // afterChange is called after every change. It lays out, and starts highlighting and searching what is now visible.
 func (m *Model) afterChange() tea.Cmd {
 	m.layOut()
-	return tea.Batch(m.highlightMore(), m.searchIfNeeded())
+	return tea.Batch(m.highlightMore(), m.searchIfNeeded(), m.pageOnIfNeeded())
 }

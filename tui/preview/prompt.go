@@ -16,7 +16,7 @@ import (
 
 const maxQuery = 500
 
-// prompt is the open input for a search or a line number.
+// prompt is the open input for a search, a filter or a line number.
 type prompt struct {
 	purpose keys.Action
 	input   textinput.Model
@@ -30,6 +30,10 @@ func (m *Model) Typing() bool { return m.prompt != nil }
 func (m *Model) openPrompt(purpose keys.Action) {
 	m.prompt = &prompt{purpose: purpose, input: paint.NewInput("")}
 	m.prompt.input.CharLimit, m.prompt.input.Placeholder = maxQuery, "line number"
+	if purpose == keys.FilterLines {
+		m.prompt.input.Placeholder = "only lines with this text or regular expression; ! for the others"
+		m.prompt.input.SetValue(m.filter)
+	}
 	if purpose == keys.FindText {
 		m.prompt.input.Placeholder = "text or regular expression"
 		m.search.clear()
@@ -40,6 +44,9 @@ func (m *Model) openPrompt(purpose keys.Action) {
 }
 
 func (m *Model) cancelPrompt() {
+	if m.prompt.purpose == keys.FilterLines {
+		m.clearFilter()
+	}
 	if m.prompt.purpose == keys.FindText {
 		m.search.clear()
 	}
@@ -74,6 +81,9 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	if p.purpose == keys.FindText && p.input.Value() != before {
 		m.search.setQuery(p.input.Value())
 		return tea.Batch(cmd, m.afterChange())
+	}
+	if p.purpose == keys.FilterLines && p.input.Value() != before {
+		return tea.Batch(cmd, m.setFilter(p.input.Value()), m.afterChange())
 	}
 	return cmd
 }

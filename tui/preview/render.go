@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
-	"unicode/utf8"
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/document"
@@ -19,8 +18,12 @@ type request struct {
 	doc Document
 	choice
 	reading, previous *resource.Reading
-	diff              bool
-	width, height     int
+	// laterPages are those of a table that follow reading.
+	laterPages    []*resource.Reading
+	diff          bool
+	width, height int
+	// pictures are those that are known already.
+	pictures pictures
 	// row is the first that will be visible.
 	row int
 	// headFirst allows the start of a large page to be delivered ahead of the rest.
@@ -44,6 +47,12 @@ type rendering struct {
 	// hidden counts the hidden characters, and changes has the rows that differ from the version before.
 	hidden  int
 	changes []views.Change
+	// complete is set once those two are known.
+	complete   bool
+	laterPages []*resource.Reading
+	delimiter  rune
+	// filtering is set if page has only some of the rows.
+	filtering *filtering
 }
 
 const (
@@ -53,12 +62,12 @@ const (
 	maxComparedRows, maxComparedBytes = 200_000, 64 << 20
 )
 
-func (r *request) input(reading *resource.Reading, progress *atomic.Int32) *views.Input {
-	options := views.Options{Wire: reading.Wire, Width: r.width, Height: r.height}
+func (r *request) input(ctx context.Context, reading *resource.Reading, progress *atomic.Int32) *views.Input {
+	options := views.Options{Wire: reading.Wire, Width: r.width, Height: r.height, Delimiter: r.delimiter}
 	if isPrompt(reading) && r.part == 0 {
 		options.Messages = reading.Parts
 	}
-	part, name := partOf(r.doc, reading, r.part), ""
+	part, name := r.partIn(ctx, reading), ""
 	if part.URI == r.doc.URI {
 		name = r.doc.Name
 	}
@@ -67,20 +76,27 @@ func (r *request) input(reading *resource.Reading, progress *atomic.Int32) *view
 	return views.NewInput(file, options)
 }
 
+// linesView stands for the view whose rows are the lines that search counts, whichever that is.
+const linesView = "lines"
+
 // candidates returns the view that is asked for and those after it.
-func (r *request) candidates(in *views.Input) []views.View {
+func (r *request) candidates(ctx context.Context, in *views.Input) []views.View {
 	if r.diff && r.previous != nil {
-		return []views.View{views.Diff(partOf(r.doc, r.previous, r.part))}
+		return []views.View{views.Diff(r.partIn(ctx, r.previous))}
 	}
 	offered := views.For(in)
-	named := max(slices.IndexFunc(offered, func(view views.View) bool { return view.Name == r.view }), 0)
+	name := r.view
+	if name == linesView || r.filtersSource(in) {
+		name = views.NameOfSearchedView(in)
+	}
+	named := max(slices.IndexFunc(offered, func(view views.View) bool { return view.Name == name }), 0)
 	return offered[(named+r.viewStep)%len(offered):]
 }
 
 // render delivers up to three renderings: the head of the page, the whole, and the whole with its change marks.
 func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver func(rendering)) {
 	result := rendering{key: r.doc.Key, reading: r.reading, part: r.part, diff: r.diff}
-	result.width, result.height = r.width, r.height
+	result.width, result.height, result.laterPages, result.delimiter = r.width, r.height, r.laterPages, r.delimiter
 	defer func() {
 		// Unrecovered, a panic in this goroutine would end the program with the terminal still raw.
 		if cause := recover(); cause != nil {
@@ -89,9 +105,13 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 			deliver(result)
 		}
 	}()
-	in := r.input(r.reading, progress)
-	candidates := r.candidates(in)
-	result.content = in.Part
+	in := r.withLaterPages(r.input(ctx, r.reading, progress))
+	candidates := r.candidates(ctx, in)
+	result.content, result.view = in.Part, candidates[0].Name
+	if r.filter != "" && r.onScreen != nil && r.onScreen.complete && r.onScreen.isMadeLike(result) {
+		deliver(*r.onScreen) // only the filter has changed
+		return
+	}
 
 	if above := candidates[0].HeadAbove; r.headFirst && above > 0 && len(in.Part.Data) > above {
 		if head, view := views.Choose(ctx, in.Head(), candidates); head != nil && head.Warning == "" && head.Len() > 0 {
@@ -108,8 +128,9 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 	if view.Name == views.Source.Name && views.For(in)[0].Name != view.Name {
 		whole.Title += " · source"
 	}
-	if whole.Warning == "" && in.IsText && !utf8.ValidString(in.Text) {
-		whole.Warning = `This is not UTF-8 and declares no character set. The other bytes show as \xNN.`
+	if whole.Warning == "" && content.CheckEncoding(in.Text) != nil {
+		whole.Warning = `This is not UTF-8 and declares no character set. The other bytes show as \xNN; ` +
+			`start with --encoding NAME to read them.`
 	}
 	result.page, result.view = whole, view.Name
 	row := r.row
@@ -121,13 +142,26 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 	if len(in.Part.Data) > smallPageBytes {
 		deliver(result)
 	}
-	for range content.Hidden(in.Text) {
+	text := in.Text
+	if whole.Colours != nil {
+		text = whole.Text().String() // its codes are drawn as colours, and hide nothing
+	}
+	for range content.Hidden(text) {
 		result.hidden++
 	}
-	if r.previous != nil && !r.diff {
+	if len(r.laterPages) > 0 {
+		result.changes = r.pagedChanges(ctx, result)
+	} else if r.previous != nil && !r.diff {
 		result.changes = r.changes(ctx, view, whole)
 	}
+	result.complete = ctx.Err() == nil
 	deliver(result)
+}
+
+// isMadeLike reports whether two renderings of a part are of the same content, shown in the same way.
+func (r *rendering) isMadeLike(other rendering) bool {
+	return r.reading == other.reading && slices.Equal(r.laterPages, other.laterPages) && r.view == other.view &&
+		r.diff == other.diff && r.delimiter == other.delimiter && r.width == other.width && r.height == other.height
 }
 
 // sourceLine is the line of the source at the top of the page being replaced, or 0.
@@ -157,12 +191,16 @@ func (r *request) changes(ctx context.Context, view views.View, current *page.Pa
 	var before *page.Page
 	old := r.onScreen
 	reusable := old != nil && old.reading == r.previous && old.view == view.Name && old.width == r.width && !old.partial
-	if reusable {
+	if reusable && old.delimiter == r.delimiter && len(old.laterPages) == 0 {
 		before = old.page
-	} else if in := r.input(r.previous, nil); view.Applies(in) {
+	} else if in := r.input(ctx, r.previous, nil); view.Applies(in) {
 		before, _ = view.Run(ctx, in)
 	}
-	if before == nil || !canCompare(before) {
+	return changedRows(ctx, before, current)
+}
+
+func changedRows(ctx context.Context, before, current *page.Page) []views.Change {
+	if before == nil || !canCompare(before) || !canCompare(current) {
 		return nil
 	}
 	return slices.Collect(views.Changes(ctx, before.Join(0, before.Len()-1), current.Join(0, current.Len()-1)))

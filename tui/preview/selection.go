@@ -49,8 +49,10 @@ func (m *Model) mark() tea.Cmd {
 		return send(MarkMsg{Key: key})
 	case m.past != nil || l.reading != m.doc.Reading:
 		return notice.Fail(errors.New("lines are marked in the newest version: go back to it first"))
-	case partCount(l.reading) > 1 || isPrompt(l.reading):
+	case partCount(l.reading) > 1 || l.part > 0 || isPrompt(l.reading):
 		return notice.Fail(errors.New("content of several parts is marked whole: clear the selection first"))
+	case l.wholeRow(last)-l.wholeRow(first) != last-first:
+		return notice.Fail(errors.New("the filter hides lines among these: clear it, or select fewer"))
 	case l.page.SourceLines == nil:
 		const reason = "these rows are not lines of the source: select in the source view, or mark the whole"
 		return notice.Fail(errors.New(reason))

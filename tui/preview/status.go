@@ -12,10 +12,14 @@ import (
 
 func (m *Model) hasStatus(l *layer) bool {
 	return m.prompt != nil || l.page != nil && m.height > 2 && (l.page.Summary != "" || l.page.Detail != nil ||
-		m.search.query != "" || m.selectionStart != nil || m.follow != notFollowing || partCount(l.reading) > 1)
+		m.filter != "" || m.search.query != "" || m.selectionStart != nil || m.follow != notFollowing ||
+		m.partCount(l.reading) > 1)
 }
 
+var promptSigns = map[keys.Action]string{keys.FindText: "/", keys.GoToLine: ":", keys.FilterLines: "&"}
+
 func (m *Model) status(l *layer) paint.Line {
+	paging, pagingFailed := m.pagingStatus()
 	right := paint.Text(m.search.summary(), m.theme.Muted)
 	switch {
 	case m.search.query != "":
@@ -26,21 +30,27 @@ func (m *Model) status(l *layer) paint.Line {
 		right = paint.Text("↓ following", m.theme.Success)
 	case m.follow == followPaused:
 		right = paint.Text("following paused", m.theme.Warning)
+	case pagingFailed:
+		right = paint.Text(paging, m.theme.Error)
+	case paging != "":
+		right = paint.Text(paging, m.theme.Muted)
+	}
+	if l.filtering != nil {
+		right = paint.Joined(m.theme, paint.Span{Text: l.filtering.summary(), Style: m.theme.Muted}, right[0])
 	}
 	right = append(paint.Text(" ", m.theme.Muted), right...).Add(" ", m.theme.Muted)
 
 	left := paint.Text(" ", m.theme.Muted)
 	switch first, last, selecting := m.selected(); {
 	case m.prompt != nil:
-		sign := "/"
-		if m.prompt.purpose == keys.GoToLine {
-			sign = ":"
-		}
-		left = left.Add(sign, m.theme.Accent)
+		left = left.Add(promptSigns[m.prompt.purpose], m.theme.Accent)
 		left = append(left, paint.Input(m.theme, &m.prompt.input, max(m.width-right.Width()-left.Width(), 1))...)
 	case selecting:
 		left = left.Add(content.Count(last-first+1, "line")+" selected", m.theme.Accent)
 	default:
+		if m.filter != "" {
+			left = left.Add("&"+m.filter+"  ", m.theme.Accent)
+		}
 		if m.search.query != "" {
 			left = left.Add("/"+m.search.query+"  ", m.theme.Accent)
 		}
@@ -58,10 +68,13 @@ func (m *Model) caption(l *layer) string {
 	if m.focused && l.page.Detail != nil && !l.empty() {
 		detail = l.page.Detail(l.cursor.row)
 	}
-	if !l.partial {
+	if m.link != nil && m.link.uri != "" {
+		detail = "→ " + m.link.uri
+	}
+	if !l.partial && l.filtering == nil {
 		summary = l.page.Summary
 	}
-	if partCount(l.reading) > 1 {
+	if m.partCount(l.reading) > 1 {
 		part = l.content.MIMEType
 		if l.content.URI != m.doc.URI {
 			part = cmp.Or(l.content.URI, part)
@@ -83,7 +96,7 @@ func (m *Model) Title() string {
 	if isStructured(l.reading, l.part) {
 		words = append(words, "structured")
 	}
-	if count := partCount(l.reading); count > 1 {
+	if count := m.partCount(l.reading); count > 1 {
 		words = append(words, fmt.Sprintf("part %d/%d", l.part+1, count))
 	}
 	if l.hidden > 0 {

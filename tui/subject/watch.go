@@ -3,6 +3,7 @@ package subject
 import (
 	"context"
 	"errors"
+	"iter"
 	"strings"
 	"time"
 
@@ -24,6 +25,8 @@ type watch struct {
 	stop      context.CancelFunc
 	update    resource.Update
 	changedAt time.Time
+	// follow follows a resource of the same server.
+	follow func(ctx context.Context, uri string) iter.Seq[resource.Update]
 	// kept is set if the watch goes on when the cursor leaves, and unseen if it has changed since then.
 	kept, unseen bool
 }
@@ -40,7 +43,7 @@ func (w *watch) stale() bool { return w.update.Stale || w.update.Err != nil }
 func (w *watch) document() preview.Document {
 	return preview.Document{
 		Key: documentKey(w.key), URI: w.item.URI, Name: w.item.Name, MIMEType: w.item.MIMEType,
-		Reading: w.update.Reading, Deleted: w.deleted(),
+		Reading: w.update.Reading, Deleted: w.deleted(), FollowPage: w.follow,
 	}
 }
 
@@ -59,7 +62,11 @@ func (m *Model) Read() tea.Cmd {
 	ctx, stop := context.WithCancel(row.Server.Context)
 	w := &watch{key: row.Key, item: *row.Item, stop: stop}
 	m.watches[row.Key] = w
-	updates := row.Server.Follow(ctx, row.Key.ID, resource.FollowOptions{Manual: m.options.Manual})
+	options := resource.FollowOptions{Manual: m.options.Manual}
+	w.follow = func(ctx context.Context, uri string) iter.Seq[resource.Update] {
+		return row.Server.Follow(ctx, uri, options)
+	}
+	updates := w.follow(ctx, row.Key.ID)
 	receive := func(update resource.Update) tea.Cmd { return m.receive(w, update) }
 	return tea.Batch(m.expectContent(), feed.Follow(ctx, updates, receive))
 }

@@ -13,6 +13,7 @@ const (
 	Border
 	Accent
 	Warning
+	Error
 	Keyword
 	Type
 	Function
@@ -57,7 +58,7 @@ type Styles [Bold]themes.Style
 // StylesOf reads a theme as it is now.
 func StylesOf(t *themes.Theme) *Styles {
 	return &Styles{
-		Muted: t.Muted, Border: t.Border, Accent: t.Accent, Warning: t.Warning,
+		Muted: t.Muted, Border: t.Border, Accent: t.Accent, Warning: t.Warning, Error: t.Error,
 		Keyword: t.Keyword, Type: t.Type, Function: t.Function, String: t.String, Number: t.Number,
 		Constant: t.Constant, Comment: t.Comment, Operator: t.Operator, Punctuation: t.Punctuation, Key: t.Key,
 		Heading: t.Heading, Link: t.Link, Target: t.Muted, Code: t.Code, Added: t.Added, Removed: t.Removed,

@@ -11,6 +11,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 )
 
@@ -51,14 +52,31 @@ type Page struct {
 	CopyText func(first, last int) string
 	// SourceLines gives the source lines, counted from 1, of the rows from first to last, or zeros. It may be slow.
 	SourceLines func(first, last int) (from, to int)
-	Outline     Outline
-	Lazy        Lazy
+	// Links gives the stretches of a row that lead to a resource without spelling its URI.
+	Links func(row int) []RowLink
+	// Colours gives the styles that a row's own colour codes ask for.
+	Colours func(row int) RowColours
+	Outline Outline
+	Lazy    Lazy
 
 	// Grid pages are never wrapped. Prose pages wrap beneath their bullets.
 	Grid, Prose bool
 	// DependsOnSize is set if the page must be rendered again when the pane is resized.
 	DependsOnSize bool
+	// Paged is set for a table that can go on with the rows of the pages that follow.
+	Paged bool
+	// Delimiter is what the cells of a table were split at, or 0.
+	Delimiter rune
 }
+
+// RowLink is a stretch of a row, and the resource that it leads to.
+type RowLink struct {
+	From, To int
+	URI      string
+}
+
+// RowColours gives the style at an offset of a row, and the offset at which that style ends.
+type RowColours func(offset int) (style content.TextStyle, end int)
 
 // Outline is the nesting of a page whose blocks can be folded.
 type Outline interface {

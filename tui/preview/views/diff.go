@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
@@ -31,7 +32,8 @@ type diffWriter struct {
 
 func renderDiff(ctx context.Context, old resource.Part, in *Input) (*page.Page, error) {
 	var w diffWriter
-	before, after, ok := content.Comparable(ctx, old, in.Part)
+	oldText, newText, isConverted := asTexts(ctx, old, in)
+	before, after, ok := content.Comparable(ctx, oldText, newText)
 	lines := strings.Count(after, "\n") + 1
 	for hunk := range content.Hunks(ctx, before, after) {
 		in.ReportProgress(hunk.NewStart, lines)
@@ -40,18 +42,33 @@ func renderDiff(ctx context.Context, old resource.Part, in *Input) (*page.Page, 
 	switch {
 	case old.Data == in.Part.Data:
 		w.row("This part has not changed.", page.Comment, 0)
+	case isConverted && oldText.Data == newText.Data:
+		w.row("The file has changed, but its text has not.", page.Comment, 0)
 	case !ok:
 		oldSize, newSize := content.Size(len(old.Data)), content.Size(len(in.Part.Data))
 		w.row(fmt.Sprintf("The bytes differ: %s before, %s now.", oldSize, newSize), page.Comment, 0)
 	}
-	text := w.out.Text()
+	text, title := w.out.Text(), "Diff"
+	if isConverted {
+		title = "Diff of the text"
+	}
 	return &page.Page{
-		Title: fmt.Sprintf("Diff · +%s −%s", content.Number(w.added), content.Number(w.removed)), Body: text,
+		Title: fmt.Sprintf("%s · +%s −%s", title, content.Number(w.added), content.Number(w.removed)), Body: text,
 		Numbers: func(row int) int { return int(w.numbers[row]) }, MaxNumber: lines,
 		Background: func(row int) page.Look {
 			return map[byte]page.Look{'+': page.AddedLine, '-': page.RemovedLine}[text.String()[text.Offset(row)]]
 		},
 	}, ctx.Err()
+}
+
+// asTexts returns two versions of a document as their text. If either cannot be read, both stay as they are.
+func asTexts(ctx context.Context, old resource.Part, in *Input) (before, after resource.Part, isConverted bool) {
+	oldText, oldErr := document.Convert(ctx, old, document.Options{Name: in.Name})
+	newText, newErr := document.Convert(ctx, in.Part, document.Options{Name: in.Name})
+	if oldErr != nil || newErr != nil || !oldText.IsText || !newText.IsText || oldText.Format+newText.Format == "" {
+		return old, in.Part, false
+	}
+	return resource.Part{Data: oldText.Content}, resource.Part{Data: newText.Content}, true
 }
 
 func (w *diffWriter) row(text string, look page.Look, number int) {

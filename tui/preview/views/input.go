@@ -15,6 +15,8 @@ type Input struct {
 	Language syntax.Language
 	// Partial is set when only the first screens are wanted. Text may then stop anywhere.
 	Partial bool
+
+	laterPages []resource.Part
 }
 
 // Options are what a view needs besides the file.
@@ -25,6 +27,8 @@ type Options struct {
 	Wire func() string
 	// Width and Height are the cells there are to fill.
 	Width, Height int
+	// Delimiter, if not 0, is the one that the user has chosen for a table.
+	Delimiter rune
 }
 
 // NewInput adds a file's programming language to what is known of it.

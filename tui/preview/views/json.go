@@ -1,10 +1,12 @@
 package views
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
@@ -15,16 +17,22 @@ func isJSON(in *Input) bool {
 	if content.LooksLikeJSON(in.Text) {
 		return true
 	}
-	return in.Text != "" && content.DeclaresJSON(in.Declared, in.Name) && !isHTML(in) && !isXML(in)
+	if content.DeclaresJSON(in.Declared, in.Name) || in.IsDeclaredAs(".jsonc") {
+		return in.Text != "" && !isHTML(in) && !isXML(in)
+	}
+	// Such as .eslintrc. Comments may fill its first screens.
+	start := skipSpace(content.StandardJSON(in.Head().Text))
+	return !in.IsCode && strings.HasPrefix(start, "{") && content.LooksLikeJSON(start)
 }
 
 func renderJSON(ctx context.Context, in *Input) (*page.Page, error) {
-	title, summary := "JSON", ""
+	title, summary, mayHaveComments := "JSON", "", true
 	if !in.Partial {
-		values, err := content.CheckJSON(ctx, in.Text)
+		values, isStrict, err := content.CheckJSONWithComments(ctx, in.Text)
 		if err != nil {
 			return nil, err
 		}
+		mayHaveComments = !isStrict
 		if values > 1 {
 			title, summary = "JSON Lines", content.Count(values, "value")
 		}
@@ -35,21 +43,47 @@ func renderJSON(ctx context.Context, in *Input) (*page.Page, error) {
 		return nil, err
 	}
 	in.ReportProgress(2, 3)
-	rendered := jsonPage(title, laidOut)
+	code := laidOut
+	if mayHaveComments {
+		code = content.BlankJSONComments(laidOut)
+	}
+	switch {
+	case code != laidOut:
+		title += " with comments"
+	case mayHaveComments && !in.Partial:
+		title += " with trailing commas"
+	}
+	rendered := commentedJSONPage(title, laidOut, code)
+	addMemberLinks(rendered, resource.ParseMeta(in.Part.Meta))
 	if summary == "" && rendered.Len() > 1 && rendered.Outline.Depth(0) == 0 {
 		_, summary = rendered.Outline.Close(0)
 	}
 	rendered.Summary, rendered.SourceLines = summary, reindentedSourceLines(in.Text, rendered.Text())
+	if isConverted(in) {
+		rendered.SourceLines = nil // ranges count the lines of a notebook's text
+	}
 	return rendered, nil
 }
 
-func jsonPage(title, laidOut string) *page.Page {
+func jsonPage(title, laidOut string) *page.Page { return commentedJSONPage(title, laidOut, laidOut) }
+
+// commentedJSONPage takes its structure from blanked, which is laidOut with spaces in place of any comments.
+func commentedJSONPage(title, laidOut, blanked string) *page.Page {
 	text := page.NewText(laidOut)
+	code := text
+	if blanked != laidOut {
+		code = page.NewText(blanked)
+	}
 	text.Painter = func(canvas page.Canvas) {
 		row := text.RowAt(canvas.From)
-		paintJSON(text.Line(row), canvas.Shift(-text.Offset(row)))
+		paintJSON(strings.TrimRight(code.Line(row), " "), canvas.Shift(-text.Offset(row)))
+		for at := canvas.From; at < canvas.To(); at++ {
+			if laidOut[at] != blanked[at] {
+				canvas.Fill(at, at+1, page.Comment)
+			}
+		}
 	}
-	outline := newJSONOutline(text)
+	outline := newJSONOutline(code)
 	return (&page.Page{Title: title, Body: text, Outline: outline, Detail: outline.Path}).Numbered()
 }
 
@@ -72,12 +106,18 @@ func splitMember(line string) (start, end int) {
 func paintJSON(line string, canvas page.Canvas) {
 	start, value := splitMember(line)
 	canvas.Fill(start, len(line), page.Punctuation)
+	isLevel := false
 	if value > start {
 		canvas.Fill(start, value, page.Key)
-		value += len(": ")
+		isLevel = namesLevel(line[start+1 : value-1])
+		value = len(line) - len(skipSpace(line[value+len(":"):]))
 	}
-	if value < len(line) {
-		canvas.Fill(value, len(strings.TrimSuffix(line, ",")), jsonLook(line[value]))
+	if end := len(strings.TrimSuffix(line, ",")); value < end {
+		look := jsonLook(line[value])
+		if isLevel {
+			look = cmp.Or(levelLook(strings.Trim(line[value:end], `"`)), look)
+		}
+		canvas.Fill(value, end, look)
 	}
 }
 

@@ -35,7 +35,9 @@ func newJSONOutline(text *page.Text) *jsonOutline {
 	return o
 }
 
+// opensBlock looks past the spaces that stand for a comment.
 func opensBlock(line string) bool {
+	line = strings.TrimRight(line, " ")
 	return strings.HasSuffix(line, "{") || strings.HasSuffix(line, "[")
 }
 
@@ -48,7 +50,7 @@ func afterRow(open []block, row int, line string) []block {
 	if closesBlock(line, len(open)) {
 		return open[:len(open)-1]
 	}
-	if len(open) > 0 {
+	if isComment := strings.HasSuffix(line, " ") && skipSpace(line) == ""; len(open) > 0 && line != "" && !isComment {
 		open[len(open)-1].children++
 	}
 	if opensBlock(line) {
@@ -64,6 +66,10 @@ func (o *jsonOutline) before(row int) []block {
 		open = afterRow(open, at, line)
 	}
 	return open
+}
+
+func (o *jsonOutline) opensArray(row int) bool {
+	return strings.HasSuffix(strings.TrimRight(o.text.Line(row), " "), "[")
 }
 
 func (o *jsonOutline) Parents(row int) []int {
@@ -85,7 +91,7 @@ func (o *jsonOutline) Depth(row int) int {
 
 func (o *jsonOutline) Close(row int) (last int, holds string) {
 	depth, noun := o.Depth(row), "key"
-	if strings.HasSuffix(o.text.Line(row), "[") {
+	if o.opensArray(row) {
 		noun = "item"
 	}
 	within := func(open []block) bool { return len(open) > depth && int(open[depth].row) == row }
@@ -115,8 +121,9 @@ func (o *jsonOutline) Path(row int) string {
 		}
 		line := o.text.Line(child)
 		switch start, end := splitMember(line); {
-		case strings.HasSuffix(o.text.Line(int(parent.row)), "["):
+		case o.opensArray(int(parent.row)):
 			fmt.Fprintf(&path, "[%d]", index)
+		case skipSpace(line) == "": // a comment
 		case start == end:
 			path.WriteString("[…]")
 		case isIdentifier(line[start+1 : end-1]):

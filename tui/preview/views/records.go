@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
@@ -43,24 +44,25 @@ type objectTable struct {
 }
 
 func renderRecords(ctx context.Context, in *Input) (*page.Page, error) {
-	t := &objectTable{records: records{source: in.Text}, columnOf: map[string]int{}}
+	text := in.tableText()
+	t := &objectTable{records: records{source: text}, columnOf: map[string]int{}}
 	t.cells = func(row int) []string {
 		cells, _, _ := t.read(t.text(row, row), nil)
 		return cells
 	}
-	rest, inArray := strings.CutPrefix(skipSpace(in.Text), "[")
+	rest, inArray := strings.CutPrefix(skipSpace(text), "[")
 	var cells []string
 	rest = skipSpace(rest)
 	for strings.HasPrefix(rest, "{") && ctx.Err() == nil {
-		start, flat := len(in.Text)-len(rest), false
+		start, flat := len(text)-len(rest), false
 		cells, rest, flat = t.read(rest, cells[:0])
 		if in.Partial && rest == "" {
 			break
 		}
-		if !flat || t.add(start, len(in.Text)-len(rest), cells) != nil {
+		if !flat || t.add(start, len(text)-len(rest), cells) != nil {
 			return nil, errDeclined
 		}
-		in.ReportProgress(start, len(in.Text))
+		in.ReportProgress(start, len(text))
 		rest = skipSpace(strings.TrimPrefix(skipSpace(rest), ","))
 	}
 	if inArray {
@@ -70,11 +72,13 @@ func renderRecords(ctx context.Context, in *Input) (*page.Page, error) {
 		return nil, errDeclined
 	}
 	if !in.Partial {
-		if _, err := content.CheckJSON(ctx, in.Text); err != nil {
+		if _, err := content.CheckJSON(ctx, text); err != nil {
 			return nil, errDeclined // the JSON view says what is wrong
 		}
 	}
-	return t.page("Table"), nil
+	rendered := t.page(in)
+	t.addLinks(rendered, resource.ParseMeta(in.Part.Meta))
+	return rendered, nil
 }
 
 // read takes an object off the start of text. It is not flat if it nests, or repeats a key.

@@ -20,10 +20,23 @@ func renderSource(_ context.Context, in *Input) (*page.Page, error) {
 		language = syntax.Named("json")
 	}
 	body, lazy := syntax.Body(language, in.Text)
-	source := (&page.Page{Title: language.Name(), Body: body, Lazy: lazy}).Numbered()
-	source.SourceLines = func(first, last int) (int, int) { return first + 1, last + 1 }
+	if !language.Known() {
+		body.Painter = levelPainter(body)
+	}
+	source := linesPage(language.Name(), body)
+	source.Lazy = lazy
+	if isConverted(in) {
+		source.SourceLines = nil // ranges count the lines of its text
+	}
 	if in.Charset != "utf-8" {
 		source.Title += " · " + strings.ToUpper(in.Charset)
 	}
 	return source, nil
+}
+
+// linesPage is a page whose rows are the lines of the source.
+func linesPage(title string, text *page.Text) *page.Page {
+	lines := (&page.Page{Title: title, Body: text}).Numbered()
+	lines.SourceLines = func(first, last int) (int, int) { return first + 1, last + 1 }
+	return lines
 }

@@ -2,11 +2,13 @@ package views
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"sync/atomic"
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/document"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
@@ -25,6 +27,10 @@ type column struct {
 	width, maxWidth int
 	// textual is set once a cell is not a number. Numbers are aligned to the right.
 	textual bool
+	// isLink is set if the cells lead to other resources, as a foreign key does.
+	isLink bool
+	// isLevel is set if the cells are the levels of a log.
+	isLevel bool
 }
 
 // table is a Body whose rows are laid out as they are asked for.
@@ -39,11 +45,13 @@ type table struct {
 type laidOutRow struct {
 	page.Builder
 	row int
+	// cells has where each cell is drawn.
+	cells []span
 }
 
 func (t *table) addColumn(name string) {
 	_, width := page.Measure(oneLine(name), maxCell)
-	t.columns = append(t.columns, column{name: name, width: width, maxWidth: maxCell})
+	t.columns = append(t.columns, column{name: name, width: width, maxWidth: maxCell, isLevel: namesLevel(name)})
 }
 
 // addRow counts one more row, and widens the columns to fit it.
@@ -101,7 +109,9 @@ func (t *table) fit(i int, cell string) (shown string, spare int) {
 	return cell[:bytes] + "…", max(width-1-cells, 0)
 }
 
-func (t *table) layOut(out *page.Builder, cells []string, lookOf func(column, string) page.Look) {
+// layOut writes a row, and returns where each cell is.
+func (t *table) layOut(out *page.Builder, cells []string, lookOf func(column, string) page.Look) []span {
+	spans := make([]span, len(t.columns))
 	for i, c := range t.columns {
 		cell := ""
 		if i < len(cells) {
@@ -114,17 +124,23 @@ func (t *table) layOut(out *page.Builder, cells []string, lookOf func(column, st
 		if !c.textual {
 			out.Add(strings.Repeat(" ", spare), page.Plain)
 		}
+		spans[i] = span{out.Len(), out.Len() + len(shown)}
 		out.Add(shown, lookOf(c, cell))
 		if c.textual && i < len(t.columns)-1 {
 			out.Add(strings.Repeat(" ", spare), page.Plain)
 		}
 	}
+	return spans
 }
 
 func cellLook(c column, cell string) page.Look {
 	switch {
 	case cell == "null":
 		return page.Muted
+	case c.isLink:
+		return page.Link
+	case c.isLevel:
+		return levelLook(cell)
 	case cell == "true" || cell == "false":
 		return page.Constant
 	case !c.textual:
@@ -133,14 +149,14 @@ func cellLook(c column, cell string) page.Look {
 	return page.Plain
 }
 
-func (t *table) row(row int) *page.Builder {
+func (t *table) row(row int) *laidOutRow {
 	if latest := t.latest.Load(); latest != nil && latest.row == row {
-		return &latest.Builder
+		return latest
 	}
 	laid := &laidOutRow{row: row}
-	t.layOut(&laid.Builder, t.cells(row), cellLook)
+	laid.cells = t.layOut(&laid.Builder, t.cells(row), cellLook)
 	t.latest.Store(laid)
-	return &laid.Builder
+	return laid
 }
 
 func (t *table) Len() int                          { return t.rows }
@@ -208,11 +224,18 @@ func (r *records) text(first, last int) string {
 	return r.source[start:end]
 }
 
-func (r *records) page(title string, captions ...string) *page.Page {
-	rendered := r.table.page(title, captions...).Numbered()
+func (r *records) page(in *Input, captions ...string) *page.Page {
+	rendered := r.table.page("Table", captions...)
+	rowsBefore := int(min(max(resource.ParseMeta(in.Part.Meta).Offset, 0), math.MaxInt32))
+	rendered.Numbers, rendered.MaxNumber = func(row int) int { return rowsBefore + row + 1 }, rowsBefore+r.rows
+	rendered.Paged = true
+	ownText := len(in.Text)
 	rendered.CopyText = func(first, last int) string { return r.text(first, last) + "\n" }
 	rendered.SourceLines = func(first, last int) (int, int) {
 		start, end := r.span(first, last)
+		if len(r.source) > ownText && end > ownText {
+			return 0, 0 // these rows are of a later page, which is another resource
+		}
 		from := strings.Count(r.source[:start], "\n") + 1
 		return from, from + strings.Count(r.source[start:end], "\n")
 	}

@@ -35,6 +35,7 @@ func all() []View {
 		tarView,
 		htmlView,
 		xmlView,
+		colouredView,
 		Source,
 		hexView,
 		wireView,

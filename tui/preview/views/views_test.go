@@ -87,7 +87,7 @@ func TestChoiceOfView(t *testing.T) {
 func TestWhatDoesNotParseIsShownAsSource(t *testing.T) {
 	for _, c := range [][3]string{
 		{"a.json", `{"id": 1, oops`, "Not shown as JSON: line 1, column 11: invalid character 'o'"},
-		{"a.json", `[{"id": 1},]`, "Not shown as JSON: line 1, column 11"},
+		{"a.json", `[{"id": 1},,]`, "Not shown as JSON: line 1, column 12"},
 		{"a.xml", "<a>\n <b></a>", "line 2, column 5: </a> does not close"},
 		{"a.xml", "<a><b/>", "<a> is not closed"},
 		{"a.csv", "a,b\n1,\"2\n3,4\n5,6", "line 2, column 1: a quotation mark"},

@@ -1,0 +1,95 @@
+package preview
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/tui/keys"
+)
+
+func TestAKeyChangesTheDelimiter(t *testing.T) {
+	p := newPane(t, 60, 8).open("a.csv", "1,5;2,5\n3,5;4,5\n").shows("3,5 │ 4,5", "semicolon-separated")
+	p.press(keys.NextDelimiter, keys.NextDelimiter).shows("3 │ 5;4 │ 5", "comma-separated")
+	p.open("a.txt", "words").press(keys.NextDelimiter).refused("Only a table")
+}
+
+// tablePage is ten rows that link to the ten after them.
+func tablePage(number int, note string) *resource.Reading {
+	var rows []string
+	for row := number*10 + 1; row <= number*10+10; row++ {
+		rows = append(rows, fmt.Sprintf(`{"id":%d,"owner":%d,"note":%q}`, row, row+500, note))
+	}
+	meta := fmt.Sprintf(`{"mcpview/next":"db://t/%d","mcpview/offset":%d,`, number+1, number*10) +
+		`"mcpview/links":[{"columns":["owner"],"uriTemplate":"db://users/{0}"}]}`
+	return &resource.Reading{Parts: []resource.Part{{Data: "[" + strings.Join(rows, ",") + "]\n", Meta: []byte(meta)}}}
+}
+
+// openPaged shows a table whose later pages go through the updates that later gives.
+func (p *pane) openPaged(later func(number int) []resource.Update) *pane {
+	follow := func(_ context.Context, uri string) iter.Seq[resource.Update] {
+		var number int
+		_, _ = fmt.Sscanf(uri, "db://t/%d", &number)
+		return slices.Values(later(number))
+	}
+	p.run(p.Show(Document{Key: "t", URI: "db://t/0", Reading: tablePage(0, "old"), FollowPage: follow}))
+	return p
+}
+
+func TestATablePagesOnAsFarAsItIsScrolled(t *testing.T) {
+	furthest := 0
+	p := newPane(t, 70, 8).openPaged(func(number int) []resource.Update {
+		furthest = number
+		return []resource.Update{{Reading: tablePage(number, "old")}, {Reading: tablePage(number, "new")}}
+	})
+	p.shows("30 rows", "more below")
+	if furthest != 2 {
+		t.Errorf("read up to page %d", furthest)
+	}
+	p.press(keys.Bottom).shows("30 │   530 │ new")
+	for range maxPages {
+		p.press(keys.Bottom)
+	}
+	p.shows("500 rows", "more in the next part").press(keys.NextPart).asked(OpenMsg{URI: "db://t/50"})
+}
+
+func TestAPageThatFailsIsNamed(t *testing.T) {
+	p := newPane(t, 70, 8).openPaged(func(int) []resource.Update {
+		return []resource.Update{{Err: errors.New("gone")}}
+	})
+	p.shows("10 rows", "a later page failed: gone")
+}
+
+func TestAForeignKeyOpensItsRow(t *testing.T) {
+	p := newPane(t, 70, 8)
+	p.run(p.Show(Document{Key: "t", URI: "db://t/0", Reading: tablePage(0, "")}))
+	p.press(keys.Down, keys.Open).asked(OpenMsg{URI: "db://users/502"})
+	p.press(keys.NextView, keys.NextLink).shows("→ db://users/501").press(keys.Open).asked(OpenMsg{
+		URI: "db://users/501",
+	})
+}
+
+func packed(text string) string {
+	var out bytes.Buffer
+	writer := gzip.NewWriter(&out)
+	_, _ = writer.Write([]byte(text))
+	_ = writer.Close()
+	return out.String()
+}
+
+func TestADocumentIsComparedAndOpenedByItsText(t *testing.T) {
+	log := numbered("line %d\n", 100)
+	p := newPane(t, 60, 8).open("a.gz", packed(log)).open("a.gz", packed("first\n"+log)).shows("1+ first")
+	p.press(keys.ShowDiff).shows("Diff of the text · +1 −0", "+ first")
+	hit := file("b.gz", packed(log))
+	hit.Line = 70
+	p.run(p.Show(hit))
+	p.shows("▌ 70  line 70").press(keys.SelectLines, keys.Down, keys.MarkLines).asked(MarkMsg{hit.Key, 70, 71})
+}
