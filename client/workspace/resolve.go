@@ -143,6 +143,7 @@ func IsPath(word string) bool {
 // withOverrides applies all of Options.Overrides but the header, and gives a URL its login.
 func (w *Workspace) withOverrides(target client.Target, oauth config.OAuth) client.Target {
 	overrides := w.options.Overrides
+	overrides.Connection.Apply(&target)
 	if overrides.Protocol != "" {
 		target.Protocol = overrides.Protocol
 	}

@@ -46,10 +46,11 @@ type Options struct {
 // Overrides take the place of what a server's definition says. Zero values change nothing.
 type Overrides struct {
 	// Header and Transport are for URLs, and Env is for commands.
-	Header    http.Header
-	Transport transport.Kind
-	Env       []string
-	Protocol  string
+	Header     http.Header
+	Transport  transport.Kind
+	Env        []string
+	Protocol   string
+	Connection config.Connection
 }
 
 // Workspace is a set of connections, each with a name of its own.

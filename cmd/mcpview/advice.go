@@ -105,6 +105,9 @@ func adviceFor(err error) string {
 
 // adviceFromDetails has the advice that depends on an error's fields.
 func adviceFromDetails(err error) string {
+	if advice := loginAdvice(err); advice != "" {
+		return advice
+	}
 	if path, ok := errors.AsType[*workspace.PathError](err); ok {
 		uri := "mcp://file/" + filepath.ToSlash(filepath.Clean(path.Path))
 		return fmt.Sprintf("%s is a path, not a URI: try %s, or see 'mcpview ls'", path.Path, uri)

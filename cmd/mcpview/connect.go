@@ -22,7 +22,8 @@ func (a *app) config() *config.Config {
 // openWorkspace makes the run's workspace from the flags. It has no servers yet, and is closed at exit.
 func (a *app) openWorkspace() (*workspace.Workspace, error) {
 	header, err := a.parseHeaders()
-	if err := errors.Join(err, a.checkEnv()); err != nil {
+	connection, connectionErr := a.connection.load()
+	if err := errors.Join(err, connectionErr, a.checkEnv()); err != nil {
 		return nil, err
 	}
 	a.mu.Lock()
@@ -38,7 +39,9 @@ func (a *app) openWorkspace() (*workspace.Workspace, error) {
 	options := workspace.Options{
 		OpenPath:    func(path string) (client.Target, error) { return a.embedded.open(path, a.live) },
 		ConfigFiles: a.configFiles,
-		Overrides:   workspace.Overrides{Header: header, Transport: a.transport, Env: a.env, Protocol: a.protocol},
+		Overrides: workspace.Overrides{
+			Header: header, Transport: a.transport, Env: a.env, Protocol: a.protocol, Connection: connection,
+		},
 		Client: client.Options{
 			Timeout: a.timeout, MaxMessage: a.maxMessage, Input: a.input,
 			Log: wirelog.New(logOutput), Version: buildVersion(),
@@ -59,7 +62,7 @@ func (a *app) resolveServers(words, command []string) ([]client.Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	targets, err := servers.Resolve(words, command)
+	targets, err := servers.ResolveNoting(words, command, a.note)
 	for _, each := range splitJoined(err) {
 		if isUsage(each) { // A bad flag fails the same way for every server.
 			return nil, each

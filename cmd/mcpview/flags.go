@@ -28,6 +28,7 @@ type sharedFlags struct {
 	maxMessage                         int64
 	json                               bool
 	embedded                           embeddedFlags
+	connection                         connectionFlags
 }
 
 func (a *app) registerFlags(root *cobra.Command) {
@@ -49,6 +50,7 @@ func (a *app) registerFlags(root *cobra.Command) {
 	flags.StringVar(&a.logPath, "log", "", "append the wire log to `FILE`, as JSON Lines")
 	flags.BoolVar(&a.json, "json", false, "print JSON Lines")
 	a.embedded.register(flags)
+	a.connection.register(root)
 
 	for name, complete := range map[string]cobra.CompletionFunc{
 		"server":    a.completeServers,
