@@ -166,7 +166,7 @@ func (m *Model) nextDelimiter() tea.Cmd {
 
 // reload starts again at the top of another view or part.
 func (m *Model) reload() tea.Cmd {
-	m.selectionStart, m.link, m.deferred = nil, nil, nil
+	m.selectionStart, m.link, m.deferred, m.paging.returnTo = nil, nil, nil, nil
 	m.newest.pendingPosition = &position{}
 	live := m.load(&m.newest)
 	if m.past == nil {

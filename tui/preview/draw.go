@@ -205,5 +205,7 @@ func (d *rowDrawer) styleOf(style glyphStyle) themes.Style {
 	if pointedOut || style.own == (content.TextStyle{}) {
 		return d.styles.Of(style.look)
 	}
-	return page.Legible(style.own, d.theme)
+	own := page.Legible(style.own, d.theme)
+	own.Underline = own.Underline || style.look&page.Underline != 0
+	return own
 }

@@ -110,7 +110,7 @@ func (r *request) filtersSource(in *views.Input) bool {
 		content.ClassifyJSON(in.Declared, in.Name, in.Text) == content.JSONLines
 }
 
-// paint marks the matches in the visible piece of a row.
+// paint underlines the matches in the visible piece of a row, which keep their colours.
 func (f *filtering) paint(line string, canvas page.Canvas) {
 	const reach, most = 256, 200
 	if f.matcher == nil {
@@ -118,7 +118,9 @@ func (f *filtering) paint(line string, canvas page.Canvas) {
 	}
 	from := max(canvas.From-reach, 0)
 	for _, match := range f.matcher.Find(line[from:min(canvas.To()+reach, len(line))], most) {
-		canvas.Fill(from+match[0], from+match[1], page.Found)
+		for at := max(from+match[0], canvas.From); at < min(from+match[1], canvas.To()); at++ {
+			canvas.Looks[at-canvas.From] |= page.Underline
+		}
 	}
 }
 

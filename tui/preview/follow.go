@@ -11,7 +11,7 @@ const (
 
 // updateFollowing is called for each move by rows. Going up pauses following, and going to the end resumes it.
 func (m *Model) updateFollowing(rows int) {
-	m.link = nil
+	m.link, m.paging.returnTo = nil, nil
 	switch {
 	case m.past != nil:
 	case rows < 0 && m.follow == followingEnd:

@@ -26,6 +26,8 @@ type savedPlace struct {
 	key      string
 	choice   choice
 	position position
+	// hadLaterPages is set if the position may be past the first page of a table.
+	hadLaterPages bool
 }
 
 // savedPlaces has those of recent documents, the least recent first.

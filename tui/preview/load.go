@@ -145,6 +145,7 @@ func (m *Model) reloadIfResized(l *layer) tea.Cmd {
 // receive shows a result, decides what the layer does next, and runs the keys that were waiting for the page.
 func (m *Model) receive(l *layer, result rendering) tea.Cmd {
 	m.showRendering(l, result)
+	m.returnToPlace()
 	l.job.delivered = !l.partial
 	var next tea.Cmd
 	if l.job.delivered && l.job.outdated {

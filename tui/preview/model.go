@@ -140,6 +140,9 @@ func (m *Model) Show(doc Document) tea.Cmd {
 	if !sameDocument {
 		saved := m.places.find(doc.Key)
 		m.choice, m.newest.pendingPosition = saved.choice, &saved.position
+		if saved.hadLaterPages && doc.Line == 0 {
+			m.paging.returnTo = new(saved.position)
+		}
 		if doc.Source && m.view == "" {
 			m.view = views.Source.Name
 		}
@@ -164,12 +167,13 @@ func (m *Model) Show(doc Document) tea.Cmd {
 
 func (m *Model) leaveDocument() {
 	if m.doc.Reading != nil {
-		position := cmp.Or(m.newest.pendingPosition, &m.newest.position)
-		m.places.save(savedPlace{key: m.doc.Key, choice: m.choice, position: *position})
+		position := cmp.Or(m.paging.returnTo, m.newest.pendingPosition, &m.newest.position)
+		hadLaterPages := m.paging.returnTo != nil || len(m.paging.pages) > 0
+		m.places.save(savedPlace{key: m.doc.Key, choice: m.choice, position: *position, hadLaterPages: hadLaterPages})
 	}
 	m.newest.stop()
 	m.paging.dropFrom(0)
-	m.pictures = pictures{}
+	m.paging, m.pictures = paging{}, pictures{}
 	m.leavePast()
 	m.search.clear()
 	m.selectionStart, m.link, m.prompt, m.deferred = nil, nil, nil, nil

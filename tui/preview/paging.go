@@ -40,6 +40,8 @@ type paging struct {
 	// second is the first page's next link. It is kept apart because the history ignores a change of _meta alone.
 	second string
 	pages  []*laterPage
+	// returnTo is where the user had left the table. Pages are read until it is reached, or the user moves.
+	returnTo *position
 }
 
 // linkTo returns the URI that the page at an index should have.
@@ -102,7 +104,8 @@ func (m *Model) stopsShort() bool {
 // pageOnIfNeeded starts to follow the next page once the screen is near the end of the last.
 func (m *Model) pageOnIfNeeded() tea.Cmd {
 	l, p := &m.newest, &m.paging
-	if m.doc.FollowPage == nil || l.partial || l.top.row+pagingScreensAhead*m.height < l.rowCount() {
+	isNearEnd := p.returnTo != nil || l.top.row+pagingScreensAhead*m.height >= l.rowCount()
+	if m.doc.FollowPage == nil || l.partial || !isNearEnd {
 		return nil
 	}
 	uri := m.unreadPage()
@@ -122,6 +125,20 @@ func (m *Model) pageOnIfNeeded() tea.Cmd {
 		p.dropUnlinked()
 		return m.loadNewVersion(l)
 	})
+}
+
+// returnToPlace moves as near to where the user had left a table as its rows reach.
+func (m *Model) returnToPlace() {
+	l, p := &m.newest, &m.paging
+	if p.returnTo == nil || !l.ready() || l.partial {
+		return
+	}
+	if l.page.Paged {
+		l.top, l.cursor = p.returnTo.top, p.returnTo.cursor
+	}
+	if p.returnTo.cursor.row < l.rowCount() || m.unreadPage() == "" {
+		p.returnTo = nil
+	}
 }
 
 func (l *layer) rowCount() int {

@@ -60,6 +60,13 @@ func TestATablePagesOnAsFarAsItIsScrolled(t *testing.T) {
 	p.shows("500 rows", "more in the next part").press(keys.NextPart).asked(OpenMsg{URI: "db://t/50"})
 }
 
+func TestATableIsReadAgainAsFarAsWhereItWasLeft(t *testing.T) {
+	later := func(number int) []resource.Update { return []resource.Update{{Reading: tablePage(number, "old")}} }
+	p := newPane(t, 70, 8).openPaged(later).press(keys.Bottom, keys.Bottom, keys.Bottom)
+	left := p.screen()
+	p.open("a.txt", "elsewhere").openPaged(later).shows(left)
+}
+
 func TestAPageThatFailsIsNamed(t *testing.T) {
 	p := newPane(t, 70, 8).openPaged(func(int) []resource.Update {
 		return []resource.Update{{Err: errors.New("gone")}}
