@@ -31,8 +31,8 @@ func (m *model) hints() []keys.Hint {
 		return m.offered(
 			hint(keys.Back, "back"), hint(keys.NextPart, "next part"), hint(keys.FindNext, "next match"),
 			hint(keys.FindText, "search"), hint(keys.NextView, "view"), hint(keys.ShowDiff, "diff"),
-			hint(keys.NextDelimiter, "delimiter"), hint(keys.FilterLines, "only matching"),
 			hint(keys.SelectLines, "select"), hint(keys.Copy, "copy"), hint(keys.MarkLines, "mark"),
+			hint(keys.NextDelimiter, "delimiter"), hint(keys.FilterLines, "only matching"),
 			hint(keys.FoldJSON, "fold"), hint(keys.CopyPath, "path"), hint(keys.Zoom, "zoom"), hint(keys.Help, "help"))
 	case m.servers.Snapshot.Items == 0:
 		return []keys.Hint{

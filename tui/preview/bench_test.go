@@ -76,6 +76,10 @@ var samples = []struct {
 			"<html>", `<h3>Part %d</h3><p>Some <b>words</b> and a <a href="b">link</a> in a sentence.</p>`, "",
 		), "",
 	},
+	{"coloured", "a.log", repeated("", "\x1b[2m12:00:00\x1b[0m \x1b[32mINFO\x1b[0m request %d was served\n", ""), ""},
+	{"tsv", "a.tsv", repeated("id\tname\tsum\n", "%d\t\"a name with a stray quote\t12.50\n", ""), ""},
+	{"jsonc", "a.json", repeated("[", "{\"id\":%d,\"name\":\"a longer name\"}, // a comment\n", "]"), ""},
+	{"filter", "a.log", logLines, keys.FilterLines},
 	{"hex", "a.bin", func(size int) string { return "\x00" + string(noise(size)) }, ""},
 	{"diff", "a.log", logLines, keys.ShowDiff},
 	{"image", "a.png", func(size int) string {
@@ -128,6 +132,9 @@ func BenchmarkViews(b *testing.B) {
 						p.run(queue...)
 						p.open(sample.name, strings.ReplaceAll(data, "000 was", "000 was not"))
 						start, queue = time.Now(), []tea.Cmd{p.Do(sample.then)}
+					}
+					if p.Typing() {
+						queue = append(queue, p.Update(tea.PasteMsg{Content: "77"}))
 					}
 					for !p.activeLayer().ready() {
 						queue = p.step(queue)

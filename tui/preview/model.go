@@ -251,5 +251,5 @@ func (m *Model) layOut() {
 // afterChange is called after every change. It lays out, and starts highlighting and searching what is now visible.
 func (m *Model) afterChange() tea.Cmd {
 	m.layOut()
-	return tea.Batch(m.highlightMore(), m.searchIfNeeded(), m.pageOnIfNeeded())
+	return tea.Batch(m.highlightMore(), m.searchIfNeeded(), m.pageOnIfNeeded(), m.followNearPages())
 }

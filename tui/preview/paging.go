@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// maxPages and maxPagedBytes bound a table's pages, since each is kept live and all are laid out together.
+	// maxPages and maxPagedBytes bound a table's pages, since all are laid out together.
 	maxPages, maxPagedBytes = 50, 32_000_000
 	// pagingScreensAhead is how near the end of a table the screen comes before the next page is read.
 	pagingScreensAhead = 3
@@ -20,8 +20,9 @@ const (
 
 // laterPage is a page of a table after the first, which is the document itself.
 type laterPage struct {
-	uri  string
-	stop context.CancelFunc
+	uri string
+	// following runs while the page is kept live.
+	following feed.Job
 	// reading is nil until the page has been read.
 	reading *resource.Reading
 	err     error
@@ -55,7 +56,7 @@ func (p *paging) linkTo(index int) string {
 // dropFrom stops following the pages from an index on.
 func (p *paging) dropFrom(index int) {
 	for _, page := range p.pages[index:] {
-		page.stop()
+		page.following.Stop()
 	}
 	p.pages = slices.Delete(p.pages, index, len(p.pages))
 }
@@ -113,18 +114,44 @@ func (m *Model) pageOnIfNeeded() tea.Cmd {
 	if uri == "" || isLoop || len(l.laterPages) != len(p.pages) || p.isFull() {
 		return nil
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	page := &laterPage{uri: uri, stop: stop}
+	page := &laterPage{uri: uri}
 	p.pages = append(p.pages, page)
-	return feed.Follow(ctx, m.doc.FollowPage(ctx, uri), func(update resource.Update) tea.Cmd {
+	return m.followPage(page)
+}
+
+func (m *Model) followPage(page *laterPage) tea.Cmd {
+	ctx := page.following.Restart(context.Background())
+	return feed.Follow(ctx, m.doc.FollowPage(ctx, page.uri), func(update resource.Update) tea.Cmd {
 		page.err = update.Err
-		if update.Reading == page.reading || update.Reading == nil || len(update.Reading.Parts) != 1 {
+		if update.Reading == nil || len(update.Reading.Parts) != 1 || update.Reading.Equal(page.reading) {
 			return nil
 		}
 		page.reading = update.Reading
-		p.dropUnlinked()
-		return m.loadNewVersion(l)
+		m.paging.dropUnlinked()
+		return m.loadNewVersion(&m.newest)
 	})
+}
+
+// followNearPages keeps only the pages around the screen live, or each write to a table would have all read again.
+// A filter may show a row of any page, so it keeps all live.
+func (m *Model) followNearPages() tea.Cmd {
+	l := &m.newest
+	if !l.ready() || l.empty() {
+		return nil
+	}
+	// Pages are taken to be of one size. The first is the document, so index -1.
+	indexOf := func(row int) int { return row*(len(l.laterPages)+1)/l.rowCount() - 1 }
+	first, last := indexOf(l.top.row)-1, indexOf(l.top.row+m.height)+1
+	var cmds []tea.Cmd
+	for i, page := range m.paging.pages {
+		isNear := page.reading == nil || l.page.Paged && (m.filter != "" || i >= first && i <= last)
+		if !isNear {
+			page.following.Stop()
+		} else if !page.following.Running() {
+			cmds = append(cmds, m.followPage(page))
+		}
+	}
+	return tea.Batch(cmds...)
 }
 
 // returnToPlace moves as near to where the user had left a table as its rows reach.

@@ -67,6 +67,19 @@ func TestATableIsReadAgainAsFarAsWhereItWasLeft(t *testing.T) {
 	p.open("a.txt", "elsewhere").openPaged(later).shows(left)
 }
 
+func TestAPageIsLiveAgainWhenItComesBackIntoView(t *testing.T) {
+	note := "old"
+	p := newPane(t, 70, 8).openPaged(func(number int) []resource.Update {
+		return []resource.Update{{Reading: tablePage(number, note)}}
+	})
+	p.press(keys.Bottom, keys.Bottom, keys.Bottom, keys.Bottom)
+	if p.paging.pages[0].following.Running() {
+		t.Error("a page far from the screen is still followed")
+	}
+	note = "new"
+	p.enter(keys.GoToLine, "15").shows("15 │   515 │ new")
+}
+
 func TestAPageThatFailsIsNamed(t *testing.T) {
 	p := newPane(t, 70, 8).openPaged(func(int) []resource.Update {
 		return []resource.Update{{Err: errors.New("gone")}}

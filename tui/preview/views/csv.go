@@ -153,7 +153,7 @@ func isTitle(cells []string, columns int) bool {
 // isFact reports whether a record is too short to be the header of that many columns.
 func isFact(cells []string, columns int) bool {
 	filled := filledCells(cells)
-	hasValue := strings.ContainsAny(strings.Join(filled, ""), ":0123456789")
+	hasValue := cells[0] != "" && strings.ContainsAny(strings.Join(filled, ""), ":0123456789")
 	return len(filled)*2 <= columns || len(filled) < columns && hasValue
 }
 

@@ -31,7 +31,7 @@ func TestFactsAboveTheHeader(t *testing.T) {
 			t.Errorf("got\n%s", drawn(p))
 		}
 	}
-	for _, data := range []string{"name,city,\nAnn,Oslo,x\nBo,Rome,y\n", ",2025,2026\nOslo,1,2\nRome,3,4\n"} {
+	for _, data := range []string{"name,city,\nAnn,Oslo,x\nBo,Rome,y\n", ",q1,q2\nOslo,a,b\nRome,c,d\n"} {
 		if p := open(t, "a.csv", data); p.Len() != 2 {
 			t.Errorf("got\n%s", drawn(p))
 		}
