@@ -27,7 +27,7 @@ require (
 	github.com/golang-jwt/jwt/v5 v5.4.0
 	github.com/joho/godotenv v1.5.1
 	github.com/junegunn/fzf v0.65.2
-	github.com/ledongthuc/pdf v0.0.0-20260907135840-6c8c28e0e8a0
+	github.com/klippa-app/go-pdfium v1.21.5
 	github.com/mark3labs/mcp-go v1.10.0
 	github.com/mattn/go-shellwords v1.0.18
 	github.com/moby/sys/atomicwriter v0.1.0
@@ -40,6 +40,7 @@ require (
 	github.com/spf13/pflag v1.1.0
 	github.com/std-uritemplate/std-uritemplate/go/v2 v2.0.13
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
+	github.com/tetratelabs/wazero v1.12.0
 	github.com/yuin/goldmark v1.8.8
 	github.com/zalando/go-keyring v0.2.9
 	golang.org/x/image v0.49.0
@@ -63,6 +64,7 @@ require (
 	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/google/uuid v1.6.0 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/jolestar/go-commons-pool/v2 v2.1.2 // indirect
 	github.com/lucasb-eyer/go-colorful v1.4.1 // indirect
 	github.com/mattn/go-isatty v0.0.20 // indirect
 	github.com/mattn/go-runewidth v0.0.31 // indirect

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 )
 
@@ -44,7 +45,11 @@ func ConvertFile(ctx context.Context, file *File, options Options) (Text, error)
 		return text, nil
 	}
 	format, found := FormatOf(file, options.Readable)
-	if !found {
+	switch {
+	case !found && content.HasColours(raw.Content):
+		raw.Content, raw.Format, raw.MIMEType = content.StripColours(raw.Content), "ANSI", "text/plain"
+		return raw, nil
+	case !found:
 		return raw, nil
 	}
 	text, err := format.Read(ctx, file, nil)

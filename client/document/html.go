@@ -3,6 +3,7 @@ package document
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -29,9 +30,10 @@ type htmlConverter struct {
 	// midLine is set once the line has text, and newParagraph until the paragraph has.
 	midLine, newParagraph bool
 
-	// table has the rows that have been collected, and tableSize counts them and their cells.
-	table     [][]Cell
-	tableSize int
+	// lastStyle is that of the latest text.
+	lastStyle Style
+
+	table htmlTable
 	// cell, if set, is the cell of table that takes the text.
 	cell *Cell
 }
@@ -40,7 +42,7 @@ type htmlElement struct {
 	name  atom.Atom
 	style Style
 	href  string // of a link
-	items int    // of a list, so far
+	list  htmlList
 }
 
 func convertHTML(ctx context.Context, file *File, out *Writer) error {
@@ -80,6 +82,7 @@ func (c *htmlConverter) isInside(names ...atom.Atom) bool {
 
 // write adds text to the open cell, or else to the current line.
 func (c *htmlConverter) write(text string, style Style) {
+	c.lastStyle = style
 	if c.cell != nil {
 		*c.cell = append(*c.cell, Span{text, style})
 		return
@@ -119,11 +122,8 @@ func (c *htmlConverter) preformatted(text string) {
 		if c.out.Err() != nil {
 			return
 		}
-		line, ended := strings.CutSuffix(line, "\n")
 		c.write(line, c.innermost().style)
-		if ended {
-			c.endLine()
-		}
+		c.midLine = !strings.HasSuffix(line, "\n")
 	}
 }
 
@@ -132,7 +132,7 @@ func (c *htmlConverter) words(text string) {
 	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n\f\r", r) })
 	if len(words) > 0 {
 		if (c.pendingSpace || text[0] <= ' ') && c.followsText() {
-			c.write(" ", Style{})
+			c.write(" ", styleBetween(c.lastStyle, c.innermost().style))
 		}
 		c.write(strings.Join(words, " "), c.innermost().style)
 	}
@@ -162,6 +162,17 @@ func attribute(token html.Token, name string) string {
 	return ""
 }
 
+func hasAttribute(token html.Token, name string) bool {
+	return slices.ContainsFunc(token.Attr, func(a html.Attribute) bool { return a.Key == name })
+}
+
+func numberAttribute(token html.Token, name string, otherwise int) int {
+	if number, err := strconv.Atoi(strings.TrimSpace(attribute(token, name))); err == nil {
+		return number
+	}
+	return otherwise
+}
+
 func (c *htmlConverter) start(token html.Token) {
 	name := token.DataAtom
 	for ImpliesEndTag(name, c.innermost().name.String()) {
@@ -172,7 +183,7 @@ func (c *htmlConverter) start(token html.Token) {
 	}
 	c.breakAt(name)
 	parent := c.innermost()
-	opened := htmlElement{name: name, style: styleInside(name, parent.style)}
+	opened := htmlElement{name: name, style: styleByAttributes(token, styleInside(name, parent.style))}
 	switch name {
 	case atom.A:
 		opened.href = attribute(token, "href")
@@ -190,17 +201,24 @@ func (c *htmlConverter) start(token html.Token) {
 		c.out.Indent(Block{Kind: Quote})
 	case atom.Dd, atom.Pre:
 		c.out.Indent(Block{Kind: Indented})
+	case atom.Input:
+		if strings.EqualFold(attribute(token, "type"), "checkbox") {
+			c.text(map[bool]string{false: " [ ] ", true: " [x] "}[hasAttribute(token, "checked")])
+		}
+	case atom.Ol:
+		opened.list = newHTMLList(token)
 	case atom.Li:
-		parent.items++
 		if parent.name == atom.Ol {
-			c.out.Indent(Block{Kind: NumberedItem, Number: parent.items})
+			c.out.Indent(parent.list.nextItem(token))
 		} else {
 			c.out.Indent(Block{Kind: BulletItem})
 		}
+	case atom.Thead, atom.Tbody, atom.Tfoot:
+		c.table.spanning = nil // no cell spans groups of rows
 	case atom.Tr:
 		c.startRow()
 	case atom.Td, atom.Th:
-		c.startCell()
+		c.cell = c.table.startCell(token)
 	}
 	c.open = append(c.open, opened)
 }
@@ -222,7 +240,7 @@ func (c *htmlConverter) closeInnermost() {
 	switch closed.name {
 	case atom.A:
 		if IsExternalLink(closed.href) {
-			c.write(closed.href, Style{Role: LinkTarget})
+			c.write(closed.href, Style{Role: LinkTarget, Mark: closed.style.Mark})
 		}
 	case atom.Blockquote, atom.Dd, atom.Pre, atom.Li:
 		c.out.Outdent()
@@ -235,32 +253,4 @@ func (c *htmlConverter) closeInnermost() {
 		c.out.EndHeading(level)
 	}
 	c.breakAt(closed.name)
-}
-
-func (c *htmlConverter) startRow() {
-	if c.tableSize > MaxTableCells {
-		c.flushTable() // the rest is written as another table
-	}
-	c.table = append(c.table, nil)
-	c.tableSize++
-}
-
-func (c *htmlConverter) startCell() {
-	last := len(c.table) - 1
-	if last < 0 || len(c.table[last]) == MaxColumns {
-		return
-	}
-	column := len(c.table[last])
-	c.table[last] = append(c.table[last], nil)
-	c.cell = &c.table[last][column]
-	c.tableSize++
-}
-
-func (c *htmlConverter) flushTable() {
-	rows := slices.DeleteFunc(c.table, func(row []Cell) bool { return len(row) == 0 })
-	c.table, c.cell, c.tableSize = nil, nil, 0
-	if len(rows) > 0 {
-		c.endLine()
-		c.out.Table(rows)
-	}
 }

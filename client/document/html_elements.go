@@ -2,7 +2,9 @@ package document
 
 import (
 	"slices"
+	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
@@ -44,6 +46,25 @@ func ImpliesEndTag(start atom.Atom, open string) bool { return slices.Contains(c
 // headingLevel is 0 for an element that is not a heading.
 func headingLevel(element atom.Atom) int { return slices.Index(headingElements, element) + 1 }
 
+// styleByAttributes adds what an element's own attributes say of its text. Style sheets are not read.
+func styleByAttributes(token html.Token, style Style) Style {
+	css := strings.ToLower(strings.ReplaceAll(attribute(token, "style"), " ", ""))
+	style.Struck = style.Struck || strings.Contains(css, "line-through")
+	if hasAttribute(token, "hidden") || strings.Contains(css, "display:none") {
+		style.Mark = Hidden
+	}
+	return style
+}
+
+// styleBetween is the style of a space, which keeps together words that are struck out or marked alike.
+func styleBetween(before, after Style) Style {
+	style := Style{Struck: before.Struck && after.Struck}
+	if before.Mark == after.Mark {
+		style.Mark = after.Mark
+	}
+	return style
+}
+
 // styleInside returns the style of an element's text, given that of the text around the element.
 func styleInside(element atom.Atom, style Style) Style {
 	switch element {
@@ -51,7 +72,13 @@ func styleInside(element atom.Atom, style Style) Style {
 		style.Bold = true
 	case atom.I, atom.Em:
 		style.Italic = true
-	case atom.U:
+	case atom.Del, atom.S, atom.Strike:
+		style.Struck = true
+	case atom.Sup:
+		style.Superscript = true
+	case atom.Sub:
+		style.Subscript = true
+	case atom.U, atom.Ins:
 		style.Underline = true
 	case atom.Code, atom.Pre, atom.Kbd, atom.Tt:
 		style.Role = Code
@@ -60,9 +87,9 @@ func styleInside(element atom.Atom, style Style) Style {
 	case atom.Th:
 		style.Role, style.Bold = MinorHeading, true
 	case atom.H1, atom.H2:
-		style = Style{Role: Heading}
+		style.Role = Heading
 	case atom.H3, atom.H4, atom.H5, atom.H6:
-		style = Style{Role: MinorHeading, Bold: true}
+		style.Role, style.Bold = MinorHeading, true
 	}
 	return style
 }

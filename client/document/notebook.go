@@ -25,8 +25,8 @@ func IsNotebook(file *File) bool {
 		return false
 	}
 	start := file.Text[:min(len(file.Text), 512)]
-	return file.IsDeclaredAs("application/x-ipynb+json", ".ipynb") ||
-		content.Extension(file.Name) == "" && strings.Contains(start, `"cell_type"`) && strings.Contains(start, `"cells"`)
+	looksLikeOne := strings.Contains(start, `"cells"`) && strings.Contains(start, `"cell_type"`)
+	return file.IsDeclaredAs("application/x-ipynb+json", ".ipynb") || looksLikeOne && content.Extension(file.Name) == ""
 }
 
 type notebook struct {
@@ -145,7 +145,7 @@ func (o notebookOutput) write(out *Writer) {
 
 // writeOutput writes what a program printed. Of a line that was redrawn, as a progress bar is, the last state is kept.
 func writeOutput(out *Writer, text string) {
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(content.StripColours(text), "\n")
 	for i, line := range lines {
 		line = strings.TrimRight(line, "\r")
 		lines[i] = line[strings.LastIndexByte(line, '\r')+1:]

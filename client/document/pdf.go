@@ -4,119 +4,106 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"iter"
 	"strings"
 
-	"github.com/ledongthuc/pdf"
+	"github.com/klippa-app/go-pdfium"
+	pdfErrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/requests"
 
 	"github.com/mcpview/mcpview/client/content"
 )
 
-var pdfFormat = Format{Name: "PDF", Unit: "page", MIMEType: "text/plain", Matches: isPDF, Convert: convertPDF}
+var pdfFormat = Format{
+	Name: "PDF", Unit: "page", MIMEType: "text/plain", Matches: isPDF, Convert: convertPDF, prepare: waitForPDFEngine,
+}
 
-const (
-	maxPDFPages = 5000
-	// maxPDFPageBytes is how much one page's drawing commands may unpack to.
-	maxPDFPageBytes = 2_000_000
-)
+const maxPDFPages = 5000
 
-func isPDF(file *File) bool { return file.IsBinary("application/pdf") }
+var errDamaged = errors.New("it is damaged or incomplete")
+
+// isPDF allows other bytes before the header, as PDF readers do, unless the file may be text that mentions one.
+func isPDF(file *File) bool {
+	const reach = 1024
+	start := file.Part.Data[:min(len(file.Part.Data), reach)]
+	before, _, found := strings.Cut(start, "%PDF-")
+	return found && (strings.Trim(before, " \t\r\n\x00\ufeff") == "" ||
+		file.Declared == "application/pdf" || content.Extension(file.Name) == ".pdf")
+}
 
 func convertPDF(ctx context.Context, file *File, out *Writer) error {
-	data := strings.NewReader(file.Part.Data)
-	reader, err := pdf.NewReader(cancellableReaderAt{ctx, data}, data.Size())
+	instance, free, err := newPDFInstance(ctx)
 	if err != nil {
 		return err
 	}
-	total := reader.NumPage()
-	fonts := map[string]*pdfFont{}
-	number := 0
-	for page := range pdfPages(reader) {
-		if number == maxPDFPages {
-			out.Note("only the first 5,000 pages were read")
-			break
-		}
-		if err := errors.Join(ctx.Err(), out.Err()); err != nil {
+	defer free()
+	data := strings.NewReader(file.Part.Data)
+	defer data.Reset("") // the library never lets go of the reader of an instance that was stopped
+	opened, err := instance.OpenDocument(&requests.OpenDocument{FileReader: data, FileReaderSize: data.Size()})
+	if err != nil {
+		return explainPDFError(err)
+	}
+	count, err := instance.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil || count.PageCount == 0 {
+		return errDamaged
+	}
+	total := count.PageCount
+	for index := range min(total, maxPDFPages) {
+		if err := out.Err(); err != nil {
 			return err
 		}
-		number++
-		file.ReportProgress(number, total)
-		out.StartSection(Place{Number: number, Total: total})
-		text, problem := readPDFPage(page, fonts)
-		if problem == nil {
-			out.Text(Span{Text: text})
+		file.ReportProgress(index, total)
+		// The instance keeps one page that was asked for by its index, and closes it for the next.
+		page := requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}}
+		text, problem := readPDFPage(instance, page)
+		if errors.Is(problem, errPDFStopped) {
+			return problem
 		}
+		out.StartSection(Place{Number: index + 1, Total: total})
+		if strings.Contains(text, lostText) {
+			out.Note("some characters are shown as " + lostText + ": their font does not say which they are")
+		}
+		out.Text(Span{Text: text})
 		out.EndSection(problem)
+		for _, line := range annotationsOf(instance, page) {
+			out.Text(line)
+			out.EndLine()
+		}
+	}
+	if total > maxPDFPages {
+		out.Note(fmt.Sprintf("only the first %s were read", content.Count(maxPDFPages, "page")))
 	}
 	return nil
 }
 
-// cancellableReaderAt fails once ctx ends. That also gets the library out of a file that refers to itself.
-type cancellableReaderAt struct {
-	ctx  context.Context
-	data io.ReaderAt
+func explainPDFError(err error) error {
+	switch {
+	case errors.Is(err, pdfErrors.ErrPassword):
+		return errors.New("it needs a password")
+	case errors.Is(err, pdfErrors.ErrSecurity):
+		return errors.New("it is encrypted by a method that is not supported")
+	case errors.Is(err, pdfErrors.ErrFormat), errors.Is(err, pdfErrors.ErrFile), errors.Is(err, pdfErrors.ErrPage):
+		return errDamaged
+	}
+	return errPDFStopped
 }
 
-func (r cancellableReaderAt) ReadAt(buffer []byte, offset int64) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
+func readPDFPage(instance pdfium.Pdfium, page requests.Page) (string, error) {
+	loaded, err := instance.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
+	if err != nil {
+		return "", explainPDFError(err)
 	}
-	return r.data.ReadAt(buffer, offset)
-}
-
-// pdfPages yields the pages in order. Asking the library for each by its number takes quadratic time.
-func pdfPages(reader *pdf.Reader) iter.Seq[pdf.Page] {
-	return func(yield func(pdf.Page) bool) {
-		walkPages(reader.Trailer().Key("Root").Key("Pages"), 0, yield)
+	characters := &pdfCharacters{instance: instance, page: loaded.TextPage}
+	text, problem := characters.text()
+	_, err = instance.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage})
+	switch {
+	case err != nil || characters.err != nil:
+		return "", errPDFStopped
+	case problem != nil:
+		return "", problem
 	}
-}
-
-func walkPages(node pdf.Value, depth int, yield func(pdf.Page) bool) (more bool) {
-	if node.Key("Type").Name() == "Page" {
-		return yield(pdf.Page{V: node})
-	}
-	kids := node.Key("Kids")
-	for i := range kids.Len() {
-		if depth == content.MaxDepth || !walkPages(kids.Index(i), depth+1, yield) {
-			return false
-		}
-	}
-	return true
-}
-
-func readPDFPage(page pdf.Page, fonts map[string]*pdfFont) (text string, err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // the library reports a damaged page by a panic
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	if err := checkPageSize(page.V.Key("Contents")); err != nil {
-		return "", err
-	}
-	text = pageText(page, fonts)
-	if strings.TrimSpace(text) == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return "", ErrNoText
 	}
 	return text, nil
-}
-
-// checkPageSize unpacks a page's commands without keeping them, since the library would unpack any amount.
-func checkPageSize(contents pdf.Value) error {
-	streams := []pdf.Value{contents}
-	for i := range contents.Len() {
-		streams = append(streams, contents.Index(i))
-	}
-	limited := limitedReader{limit: maxPDFPageBytes}
-	for _, stream := range streams {
-		if stream.Kind() != pdf.Stream {
-			continue
-		}
-		limited.from = stream.Reader()
-		_, err := io.Copy(io.Discard, &limited)
-		if _, tooLarge := errors.AsType[*tooLargeError](err); tooLarge {
-			return err
-		}
-	}
-	return nil
 }

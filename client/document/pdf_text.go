@@ -1,169 +1,173 @@
 package document
 
 import (
-	"math"
+	"errors"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/ledongthuc/pdf"
+	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+	"golang.org/x/text/unicode/norm"
 )
 
-// pdfTextReader follows a page's text commands, and finds words, lines and paragraphs from the gaps.
-type pdfTextReader struct {
-	out  strings.Builder
-	page pdf.Page
-	// fonts has the page's fonts by name. known has the whole file's, by their definitions.
-	fonts, known map[string]*pdfFont
+// lostText stands for a run of characters that could not be recovered.
+const lostText = "\ufffd"
 
-	font                              *pdfFont
-	size, leading, letterGap, wordGap float64
-	// The line starts at lineX and lineY, and the next character goes at x. These are text coordinates.
-	scale, lineX, lineY, x float64
-	// endX and endY are where on the page the text so far ends.
-	endX, endY float64
-	// upward is -1 where the text's matrix turns the page over.
-	upward    float64
-	lineBytes int
-	frame     pdfTransform
-	saved     []pdfTransform
+var errUnmappedFonts = errors.New("its fonts do not say which characters they draw")
+
+// pdfCharacters reads the characters of a page. It keeps the first error, after which all answers are zero.
+type pdfCharacters struct {
+	instance pdfium.Pdfium
+	page     references.FPDF_TEXTPAGE
+	err      error
 }
 
-// pdfTransform takes text's coordinates to the page's. Rotation is left out: it does not change what is on one line.
-type pdfTransform struct{ scaleX, scaleY, x, y float64 }
-
-func (w *pdfTextReader) pagePosition() (x, y float64) {
-	return w.x*w.frame.scaleX + w.frame.x, w.lineY*w.frame.scaleY + w.frame.y
-}
-
-func pageText(page pdf.Page, known map[string]*pdfFont) string {
-	w := &pdfTextReader{
-		page: page, fonts: map[string]*pdfFont{}, known: known,
-		scale: 1, upward: 1, frame: pdfTransform{scaleX: 1, scaleY: 1},
+func (c *pdfCharacters) text() (text string, problem error) {
+	counted, err := c.instance.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: c.page})
+	if err != nil || counted.Count <= 0 {
+		c.err = err
+		return "", nil
 	}
-	if contents := page.V.Key("Contents"); !contents.IsNull() {
-		pdf.Interpret(contents, w.command)
+	if c.hasUnmapped(counted.Count) {
+		return c.textWithUnmapped(counted.Count)
 	}
-	return strings.NewReplacer("ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl").Replace(w.out.String())
+	all, err := c.instance.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: c.page, Count: counted.Count})
+	if err != nil {
+		c.err = err
+		return "", nil
+	}
+	return cleanPDFPage(all.Text), nil
 }
 
-func (w *pdfTextReader) command(stack *pdf.Stack, operator string) {
-	var operands [6]pdf.Value
-	for stack.Len() > 0 {
-		if i, operand := stack.Len()-1, stack.Pop(); i < len(operands) {
-			operands[i] = operand
+// hasUnmapped looks at a sample, since asking about every character takes longer than reading the page.
+func (c *pdfCharacters) hasUnmapped(count int) bool {
+	const sampled = 200
+	step := min(1+count/sampled, 7)
+	for index := 0; index < count; index += step {
+		if c.isUnmapped(index) {
+			return true
 		}
 	}
-	number := func(i int) float64 { return operands[i].Float64() }
-	switch operator {
-	case "q":
-		w.saved = append(w.saved, w.frame)
-	case "Q":
-		if last := len(w.saved) - 1; last >= 0 {
-			w.frame, w.saved = w.saved[last], w.saved[:last]
-		}
-	case "cm":
-		across := math.Hypot(number(0), number(1))
-		up := math.Copysign(math.Hypot(number(2), number(3)), number(3))
-		f := w.frame
-		w.frame = pdfTransform{f.scaleX * across, f.scaleY * up, f.x + f.scaleX*number(4), f.y + f.scaleY*number(5)}
-	case "BT":
-		w.scale, w.upward, w.lineX, w.lineY, w.x = 1, 1, 0, 0, 0
-	case "Tm":
-		w.scale, w.upward = math.Hypot(number(0), number(1)), math.Copysign(1, number(3))
-		w.lineX, w.lineY, w.x = number(4), number(5), number(4)
-	case "TD":
-		w.leading = -number(1)
-		w.startLine(number(0), number(1))
-	case "Td":
-		w.startLine(number(0), number(1))
-	case "T*":
-		w.startLine(0, -w.leading)
-	case "TL":
-		w.leading = number(0)
-	case "Tc":
-		w.letterGap = number(0)
-	case "Tw":
-		w.wordGap = number(0)
-	case "Tf":
-		w.font, w.size = w.fontNamed(operands[0].Name()), number(1)
-	case "'", `"`:
-		w.startLine(0, -w.leading)
-		w.show(operands[0].RawString() + operands[2].RawString())
-	case "Tj":
-		w.show(operands[0].RawString())
-	case "TJ":
-		for i := range operands[0].Len() {
-			piece := operands[0].Index(i)
-			w.x -= piece.Float64() / 1000 * w.size * w.scale
-			w.show(piece.RawString())
-		}
-	}
+	return false
 }
 
-func (w *pdfTextReader) fontNamed(name string) *pdfFont {
-	if w.fonts[name] == nil {
-		font := w.page.Font(name)
-		definition := font.V.String()
-		if w.known[definition] == nil {
-			w.known[definition] = readFont(font)
-		}
-		w.fonts[name] = w.known[definition]
+// isUnmapped reports whether a character's font gives no Unicode for it. PDFium then gives its number in the font.
+func (c *pdfCharacters) isUnmapped(index int) bool {
+	answer, err := c.instance.FPDFText_HasUnicodeMapError(
+		&requests.FPDFText_HasUnicodeMapError{TextPage: c.page, Index: index})
+	if err != nil {
+		c.err = err
+		return false
 	}
-	return w.fonts[name]
+	return answer.HasUnicodeMapError
 }
 
-func (w *pdfTextReader) startLine(right, up float64) {
-	w.lineX, w.lineY = w.lineX+right*w.scale, w.lineY+up*w.scale*w.upward
-	w.x = w.lineX
+func (c *pdfCharacters) textWithUnmapped(count int) (text string, problem error) {
+	var all, unmapped []rune
+	var places []int
+	for index := 0; index < count && c.err == nil; index++ {
+		answer, err := c.instance.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: c.page, Index: index})
+		if err != nil {
+			c.err = err
+			break
+		}
+		all = append(all, rune(answer.Unicode))
+		if all[index] != ' ' && c.isUnmapped(index) {
+			unmapped, places = append(unmapped, all[index]), append(places, index)
+		}
+	}
+	isASCII := readsAsWords(unmapped)
+	for _, index := range places {
+		if !isASCII || all[index] < ' ' || all[index] > '~' {
+			all[index] = unicode.ReplacementChar
+		}
+	}
+	text = cleanPDFPage(joinSurrogates(all))
+	if strings.Trim(text, lostText+" \n") == "" {
+		return "", errUnmappedFonts
+	}
+	return text, nil
 }
 
-func (w *pdfTextReader) show(codes string) {
-	if codes == "" || w.font == nil || w.out.Len() > maxPDFPageBytes {
-		return
-	}
-	text := w.font.encoding.Decode(codes)
-	w.out.WriteString(w.separator(text))
-	w.out.WriteString(text)
-	w.lineBytes += len(text)
-	for ; len(codes) >= w.font.codeSize; codes = codes[w.font.codeSize:] {
-		code := int(codes[0])
-		if w.font.codeSize == 2 {
-			code = code<<8 | int(codes[1])
-		} else if code == ' ' {
-			w.x += w.wordGap * w.scale
+func joinSurrogates(characters []rune) string {
+	var units []uint16
+	for _, r := range characters {
+		if utf16.IsSurrogate(r) {
+			units = append(units, uint16(r))
+		} else {
+			units = utf16.AppendRune(units, r)
 		}
-		width, known := w.font.widths[code]
-		if !known {
-			width = w.font.defaultWidth
-		}
-		w.x += (width/1000*w.size + w.letterGap) * w.scale
 	}
-	w.endX, w.endY = w.pagePosition()
+	return string(utf16.Decode(units))
 }
 
-// separator is what goes between the text so far and the next. A full line
-// that breaks off in a sentence is joined to the next, for the pane to wrap.
-func (w *pdfTextReader) separator(next string) string {
-	const fullLine = 60
-	last, _ := utf8.DecodeLastRuneInString(w.out.String())
-	x, y := w.pagePosition()
-	size, drop := math.Abs(w.size*w.scale*w.frame.scaleX), math.Abs(w.endY-y)
-	newLine, full := drop > 0.6*size, w.lineBytes >= fullLine
-	if newLine {
-		w.lineBytes = 0
+// readsAsWords reports whether the numbers of characters in their fonts are plainly ASCII, as in the bitmap fonts
+// of TeX. In any other order of characters, few would be small letters, or few of those would be vowels.
+func readsAsWords(characters []rune) bool {
+	small, vowels := 0, 0
+	for _, r := range characters {
+		if r >= 'a' && r <= 'z' {
+			small++
+		}
+		if strings.ContainsRune("aeiou", r) {
+			vowels++
+		}
 	}
-	switch {
-	case w.out.Len() == 0:
-		return ""
-	case drop > 1.7*size:
-		return "\n\n"
-	case newLine && full && (unicode.IsLower(last) || last == ','):
-		return " "
-	case newLine:
-		return "\n"
-	case x-w.endX > 0.15*size && last != ' ' && !strings.HasPrefix(next, " "):
-		return " "
+	return small >= 10 && 2*small > len(characters) && 10*vowels >= 3*small
+}
+
+// cleanPDFText gives words as they would be typed into a search.
+func cleanPDFText(text string) string {
+	const lineEndHyphen, lineEndHyphenByIndex = 0xfffe, 2
+	var out strings.Builder
+	out.Grow(len(text))
+	// afterLost is set while only spaces have followed lostText, and wordWasJoined until such a word has ended.
+	afterLost, wordWasJoined := false, false
+	for _, r := range text {
+		switch {
+		case r == lineEndHyphen || r == lineEndHyphenByIndex:
+			wordWasJoined = true
+		case r == '\n', r == ' ' && wordWasJoined:
+			out.WriteByte('\n')
+			afterLost, wordWasJoined = false, false
+		case r == 0, r == '\r', r == '\u00ad', r == ' ' && afterLost && strings.HasSuffix(out.String(), " "):
+		case r == ' ', r == '\t', r == '\u00a0':
+			out.WriteByte(' ')
+		case r == unicode.ReplacementChar, unicode.IsControl(r), r >= 0xe000 && r <= 0xf8ff:
+			if !afterLost {
+				out.WriteString(lostText)
+			}
+			afterLost = true
+		case isPresentationForm(r):
+			out.WriteString(norm.NFKC.String(string(r)))
+			afterLost = false
+		default:
+			out.WriteRune(r)
+			afterLost = false
+		}
 	}
-	return ""
+	return norm.NFC.String(out.String())
+}
+
+// cleanPDFPage is cleanPDFText for each line. Word processors take bullets from fonts of symbols, which Unicode
+// has only private numbers for.
+func cleanPDFPage(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if first, size := utf8.DecodeRuneInString(line); first >= 0xf020 && first <= 0xf0ff &&
+			strings.HasPrefix(line[size:]+" ", " ") {
+			line = "•" + line[size:]
+		}
+		lines[i] = strings.TrimRight(cleanPDFText(line), " ")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// isPresentationForm reports whether a character is a ligature, a shape of an Arabic letter, or a radical that
+// fonts give in place of the Chinese character that looks the same.
+func isPresentationForm(r rune) bool {
+	return r >= 0xfb00 && r <= 0xfdff || r >= 0xfe70 && r <= 0xfefc || r >= 0x2e80 && r <= 0x2fdf
 }

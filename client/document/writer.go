@@ -184,7 +184,8 @@ func (w *Writer) Code(language, code string) {
 func longestRun(text string, of byte) (longest int) {
 	run := 0
 	for i := range len(text) {
-		if run++; text[i] != of {
+		run++
+		if text[i] != of {
 			run = 0
 		}
 		longest = max(longest, run)

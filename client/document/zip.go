@@ -22,7 +22,7 @@ func OpenArchive(ctx context.Context, file *File) (*Archive, error) {
 	size := len(file.Part.Data)
 	reader, err := zip.NewReader(strings.NewReader(file.Part.Data), int64(size))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, errors.New("it is damaged or incomplete")
+		return nil, errDamaged
 	}
 	limit := min(max(MaxText, maxRatio*uint64(size)), MaxUnpacked)
 	archive := &Archive{ctx: ctx, members: map[string]*zip.File{}, limit: limit}

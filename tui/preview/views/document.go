@@ -85,6 +85,7 @@ func renderDocument(ctx context.Context, format document.Format, in *Input) (*pa
 }
 
 func describeDocument(rendered *page.Page, text document.Text, in *Input) {
+	rendered.Pictures = text.Pictures
 	if len(text.Sections) > 0 {
 		rendered.Summary = content.Count(text.Sections[0].Total, text.Unit) + " · " + content.Size(len(in.Part.Data))
 	}

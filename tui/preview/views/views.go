@@ -23,14 +23,14 @@ func all() []View {
 		linkView,
 		imageView,
 		gzipView(),
+	}
+	views = append(views, documentViews()...)
+	return append(views,
 		recordsView,
 		jsonView,
 		recordLinesView,
 		csvView,
 		markdownView,
-	}
-	views = append(views, documentViews()...)
-	return append(views,
 		zipView,
 		tarView,
 		htmlView,
