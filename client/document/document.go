@@ -25,6 +25,10 @@ func Formats() []Format {
 	return []Format{
 		pdfFormat,
 		notebookFormat,
+		wordFormat,
+		excelFormat,
+		powerPointFormat,
+		unreadableOfficeFormat,
 		htmlFormat,
 	}
 }

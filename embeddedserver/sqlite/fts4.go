@@ -91,7 +91,8 @@ func connectFTS4(conn *sqlite3.Conn, module, _, name string, arguments ...string
 	if !slices.ContainsFunc(columns, func(column string) bool { return strings.EqualFold(column, "docid") }) {
 		declared = append(declared, "docid HIDDEN")
 	}
-	t := &fts4Table{conn: conn, selectSQL: "SELECT " + strings.Join(stored, ", ") + ", rowid FROM " + source + " AS source"}
+	t := &fts4Table{conn: conn}
+	t.selectSQL = "SELECT " + strings.Join(stored, ", ") + ", rowid FROM " + source + " AS source"
 	return t, cmp.Or(conn.DeclareVTab("CREATE TABLE x("+strings.Join(declared, ", ")+")"),
 		conn.VTabConfig(sqlite3.VTAB_INNOCUOUS))
 }
