@@ -3,6 +3,7 @@ package auth
 import (
 	"bytes"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 )
 
@@ -95,6 +97,9 @@ func (s *Session) fetch(request *http.Request) (status int, body []byte, err err
 	}
 	request.Header.Set("Accept", "application/json")
 	response, err := s.httpClient().Do(request)
+	if errors.As(err, new(x509.UnknownAuthorityError)) {
+		err = resource.ErrUnknownAuthority
+	}
 	if err != nil {
 		return 0, nil, fmt.Errorf("cannot reach %s: %w", publicURL(request.URL), withoutURL(err))
 	}

@@ -18,12 +18,16 @@ import (
 )
 
 // AddTarget appends a server to mcpview's config.toml, keeping all that is in it.
-func AddTarget(target client.Target) error {
+func AddTarget(target client.Target) error { return AddTargetWith(target, ConnectionSettings{}) }
+
+// AddTargetWith is AddTarget with the settings that a Target holds only as their contents.
+func AddTargetWith(target client.Target, settings ConnectionSettings) error {
 	name := target.Name
 	if strings.TrimSpace(name) == "" || target.URL == "" && len(target.Command) == 0 {
 		return errors.New("a server needs a name, and a URL or a command")
 	}
 	server := newOwnServer(target)
+	server.ConnectionSettings = settings.withPaths(absolutePath)
 	table, err := toml.Marshal(ownDocument{Servers: map[string]ownServer{name: server}})
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -71,17 +72,47 @@ func (a approvals) allow(s Server) bool {
 	if slices.Contains(a.Approved, s.approval()) {
 		return true
 	}
+	// Earlier approvals do not cover the additions, so they hold only where those run and reveal nothing.
+	if !s.hasHarmlessAdditions() {
+		return false
+	}
+	if slices.Contains(a.Approved, s.approvalWith(s.fileEnv, nil, nil)) {
+		return true
+	}
 	// The first release stored a hash of the env file's values as godotenv expands them.
 	expanded, err := godotenv.Unmarshal(s.fileEnvText)
 	sameKeys := maps.EqualFunc(expanded, s.fileEnv, func(string, string) bool { return true })
-	return err == nil && sameKeys && slices.Contains(a.Approved, s.approvalWith(nil, expanded))
+	return err == nil && sameKeys && slices.Contains(a.Approved, s.approvalWith(nil, expanded, nil))
 }
 
 // approval has a hash of all that the definition would run or send. The layout of its file does not count.
-func (s Server) approval() approval { return s.approvalWith(s.fileEnv, nil) }
+func (s Server) approval() approval { return s.approvalWith(s.fileEnv, nil, new(s.additions())) }
+
+// additions are the parts of a definition that the first release did not read.
+type additions struct {
+	Helper     string             `json:",omitempty"`
+	Connection ConnectionSettings `json:",omitempty"`
+	ProjectEnv map[string]string  `json:",omitempty"`
+	EnvKeys    []string           `json:",omitempty"`
+	Login      OAuth              `json:",omitempty"`
+}
+
+func (s Server) additions() additions {
+	return additions{s.entry.HeadersHelper, s.entry.connection, s.projectEnv, s.entry.EnvKeys, s.login()}
+}
+
+func (s Server) hasHarmlessAdditions() bool {
+	more := s.additions()
+	sent := append([]string{more.Login.RedirectURL}, more.Login.Scopes...)
+	if more.Login.ClientID != s.entry.OAuth.ClientID {
+		sent = append(sent, more.Login.ClientID)
+	}
+	return more.Helper == "" && len(more.Connection.Roots)+len(more.ProjectEnv)+len(more.EnvKeys) == 0 &&
+		more.Login.ClientSecret == s.entry.OAuth.ClientSecret && !references().MatchString(strings.Join(sent, " "))
+}
 
 // approvalWith leaves out empty fields, so that stored approvals stay valid when a field is added.
-func (s Server) approvalWith(envValues, firstReleaseEnv map[string]string) approval {
+func (s Server) approvalWith(envValues, firstReleaseEnv map[string]string, more *additions) approval {
 	e := s.entry
 	covered := struct {
 		Command      string            `json:",omitempty"`
@@ -97,11 +128,12 @@ func (s Server) approvalWith(envValues, firstReleaseEnv map[string]string) appro
 		Remote       bool              `json:",omitzero"`
 		EnvValues    map[string]string `json:",omitempty"`
 		Restrictions []restriction     `json:",omitempty"`
+		Additions    *additions        `json:",omitzero"`
 	}{
 		e.Command.Path, e.Args, e.Env, e.EnvFile, e.Cwd, firstReleaseEnv, e.address(), e.BearerTokenEnv,
 		e.Headers, e.EnvHTTPHeaders,
-		append([]string{e.OAuth.ClientID, e.OAuth.ClientSecret, e.OAuth.MetadataURL}, e.OAuth.Scopes...),
-		s.source.inputs, s.isRemote(), envValues, s.restrictions(),
+		append([]string{e.OAuth.ClientID, e.OAuth.ClientSecret, e.OAuth.ClientMetadataURL}, e.OAuth.Scopes...),
+		s.source.inputs, s.isRemote(), envValues, s.restrictions(), more,
 	}
 	// Strings, and lists and maps of them, always encode.
 	data, _ := json.Marshal(

@@ -64,6 +64,7 @@ func Load(options Options) *Config {
 		config.Servers = append(config.Servers, part.Servers...)
 		config.Problems = append(config.Problems, part.Problems...)
 	}
+	config.applyDisabledLists(sources)
 	config.applyApprovals()
 	config.applyPrecedence()
 	return config
@@ -97,7 +98,20 @@ func (c *Config) applyApprovals() {
 }
 
 func (c *Config) applyPrecedence() {
-	slices.SortStableFunc(c.Servers, func(a, b Server) int { return cmp.Compare(a.rank(), b.rank()) })
+	// Claude Code puts the user's entry for a project before the project's own file.
+	inProjectFile := map[string]bool{}
+	for _, server := range c.Servers {
+		if server.source.client == claudeCode && server.rank() == int(checkout) {
+			inProjectFile[server.Name] = true
+		}
+	}
+	rank := func(s Server) int {
+		if s.isLocal && s.rank() == int(user) && inProjectFile[s.Name] {
+			return int(checkout)
+		}
+		return s.rank()
+	}
+	slices.SortStableFunc(c.Servers, func(a, b Server) int { return cmp.Compare(rank(a), rank(b)) })
 	names, ids := map[string]bool{}, map[string]bool{}
 	for _, server := range c.Servers {
 		// Find tries IDs first, so a checkout's ID must not spell one of the user's names.
@@ -148,14 +162,18 @@ func (s *source) load() Config {
 	if err != nil {
 		return Config{Problems: []error{err}}
 	}
+	s.loadEnvFiles()
 	var config Config
-	if strings.EqualFold(filepath.Ext(s.path), ".toml") {
+	switch strings.ToLower(filepath.Ext(s.path)) {
+	case ".toml":
 		config = s.parseTOML(text)
-	} else {
+	case ".yaml", ".yml":
+		config = s.parseYAML(text)
+	default:
 		config = s.parseJSON(text)
 	}
 	if s.scope == named && len(config.Servers)+len(config.Problems) == 0 {
-		const keys = "mcpServers, servers, mcp_servers or context_servers"
+		const keys = "mcpServers, servers, mcp_servers, context_servers, mcp, amp.mcpServers or extensions"
 		config.Problems = []error{fmt.Errorf("%s defines no servers: they belong under %s", s.path, keys)}
 	}
 	return config
@@ -164,8 +182,8 @@ func (s *source) load() Config {
 // add records one entry of a file, or what is wrong with it.
 func (c *Config) add(from *source, name string, entry definition, err error) {
 	if err == nil && entry.Command.Path == "" && entry.address() == "" {
-		if from.client == zed {
-			return // An extension's server, which only Zed knows how to start.
+		if from.client.hasBuiltIns {
+			return
 		}
 		err = errors.New("it has neither a command nor a url")
 	}

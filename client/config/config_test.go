@@ -33,8 +33,9 @@ func TestEachClientsFile(t *testing.T) {
 				`"headers": {"x-key": "${V}"}}}}`, `https://a.test/sse map[X-Key:[v]] sse`},
 		{
 			"Claude Code", ".mcp.json",
-			`{"mcpServers": {"s": {"command": "run", "args": ["${V:-no}", "${EMPTY:-yes}", "$V"]}}}`,
-			`["run" "v" "yes" "$V"] []`,
+			`{"mcpServers": {"s": {"command": "run", "args": ["${V:-no}", "${EMPTY:-yes}", "$V"],
+			"env": {"CLAUDE_PROJECT_DIR": "own"}}}}`,
+			`["run" "v" "yes" "$V"] ["CLAUDE_PROJECT_DIR=own"]`,
 		},
 		{
 			"Cursor", "~/.cursor/mcp.json", `{"mcpServers": {"s": {"url": "https://a.test/${env:V}"}}}`,
@@ -266,7 +267,7 @@ func TestOtherClientsOAuthSettings(t *testing.T) {
 	)
 	m.write("~/.codex/config.toml", "[mcp_servers.c]\nurl = 'https://a.test'\nauth = 'oauth'")
 	for _, name := range []string{"a", "b"} {
-		if got := m.find(name).OAuth; !reflect.DeepEqual(got, OAuth{
+		if got := m.find(name).OAuth(); !reflect.DeepEqual(got, OAuth{
 			ClientID: "id", ClientSecret: "v", Scopes: []string{"x", "y"},
 		}) {
 			t.Errorf("%s: %+v", name, got)
@@ -283,6 +284,7 @@ func FuzzFiles(f *testing.F) {
 		keyLines([]byte(text))
 		for _, config := range []Config{
 			from.parseJSON([]byte(text)), from.parseTOML([]byte(text)), from.parseOwn([]byte(text)),
+			from.parseYAML([]byte(text)),
 		} {
 			for _, server := range config.Servers {
 				if strings.ContainsAny(server.Summary(), "\n\r\x1b") ||

@@ -48,9 +48,23 @@ func (s Server) Definition() string {
 	for _, r := range s.restrictions() {
 		add("ignores", r.Field+" = "+r.Value+", so "+r.without)
 	}
-	// The variables get a line of their own, since a mask may cover a reference to one.
-	variables := &expander{source: s.source}
-	_, _ = s.expand(variables)
+	add("ignores", strings.Join(s.unsupportedFields(), ", "))
+	settings := s.entry.connection
+	add("trusts", settings.CACert)
+	add("cert", settings.Cert)
+	add("key", settings.Key)
+	for _, root := range settings.Roots {
+		add("root", root)
+	}
+	add("logs", settings.LogLevel)
+	// The variables and files get lines of their own, since a mask may cover a reference to one.
+	variables := s.survey()
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(variables.files))) {
+		add("reads", "the file "+file)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.projectEnv)) {
+		add("takes", name+"="+maskProjectValue(name, s.projectEnv[name])+" from this folder's env file")
+	}
 	if len(variables.read) > 0 {
 		add("reads", "$"+strings.Join(slices.Compact(slices.Sorted(slices.Values(variables.read))), " $"))
 	}
@@ -73,10 +87,14 @@ func (s Server) describeRemote(add func(label, value string)) {
 	if s.entry.BearerTokenEnv != "" {
 		add("header", "Authorization: Bearer $"+s.entry.BearerTokenEnv)
 	}
-	add("client", s.entry.OAuth.ClientID)
-	add("secret", maskValue(s.entry.OAuth.ClientSecret))
-	add("metadata", maskText(s.entry.OAuth.MetadataURL))
-	add("scopes", strings.Join(s.entry.OAuth.Scopes, " "))
+	add("runs", maskText(s.entry.HeadersHelper))
+	oauth := s.login()
+	add("client", oauth.ClientID)
+	add("secret", maskValue(oauth.ClientSecret))
+	add("metadata", maskText(oauth.MetadataURL))
+	add("redirect", oauth.RedirectURL)
+	add("issuer", oauth.Issuer)
+	add("scopes", strings.Join(oauth.Scopes, " "))
 }
 
 func (s Server) describeLocal(add func(label, value string)) {
@@ -94,7 +112,14 @@ func (s Server) describeLocal(add func(label, value string)) {
 // maskSetting shows the ordinary values of a checkout, because one such as
 // NODE_OPTIONS decides what runs. The user's own need no review.
 func (s Server) maskSetting(name, value string) string {
-	if s.source.scope != checkout || secrets.IsSecretName(name) {
+	if s.source.scope != checkout {
+		return maskValue(value)
+	}
+	return maskProjectValue(name, value)
+}
+
+func maskProjectValue(name, value string) string {
+	if secrets.IsSecretName(name) {
 		return maskValue(value)
 	}
 	return maskText(value)
@@ -116,7 +141,8 @@ func maskValue(value string) string {
 	done := 0
 	for _, at := range references().FindAllStringIndex(value, -1) {
 		reference := value[at[0]:at[1]]
-		if reference[1] != '{' && at[0] > 0 && value[at[0]-1] != ' ' && reference != strings.ToUpper(reference) {
+		isBare := !strings.HasSuffix(reference, "}")
+		if isBare && at[0] > 0 && value[at[0]-1] != ' ' && reference != strings.ToUpper(reference) {
 			continue // More likely the dollar sign of a password.
 		}
 		literal(value[done:at[0]])

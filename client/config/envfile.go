@@ -2,16 +2,15 @@ package config
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 )
 
 // parseEnvFile reads a file of KEY=VALUE lines. No client expands variables in it. An error names
 // the line and quotes nothing, since any of it may be a secret.
-func (s Server) parseEnvFile(text string) (map[string]string, error) {
+// isOwn chooses the rules of config.toml over those of VS Code, which hold wherever its field envFile is used.
+func parseEnvFile(text string, isOwn, skipsOddLines bool) (map[string]string, error) {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
-	// The field envFile is VS Code's, so its rules hold wherever that field is used.
-	isOwn := s.entry.literalEnvFile
-	skipsOddLines := s.source.client == vsCode || s.source.client == cursor
 	env := map[string]string{}
 	for i := 0; i < len(lines); i++ {
 		number, line := i+1, strings.TrimSpace(lines[i])
@@ -40,6 +39,26 @@ func (s Server) parseEnvFile(text string) (map[string]string, error) {
 		i += extraLines
 	}
 	return env, nil
+}
+
+// loadEnvFiles reads the files that the client loads by itself.
+func (s *source) loadEnvFiles() {
+	readFirst := func(folder string) map[string]string {
+		for _, file := range s.client.envFiles {
+			if text, err := readText(filepath.Join(folder, file)); err == nil {
+				env, _ := parseEnvFile(string(text), false, true) // A variable that is then missing is named.
+				return env
+			}
+		}
+		return nil
+	}
+	home := expandFolder("~")
+	if filepath.IsAbs(home) {
+		s.homeEnv = readFirst(home)
+	}
+	if s.workspace != home {
+		s.projectEnv = readFirst(s.workspace)
+	}
 }
 
 const envQuotes = "\"'`"

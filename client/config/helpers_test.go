@@ -20,7 +20,8 @@ func newMachine(t testing.TB) machine {
 	home := t.TempDir()
 	for name, value := range map[string]string{
 		"HOME": home, "USERPROFILE": home, "APPDATA": filepath.Join(home, "AppData"), "XDG_CONFIG_HOME": "",
-		"CODEX_HOME": "", "CLAUDE_CONFIG_DIR": "",
+		"CODEX_HOME": "", "CLAUDE_CONFIG_DIR": "", "COPILOT_HOME": "", "LOCALAPPDATA": "", "OPENCODE_CONFIG": "",
+		"CLINE_MCP_SETTINGS_PATH": "", "GOOSE_PATH_ROOT": "",
 	} {
 		t.Setenv(name, value)
 	}

@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -28,107 +27,47 @@ type document struct {
 	MCPServers     entries `json:"mcpServers"`
 	Servers        entries `json:"servers"`
 	ContextServers entries `json:"context_servers"`
+	AmpServers     entries `json:"amp.mcpServers"`
 	Inputs         []struct {
 		ID      string  `json:"id"`
 		Default *scalar `json:"default"`
 	} `json:"inputs"`
-	// MCP is where VS Code's settings.json has a document of its own.
+	// MCP is a document of its own in VS Code's settings, the servers in OpenCode's, and lists in Gemini CLI's.
 	MCP      jsontext.Value `json:"mcp"`
-	Projects map[string]struct {
-		MCPServers entries `json:"mcpServers"`
-	} `json:"projects"`
+	Allowed  words          `json:"allowed"`
+	Excluded words          `json:"excluded"`
+
+	// Claude Code has these.
+	Projects               map[string]project `json:"projects"`
+	DisabledProjectServers words              `json:"disabledMcpjsonServers"`
 }
 
-// definition has the fields that any client gives a server. Variables are not yet expanded.
-type definition struct {
-	Command program           `json:"command"`
-	Args    []scalar          `json:"args"`
-	Env     map[string]scalar `json:"env"`
-	EnvFile string            `json:"envFile"`
-	Cwd     string            `json:"cwd"`
-
-	Type      string            `json:"type"`
-	URL       string            `json:"url"`
-	HTTPURL   string            `json:"httpUrl"`
-	ServerURL string            `json:"serverUrl"`
-	Headers   map[string]scalar `json:"headers"`
-	OAuth     foreignOAuth      `json:"oauth"`
-	Auth      foreignOAuth      `json:"auth"`
-
-	HTTPHeaders    map[string]scalar `json:"http_headers"`
-	EnvHTTPHeaders map[string]string `json:"env_http_headers"`
-	BearerTokenEnv string            `json:"bearer_token_env_var"`
-
-	Enabled  *bool `json:"enabled"`
-	Disabled bool  `json:"disabled"`
-
-	Restrictions restrictionFields `json:",embed"` //nolint:staticcheck // it knows the option by an older name
-
-	// Only mcpview's own file sets these.
-	transport, protocol string
-	literalEnvFile      bool
+// project is what Claude Code keeps for one folder.
+type project struct {
+	MCPServers             entries `json:"mcpServers"`
+	DisabledServers        words   `json:"disabledMcpServers"`
+	DisabledProjectServers words   `json:"disabledMcpjsonServers"`
 }
 
-func (d definition) address() string { return cmp.Or(d.HTTPURL, d.URL, d.ServerURL) }
-
-// program is a command, which Zed may give as an object.
-type program struct {
-	Path string            `json:"path"`
-	Args []scalar          `json:"args"`
-	Env  map[string]scalar `json:"env"`
-}
-
-func (p *program) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if decoder.PeekKind() == '{' {
-		type plain program
-		return json.UnmarshalDecode(decoder, (*plain)(p))
+// projectFor also looks under the folder's resolved path, which is the one that Claude Code writes.
+func (d document) projectFor(folder string) project {
+	resolved, _ := filepath.EvalSymlinks(folder)
+	var found project
+	for key, candidate := range d.Projects {
+		switch filepath.Clean(key) {
+		case resolved:
+			return candidate
+		case folder:
+			found = candidate
+		}
 	}
-	return json.UnmarshalDecode(decoder, &p.Path)
-}
-
-// foreignOAuth is another client's OAuth settings. They vary, and most servers work
-// without, so a shape that is not understood is ignored.
-type foreignOAuth OAuth
-
-func (l *foreignOAuth) UnmarshalJSON(data []byte) error {
-	var fields struct {
-		ClientID, ClientSecret, ClientMetadataURL string
-		Scopes                                    jsontext.Value
-	}
-	_ = json.Unmarshal(data, &fields, lenientOptions)
-	*l = foreignOAuth{
-		ClientID: fields.ClientID, ClientSecret: fields.ClientSecret, MetadataURL: fields.ClientMetadataURL,
-	}
-	if spaced := ""; json.Unmarshal(fields.Scopes, &spaced) == nil {
-		l.Scopes = strings.Fields(spaced)
-	} else {
-		_ = json.Unmarshal(fields.Scopes, &l.Scopes)
-	}
-	return nil
-}
-
-// scalar is a string that may be written as a number, a boolean or null.
-type scalar string
-
-func (s *scalar) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if kind := decoder.PeekKind(); kind != '0' && kind != 't' && kind != 'f' {
-		return json.UnmarshalDecode(decoder, (*string)(s))
-	}
-	value, err := decoder.ReadValue()
-	*s = scalar(value)
-	return err
-}
-
-// UnmarshalText is for TOML, which hands over any scalar as text.
-func (s *scalar) UnmarshalText(text []byte) error {
-	*s = scalar(text)
-	return nil
+	return found
 }
 
 func (s *source) parseJSON(text []byte) Config {
 	var config Config
-	file, err := decodeDocument(text)
-	if err != nil {
+	file, err := decodeDocument[document](text)
+	if err != nil && !s.onlyLists {
 		config.Problems = []error{fmt.Errorf("%s: %w", s.path, err)}
 	}
 	var nested document
@@ -141,30 +80,75 @@ func (s *source) parseJSON(text []byte) Config {
 			s.inputs[input.ID] = string(*input.Default)
 		}
 	}
-	for folder, project := range file.Projects {
-		if filepath.Clean(folder) == s.workspace {
-			config.addAll(s, project.MCPServers)
-		}
+	local := file.projectFor(s.workspace)
+	s.disabled = disabledLists{
+		names:        slices.Concat(local.DisabledServers, nested.Excluded),
+		projectNames: slices.Concat(local.DisabledProjectServers, file.DisabledProjectServers),
+		allowed:      nested.Allowed,
 	}
-	for _, group := range []entries{file.MCPServers, file.Servers, file.ContextServers, nested.Servers} {
+	if s.onlyLists {
+		return config
+	}
+	config.addAll(s, local.MCPServers)
+	for i := range config.Servers {
+		config.Servers[i].isLocal = true
+	}
+	for _, group := range []entries{
+		s.openCodeServers(file.MCP), file.MCPServers, file.Servers, file.ContextServers, file.AmpServers,
+		nested.Servers,
+	} {
 		config.addAll(s, group)
+	}
+	if s.client.hasBareServers && s.inProject && len(config.Servers)+len(config.Problems) == 0 {
+		top, _ := decodeDocument[entries](text) // It has just been decoded without error.
+		config.addAll(s, onlyServers(top))
 	}
 	return config
 }
 
+// openCodeServers are the servers directly under the key mcp. An entry there may also just disable another file's.
+func (s *source) openCodeServers(mcp jsontext.Value) entries {
+	var all entries
+	if s.client != openCode && s.client != unknown || json.Unmarshal(mcp, &all, lenientOptions) != nil {
+		return nil
+	}
+	for name, text := range all {
+		if entry, _ := decodeDefinition(text); entry.Enabled != nil && !*entry.Enabled && entry.Type == "" {
+			s.disabled.names = append(s.disabled.names, name)
+		}
+	}
+	servers := onlyServers(all)
+	if len(servers) > 0 {
+		s.client = openCode
+	}
+	return servers
+}
+
+// onlyServers leaves out the settings that stand among servers.
+func onlyServers(group entries) entries {
+	servers := entries{}
+	for name, text := range group {
+		var fields struct{ Type, Command, URL jsontext.Value }
+		_ = json.Unmarshal(text, &fields, lenientOptions) // What is no object has none of them.
+		if len(fields.Type)+len(fields.Command)+len(fields.URL) > 0 {
+			servers[name] = text
+		}
+	}
+	return servers
+}
+
 func (c *Config) addAll(from *source, group entries) {
 	for _, name := range slices.Sorted(maps.Keys(group)) {
-		var entry definition
-		err := json.Unmarshal(group[name], &entry, lenientOptions)
-		c.add(from, name, entry, wrongType(err))
+		entry, err := decodeDefinition(group[name])
+		c.add(from, name, entry, err)
 	}
 }
 
 // maxNesting keeps a checkout's file from overflowing the stack of the parser for comments.
 const maxNesting = 100_000
 
-func decodeDocument(text []byte) (document, error) {
-	var file document
+func decodeDocument[T any](text []byte) (T, error) {
+	var file, none T
 	// Claude Code's file is plain JSON of many megabytes, too slow to build a syntax tree of.
 	var syntax *jsontext.SyntacticError
 	err := json.Unmarshal(text, &file, lenientOptions)
@@ -172,10 +156,10 @@ func decodeDocument(text []byte) (document, error) {
 		return file, wrongType(err)
 	}
 	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxNesting {
-		return document{}, fmt.Errorf("line %d: not valid JSON", lineAt(text, int(syntax.ByteOffset)))
+		return none, fmt.Errorf("line %d: not valid JSON", lineAt(text, int(syntax.ByteOffset)))
 	}
 	if _, err := hujson.Parse(append(text, "\n{}"...)); err == nil {
-		return document{}, nil // It holds comments at most.
+		return none, nil // It holds comments at most.
 	}
 	// The newline ends a comment on the last line.
 	text, err = hujson.Standardize(append(text, '\n'))
@@ -183,9 +167,9 @@ func decodeDocument(text []byte) (document, error) {
 		// The library has the position only in its text. What follows that quotes the file, which may hold secrets.
 		position, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":")
 		const hint = "look for a missing comma, quote or bracket, or a single backslash"
-		return document{}, fmt.Errorf("%s: not valid JSON; %s", position, hint)
+		return none, fmt.Errorf("%s: not valid JSON; %s", position, hint)
 	}
-	file = document{}
+	file = none
 	err = json.Unmarshal(text, &file, lenientOptions)
 	return file, wrongType(err)
 }

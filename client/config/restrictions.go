@@ -1,6 +1,8 @@
 package config
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,6 +19,8 @@ type restrictionFields struct {
 	DisabledTools      jsontext.Value `json:"disabledTools"` // Windsurf
 	CodexEnabledTools  jsontext.Value `json:"enabled_tools"` // Codex
 	CodexDisabledTools jsontext.Value `json:"disabled_tools"`
+	Tools              jsontext.Value `json:"tools"`           // Copilot CLI
+	AvailableTools     jsontext.Value `json:"available_tools"` // Goose
 }
 
 // restriction is one such field that is in force.
@@ -45,6 +49,10 @@ func (s Server) restrictions() (found []restriction) {
 	add("excludeTools", fields.ExcludeTools, "[]", anyTool)
 	add("disabledTools", fields.DisabledTools, "[]", anyTool)
 	add("disabled_tools", fields.CodexDisabledTools, "[]", anyTool)
+	add("available_tools", fields.AvailableTools, "[]", anyTool)
+	if s.source.client.listsTools && string(fields.Tools) != `"*"` {
+		add("tools", fields.Tools, `["*"]`, anyTool)
+	}
 	return found
 }
 
@@ -54,6 +62,9 @@ func (s Server) ApprovalReason() string {
 	var reasons, fields []string
 	if s.FromCheckout() {
 		reasons = append(reasons, "came with this folder")
+	} else if len(s.projectEnv) > 0 && s.source.scope != named {
+		names := strings.Join(slices.Sorted(maps.Keys(s.projectEnv)), ", ")
+		reasons = append(reasons, "takes "+names+" from this folder's env file")
 	}
 	for _, r := range s.restrictions() {
 		fields = append(fields, r.Field)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -41,69 +42,90 @@ type Server struct {
 	Shadowed bool
 	// Disabled is set when its own client does not start it. It can still be used.
 	Disabled bool
-	OAuth    OAuth
 
 	source *source
 	entry  definition
+	// isLocal is set for an entry that one of the user's files has for the current project only.
+	isLocal bool
+	// projectEnv has the variables that it takes from an env file that the client finds in the project.
+	projectEnv map[string]string
 	// The env file is read once, so that what is approved is what is used.
 	fileEnv     map[string]string
 	fileEnvText string
 	fileEnvErr  error
 }
 
-// OAuth is how to log in to a server that does not register clients by itself.
+// OAuth is how to log in to a server, where the defaults do not do.
 type OAuth struct {
-	ClientID          string   `toml:"client_id"`
-	ClientSecret      string   `toml:"client_secret"`
-	MetadataURL       string   `toml:"metadata_url"`
-	Scopes            []string `toml:"scopes"`
-	ClientCredentials bool     `toml:"client_credentials"`
+	ClientID          string   `toml:"client_id" json:",omitempty"`
+	ClientSecret      string   `toml:"client_secret" json:",omitempty"`
+	MetadataURL       string   `toml:"metadata_url" json:",omitempty"`
+	RedirectURL       string   `toml:"redirect_url" json:",omitempty"`
+	Scopes            []string `toml:"scopes" json:",omitempty"`
+	ClientCredentials bool     `toml:"client_credentials" json:",omitzero"`
+	AssumePKCE        bool     `toml:"assume_pkce" json:",omitzero"`
+	Issuer            string   `toml:"issuer" json:",omitempty"`
+	NoResource        bool     `toml:"no_resource" json:",omitzero"`
 }
 
 func newServer(from *source, name string, entry definition) Server {
-	entry.Args = slices.Concat(entry.Command.Args, entry.Args)
-	entry.Env = merged(entry.Command.Env, entry.Env)
-	entry.Headers = merged(entry.HTTPHeaders, entry.Headers)
-	if entry.Auth.ClientID != "" {
-		entry.OAuth = entry.Auth
-	}
-	if strings.EqualFold(entry.Type, "sse") {
-		// Clients that are told "http" fall back to SSE, so only "sse" pins the transport.
-		entry.transport = "sse"
-	}
 	s := Server{
 		Name: name, Client: from.client.name, Source: from.path, source: from, entry: entry,
 		Disabled: entry.Disabled || entry.Enabled != nil && !*entry.Enabled,
 	}
-	s.OAuth = s.expandOAuth(&expander{source: from})
 	if entry.EnvFile != "" && !s.isRemote() {
 		s.fileEnvErr = s.loadEnvFile()
+	}
+	if len(from.projectEnv) > 0 {
+		s.projectEnv = s.survey().fromProject
 	}
 	return s
 }
 
-func merged(under, over map[string]scalar) map[string]scalar {
-	all := map[string]scalar{}
-	maps.Copy(all, under)
-	maps.Copy(all, over)
-	return all
-}
-
 func (s Server) isRemote() bool {
-	hasRemoteType := s.entry.Type != "" && !strings.EqualFold(s.entry.Type, "stdio")
+	hasRemoteType := !slices.Contains([]string{"", "stdio", "local"}, strings.ToLower(s.entry.Type))
 	return s.entry.Command.Path == "" || s.entry.address() != "" && hasRemoteType
 }
 
+func (s Server) newExpander() *expander {
+	variables := &expander{source: s.source}
+	if s.source.client.syntax&declaredOnly != 0 && s.isRemote() {
+		variables.declared = append([]string{s.entry.ClientSecretKey}, s.entry.EnvKeys...)
+		variables.own = s.entry.Env
+	}
+	return variables
+}
+
+// survey finds the variables and files that the definition would read. It opens none of those files.
+func (s Server) survey() *expander {
+	variables := s.newExpander()
+	variables.skipsFiles = true
+	_, _ = s.expand(variables)
+	s.expandConnection(variables)
+	return variables
+}
+
+// OAuth is the settings for a login. Target reports what is wrong with their variables.
+func (s Server) OAuth() OAuth { return s.expandOAuth(s.newExpander()) }
+
 func (s Server) expandOAuth(variables *expander) OAuth {
-	oauth := OAuth(s.entry.OAuth)
-	for _, field := range []*string{&oauth.ClientID, &oauth.ClientSecret, &oauth.MetadataURL} {
+	oauth := s.login()
+	fields := []*string{&oauth.ClientID, &oauth.ClientSecret, &oauth.MetadataURL, &oauth.RedirectURL, &oauth.Issuer}
+	for _, field := range fields {
 		*field = variables.expand(*field)
 	}
+	oauth.Scopes = append([]string(nil), strings.Fields(variables.expand(strings.Join(oauth.Scopes, " ")))...)
 	return oauth
 }
 
+func (s Server) expandConnection(variables *expander) ConnectionSettings {
+	settings := s.entry.connection.withPaths(variables.absolute)
+	settings.LogLevel = variables.expand(settings.LogLevel)
+	return settings
+}
+
 func (s *Server) loadEnvFile() error {
-	variables := &expander{source: s.source}
+	variables := s.newExpander()
 	path := variables.absolute(s.entry.EnvFile)
 	if err := variables.err(); err != nil {
 		return err
@@ -113,15 +135,15 @@ func (s *Server) loadEnvFile() error {
 		return fmt.Errorf("its env file: %w", err)
 	}
 	s.fileEnvText = string(text)
-	s.fileEnv, err = s.parseEnvFile(s.fileEnvText)
+	s.fileEnv, err = parseEnvFile(s.fileEnvText, s.entry.literalEnvFile, s.source.client.skipsOddEnvLines)
 	if err != nil {
 		return fmt.Errorf("its env file %s: %w", path, err)
 	}
 	return nil
 }
 
-// Target expands the definition's variables. It fails if one is unset, and
-// with an *ApprovalError. The caller adds Auth, from OAuth.
+// Target expands the definition's variables, reads its files and runs its headersHelper. It fails if a variable
+// is unset, and with an *ApprovalError. The caller adds Auth, from OAuth.
 func (s Server) Target() (client.Target, error) {
 	if s.NeedsApproval {
 		// It may have been approved since it was loaded.
@@ -129,22 +151,40 @@ func (s Server) Target() (client.Target, error) {
 			return client.Target{}, &ApprovalError{s}
 		}
 	}
-	return s.expand(&expander{source: s.source})
+	target, err := s.allowedTarget()
+	if err != nil {
+		return client.Target{}, fmt.Errorf("%s (%s): %w", s.Name, s.Source, err)
+	}
+	return target, nil
 }
 
-func (s Server) expand(variables *expander) (client.Target, error) {
-	target := client.Target{Name: s.Name, Protocol: s.entry.protocol}
-	var err error
+func (s Server) allowedTarget() (client.Target, error) {
+	variables := s.newExpander()
+	target, err := s.expand(variables)
+	settings := s.expandConnection(variables)
+	if err := cmp.Or(variables.err(), err); err != nil {
+		return target, err
+	}
+	connection, err := settings.Load()
+	if err != nil {
+		return target, err
+	}
+	connection.Apply(&target)
+	if s.isRemote() && s.entry.HeadersHelper != "" {
+		err = s.addHelperHeaders(&target)
+	}
+	return target, err
+}
+
+// expand starts nothing. What is wrong with a variable is left in variables.
+func (s Server) expand(variables *expander) (target client.Target, err error) {
+	target = client.Target{Name: s.Name, Protocol: s.entry.protocol}
 	if s.isRemote() {
 		err = s.fillRemote(&target, variables)
 	} else {
 		err = s.fillLocal(&target, variables)
 	}
-	err = cmp.Or(variables.err(), err)
-	if err != nil {
-		return client.Target{}, fmt.Errorf("%s (%s): %w", s.Name, s.Source, err)
-	}
-	return target, nil
+	return target, err
 }
 
 func (s Server) fillRemote(target *client.Target, variables *expander) (err error) {
@@ -153,7 +193,9 @@ func (s Server) fillRemote(target *client.Target, variables *expander) (err erro
 		target.Header.Set(name, variables.expand(string(value)))
 	}
 	for name, variable := range s.entry.EnvHTTPHeaders {
-		target.Header.Set(name, variables.environment(variable))
+		if value, _ := variables.lookUp(variable); strings.TrimSpace(value) != "" {
+			target.Header.Set(name, value)
+		}
 	}
 	if s.entry.BearerTokenEnv != "" {
 		target.Header.Set("Authorization", "Bearer "+variables.environment(s.entry.BearerTokenEnv))
@@ -169,7 +211,7 @@ func (s Server) fillRemote(target *client.Target, variables *expander) (err erro
 func (s Server) fillLocal(target *client.Target, variables *expander) error {
 	target.Command = []string{variables.path(strings.TrimSpace(s.entry.Command.Path))}
 	for _, arg := range s.entry.Args {
-		target.Command = append(target.Command, variables.expand(string(arg)))
+		target.Command = append(target.Command, variables.argument(string(arg)))
 	}
 	if line := target.Command[0]; len(target.Command) == 1 && strings.Contains(line, " ") {
 		// Several clients take a whole command line as the command.
@@ -179,18 +221,37 @@ func (s Server) fillLocal(target *client.Target, variables *expander) error {
 			}
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(s.fileEnv)) {
-		if _, overridden := s.entry.Env[key]; !overridden {
-			target.Env = append(target.Env, key+"="+s.fileEnv[key])
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(s.entry.Env)) {
-		target.Env = append(target.Env, key+"="+variables.expand(string(s.entry.Env[key])))
-	}
+	target.Env = s.environment(variables)
 	if s.entry.Cwd != "" {
 		target.Dir = variables.absolute(s.entry.Cwd)
 	} else if s.source.inProject {
 		target.Dir = s.source.workspace
 	}
 	return s.fileEnvErr
+}
+
+// environment is what the definition adds to mcpview's own, as KEY=VALUE pairs.
+func (s Server) environment(variables *expander) (pairs []string) {
+	env := map[string]string{}
+	if name := s.source.client.projectVariable; name != "" {
+		env[name] = s.source.workspace
+	}
+	maps.Copy(env, s.fileEnv)
+	for key, written := range s.entry.Env {
+		value := variables.expand(string(written))
+		if s.source.client.appendsPath && strings.EqualFold(key, "PATH") {
+			inherited := cmp.Or(env[key], os.Getenv(key))
+			value = strings.Trim(inherited+string(os.PathListSeparator)+value, string(os.PathListSeparator))
+		}
+		env[key] = value
+	}
+	for _, key := range s.entry.EnvKeys {
+		if _, given := env[key]; !given {
+			env[key] = variables.environment(key)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(env)) {
+		pairs = append(pairs, key+"="+env[key])
+	}
+	return pairs
 }

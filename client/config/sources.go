@@ -2,35 +2,11 @@ package config
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-)
-
-// application is a program whose config files mcpview reads.
-type application struct {
-	name, label string
-	syntax      syntax
-	// projectFile is relative to a project's folder.
-	projectFile string
-}
-
-var (
-	mcpview       = &application{"mcpview", "mcpview", shellBraces | editorBraces, ""}
-	claudeDesktop = &application{"Claude Desktop", "claude-desktop", 0, ""}
-	claudeCode    = &application{"Claude Code", "claude-code", shellBraces, ".mcp.json"}
-	cursor        = &application{"Cursor", "cursor", editorBraces, ".cursor/mcp.json"}
-	vsCode        = &application{"VS Code", "vscode", editorBraces, ".vscode/mcp.json"}
-	codex         = &application{"Codex", "codex", 0, ".codex/config.toml"}
-	gemini        = &application{"Gemini CLI", "gemini", shellBraces | shellBare, ".gemini/settings.json"}
-	windsurf      = &application{"Windsurf", "windsurf", editorBraces, ""}
-	zed           = &application{"Zed", "zed", 0, ".zed/settings.json"}
-	// unknown wrote a file that was named with --config.
-	unknown = &application{"--config", "config", shellBraces | editorBraces, ""}
-
-	withProjectFiles = []*application{claudeCode, cursor, vsCode, codex, gemini, zed}
 )
 
 // scope is how a file was found, in order of precedence.
@@ -52,6 +28,13 @@ type source struct {
 	inProject bool
 	// inputs are the defaults of VS Code's ${input:id} variables.
 	inputs map[string]string
+	// redirectURL is the login callback of every server in the file that names none.
+	redirectURL string
+	disabled    disabledLists
+	// onlyLists is set for one of the client's listFiles.
+	onlyLists bool
+	// projectEnv and homeEnv are what the client's envFiles hold.
+	projectEnv, homeEnv map[string]string
 }
 
 func (s *source) label() string {
@@ -81,57 +64,77 @@ func findSources(dir string, files []string) []*source {
 	for _, s := range own {
 		add(s)
 	}
-	for _, client := range withProjectFiles {
-		add(&source{
-			client: client, path: filepath.Join(dir, client.projectFile), scope: checkout, workspace: dir,
-			inProject: true,
-		})
+	for _, client := range applications {
+		for _, file := range slices.Concat(client.projectFiles, client.listFiles) {
+			add(&source{
+				client: client, path: filepath.Join(dir, file), scope: checkout, workspace: dir, inProject: true,
+				onlyLists: slices.Contains(client.listFiles, file),
+			})
+		}
 	}
 	return sources
 }
 
-func userSources(dir string) []*source {
-	home, _ := os.UserHomeDir()
-	folder, _ := os.UserConfigDir()
-	var sources []*source
-	add := func(client *application, base, file string) {
-		// A relative path would pass a checkout's file off as the user's.
-		if filepath.IsAbs(base) {
-			sources = append(sources, &source{
-				client: client, path: filepath.Join(base, file), scope: user, workspace: dir,
-			})
+func userSources(dir string) (sources []*source) {
+	for _, client := range applications {
+		for _, place := range client.userFiles {
+			for _, path := range place.paths() {
+				sources = append(sources, &source{client: client, path: path, scope: user, workspace: dir})
+			}
 		}
 	}
-	add(mcpview, folder, "mcpview/"+settingsFile)
-	add(claudeDesktop, folder, "Claude/claude_desktop_config.json")
-	add(claudeCode, cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json")
-	add(cursor, home, cursor.projectFile)
-	add(vsCode, folder, "Code/User/mcp.json")
-	add(codex, cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")
-	add(gemini, home, gemini.projectFile)
-	add(windsurf, home, ".codeium/windsurf/mcp_config.json")
-	if runtime.GOOS == "darwin" {
-		add(zed, home, ".config/zed/settings.json")
-	} else {
-		add(zed, folder, "zed/settings.json")
-	}
 	return sources
+}
+
+// paths are where the file may be on this machine.
+func (p place) paths() (paths []string) {
+	folder := cmp.Or(os.Getenv(p.variable), expandFolder(p.folder))
+	// A relative path would pass a checkout's file off as the user's.
+	if !filepath.IsAbs(folder) {
+		return nil
+	}
+	files := []string{p.file}
+	if strings.Contains(p.file, "*") {
+		files, _ = fs.Glob(os.DirFS(folder), p.file) // Only a bad pattern is an error.
+	}
+	for _, file := range files {
+		paths = append(paths, filepath.Join(folder, file))
+	}
+	return paths
+}
+
+// expandFolder returns "" if the system has no such folder.
+func expandFolder(folder string) string {
+	start, rest, _ := strings.Cut(folder, "/")
+	var base string
+	switch start {
+	case "~":
+		base, _ = os.UserHomeDir()
+	case "CONFIG":
+		base, _ = os.UserConfigDir()
+	case "XDG":
+		base = cmp.Or(os.Getenv("XDG_CONFIG_HOME"), expandFolder("~/.config"))
+	}
+	if base == "" {
+		return ""
+	}
+	return filepath.Join(base, rest)
 }
 
 // namedSource tells from a file's path whose it is, and so which variables it has.
 func namedSource(dir, file string, own []*source) *source {
-	path, err := filepath.Abs(file)
-	if err != nil {
-		path = file
-	}
+	path := absolutePath(file)
 	s := &source{client: unknown, path: path, scope: named, workspace: dir}
 	if i := slices.IndexFunc(own, func(o *source) bool { return o.path == path }); i >= 0 {
 		s.client = own[i].client
 		return s
 	}
-	for _, client := range withProjectFiles {
-		if folder, ok := strings.CutSuffix(path, filepath.FromSlash("/"+client.projectFile)); ok {
-			s.client, s.workspace, s.inProject = client, filepath.Clean(folder+string(filepath.Separator)), true
+	for _, client := range applications {
+		for _, projectFile := range client.projectFiles {
+			if folder, ok := strings.CutSuffix(path, filepath.FromSlash("/"+projectFile)); ok {
+				s.client, s.workspace, s.inProject = client, filepath.Clean(folder+string(filepath.Separator)), true
+				return s
+			}
 		}
 	}
 	return s

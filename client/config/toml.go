@@ -48,6 +48,7 @@ type ownServer struct {
 	Protocol  string            `toml:"protocol,omitempty"`
 	Disabled  bool              `toml:"disabled,omitempty"`
 	OAuth     OAuth             `toml:"oauth,omitempty"`
+	ConnectionSettings
 }
 
 // LoadSettings reads config.toml and no other file. With an error, which names
@@ -146,9 +147,11 @@ func decodeOwn(path string, text []byte) (file ownDocument, problems []error) {
 func knownSettings(key toml.Key) string {
 	switch {
 	case len(key) > 3 && strings.EqualFold(key[2], "oauth"):
-		return "oauth has client_id, client_secret, metadata_url, scopes and client_credentials"
+		return "oauth has client_id, client_secret, metadata_url, redirect_url, scopes, client_credentials, " +
+			"assume_pkce, issuer and no_resource"
 	case len(key) > 2 && strings.EqualFold(key[0], "servers"):
-		return "a server has command, args, env, env_file, cwd, url, headers, transport, protocol, oauth and disabled"
+		return "a server has command, args, env, env_file, cwd, url, headers, cacert, cert, key, transport, " +
+			"protocol, roots, log_level, oauth and disabled"
 	}
 	return "the settings are theme, budget, [keys] and [servers.NAME]"
 }
@@ -172,7 +175,9 @@ func (s *source) parseTOML(text []byte) Config {
 		return s.parseOwn(text)
 	}
 	var file struct {
-		Servers map[string]any `toml:"mcp_servers"`
+		Servers      map[string]any `toml:"mcp_servers"`
+		CallbackURL  string         `toml:"mcp_oauth_callback_url"`
+		CallbackPort scalar         `toml:"mcp_oauth_callback_port"`
 	}
 	if err := toml.Unmarshal(text, &file); err != nil {
 		return Config{Problems: []error{tomlError(s.path, err)}}
@@ -180,10 +185,18 @@ func (s *source) parseTOML(text []byte) Config {
 	if s.client == unknown && file.Servers == nil {
 		return s.parseOwn(text)
 	}
-	// Codex's fields are those of the JSON files, so they are decoded the same way.
+	s.redirectURL = file.CallbackURL
+	if s.redirectURL == "" && file.CallbackPort != "" {
+		s.redirectURL = fmt.Sprintf(codex.redirect, file.CallbackPort)
+	}
+	return s.parseTables(file.Servers)
+}
+
+// parseTables reads servers that were not written in JSON. They have the same fields, so they are decoded the same way.
+func (s *source) parseTables(servers map[string]any) Config {
 	var config Config
 	group := entries{}
-	for name, fields := range file.Servers {
+	for name, fields := range servers {
 		var err error
 		group[name], err = json.Marshal(fields)
 		if err != nil {
@@ -214,7 +227,8 @@ func (s *source) parseOwn(text []byte) Config {
 		err := own.check()
 		config.add(s, name, definition{
 			Command: program{Path: own.Command}, Args: own.Args, Env: own.Env, EnvFile: own.EnvFile, Cwd: own.Cwd,
-			URL: own.URL, Headers: own.Headers, OAuth: foreignOAuth(own.OAuth), Disabled: own.Disabled,
+			URL: own.URL, Headers: own.Headers, Disabled: own.Disabled,
+			ownOAuth: &own.OAuth, connection: own.ConnectionSettings,
 			transport: own.Transport, protocol: own.Protocol, literalEnvFile: true,
 		}, err)
 	}

@@ -34,7 +34,7 @@ func TestConfigOfTheFirstReleaseOpens(t *testing.T) {
 		ClientID: "mcpview", ClientSecret: "s", MetadataURL: "https://example.com/client.json",
 		Scopes: []string{"read"}, ClientCredentials: true,
 	}
-	if got := m.find("wiki").OAuth; !reflect.DeepEqual(got, wantOAuth) {
+	if got := m.find("wiki").OAuth(); !reflect.DeepEqual(got, wantOAuth) {
 		t.Errorf("oauth = %+v", got)
 	}
 	notes := m.target("notes")

@@ -53,7 +53,7 @@ func (w *Workspace) ResolveNoting(words, command []string, note func(string)) ([
 		if slices.Contains(words[:i], word) {
 			continue
 		}
-		target, err := w.resolveWord(word, loadConfig)
+		target, err := w.resolveWord(word, loadConfig, note)
 		switch {
 		case errors.As(err, new(*BadWordError)):
 			return nil, err
@@ -72,7 +72,9 @@ func (w *Workspace) ResolveNoting(words, command []string, note func(string)) ([
 }
 
 // resolveWord is the one place where a word becomes a server.
-func (w *Workspace) resolveWord(word string, loadConfig func() *config.Config) (client.Target, error) {
+func (w *Workspace) resolveWord(
+	word string, loadConfig func() *config.Config, note func(string),
+) (client.Target, error) {
 	switch {
 	case word == "":
 		return client.Target{}, &BadWordError{"a SERVER cannot be empty"}
@@ -85,12 +87,12 @@ func (w *Workspace) resolveWord(word string, loadConfig func() *config.Config) (
 	case word == StandardInput || IsPath(word):
 		return w.resolvePath(word)
 	}
-	return w.resolveName(word, loadConfig())
+	return w.resolveName(word, loadConfig(), note)
 }
 
 // resolveName takes a bare word, which may be a defined server's name or a path. One that is both is refused, so
 // that neither a checkout's folder nor its config file can take the place of what the user meant.
-func (w *Workspace) resolveName(word string, defined *config.Config) (client.Target, error) {
+func (w *Workspace) resolveName(word string, defined *config.Config, note func(string)) (client.Target, error) {
 	if defined.Unusable != nil {
 		return client.Target{}, defined.Unusable
 	}
@@ -109,6 +111,9 @@ func (w *Workspace) resolveName(word string, defined *config.Config) (client.Tar
 		const both = "%s is both a path and a server in %s; write ./%[1]s for the path or %[3]s for the server"
 		return client.Target{}, &BadWordError{fmt.Sprintf(both, word, server.Source, server.ID)}
 	}
+	if warning := server.Warning(); warning != "" && !server.NeedsApproval {
+		note(warning)
+	}
 	return w.ResolveDefined(server)
 }
 
@@ -120,7 +125,10 @@ func (w *Workspace) resolvePath(path string) (client.Target, error) {
 // ResolveDefined turns a server from a config file into a target for Add. It fails if the server needs approval.
 func (w *Workspace) ResolveDefined(server config.Server) (client.Target, error) {
 	target, err := server.Target()
-	return w.withOverrides(target, server.OAuth), err
+	if err != nil {
+		return client.Target{}, err
+	}
+	return w.withOverrides(target, server.OAuth()), nil
 }
 
 // Approve stores that the user has read a definition and allows it, and then is ResolveDefined.
@@ -157,9 +165,10 @@ func (w *Workspace) withOverrides(target client.Target, oauth config.OAuth) clie
 		target.Transport = overrides.Transport
 	}
 	target.Auth = auth.New(auth.Options{
-		ServerURL: target.URL, Header: target.Header, TLS: target.TLS, ClientID: oauth.ClientID,
-		ClientSecret: oauth.ClientSecret,
-		MetadataURL:  oauth.MetadataURL, Scopes: oauth.Scopes, ClientCredentials: oauth.ClientCredentials,
+		ServerURL: target.URL, Header: target.Header, TLS: target.TLS,
+		ClientID: oauth.ClientID, ClientSecret: oauth.ClientSecret, MetadataURL: oauth.MetadataURL,
+		RedirectURL: oauth.RedirectURL, Scopes: oauth.Scopes, ClientCredentials: oauth.ClientCredentials,
+		Exceptions: auth.Exceptions{AssumePKCE: oauth.AssumePKCE, Issuer: oauth.Issuer, NoResource: oauth.NoResource},
 	})
 	return target
 }

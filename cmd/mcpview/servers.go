@@ -23,7 +23,8 @@ func newServersCommand(a *app) *cobra.Command {
 		Use:   "servers",
 		Short: "List the servers in config files",
 		Long: `List the servers that are defined in mcpview's config.toml and in the files of
-Claude Desktop, Claude Code, Cursor, VS Code, Codex, Gemini CLI, Windsurf and Zed.
+Claude Desktop, Claude Code, Cursor, VS Code, Codex, Gemini CLI, Devin Desktop,
+Windsurf, Zed, Copilot CLI, OpenCode, Cline, Kiro, Amp and Goose.
 Nothing is started or contacted, and what looks like a secret is hidden.
 
 A definition in the current folder came with a checkout. It cannot be used, and
@@ -197,7 +198,8 @@ func newAddServerCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "add NAME (URL | -- COMMAND...)",
 		Short: "Add a server to mcpview's config.toml",
-		Long: `Add a server to mcpview's config.toml, with any -H, -e, --transport and --protocol.
+		Long: `Add a server to mcpview's config.toml, with any -H, -e, --transport, --protocol,
+--cacert, --cert, --key, --root and --log-level.
 To keep a secret out of the file, write it as a variable in single quotes.`,
 		Example: `  mcpview servers add wiki https://example.com/mcp -H 'Authorization: Bearer ${WIKI_TOKEN}'
   mcpview servers add everything -- npx -y @modelcontextprotocol/server-everything`,
@@ -212,7 +214,7 @@ To keep a secret out of the file, write it as a variable in single quotes.`,
 				return err
 			}
 			targets[0].Name = own[0]
-			return config.AddTarget(targets[0])
+			return config.AddTargetWith(targets[0], a.connection.ConnectionSettings)
 		},
 	}
 }

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"context"
 	"os/exec"
 	"path/filepath"
 	"syscall"
@@ -32,4 +33,12 @@ func protectArguments(cmd *exec.Cmd) error {
 	system, err := windows.GetSystemDirectory()
 	cmd.Path, cmd.SysProcAttr = filepath.Join(system, "cmd.exe"), &syscall.SysProcAttr{CmdLine: line}
 	return err
+}
+
+// Shell runs a command line with the system's shell.
+func Shell(ctx context.Context, line string) *exec.Cmd {
+	system, _ := windows.GetSystemDirectory() // Without it, the command fails to start.
+	cmd := exec.CommandContext(ctx, filepath.Join(system, "cmd.exe"))
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`}
+	return cmd
 }
