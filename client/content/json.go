@@ -137,8 +137,9 @@ func indentJSON(text string, write func(string)) error {
 		if b == '}' || b == ']' {
 			depth, breaks = max(depth-1, 0), !opened
 		}
-		if comment != "" && (comment[1] == '/' || previous != ':' && b != ',' && b != ':') {
-			breaks = true
+		if comment != "" {
+			withinMember := previous == ':' || b == ',' || b == ':'
+			breaks = breaks || !withinMember || comment[1] == '/' || strings.Contains(comment, "\n")
 		}
 		if breaks {
 			write(lineBreak[:1+2*depth])

@@ -60,7 +60,7 @@ func blankJSON(text string, trailingCommas bool) string {
 			if trailingCommas && (b == '}' || b == ']') && afterValue && text[last] == ',' {
 				blanked[last] = ' '
 			}
-			last, afterValue = at, last >= 0 && !strings.Contains("[{,:", text[last:last+1])
+			last, afterValue = at, last >= 0 && strings.IndexByte("[{,:", text[last]) < 0
 		}
 	}
 	return string(blanked)

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"image"
+	"image/png"
 	"iter"
 	"slices"
 	"strings"
@@ -112,4 +115,19 @@ func TestADocumentIsComparedAndOpenedByItsText(t *testing.T) {
 	hit.Line = 70
 	p.run(p.Show(hit))
 	p.shows("▌ 70  line 70").press(keys.SelectLines, keys.Down, keys.MarkLines).asked(MarkMsg{hit.Key, 70, 71})
+}
+
+func TestANotebooksPicturesAreParts(t *testing.T) {
+	var picture bytes.Buffer
+	_ = png.Encode(&picture, image.NewGray(image.Rect(0, 0, 3, 2)))
+	notebook := `{"nbformat":4,"metadata":{},"cells":[{"cell_type":"code","source":["plot()"],"outputs":[` +
+		`{"output_type":"display_data","data":{"image/png":"` + base64.StdEncoding.EncodeToString(picture.Bytes()) +
+		`"}}]}]}`
+	p := newPane(t, 60, 12).open("a.ipynb", notebook).shows("part 1/2", "plot()")
+	p.press(keys.NextPart).shows("part 2/2")
+	if len(p.Images()) != 1 || p.Part().Data != picture.String() {
+		t.Errorf("the picture is not shown:\n%s", p.screen())
+	}
+	p.open("a.ipynb", strings.Replace(notebook, "plot", "draw", 1)).shows("part 2/2")
+	p.press(keys.NextPart).shows("part 1/2", "draw()")
 }

@@ -3,6 +3,8 @@ package views
 import (
 	"strings"
 	"testing"
+
+	"github.com/mcpview/mcpview/tui/preview/page"
 )
 
 func TestDecimalCommasAreNotDelimiters(t *testing.T) {
@@ -49,12 +51,18 @@ d │ "open   │ z
 `)
 }
 
-func FuzzTable(f *testing.F) {
+func FuzzTablesAndCommentedJSON(f *testing.F) {
+	f.Add("// a\n{\"level\" /* b */ : /* c\n*/ [1 /*\n*/, {}, // d\n],}")
 	f.Add("sep=;\nTitle\n\na;\"b\n\"\t,|\n1,5;2\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{"a.csv", "a.tsv", "a.jsonc"} {
 			p := open(t, name, text)
-			drawn(p)
+			for row := range p.Len() {
+				p.Paint(row, page.NewCanvas(0, len(p.Line(row))))
+				if p.Detail != nil {
+					p.Detail(row)
+				}
+			}
 			if strings.Contains(p.Warning, "reader failed") {
 				t.Error(p.Warning)
 			}
