@@ -9,7 +9,7 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 )
 
-// Text is a part as text. Its lines are counted from 1.
+// Text is a part as text. Its lines are counted from 1. Its slices may be shared, and must not be changed.
 type Text struct {
 	Content string
 	// IsText is false for binary content that has no text.

@@ -279,5 +279,6 @@ func (w *Writer) finish() Text {
 		w.Note(fmt.Sprintf("%s have no text%s; the first is %d", content.Count(empty, unit), scan, w.empty[0]))
 	}
 	w.text.Content = w.out.String()
+	w.text.Notes = slices.Clip(w.text.Notes) // so that those who share the text can append
 	return w.text
 }
