@@ -41,7 +41,7 @@ func renderUnpacked(ctx context.Context, in *Input, unpacker *document.Unpacker)
 	if file == nil {
 		return nil, whyCut
 	}
-	inner := NewInput(file, Options{Width: in.Width, Height: in.Height})
+	inner := NewInput(file, Options{Width: in.Width, Height: in.Height, Delimiter: in.Delimiter})
 	if in.Partial {
 		inner = inner.Head()
 	}
