@@ -101,7 +101,9 @@ func (s *formatSection) add(piece string) {
 		token.kind = generalToken
 	case lower == "e+" || lower == "e-":
 		token.kind = exponentToken
-	case lower == "am/pm" || lower == "a/p":
+	case lower == "am/pm":
+		token, s.isDate = formatToken{meridiemToken, "AM/PM"}, true
+	case lower == "a/p":
 		token.kind, s.isDate = meridiemToken, true
 	case strings.Contains("ymdhs", lower[:1]):
 		token, s.isDate = formatToken{dateToken, lower}, true
@@ -121,7 +123,7 @@ func (s *formatSection) addBracketed(text string) {
 		s.tokens, s.isDate = append(s.tokens, formatToken{elapsedToken, lower}), true
 	case bound != text:
 		s.comparison = strings.TrimSuffix(text, bound)
-		s.bound, _ = strconv.ParseFloat(bound, 64)
+		s.bound, _ = strconv.ParseFloat(strings.TrimSpace(bound), 64)
 	}
 }
 
@@ -143,7 +145,7 @@ func (f numberFormat) sectionFor(n float64) (section formatSection, ownSign bool
 		switch {
 		case section.comparison != "":
 			if section.admits(n) {
-				return section, section.bound <= 0 && section.comparison[0] == '<'
+				return section, len(f) > 1 && section.bound <= 0 && !strings.Contains(section.comparison, ">")
 			}
 		case i == 0 && (len(f) == 1 || n > 0 || n == 0 && len(f) == 2), i == 2:
 			return section, false

@@ -46,8 +46,12 @@ func (s formatSection) formatNumber(n float64) string {
 		}
 		return text.String()
 	}
-	if slash := slices.Index(s.tokens, formatToken{signToken, "/"}); slash > 0 && s.tokens[slash-1].kind == digitToken {
+	slash := slices.Index(s.tokens, formatToken{signToken, "/"})
+	if slash > 0 && s.tokens[slash-1].kind == digitToken && !slices.Contains(s.tokens, formatToken{signToken, "."}) {
 		return formatFraction(n, s.tokens[:slash], s.tokens[slash+1:])
+	}
+	if slash > 0 && s.tokens[slash-1].kind == literalToken && countDigits(s.tokens[slash:]) > 0 {
+		return generalNumber(n) // a fraction with words inside it
 	}
 	tokens, scale, grouped := s.withoutCommas()
 	if math.IsInf(n*scale, 0) {
@@ -164,6 +168,9 @@ func formatFraction(n float64, before, after []formatToken) string {
 	var spelt string
 	for len(after) > 0 && (after[0].kind == digitToken || strings.Contains(digits, after[0].text)) {
 		spelt, after = spelt+after[0].text, after[1:]
+	}
+	if spelt == "" { // the slash is part of a unit
+		return generalNumber(whole+n) + "/" + formatDecimal(0, after, false)
 	}
 	denominator, _ := strconv.ParseFloat(spelt, 64)
 	if denominator == 0 {

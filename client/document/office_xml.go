@@ -32,7 +32,10 @@ type element struct {
 type missingPartError string
 
 func (e missingPartError) Error() string {
-	return strings.TrimSpace("it is damaged: it lacks its part " + string(e))
+	if e == "" {
+		return "it is damaged: a part is missing"
+	}
+	return "it is damaged: it lacks its part " + string(e)
 }
 
 // read returns the root element of a part.
