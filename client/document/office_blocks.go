@@ -234,13 +234,7 @@ func spellNumber(n int, format string) string {
 	case "upperLetter": // after Z come AA and BB
 		return strings.Repeat(string(rune('A'+(n-1)%26)), (n-1)/26+1)
 	case "upperRoman":
-		var roman strings.Builder
-		values := []int{1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1}
-		for i, letters := range strings.Fields("M CM D CD C XC L XL X IX V IV I") {
-			roman.WriteString(strings.Repeat(letters, n/values[i]))
-			n %= values[i]
-		}
-		return roman.String()
+		return romanNumeral(n)
 	case "lowerLetter", "lowerRoman":
 		return strings.ToLower(spellNumber(n, "upper"+strings.TrimPrefix(format, "lower")))
 	case "decimalZero":

@@ -53,6 +53,8 @@ func (db *database) use(ctx context.Context, work func(*connection) error) error
 		return errValueTooLarge
 	case errors.Is(err, sqlite3.CORRUPT), errors.Is(err, sqlite3.NOTADB):
 		return fmt.Errorf("%s is corrupt (%w); the sqlite3 shell's .recover may rescue its rows", db.path, err)
+	case errors.Is(err, sqlite3.ERROR):
+		return errors.New("it cannot be read: " + whyUnreadable(err))
 	case errors.Is(err, fs.ErrNotExist):
 		return embeddedserver.NotFound("%s is gone", db.path)
 	case errors.Is(err, fs.ErrPermission):

@@ -6,8 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/lenient"
+	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
 )
 
 const shopSchema = "mcp://database/my%20shop%231"
@@ -172,10 +174,19 @@ func TestATableThatCannotBeReadIsNamed(t *testing.T) {
 	s.define("table", "words", `CREATE VIRTUAL TABLE words USING fts4(body, content="")`)
 	s.define("table", "itself", `CREATE VIRTUAL TABLE itself USING fts4(body, content=itself)`)
 	s.define("view", "future", `CREATE VIEW future AS NOT YET SQL`)
-	s.wantSchema("no such module: vec0", "keeps no text", "SQL; -- cannot be read", "-- 3 rows")
+	s.wantSchema("missing module: vec0", "keeps no text", "SQL; -- cannot be read", "-- 3 rows")
 	s.want("users/8", `{"id":8,"name":"Bo"}`)
 	for _, name := range []string{"vectors", "words", "itself", "future"} {
 		s.WantRefusal(shop+name, "io")
+	}
+	var packed []string
+	for _, entry := range servertest.List(t, s.Conn) {
+		if !(bundle.Item{Resource: entry, InBulk: true}).LeftOut() {
+			packed = append(packed, entry.URI)
+		}
+	}
+	if !slices.Equal(packed, []string{shopSchema, shop + "users"}) {
+		t.Errorf("a context of everything has %q", packed)
 	}
 }
 

@@ -116,8 +116,9 @@ func (db *database) list(ctx context.Context) (entries []resource.Resource, err 
 			entry := resource.Resource{
 				URI: db.tableURI(listed.name), Name: listed.name, MIMEType: mimeType, Size: resource.UnknownSize,
 			}
-			if t, err := listed.load(conn); err != nil {
-				entry.Description = "Cannot be read: " + err.Error()
+			if t, err := listed.loadReadable(conn); err != nil {
+				entry.Description = "Cannot be read: " + whyUnreadable(err)
+				entry.Audience = resource.ForUser // so that a context of the whole database leaves it out
 			} else {
 				entry.Description = t.describe()
 				entry = entry.WithMeta(resource.Meta{Schema: t.pageSchema()})

@@ -60,12 +60,12 @@ func schemaText(conn *connection, budget int64) ([]byte, error) {
 	text := []byte("-- SQLite\n")
 	for _, entry := range tables {
 		var note string
-		t, problem := entry.load(conn)
+		t, problem := entry.loadReadable(conn)
 		if problem == nil && !t.isView { // a view may take any time
 			note, problem = t.countRows(conn, &budget)
 		}
 		if problem != nil {
-			note = "cannot be read: " + strings.Join(strings.Fields(problem.Error()), " ")
+			note = "cannot be read: " + whyUnreadable(problem)
 		}
 		text = append(text, compactSQL(entry.statement)+";"...)
 		if note != "" {

@@ -40,7 +40,7 @@ func userTables(conn *connection) ([]tableEntry, error) {
 		if suffixes == "" {
 			continue
 		}
-		if _, err := entry.load(conn); err != nil {
+		if _, err := entry.loadReadable(conn); err != nil {
 			continue
 		}
 		for suffix := range strings.FieldsSeq(suffixes) {

@@ -91,6 +91,30 @@ func (e tableEntry) load(conn *connection) (*table, error) {
 	return t, t.loadCollations(conn)
 }
 
+// loadReadable is load that also tries the table, at little cost.
+func (e tableEntry) loadReadable(conn *connection) (*table, error) {
+	t, err := e.load(conn)
+	if err != nil {
+		return nil, err
+	}
+	all := "SELECT * FROM " + t.source()
+	if t.isView {
+		return t, t.checkSearches(conn, all)
+	}
+	ignore := func(*sqlite3.Stmt) error { return nil }
+	if err := conn.query(all+" LIMIT 0", nil, ignore); err != nil {
+		return nil, err
+	}
+	return t, conn.query("SELECT 1 FROM "+t.source()+" LIMIT 1", nil, ignore)
+}
+
+// whyUnreadable puts SQLite's complaint about a table on one line.
+// Clients take the words "no such" to mean that the table itself does not exist.
+func whyUnreadable(err error) string {
+	words := strings.NewReplacer("sqlite3: ", "", "SQL logic error: ", "", "no such ", "missing ")
+	return strings.Join(strings.Fields(words.Replace(err.Error())), " ")
+}
+
 // column finds a column as SQL does, or returns nil.
 func (t *table) column(name string) *column {
 	name = foldName(name)
