@@ -19,7 +19,7 @@ func ParseBudget(text string) (int, error) {
 	}
 	tokens, err := strconv.ParseFloat(text, 64)
 	if err != nil || tokens < 0 || tokens > math.MaxInt32 || tokens != math.Trunc(tokens) {
-		return 0, errors.New("give a number of tokens, such as 8000 or 128k, or 0 for no budget")
+		return 0, errors.New("give a number of tokens, such as 8000 or 128k, or 0 for no limit")
 	}
 	return int(tokens), nil
 }

@@ -142,6 +142,8 @@ func (b *Builder) build(lifetime context.Context) *Build {
 	versions, changes := b.follow(lifetime, plan.Items)
 	build := &Build{Plan: plan, Documents: make(map[ItemID]*Document, len(plan.Items)), Changes: changes}
 	current := make(map[ItemID]rendered, len(plan.Items))
+	options := plan.Options
+	options.severalServers = SeveralServers(plan.Items)
 	var stale []rendered
 	for _, item := range plan.Items {
 		v := lastRead{reading: item.Fixed}
@@ -153,10 +155,10 @@ func (b *Builder) build(lifetime context.Context) *Build {
 			current[item.ID()] = rendered{Document: &Document{Item: item, Err: v.err}}
 		case v.reading == nil && !item.LeftOut():
 			build.Pending++
-		case old.isCurrent(item, v.reading, plan.Options):
+		case old.isCurrent(item, v.reading, options):
 			current[item.ID()] = old
 		default:
-			stale = append(stale, rendered{&Document{Item: item}, v.reading, plan.Options})
+			stale = append(stale, rendered{&Document{Item: item}, v.reading, options})
 		}
 	}
 	b.rendered = current
@@ -186,7 +188,10 @@ func (r rendered) isCurrent(item Item, reading *resource.Reading, options Option
 	if r.Document == nil || r.Err != nil || r.Item != item || r.reading != reading {
 		return false
 	}
-	if r.options.Format != options.Format || r.options.Blobs != options.Blobs || r.options.Schema != options.Schema {
+	old := r.options
+	if old.Format != options.Format || old.Blobs != options.Blobs || old.Schema != options.Schema ||
+		old.LineNumbers != options.LineNumbers || old.Form != options.Form || old.Generated != options.Generated ||
+		old.severalServers != options.severalServers {
 		return false
 	}
 	maskChanged := func(f Finding) bool { return f.Kind == Secret && f.Kept != options.keeps(f.ID) }

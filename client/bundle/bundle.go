@@ -2,7 +2,8 @@
 // wraps it in a format, counts its tokens and holds the whole to a budget.
 //
 // Load renders Items one by one into Documents, which Assemble joins into a Bundle. A Builder does both again
-// whenever a resource changes. No Finding, label or error holds a secret, and the count of tokens is exact.
+// whenever a resource changes. Mask is the first step alone: an item as safe text, with no wrapper.
+// No Finding, label or error holds a secret, and the count of tokens is exact for text.
 // Servers are reached only through resource.Server.
 package bundle
 
@@ -31,8 +32,19 @@ type Options struct {
 	Format Format
 	// Budget is the most tokens that the output may have, or 0.
 	Budget int
-	// Fit drops items until the budget is met.
+	// Fit drops items, and cuts logs, until the budget is met.
 	Fit bool
+	// Split is the most tokens that one part of the output may have, or 0 for an output in one piece.
+	Split int
+	// Map adds a tree of the items' names, and Prompt, if there is one, the task.
+	Map    bool
+	Prompt string
+	// LineNumbers starts each line of content with its number.
+	LineNumbers bool
+	// Form is that of each item whose own is AsText.
+	Form Form
+	// Generated takes lock files and generated code even if the user did not name them.
+	Generated bool
 	// NoMask keeps secrets, which are still reported. Except names the secrets for which the opposite holds.
 	NoMask bool
 	Except []SecretID
@@ -40,6 +52,9 @@ type Options struct {
 	Blobs bool
 	// Schema applies to all JSON content, beside any schema that a resource names itself.
 	Schema *schema.Schema
+
+	// severalServers puts the server before each name. It follows from the items.
+	severalServers bool
 }
 
 func (o Options) keeps(id SecretID) bool { return o.NoMask != slices.Contains(o.Except, id) }
@@ -49,21 +64,31 @@ var ErrEmpty = errors.New("the context is empty")
 
 // Bundle is a whole context.
 type Bundle struct {
-	// Documents are what the output holds, in order.
+	// Documents are the items that the output holds, in order.
 	Documents []*Document
-	// Dropped are the documents that Fit took out, in the order that they went.
-	Dropped []*Document
-	// Tokens is the exact count of the output.
-	Tokens int
+	// Dropped are those that Fit took out, in their order. Cut are the ones among Documents that it cut to their end.
+	Dropped, Cut []*Document
+	// Parts are the output. There is one unless Options.Split is set.
+	Parts []Part
+	// Cost is that of all parts. It is exact unless they hold an image.
+	Cost
+	// Findings are those of the prompt.
+	Findings []Finding
 	// Err says why the output must not be used: it is incomplete, invalid or over budget.
 	Err error
+}
 
-	frame frame
+// Part is an output that is whole in its format.
+type Part struct {
+	Tokens int
+	// blocks are documents, pieces of documents, and notes such as the map.
+	blocks []*Document
+	frame  frame
 }
 
 // Assemble joins documents that were rendered with the same options.
 func Assemble(ctx context.Context, documents []*Document, options Options) *Bundle {
-	b := &Bundle{frame: options.Format.layout().frame}
+	b := &Bundle{}
 	var failures []error
 	for _, document := range documents {
 		if failure := document.Failure(); failure != nil {
@@ -73,74 +98,47 @@ func Assemble(ctx context.Context, documents []*Document, options Options) *Bund
 			b.Documents = append(b.Documents, document)
 		}
 	}
-	ends, endsErr := Tokens(ctx, b.frame.head+b.frame.tail)
-	between, betweenErr := Tokens(ctx, b.frame.between)
-	b.Err = cmp.Or(endsErr, betweenErr)
-	if b.Err != nil {
-		return b
-	}
 	if len(b.Documents) == 0 {
 		b.Err = cmp.Or(errors.Join(failures...), ErrEmpty)
 		return b
 	}
-
-	b.Tokens = ends - between
-	for _, document := range b.Documents {
-		b.Tokens += document.Tokens + between
+	a := newAssembler(ctx, options)
+	// Splitting is slow and only adds tokens, so the check for a budget that needs fitting comes first.
+	isOver := func(tokens int) bool { return options.Budget > 0 && tokens > options.Budget }
+	fitFirst := options.Fit && isOver(a.frameTokens+a.cost(b.Documents...))
+	if !fitFirst || !a.fit(b) {
+		a.compose(b, "")
+		if options.Fit && !fitFirst && isOver(b.Tokens) {
+			a.fit(b)
+		}
 	}
-	if options.Budget > 0 && b.Tokens > options.Budget && (!options.Fit || !b.fit(options.Budget, ends, between)) {
-		over := &OverBudgetError{Tokens: b.Tokens, Budget: options.Budget, Largest: largest(b.Documents, 5)}
-		failures = append(failures, over)
+	if isOver(b.Tokens) {
+		failures = append(failures, overBudget(b, options))
 	}
-	b.Err = errors.Join(failures...)
+	b.Findings, b.Err = a.promptFindings, errors.Join(failures...)
+	if a.err != nil {
+		b.Parts, b.Err = nil, a.err
+	}
 	return b
-}
-
-// defaultPriority places a resource that has no priority between the optional and the required.
-const defaultPriority = 0.5
-
-// fit drops what could not fit even alone, then the lowest priority, and among equals the largest.
-// ends and between are the tokens of the frame. It changes nothing, and reports false, if no document would be left.
-func (b *Bundle) fit(budget, ends, between int) bool {
-	priority := func(d *Document) float32 {
-		switch {
-		case ends+d.Tokens > budget:
-			return -1
-		case d.Resource.HasPriority:
-			return max(d.Resource.Priority, 0)
-		}
-		return defaultPriority
-	}
-	order := slices.Clone(b.Documents)
-	slices.Reverse(order)
-	slices.SortStableFunc(order, func(x, y *Document) int {
-		return cmp.Or(cmp.Compare(priority(x), priority(y)), cmp.Compare(y.Tokens, x.Tokens))
-	})
-	if priority(order[len(order)-1]) < 0 {
-		return false
-	}
-	dropped := map[*Document]bool{}
-	for _, document := range order {
-		if b.Tokens <= budget {
-			break
-		}
-		b.Tokens -= document.Tokens + between
-		b.Dropped, dropped[document] = append(b.Dropped, document), true
-	}
-	b.Documents = slices.DeleteFunc(b.Documents, func(d *Document) bool { return dropped[d] })
-	return true
-}
-
-func largest(documents []*Document, n int) []*Document {
-	mostTokensFirst := func(x, y *Document) int { return cmp.Compare(y.Tokens, x.Tokens) }
-	sorted := slices.SortedStableFunc(slices.Values(documents), mostTokensFirst)
-	return sorted[:min(n, len(sorted))]
 }
 
 // OverBudgetError is the Err of a Bundle with more tokens than its budget.
 type OverBudgetError struct {
 	Tokens, Budget int
-	Largest        []*Document
+	// Largest are the few largest documents. If Pinned is set, they are of those that Fit was not allowed to drop.
+	Largest []*Document
+	Pinned  bool
+}
+
+func overBudget(b *Bundle, options Options) *OverBudgetError {
+	over := &OverBudgetError{Tokens: b.Tokens, Budget: options.Budget, Largest: slices.Clone(b.Documents)}
+	over.Pinned = options.Fit && slices.ContainsFunc(b.Documents, func(d *Document) bool { return d.Pinned })
+	if over.Pinned {
+		over.Largest = slices.DeleteFunc(over.Largest, func(d *Document) bool { return !d.Pinned })
+	}
+	slices.SortStableFunc(over.Largest, func(x, y *Document) int { return cmp.Compare(y.Tokens, x.Tokens) })
+	over.Largest = over.Largest[:min(5, len(over.Largest))]
+	return over
 }
 
 func (e *OverBudgetError) Error() string {
@@ -150,20 +148,26 @@ func (e *OverBudgetError) Error() string {
 	)
 }
 
-// pieces are the strings that make up the output.
-func (b *Bundle) pieces() []string {
-	if len(b.Documents) == 0 {
-		return nil
+// pieces are the strings that make up the part.
+func (p Part) pieces() []string {
+	pieces := append(make([]string, 0, 2*len(p.blocks)+1), p.frame.head)
+	for _, block := range p.blocks {
+		pieces = append(pieces, block.Text, p.frame.between)
 	}
-	pieces := append(make([]string, 0, 2*len(b.Documents)+1), b.frame.head)
-	for _, document := range b.Documents {
-		pieces = append(pieces, document.Text, b.frame.between)
-	}
-	pieces[len(pieces)-1] = b.frame.tail
+	pieces[len(pieces)-1] = p.frame.tail
 	return pieces
 }
 
-// String is the output.
+func (p Part) String() string { return strings.Join(p.pieces(), "") }
+
+func (b *Bundle) pieces() (pieces []string) {
+	for _, part := range b.Parts {
+		pieces = append(pieces, part.pieces()...)
+	}
+	return pieces
+}
+
+// String is the output: all parts, one after another.
 func (b *Bundle) String() string { return strings.Join(b.pieces(), "") }
 
 // WriteTo writes the output without making a copy of it.
@@ -180,11 +184,17 @@ func (b *Bundle) WriteTo(w io.Writer) (written int64, err error) {
 
 // Lines gives the line of the output on which each document starts.
 func (b *Bundle) Lines() map[ItemID]int {
-	lines := make(map[ItemID]int, len(b.Documents))
-	line, between := 1+strings.Count(b.frame.head, "\n"), strings.Count(b.frame.between, "\n")
-	for _, document := range b.Documents {
-		lines[document.ID()] = line
-		line += strings.Count(document.Text, "\n") + between
+	lines, line := make(map[ItemID]int, len(b.Documents)), 1
+	for _, part := range b.Parts {
+		line += strings.Count(part.frame.head, "\n")
+		between := strings.Count(part.frame.between, "\n")
+		for _, block := range part.blocks {
+			if lines[block.ID()] == 0 {
+				lines[block.ID()] = line
+			}
+			line += strings.Count(block.Text, "\n") + between
+		}
+		line += strings.Count(part.frame.tail, "\n") - between
 	}
 	return lines
 }

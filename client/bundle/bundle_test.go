@@ -150,7 +150,7 @@ func TestBudget(t *testing.T) {
 		if !ok || !strings.HasPrefix(uris(over.Largest), "ed") {
 			t.Errorf("one token over: %v", over)
 		}
-		for budget, dropped := range map[int]string{total - 1: "c", total - 150: "cd", 700: "cdba", 400: "ecd"} {
+		for budget, dropped := range map[int]string{total - 1: "c", total - 200: "cd", 700: "abcd"} {
 			whole := assemble(t, Options{Format: format, Budget: budget, Fit: true}, items...)
 			if exact, _ := Tokens(t.Context(), whole.String()); whole.Err != nil || uris(whole.Dropped) != dropped ||
 				whole.Tokens != exact || exact > budget {

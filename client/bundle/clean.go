@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/secrets"
 )
 
 // FindingKind says what a Finding is about.
@@ -24,6 +23,11 @@ const (
 	Binary  FindingKind = "binary"
 	Partial FindingKind = "partial"
 	NotUTF8 FindingKind = "not-utf8"
+	// Converted is a document that was read as text, and Unconverted one that could not be, or not all of it.
+	Converted   FindingKind = "converted"
+	Unconverted FindingKind = "unconverted"
+	// Concealed is a document's comments, tracked changes and hidden text, which its author may not see.
+	Concealed FindingKind = "concealed"
 	// Unchecked is content that a schema could not be applied to.
 	Unchecked FindingKind = "unchecked"
 )
@@ -61,6 +65,8 @@ func (f Finding) String() string {
 type cleaner struct {
 	options  Options
 	findings []Finding
+	// folds are those of the text that was cleaned last.
+	folds []fold
 }
 
 // cleanField cleans one piece of metadata.
@@ -81,7 +87,8 @@ func (c *cleaner) cleanText(name string, part decodedPart, start, end int) strin
 	text, done := part.text, start
 	line, counted := part.firstLine+strings.Count(text[:start], "\n"), start
 	firstLine, row := line, 0
-	for match := range secrets.Find(name, text) {
+	c.folds = nil
+	for match := range part.secrets(name) {
 		if match.Start >= end {
 			break
 		}
@@ -100,7 +107,10 @@ func (c *cleaner) cleanText(name string, part decodedPart, start, end int) strin
 			out.WriteString(text[done:from])
 			out.WriteString(match.Mask())
 			done = min(match.End, end)
-			row -= strings.Count(text[from:done], "\n")
+			if breaks := strings.Count(text[from:done], "\n"); breaks > 0 {
+				row -= breaks
+				c.folds = append(c.folds, fold{line, breaks})
+			}
 		}
 	}
 	if found, ok := describeHidden(text[start:end]); ok {

@@ -2,7 +2,10 @@ package bundle
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/mcpview/mcpview/client/content"
 )
 
 // Format is how a context is written. It can be a command-line flag.
@@ -25,12 +28,12 @@ type layout struct {
 	name, extension, mimeType string
 	frame
 	// write returns an offset on the line where the section's text starts.
-	write func(*strings.Builder, section) int
+	write func(*strings.Builder, Section) int
 }
 
 var layouts = [...]layout{
 	XML:      {"xml", ".xml", "application/xml", frame{"<documents>\n", "", "</documents>\n"}, writeXML},
-	Markdown: {"markdown", ".md", "text/markdown", frame{}, writeMarkdown},
+	Markdown: {"markdown", ".md", "text/markdown", frame{markdownHead, "", ""}, writeMarkdown},
 	JSON:     {"json", ".json", "application/json", frame{"[\n", "  },\n", "  }\n]\n"}, writeJSON},
 }
 
@@ -71,17 +74,34 @@ func (Format) Type() string { return "FORMAT" }
 
 type field struct{ name, value string }
 
-// fields is the metadata that a section has, apart from its source.
-func (s section) fields() (present []field) {
-	for _, f := range [...]field{
-		{"server", s.server}, {"name", s.name}, {"description", s.description}, {"mime_type", s.mimeType},
-		{"lines", s.lines}, {"part", s.part}, {"role", s.role}, {"partial", s.partial},
-	} {
-		if f.value != "" {
-			present = append(present, f)
-		}
+func present(fields ...field) []field {
+	return slices.DeleteFunc(fields, func(f field) bool { return f.value == "" })
+}
+
+// allFields is the metadata that a section has, apart from its URI and its type.
+func (s Section) allFields() []field {
+	return present(
+		field{"server", s.server}, field{"name", s.name}, field{"description", s.description},
+		field{"lines", s.lines}, field{"part", s.part}, field{"role", s.role}, field{"partial", s.partial},
+		field{"converted_from", s.convertedFrom},
+	)
+}
+
+// leanFields is the metadata that tells a model something which the short name does not.
+func (s Section) leanFields() []field {
+	name, mimeType := s.name, s.mimeType
+	if strings.Contains(s.source, name) || strings.Contains(s.uri, name) {
+		name = ""
 	}
-	return present
+	isFile := strings.HasPrefix(s.uri, "file:") || language(s.uri) != ""
+	if isFile || s.convertedFrom != "" || content.IsGenericType(mimeType) {
+		mimeType = ""
+	}
+	return present(
+		field{"name", name}, field{"description", s.description}, field{"mime_type", mimeType},
+		field{"part", s.part}, field{"role", s.role}, field{"partial", s.partial},
+		field{"converted_from", s.convertedFrom},
+	)
 }
 
 // wrapperRoom is more than most wrappers need, so that a section is written without copying it again.

@@ -73,7 +73,7 @@ func parse(t testing.TB, format Format, output string) (contents []string) {
 func checkRoundTrip(t testing.TB, items []Item, want []string) {
 	t.Helper()
 	for format := range Format(len(layouts)) {
-		whole := assemble(t, Options{Format: format, NoMask: true}, items...)
+		whole := assemble(t, Options{Format: format, NoMask: true, Form: Raw}, items...)
 		got := parse(t, format, whole.String())
 		if whole.Err != nil || len(got) != len(want) {
 			t.Fatalf("%s: %d documents, want %d: %v\n%q", format, len(got), len(want), whole.Err, whole)
@@ -134,12 +134,12 @@ func FuzzFormats(f *testing.F) {
 func TestTheLookOfEachFormat(t *testing.T) {
 	item := textItem("docs://a.go", "if a < b {\n}\n")
 	item.Resource.Name, item.Resource.Description, item.Resource.MIMEType = "a.go", "Two\nlines", "text/x-go"
+	item.Name = "src/a.go"
 	for format, want := range map[Format]string{
-		XML: "<documents>\n<document>\n<source>docs://a.go</source>\n<name>a.go</name>\n" +
-			"<description>Two\nlines</description>\n<mime_type>text/x-go</mime_type>\n" +
-			"<document_content><![CDATA[if a < b {\n}\n]]></document_content>\n</document>\n</documents>\n",
-		Markdown: "## `docs://a.go`\n\n- name: `a.go`\n- description: `Two\\nlines`\n- mime_type: " +
-			"`text/x-go`\n\n```go\nif a < b {\n}\n```\n\n",
+		XML: "<documents>\n" + `<document source="src/a.go" description="Two&#10;lines">` +
+			"\n<document_content><![CDATA[if a < b {\n}\n]]></document_content></document>\n</documents>\n",
+		Markdown: "<!-- mcpview context -->\n\n## `src/a.go`\n- description: `Two\\nlines`\n" +
+			"\n```go\nif a < b {\n}\n```\n\n",
 		JSON: `[
   {
     "type": "resource",

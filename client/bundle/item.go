@@ -1,11 +1,10 @@
 package bundle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
-	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 )
@@ -65,21 +64,24 @@ func (i Item) Server() string {
 	return i.Conn.Name()
 }
 
-// Label names the item in reports: its URI, less any secret in it, and its lines.
+// ShortName is the item's Name, or else its URI. It may hold a secret.
+func (i Item) ShortName() string { return cmp.Or(i.Name, i.Resource.URI) }
+
+// Label names the item in reports: its short name, less any secret in it, and its lines.
 func (i Item) Label() string {
-	label := secrets.Masked(i.Resource.URI)
+	label := secrets.Masked(i.ShortName())
 	if i.From > 0 {
 		label += " (lines " + i.Range() + ")"
 	}
 	return label
 }
 
-// At names a line of the item as URI:LINE, and line 0 as the item.
+// At names a line of the item as NAME:LINE, and line 0 as the item.
 func (i Item) At(line int) string {
 	if line == 0 {
 		return i.Label()
 	}
-	return fmt.Sprintf("%s:%d", secrets.Masked(i.Resource.URI), line)
+	return fmt.Sprintf("%s:%d", secrets.Masked(i.ShortName()), line)
 }
 
 // Range spells the lines as "10-20", and the whole as "".
@@ -115,36 +117,19 @@ func maskError(err error) error {
 	return maskedError{err}
 }
 
-// decodedPart is a part with its text, if it has any.
-type decodedPart struct {
-	resource.Part
-	text   string
-	isText bool
-	// firstLine numbers the text's first line, and lines counts them.
-	firstLine, lines int
-}
-
-func decode(reading *resource.Reading) []decodedPart {
-	parts, line := make([]decodedPart, len(reading.Parts)), 1
-	for i, part := range reading.Parts {
-		text, isText := content.Decode(part)
-		isText = isText && !part.Link
-		parts[i] = decodedPart{Part: part, text: text, isText: isText, firstLine: line, lines: countLines(text)}
-		line += parts[i].lines
+// SeveralServers reports whether a name must say which server it is from. Standard input is no server to the user.
+func SeveralServers(items []Item) bool {
+	var first resource.Server
+	for _, item := range items {
+		if item.Conn == nil || item.isStandardInput() {
+			continue
+		}
+		if first != nil && item.Conn != first {
+			return true
+		}
+		first = item.Conn
 	}
-	return parts
+	return false
 }
 
-// countLines counts a last line that has no line break too.
-func countLines(text string) int {
-	lines := strings.Count(text, "\n")
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		lines++
-	}
-	return lines
-}
-
-// offsetOf is where a line starts in the part's text, or the nearer end if the line is in another part.
-func (d decodedPart) offsetOf(line int) int {
-	return len(d.text) - len(content.AfterLines(d.text, min(line-d.firstLine, d.lines)))
-}
+func (i Item) isStandardInput() bool { return i.Resource.URI == "mcp://stream/stdin" }

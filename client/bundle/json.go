@@ -9,8 +9,9 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 )
 
-// writeJSON writes an MCP embedded-resource content block. The frame closes it, with or without a comma.
-func writeJSON(out *strings.Builder, s section) int {
+// writeJSON writes an MCP embedded-resource content block, or a text block for a note.
+// The frame closes it, with or without a comma.
+func writeJSON(out *strings.Builder, s Section) int {
 	member := func(before, name, value string) {
 		buffer := make([]byte, 0, len(value)+len(value)/8+2)
 		quoted, _ := jsontext.AppendQuote(buffer, value) // cleaned text is valid UTF-8
@@ -18,22 +19,26 @@ func writeJSON(out *strings.Builder, s section) int {
 		write(out, before, `      "`, name, `": `)
 		out.Write(quoted)
 	}
+	if s.note != "" {
+		member("  {\n    \"type\": \"text\",\n    \"_meta\": {\n", resource.MetaPrefix+"note", string(s.note))
+		quoted, _ := jsontext.AppendQuote(nil, s.Text)
+		write(out, "\n    },\n    \"text\": ", string(quoted), "\n")
+		return out.Len() - 1
+	}
 	out.WriteString("  {\n    \"type\": \"resource\",\n    \"_meta\": {")
 	before := "\n"
-	for _, f := range s.fields() {
-		if f.name != "mime_type" {
-			member(before, resource.MetaPrefix+f.name, f.value)
-			before = ",\n"
-		}
+	for _, f := range s.allFields() {
+		member(before, resource.MetaPrefix+f.name, f.value)
+		before = ",\n"
 	}
-	member("\n    },\n    \"resource\": {\n", "uri", s.source)
+	member("\n    },\n    \"resource\": {\n", "uri", s.uri)
 	if s.mimeType != "" {
 		member(",\n", "mimeType", s.mimeType)
 	}
-	if s.blob != "" {
-		member(",\n", "blob", base64.StdEncoding.EncodeToString([]byte(s.blob)))
+	if s.Blob != "" {
+		member(",\n", "blob", base64.StdEncoding.EncodeToString([]byte(s.Blob)))
 	} else {
-		member(",\n", "text", s.text)
+		member(",\n", "text", s.Text)
 	}
 	start := out.Len()
 	out.WriteString("\n    }\n")

@@ -7,21 +7,41 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 )
 
-func writeMarkdown(out *strings.Builder, s section) int {
-	out.Grow(len(s.text) + wrapperRoom)
-	write(out, "## ", codeSpan(s.source), "\n\n")
-	for _, f := range s.fields() {
+// markdownHead tells a saved context from any other Markdown that starts with a heading and a fence.
+const markdownHead = "<!-- mcpview context -->\n\n"
+
+var convertedLanguages = map[string]string{"text/csv": "csv", "text/markdown": "md"}
+
+var noteHeadings = map[noteKind]string{partNote: "Part", mapNote: "Map", omittedNote: "Omitted", taskNote: "Task"}
+
+func writeMarkdown(out *strings.Builder, s Section) int {
+	out.Grow(len(s.Text) + wrapperRoom)
+	heading := codeSpan(s.source)
+	if s.note != "" {
+		heading = noteHeadings[s.note]
+	}
+	write(out, "## ", heading, "\n")
+	if s.note == partNote || s.note == taskNote { // These have no server's text in them, and are read as prose.
+		start := out.Len()
+		write(out, "\n", strings.TrimRight(s.Text, "\n"), "\n\n")
+		return start
+	}
+	for _, f := range s.leanFields() {
 		write(out, "- ", f.name, ": ", codeSpan(f.value), "\n")
 	}
 	lineBreak := ""
-	if s.text != "" && !strings.HasSuffix(s.text, "\n") {
+	if s.Text != "" && !strings.HasSuffix(s.Text, "\n") {
 		lineBreak = "\n" // a fence needs a line of its own
 		out.WriteString("- no final line break\n")
 	}
-	fence := strings.Repeat("`", max(longestBackticks(s.text)+1, 3))
-	write(out, "\n", fence, language(s.source), "\n")
+	fence := strings.Repeat("`", max(longestBackticks(s.Text)+1, 3))
+	info := language(s.uri)
+	if s.convertedFrom != "" {
+		info = convertedLanguages[s.mimeType]
+	}
+	write(out, "\n", fence, info, "\n")
 	start := out.Len()
-	write(out, s.text, lineBreak, fence, "\n\n")
+	write(out, s.Text, lineBreak, fence, "\n\n")
 	return start
 }
 

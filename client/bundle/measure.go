@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -20,7 +21,7 @@ type Cost struct {
 
 // Count counts a reading of an item: a document by its text, and an image by its pixels.
 func Count(ctx context.Context, item Item, reading *resource.Reading) (Cost, error) {
-	return costOf(ctx, decode(reading))
+	return costOf(ctx, decode(ctx, item, reading))
 }
 
 func costOf(ctx context.Context, parts []decodedPart) (cost Cost, err error) {
@@ -37,7 +38,7 @@ func costOf(ctx context.Context, parts []decodedPart) (cost Cost, err error) {
 		}
 		cost.Tokens += tokens
 	}
-	return cost, nil
+	return cost, ctx.Err()
 }
 
 // Stat is the size of a resource's content, with no wrapper and no masking.
@@ -48,6 +49,8 @@ type Stat struct {
 	SHA256       string
 	// Converted names the format, such as "PDF", if the lines and tokens are those of a document's text.
 	Converted string
+	// Lost says what of a document could not be read as text.
+	Lost string
 	// Hidden counts hidden characters.
 	Hidden     int
 	Violations []schema.Violation
@@ -62,7 +65,7 @@ func Measure(ctx context.Context, listed resource.Resource, reading *resource.Re
 
 // Measure counts a reading and validates it against the schema that its resource names.
 func (i Item) Measure(ctx context.Context, reading *resource.Reading) (Stat, error) {
-	parts, hash := decode(reading), sha256.New()
+	parts, hash := decode(ctx, i, reading), sha256.New()
 	cost, err := costOf(ctx, parts)
 	if err != nil {
 		return Stat{}, err
@@ -70,6 +73,8 @@ func (i Item) Measure(ctx context.Context, reading *resource.Reading) (Stat, err
 	stat := Stat{Cost: cost, Bytes: reading.Size()}
 	stat.Violations, stat.Unchecked = validate(i.Resource, parts, nil)
 	for _, part := range parts {
+		stat.Converted = cmp.Or(stat.Converted, part.convertedFrom)
+		stat.Lost = joinNotes(stat.Lost, part.lost)
 		stat.Lines += part.lines
 		forEachUnsafe(part.text, func(int) { stat.Hidden++ })
 		// The limit makes io.Copy go through a small buffer, not a copy of the whole.
@@ -81,10 +86,10 @@ func (i Item) Measure(ctx context.Context, reading *resource.Reading) (Stat, err
 	return stat, nil
 }
 
-// Inspect returns the findings that a context would report about a whole resource, without building one.
+// Inspect returns the findings about a whole resource as its server sent it, without building a context.
 func Inspect(listed resource.Resource, reading *resource.Reading) []Finding {
 	var clean cleaner
-	parts := decode(reading)
-	_, _ = clean.sections(Item{Resource: listed}, parts, "") // only a range can fail
+	parts := decode(context.Background(), Item{Form: Raw}, reading) // It converts nothing, so it is quick.
+	_, _ = clean.sections(Item{Resource: listed}, parts, "")        // only a range can fail
 	return append(clean.findings, schemaFindings(listed, parts, nil)...)
 }

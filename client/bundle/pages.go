@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/search"
 )
@@ -16,7 +15,7 @@ func (i Item) OnPage(uri string) Item {
 	}
 	// The name, type and audience hold for every page.
 	i.Resource.URI, i.Resource.Size, i.Fixed = uri, resource.UnknownSize, nil
-	i.Resource.Raw = ""
+	i.Resource.Raw, i.Name = "", ""
 	return i
 }
 
@@ -31,9 +30,9 @@ func (i Item) ReadPage(ctx context.Context, uri string) (search.Page, error) {
 	}
 	omitted := omissionsOf(reading)
 	page := search.Page{Next: omitted.nextPage, Lost: omitted.lostStart()}
-	for _, part := range reading.Parts {
-		text, _ := content.Decode(part)
-		page.Parts = append(page.Parts, text)
+	for _, part := range decodeDocuments(ctx, i.OnPage(uri), reading) {
+		page.Parts = append(page.Parts, part.text)
+		page.Lost = joinNotes(page.Lost, part.lost)
 	}
 	return page, nil
 }

@@ -8,26 +8,22 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 )
 
-// savedContextStart matches the start of the output in each format, up to the first item's server.
+// savedContextStart matches the start of the output in each format. The last two are as the first release wrote it.
 var savedContextStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\A(?:` +
-		`<documents>\n<document>\n<source>.*</source>\n<server>` +
-		"|## `.*`\n\n- server: `" +
-		`|\[\s*\{\s*"type": "resource",\s*"_meta": \{\s*"` + resource.MetaServer + `": )`)
+		`<documents>\n(?:<part>\d+ of \d+|<map>|<document source=".*">\n<document_content>)` +
+		`|` + markdownHead +
+		`|\[\s*\{\s*"type": "(?:resource|text)",\s*"_meta": \{\s*"` + resource.MetaPrefix + `(?:server|note)": ` +
+		`|<documents>\n<document>\n<source>.*</source>\n<server>` +
+		"|## `.*`\n\n- server: `)")
 })
 
-// savedContextFinding reports a context that was saved earlier. Packing it would repeat old copies of every item.
-var savedContextFinding = Finding{Kind: LeftOut, Detail: "left out: it is a saved context; name it to include it"}
-
-// isSavedContext reports whether the content is this package's own output.
-func isSavedContext(parts []decodedPart) bool {
+// isSavedContext reports whether text is this package's own output. Packing it would repeat old copies of every item.
+func isSavedContext(text string) bool {
 	const longestStart = 4 << 10
-	if len(parts) != 1 || parts[0].text == "" || !strings.ContainsAny(parts[0].text[:1], "<#[") {
+	if text == "" || !strings.ContainsAny(text[:1], "<#[") {
 		return false
 	}
-	start := parts[0].text[:min(len(parts[0].text), longestStart)]
+	start := text[:min(len(text), longestStart)]
 	return savedContextStart().MatchString(strings.ReplaceAll(start, "\r\n", "\n"))
 }
-
-// LeftOut reports whether the item was kept out of the context, for its audience or for its content.
-func (d *Document) LeftOut() bool { return len(d.Findings) > 0 && d.Findings[0].Kind == LeftOut }

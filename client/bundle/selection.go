@@ -2,9 +2,11 @@ package bundle
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -20,6 +22,9 @@ import (
 // maxSelectionLine is the longest line of a selection, in bytes.
 const maxSelectionLine = 4 << 20
 
+// grepHit matches a line as grep -n prints it, if it has a tab in what was found.
+var grepHit = regexp.MustCompile(`^[^\t]*[^\t/]:\d+:[^\t]*\t`)
+
 // Entry is one line of a saved selection.
 type Entry struct {
 	// Server is empty when any server will do.
@@ -28,6 +33,8 @@ type Entry struct {
 	URI      string
 	From, To int
 	Pinned   bool
+	// Piped is set by a caller that read the entry from standard input.
+	Piped bool
 }
 
 // jsonEntry is a line as `ls --json` prints it, which may also have a range.
@@ -35,13 +42,19 @@ type jsonEntry struct {
 	URI    string `json:"uri"`
 	Server string `json:"server,omitempty"`
 	Range  string `json:"range,omitempty"`
+	Pinned bool   `json:"pinned,omitzero"`
 }
 
-// ReadSelection reads a list of resources. Each line is a URI, which tabs may separate from
-// its server and a range of lines, or else a JSON object. Blank lines and # comments are skipped.
+// pinnedWord is the last column of an item that is pinned.
+const pinnedWord = "pinned"
+
+// ReadSelection reads a list of resources. Each line is a name or a URI, which tabs may separate from its
+// server, a range of lines and the word "pinned", or else a JSON object.
+// Blank lines and # comments are skipped.
 func ReadSelection(r io.Reader) ([]Entry, error) {
 	lines := bufio.NewScanner(transform.NewReader(r, encodings.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxSelectionLine)
+	lines.Split(scanEntries)
 	var entries []Entry
 	number := 1
 	for ; lines.Scan(); number++ {
@@ -57,10 +70,18 @@ func ReadSelection(r io.Reader) ([]Entry, error) {
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		return nil, fmt.Errorf(
-			"line %d is longer than %d MiB; a selection has one URI a line", number, maxSelectionLine>>20,
+			"line %d is longer than %d MiB; a selection has one name a line", number, maxSelectionLine>>20,
 		)
 	}
 	return entries, lines.Err()
+}
+
+// scanEntries is bufio.ScanLines, but a NUL ends a line too, as from find -print0.
+func scanEntries(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexAny(data, "\n\x00"); end >= 0 {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 func parseEntry(line string) (Entry, error) {
@@ -72,12 +93,15 @@ func parseEntry(line string) (Entry, error) {
 		if fields.URI == "" {
 			return Entry{}, errors.New(`the object has no "uri"`)
 		}
+	} else if grepHit.MatchString(line) { // Any tab in it is part of the line that was found.
+		fields.URI, _, _ = strings.Cut(line, "\t")
 	} else {
 		uri, rest, _ := strings.Cut(line, "\t")
-		server, lines, _ := strings.Cut(rest, "\t")
-		fields = jsonEntry{strings.TrimSpace(uri), strings.TrimSpace(server), strings.TrimSpace(lines)}
+		server, rest, _ := strings.Cut(rest, "\t")
+		lines, pinned := strings.CutSuffix(rest, "\t"+pinnedWord)
+		fields = jsonEntry{strings.TrimSpace(uri), strings.TrimSpace(server), strings.TrimSpace(lines), pinned}
 	}
-	entry := Entry{Server: fields.Server, URI: fields.URI}
+	entry := Entry{Server: fields.Server, URI: fields.URI, Pinned: fields.Pinned}
 	if fields.Range == "" {
 		return entry, nil
 	}
@@ -97,13 +121,13 @@ func parseEntry(line string) (Entry, error) {
 // Selection writes items as the list that ReadSelection reads.
 func Selection(items []Item) string {
 	var out strings.Builder
-	out.WriteString("# mcpview selection: URI, server and lines, separated by tabs\n")
+	out.WriteString("# mcpview selection: name, server, lines and pin, separated by tabs\n")
 	for _, item := range items {
 		if item.Fixed != nil {
 			fmt.Fprintf(&out, "# not a resource, so it cannot be read back: %q\n", item.Label())
 			continue
 		}
-		out.WriteString(formatEntry(jsonEntry{item.Resource.URI, item.Server(), item.Range()}))
+		out.WriteString(formatEntry(jsonEntry{item.ShortName(), item.Server(), item.Range(), item.Pinned}))
 		out.WriteByte('\n')
 	}
 	return out.String()
@@ -114,8 +138,13 @@ func formatEntry(fields jsonEntry) string {
 	plain := func(text string) bool {
 		return text == strings.TrimSpace(text) && !strings.ContainsFunc(text, unicode.IsControl)
 	}
-	if fields.URI != "" && fields.URI[0] != '#' && fields.URI[0] != '{' && plain(fields.URI) && plain(fields.Server) {
-		return strings.TrimRight(fields.URI+"\t"+fields.Server+"\t"+fields.Range, "\t")
+	if fields.URI != "" && fields.URI[0] != '#' && fields.URI[0] != '{' && plain(fields.URI) && plain(fields.Server) &&
+		!grepHit.MatchString(fields.URI+"\t") {
+		line := fields.URI + "\t" + fields.Server + "\t" + fields.Range
+		if fields.Pinned {
+			line += "\t" + pinnedWord
+		}
+		return strings.TrimRight(line, "\t")
 	}
 	line, _ := json.Marshal(fields, jsontext.AllowInvalidUTF8(true)) // strings always encode
 	return string(line)

@@ -23,6 +23,7 @@ func validate(
 		if part.Link || source == nil && extra == nil {
 			continue
 		}
+		part = part.unconverted()
 		check := (*schema.Schema).Validate
 		switch jsonKindOf(listed, part, source != nil) {
 		case content.NotJSON:
@@ -71,6 +72,7 @@ func schemaFindings(listed resource.Resource, parts []decodedPart, extra *schema
 func maskerFor(listed resource.Resource, parts []decodedPart) *strings.Replacer {
 	var pairs []string
 	for _, part := range parts {
+		part = part.unconverted()
 		for match := range secrets.Find(listed.URI, part.text) {
 			pairs = append(pairs, part.text[match.Start:match.End], match.Mask())
 		}

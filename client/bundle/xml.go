@@ -2,15 +2,26 @@ package bundle
 
 import "strings"
 
-func writeXML(out *strings.Builder, s section) int {
-	out.Grow(len(s.text) + wrapperRoom)
-	out.WriteString("<document>\n")
-	writeElement(out, "source", s.source)
-	for _, f := range s.fields() {
-		writeElement(out, f.name, f.value)
-	}
+// attributeEscapes spells out white space too, which a parser would turn into spaces.
+var attributeEscapes = strings.NewReplacer(
+	"&", "&amp;", "<", "&lt;", `"`, "&quot;", "\n", "&#10;", "\r", "&#13;", "\t", "&#9;",
+)
+
+func writeXML(out *strings.Builder, s Section) int {
+	out.Grow(len(s.Text) + wrapperRoom)
 	start := out.Len()
-	writeElement(out, "document_content", s.text)
+	if s.note != "" {
+		writeElement(out, string(s.note), s.Text)
+		out.WriteByte('\n')
+		return start
+	}
+	write(out, `<document source="`, attributeEscapes.Replace(s.source), `"`)
+	for _, f := range s.leanFields() {
+		write(out, " ", f.name, `="`, attributeEscapes.Replace(f.value), `"`)
+	}
+	out.WriteString(">\n")
+	start = out.Len()
+	writeElement(out, "document_content", s.Text)
 	out.WriteString("</document>\n")
 	return start
 }
@@ -31,7 +42,7 @@ func writeElement(out *strings.Builder, name, text string) {
 			out.WriteByte('\n')
 		}
 	}
-	write(out, "</", name, ">\n")
+	write(out, "</", name, ">")
 }
 
 func writeCharacters(out *strings.Builder, text string) {

@@ -49,6 +49,7 @@ func TestPackRefusesWrongUsage(t *testing.T) {
 	w := newWorld(t)
 	for _, args := range [][]string{
 		{"--format", "yaml"}, {"--budget", "-5"}, {"--fit"}, {"--blobs"}, {"--from", "-", "-s", "-"},
+		{"--watch"}, {"--split", "1k", "--copy"}, {"--raw", "--readable"},
 	} {
 		w.run(append([]string{"pack"}, args...)...).exits(2).prints("").says(args[0])
 	}
@@ -66,7 +67,9 @@ func TestPackHoldsToItsBudget(t *testing.T) {
 	pack := func(args ...string) outcome { return w.run(slices.Concat([]string{"pack"}, args, server.Args())...) }
 	pack("--budget", "1k").packs(long, longer)
 	pack("--budget", "450").exits(1).prints("").says("over the budget of 450", "demo://wanted")
-	pack("--budget", "450", "--fit").packs(longer).says("demo://optional: dropped")
+	pack("--budget", "450", "--fit").packs(longer).says("dropped 1 item", "optional").shows("left out to fit")
+	pack("--budget", "450", "--fit", "demo://optional", "demo://*").packs(long)
+	pack("--budget", "100", "--fit", "demo://optional").exits(1).prints("").says("never drops")
 	pack("--budget", "10", "--fit").exits(1).prints("").says("No item fits")
 	w.configure("budget = 450\n")
 	pack().exits(1).prints("")
@@ -109,7 +112,7 @@ func TestPackReadsSelections(t *testing.T) {
 	both := []string{"-s", "one", "-s", "two"}
 	pack(w.run(append([]string{"ls"}, both...)...).stdout, both...).packs("1\n2\n3\n", "c")
 	listed := w.run(append([]string{"ls", "--json"}, both...)...).stdout
-	pack(listed, both...).packs("1\n2\n3\n", "c").shows("<server>two</server>", "<name>c.txt</name>")
+	pack(listed, both...).packs("1\n2\n3\n", "c").shows(`source="two:`)
 	pack(listed).packs("1\n2\n3\n", "c")
 	pack(listed, "-s", "one").exits(1).prints("").says("server two, which is not connected")
 	pack("mcp://file/c.txt\n"+w.uri("one/a b.txt")+"\tone\t2-3\r\nmcp://file/c.txt\n", both...).packs("c", "2\n3\n")
@@ -146,7 +149,7 @@ func TestALongPackShowsProgressAndClearsIt(t *testing.T) {
 func TestAnUnlistedURICanBePacked(t *testing.T) {
 	w := newWorld(t)
 	w.write("docs/a.md", "by a template\n")
-	w.run("pack", "mcp://file/docs/a.md").exits(0).shows("<source>mcp://file/docs/a.md</source>", "by a template")
+	w.run("pack", "mcp://file/docs/a.md").exits(0).shows(`docs/a.md"`, "by a template")
 	w.run("grep", "template", "mcp://file/docs/a.md").exits(0).prints("mcp://file/docs/a.md:1:by a template\n")
 	w.run("pack", "mcp://file/docs/b.md").exits(1).prints("").says("mcp://file/docs/b.md")
 }

@@ -3,7 +3,6 @@ package contextpane
 import (
 	"errors"
 	"slices"
-	"strconv"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/mcpview/mcpview/tui/keyqueue"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
-	"github.com/mcpview/mcpview/tui/paint"
 )
 
 // removal is an item that undo can put back.
@@ -55,10 +53,29 @@ func (m *Model) doInLists(action keys.Action) tea.Cmd {
 			m.askBudget()
 		}
 		return m.setItems(m.items)
+	case keys.SetSplit:
+		m.askSplit()
+		return nil
+	case keys.SetPrompt:
+		m.askPrompt()
+		return nil
+	case keys.ShowMap:
+		m.options.Map = !m.options.Map
+		return m.setItems(m.items)
+	case keys.NumberLines:
+		m.options.LineNumbers = !m.options.LineNumbers
+		return m.setItems(m.items)
+	case keys.FilterItems:
+		m.askFilter()
+		return nil
+	case keys.SortItems:
+		m.order, m.itemList.Cursor = (m.order+1)%listOrder(len(orderNames)), 0
+		m.listItems()
+		return m.move(itemsPane, 0)
 	case keys.UndoRemoval:
 		return m.undo()
 	}
-	if len(m.items) == 0 {
+	if len(m.rows) == 0 {
 		return nil
 	}
 	switch action {
@@ -68,17 +85,11 @@ func (m *Model) doInLists(action keys.Action) tea.Cmd {
 		return m.moveItem(1)
 	case keys.MoveItemUp:
 		return m.moveItem(-1)
-	case keys.RemoveItem:
-		if m.focus == findingsPane {
-			if found, _ := m.currentFinding(); found.Kind == withheld {
-				return notice.Say("Those files are not in the context")
-			}
-			m.pointAtFinding()
-		}
-		return m.removeRange(m.itemList.Cursor, m.itemList.Cursor+1)
+	case keys.RemoveItem, keys.PinItem, keys.ItemForm:
+		return m.doToItem(action)
 	case keys.RemoveAll:
-		removed := notice.Say("Removed %s", content.Count(len(m.items), "item"))
-		return tea.Batch(removed, m.removeRange(0, len(m.items)))
+		removed := notice.Say("Removed %s", content.Count(len(m.rows), "item"))
+		return tea.Batch(removed, m.removeAt(m.rows...))
 	case keys.KeepFinding:
 		return m.overrule()
 	}
@@ -88,9 +99,28 @@ func (m *Model) doInLists(action keys.Action) tea.Cmd {
 	return nil
 }
 
+// doToItem acts on the item under the cursor, or on that of the current finding.
+func (m *Model) doToItem(action keys.Action) tea.Cmd {
+	place := m.rows[m.itemList.Cursor]
+	if found, ok := m.currentFinding(); ok && m.focus == findingsPane {
+		place = m.placeOf(found.document.ID())
+		if place < 0 {
+			return notice.Say("That is not an item of the context")
+		}
+		m.pointAt(found.document.ID())
+	}
+	switch action {
+	case keys.PinItem:
+		return m.togglePin(place)
+	case keys.ItemForm:
+		return m.toggleForm(place)
+	}
+	return m.removeAt(place)
+}
+
 // move moves the cursor of a list, and brings what it is on into the output pane.
 func (m *Model) move(list pane, rows int) tea.Cmd {
-	if len(m.items) == 0 {
+	if len(m.rows) == 0 {
 		return nil
 	}
 	m.markSeen()
@@ -98,14 +128,14 @@ func (m *Model) move(list pane, rows int) tea.Cmd {
 		m.findings.Move(rows, len(m.built.findings))
 		m.pointAtFinding()
 	} else {
-		m.itemList.Move(rows, len(m.items))
+		m.itemList.Move(rows, len(m.rows))
 	}
 	return m.showOutput(m.currentLine())
 }
 
 // markSeen clears the changed flag of the item that the cursor is leaving.
 func (m *Model) markSeen() {
-	key := m.items[m.itemList.Cursor].ID().Whole()
+	key := m.currentID().Whole()
 	if changes := m.built.Changes[key]; changes > 0 {
 		m.seen[key] = changes
 	}
@@ -121,9 +151,7 @@ func (m *Model) currentFinding() (finding, bool) {
 // pointAtFinding puts the item cursor on the item of the current finding.
 func (m *Model) pointAtFinding() {
 	if found, ok := m.currentFinding(); ok {
-		if place := m.placeOf(found.document.ID()); place >= 0 {
-			m.itemList.Cursor = place
-		}
+		m.pointAt(found.document.ID())
 	}
 }
 
@@ -138,13 +166,16 @@ func (m *Model) currentLine() int {
 			return start + found.Row
 		}
 	}
-	if m.itemList.Cursor == 0 {
+	if m.currentID() == m.items[0].ID() {
 		return 1
 	}
-	return m.built.lines[m.items[m.itemList.Cursor].ID()]
+	return m.built.lines[m.currentID()]
 }
 
 func (m *Model) moveItem(by int) tea.Cmd {
+	if m.order != outputOrder || m.filter != "" {
+		return notice.Say("Items move only while the list is neither sorted nor filtered")
+	}
 	from, to := m.itemList.Cursor, m.itemList.Cursor+by
 	if to < 0 || to >= len(m.items) {
 		return nil
@@ -154,12 +185,48 @@ func (m *Model) moveItem(by int) tea.Cmd {
 	return m.setItems(items)
 }
 
-func (m *Model) removeRange(from, to int) tea.Cmd {
+// removeAt takes out the items at these places.
+func (m *Model) removeAt(places ...int) tea.Cmd {
 	m.removed = nil
-	for i := from; i < to; i++ {
-		m.removed = append(m.removed, removal{m.items[i], i})
+	gone := make(map[bundle.ItemID]bool, len(places))
+	for _, place := range slices.Sorted(slices.Values(places)) {
+		m.removed = append(m.removed, removal{m.items[place], place})
+		gone[m.items[place].ID()] = true
 	}
-	return m.setItems(slices.Concat(m.items[:from], m.items[to:]))
+	return m.setItems(m.without(func(item bundle.Item) bool { return gone[item.ID()] }))
+}
+
+// replaceItem puts a changed copy of an item in its place.
+func (m *Model) replaceItem(place int, item bundle.Item) tea.Cmd {
+	items := slices.Clone(m.items)
+	items[place] = item
+	return m.setItems(items)
+}
+
+// togglePin also takes the item in, if it was left out.
+func (m *Model) togglePin(place int) tea.Cmd {
+	item := m.items[place]
+	item.Pinned = !item.Pinned
+	if document := m.built.Documents[item.ID()]; document != nil && document.LeftOut() {
+		item.InBulk = false
+	}
+	return m.replaceItem(place, item)
+}
+
+// toggleForm goes between an item's usual form and its other one: raw if it was converted, and otherwise readable.
+func (m *Model) toggleForm(place int) tea.Cmd {
+	item := m.items[place]
+	document := m.built.Documents[item.ID()]
+	said := "HTML in this item is readable text"
+	switch {
+	case item.Form != bundle.AsText:
+		item.Form, said = bundle.AsText, "This item is in its usual form"
+	case document != nil && document.Has(bundle.Converted):
+		item.Form, said = bundle.Raw, "This item is raw"
+	default:
+		item.Form = bundle.Readable
+	}
+	return tea.Batch(m.replaceItem(place, item), notice.Say("%s", said))
 }
 
 func (m *Model) undo() tea.Cmd {
@@ -170,25 +237,33 @@ func (m *Model) undo() tea.Cmd {
 	for _, item := range m.items {
 		present[item.ID()] = true
 	}
-	var back []bundle.Item
+	var back []removal
 	for _, r := range m.removed {
 		if !present[r.item.ID()] {
-			back = append(back, r.item)
+			back = append(back, r)
 		}
 	}
 	if len(m.items)+len(back) > MaxItems {
 		return notice.Fail(errors.New("there is no room left to undo that"))
 	}
-	place := min(m.removed[0].place, len(m.items))
-	m.removed, m.itemList.Cursor = nil, place
-	return m.setItems(slices.Concat(m.items[:place], back, m.items[place:]))
+	var items []bundle.Item
+	rest := m.items
+	for _, r := range back {
+		before := min(r.place-len(items), len(rest))
+		items, rest = append(append(items, rest[:before]...), r.item), rest[before:]
+	}
+	first := m.removed[0].item.ID()
+	m.removed = nil
+	cmd := m.setItems(append(items, rest...))
+	m.pointAt(first)
+	return cmd
 }
 
 // overrule reverses what was done about the current finding. From the items, it goes to the
 // item's findings first, so that a secret is never unmasked unseen.
 func (m *Model) overrule() tea.Cmd {
 	if m.focus != findingsPane {
-		key := m.items[m.itemList.Cursor].ID()
+		key := m.currentID()
 		ofItem := func(f finding) bool { return f.reversible() && f.document.ID() == key }
 		at := slices.IndexFunc(m.built.findings, ofItem)
 		if at < 0 {
@@ -220,15 +295,6 @@ func (m *Model) overrule() tea.Cmd {
 	return notice.Say("Only a secret can be unmasked, and only an item that was left out taken in")
 }
 
-func (m *Model) askBudget() {
-	input := paint.NewInput("")
-	input.Placeholder = "such as 20k; 0 for none"
-	if m.options.Budget > 0 {
-		input.Placeholder = "now " + strconv.Itoa(m.options.Budget) + "; 0 for none"
-	}
-	m.budget = &input
-}
-
 // Wait holds back an action that needs findings or output which are still on their way.
 func (m *Model) Wait(action keys.Action) keyqueue.Wait {
 	switch {
@@ -237,36 +303,7 @@ func (m *Model) Wait(action keys.Action) keyqueue.Wait {
 	case m.focus == outputPane && action != keys.Back && action != keys.Quit:
 		return keyqueue.ShortIf(m.counting() || m.output.KeyMustWait())
 	}
-	return keyqueue.ShortIf(action == keys.KeepFinding && m.counting())
-}
-
-// Typing reports whether an input is open, so that keys and pastes must go to Update.
-func (m *Model) Typing() bool { return m.budget != nil || m.focus == outputPane && m.output.Typing() }
-
-// Update takes keys and pastes while Typing.
-func (m *Model) Update(msg tea.Msg) tea.Cmd {
-	if m.budget != nil {
-		return m.typeBudget(msg)
-	}
-	return m.output.Update(msg)
-}
-
-func (m *Model) typeBudget(msg tea.Msg) (cmd tea.Cmd) {
-	key, _ := msg.(tea.KeyPressMsg)
-	switch {
-	case key.Code == tea.KeyEscape, key.Code == tea.KeyEnter && m.budget.Value() == "":
-		m.budget = nil
-	case key.Code == tea.KeyEnter:
-		budget, err := bundle.ParseBudget(m.budget.Value())
-		if err != nil {
-			return notice.Fail(err)
-		}
-		m.budget, m.options.Budget = nil, budget
-		return m.setItems(m.items)
-	default:
-		*m.budget, cmd = m.budget.Update(msg)
-	}
-	return cmd
+	return keyqueue.ShortIf((action == keys.KeepFinding || action == keys.ItemForm) && m.counting())
 }
 
 func (m *Model) setFocus(focus pane) {
@@ -289,11 +326,13 @@ func (m *Model) nextPane() {
 // Back steps back within the screen. It reports false when it is time to leave it.
 func (m *Model) Back() bool {
 	switch {
-	case m.budget != nil:
-		m.budget = nil
+	case m.question != nil:
+		m.question = nil
 	case m.focus == outputPane && m.output.Back():
 	case m.focus != itemsPane:
 		m.setFocus(itemsPane)
+	case m.filter != "":
+		m.setFilter("")
 	default:
 		return false
 	}
@@ -328,7 +367,7 @@ func (m *Model) Click(x, y int) tea.Cmd {
 		case m.focus == findingsPane:
 			m.findings.Click(row, len(m.built.findings))
 		default:
-			m.itemList.Click(row, len(m.items))
+			m.itemList.Click(row, len(m.rows))
 		}
 		return m.move(m.focus, 0)
 	}

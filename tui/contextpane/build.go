@@ -19,17 +19,23 @@ import (
 type build struct {
 	bundle.Build
 	tokens, largest, failed int
-	// savedContexts counts the items that proved, once read, to be left out.
-	savedContexts int
+	// estimated is set if tokens includes an image.
+	estimated bool
+	// leftOut counts the items that proved, once read, to be left out.
+	leftOut int
 	// err is why the output must not be used, in one line.
-	err      error
-	dropped  map[bundle.ItemID]bool
+	err     error
+	dropped map[bundle.ItemID]bool
+	// cut has what is left of each log that was cut to its end.
+	cut      map[bundle.ItemID]*bundle.Document
 	findings []finding
 	// output and lines are nil while items are pending, and when there is nothing to show.
 	output *resource.Reading
 	lines  map[bundle.ItemID]int
 	// severalServers is set when an item's name needs its server's.
 	severalServers bool
+	// endings has, for a name whose last segment others have too, its shortest ending that none does.
+	endings map[string]string
 }
 
 // finding is a row of the findings pane.
@@ -49,8 +55,8 @@ const withheld bundle.FindingKind = "withheld"
 
 // findingOrder puts first what blocks the output, then what to look at, then what to know.
 var findingOrder = []bundle.FindingKind{
-	unreadable, bundle.Invalid, bundle.Secret, bundle.Hidden, bundle.NotUTF8, bundle.Partial, bundle.Unchecked,
-	bundle.ForUser, bundle.LeftOut, withheld, bundle.Binary,
+	unreadable, bundle.Invalid, bundle.Secret, bundle.Hidden, bundle.Concealed, bundle.NotUTF8, bundle.Unconverted,
+	bundle.Partial, bundle.Unchecked, bundle.ForUser, bundle.LeftOut, withheld, bundle.Converted, bundle.Binary,
 }
 
 func builds(ctx context.Context, builder *bundle.Builder, bindings keys.Map) iter.Seq[*build] {
@@ -66,15 +72,16 @@ func builds(ctx context.Context, builder *bundle.Builder, bindings keys.Map) ite
 func prepare(snapshot *bundle.Build, bindings keys.Map) *build {
 	whole := snapshot.Bundle
 	b := &build{Build: *snapshot, tokens: whole.Tokens, err: whole.Err, dropped: map[bundle.ItemID]bool{}}
+	b.estimated, b.cut = whole.Estimated, map[bundle.ItemID]*bundle.Document{}
+	b.severalServers, b.endings = bundle.SeveralServers(snapshot.Plan.Items), uniqueEndings(snapshot.Plan.Items)
 	var failures []error
 	for _, item := range snapshot.Plan.Items {
-		b.severalServers = b.severalServers || item.Conn != snapshot.Plan.Items[0].Conn
 		document := snapshot.Documents[item.ID()]
 		if document == nil {
 			continue
 		}
 		if document.LeftOut() && !item.LeftOut() {
-			b.savedContexts++
+			b.leftOut++
 		}
 		b.largest = max(b.largest, document.Tokens)
 		if failure := document.Failure(); failure != nil {
@@ -88,12 +95,18 @@ func prepare(snapshot *bundle.Build, bindings keys.Map) *build {
 			b.findings = append(b.findings, finding{found, document})
 		}
 	}
+	for _, found := range whole.Findings {
+		b.findings = append(b.findings, finding{found, &bundle.Document{Item: bundle.Item{Name: "the prompt"}}})
+	}
 	b.findings = append(b.findings, withheldFindings(snapshot.Plan.Items)...)
 	slices.SortStableFunc(b.findings, func(x, y finding) int {
 		return slices.Index(findingOrder, x.Kind) - slices.Index(findingOrder, y.Kind)
 	})
 	for _, document := range whole.Dropped {
 		b.dropped[document.ID()] = true
+	}
+	for _, document := range whole.Cut {
+		b.cut[document.ID()] = document
 	}
 
 	b.failed = len(failures)
@@ -105,7 +118,7 @@ func prepare(snapshot *bundle.Build, bindings keys.Map) *build {
 		b.err = fmt.Errorf("%w; remove items, or raise the budget", b.err)
 	}
 
-	if snapshot.Pending == 0 && len(whole.Documents) > 0 {
+	if snapshot.Pending == 0 && len(whole.Parts) > 0 {
 		part := resource.Part{MIMEType: snapshot.Plan.Options.Format.MIMEType(), Data: whole.String()}
 		b.output = &resource.Reading{At: time.Now(), Parts: []resource.Part{part}}
 		b.lines = whole.Lines()

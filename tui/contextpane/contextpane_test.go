@@ -205,7 +205,7 @@ func TestWhatIsNotForTheAssistantIsLeftOutUntilTakenIn(t *testing.T) {
 func TestTheBudgetIsSetAndFitted(t *testing.T) {
 	u := newUser(t, bundle.Options{})
 	small := u.marks("small", "word")
-	u.marks("large", strings.Repeat(" word", 500))
+	large := u.marks("large", strings.Repeat(" word", 500))
 	u.does(keys.SetBudget)
 	u.loop.Send(tea.PasteMsg{Content: "0.2x"})
 	u.loop.Send(tea.KeyPressMsg{Code: tea.KeyEnter})
@@ -217,7 +217,7 @@ func TestTheBudgetIsSetAndFitted(t *testing.T) {
 	u.isRefused("over the budget")
 	u.does(keys.FitBudget)
 	u.sees("1 dropped")
-	u.gets(bundle.Options{}, small)
+	u.gets(bundle.Options{Budget: 200, Fit: true}, small, large)
 }
 
 func TestTheNumberOfItemsIsBounded(t *testing.T) {
@@ -254,6 +254,7 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 	actions := []keys.Action{
 		keys.Up, keys.Down, keys.Bottom, keys.PageUp, keys.Open, keys.MoveItemDown, keys.MoveItemUp, keys.RemoveItem,
 		keys.RemoveAll, keys.UndoRemoval, keys.NextFormat, keys.SetBudget, keys.FitBudget, keys.KeepFinding,
+		keys.SortItems, keys.FilterItems, keys.PinItem, keys.ItemForm, keys.ShowMap,
 	}
 	for step := range 1500 {
 		switch random.IntN(12) {
@@ -268,6 +269,8 @@ func TestAnyKeysAtAnySizeFillTheScreenExactly(t *testing.T) {
 		case 4:
 			u.run(u.Click(random.IntN(100)-1, random.IntN(30)-1))
 			u.run(u.Scroll(random.IntN(100), random.IntN(7)-3))
+		case 6:
+			u.loop.Send(tea.KeyPressMsg{Code: '1', Text: "1"})
 		case 5:
 			u.sees()
 		default:

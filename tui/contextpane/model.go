@@ -6,11 +6,11 @@
 package contextpane
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/mcpview/mcpview/client/bundle"
@@ -68,7 +68,14 @@ type Model struct {
 	shown              preview.Document
 	shownPlan          *bundle.Plan
 	outputs            int
-	budget             *textinput.Model // set while the budget is typed
+	question           *question // set while something is typed
+	// nextPart is the part of a split output that is copied next, counted from 0.
+	nextPart int
+
+	// rows has the place in items of each row of the list. order and filter do not change the output.
+	rows   []int
+	order  listOrder
+	filter string
 }
 
 // New returns an empty context. Its background work ends with ctx.
@@ -121,6 +128,7 @@ func (m *Model) Add(items ...bundle.Item) tea.Cmd {
 			continue
 		case known:
 			item.InBulk = item.InBulk && list[place].InBulk
+			item.Pinned, item.Form = item.Pinned || list[place].Pinned, cmp.Or(item.Form, list[place].Form)
 			list[place] = item
 		case len(list) == MaxItems:
 			const full = "the context holds at most %s; mark fewer, or use 'mcpview pack'"
@@ -180,11 +188,11 @@ func (m *Model) setItems(items []bundle.Item) tea.Cmd {
 			delete(m.seen, key)
 		}
 	}
-	m.itemList.Move(0, len(items))
 	if len(items) == 0 {
-		m.built = &build{}
+		m.built, m.filter = &build{}, ""
 		m.setFocus(itemsPane)
 	}
+	m.listItems()
 
 	var start tea.Cmd
 	if m.builder == nil {
@@ -204,7 +212,12 @@ func (m *Model) show(b *build) tea.Cmd {
 	if b.Pending > 0 {
 		b.output, b.lines = m.built.output, m.built.lines
 	}
-	m.built = b
+	m.built, m.nextPart = b, 0
+	if m.order == tokenOrder {
+		current := m.currentID()
+		m.listItems()
+		m.pointAt(current)
+	}
 	m.findings.Move(0, len(b.findings))
 	if len(b.findings) == 0 && m.focus == findingsPane {
 		m.setFocus(itemsPane)
@@ -239,7 +252,7 @@ func (m *Model) showOutput(line int) tea.Cmd {
 }
 
 // itemCount is how many items are in the output.
-func (m *Model) itemCount() int { return max(m.included-m.built.savedContexts, 0) }
+func (m *Model) itemCount() int { return max(m.included-m.built.leftOut, 0) }
 
 // HasItems reports whether anything is marked and not left out.
 func (m *Model) HasItems() bool { return m.itemCount() > 0 }
@@ -250,6 +263,9 @@ func (m *Model) Total() paint.Line {
 		return nil
 	}
 	tokens, style := content.Count(m.built.tokens, "token"), m.theme.Accent
+	if m.built.estimated {
+		tokens = "~" + tokens
+	}
 	if m.counting() {
 		tokens += "…"
 	}
@@ -317,6 +333,7 @@ func (m *Model) listHints() []keys.Hint {
 		hints = append(hints, keys.Hint{Action: keys.FitBudget, Label: "fit"})
 	}
 	return append(hints,
-		keys.Hint{Action: keys.RemoveItem, Label: "remove"}, keys.Hint{Action: keys.NextFormat, Label: "format"},
-		keys.Hint{Action: keys.SetBudget, Label: "budget"}, keys.Hint{Action: keys.MoveItemDown, Label: "move down"})
+		keys.Hint{Action: keys.RemoveItem, Label: "remove"}, keys.Hint{Action: keys.PinItem, Label: "pin"},
+		keys.Hint{Action: keys.SetBudget, Label: "budget"}, keys.Hint{Action: keys.NextFormat, Label: "format"},
+		keys.Hint{Action: keys.SetPrompt, Label: "prompt"}, keys.Hint{Action: keys.SortItems, Label: "sort"})
 }

@@ -1,8 +1,8 @@
 package contextpane
 
 import (
-	"cmp"
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -17,14 +17,24 @@ func (m *Model) drawItems(box rectangle) []paint.Line {
 	if box.height == 0 {
 		return nil
 	}
-	pane := paint.Box{Title: "Context", Focused: m.focus == itemsPane && m.budget == nil}
+	pane := paint.Box{Title: "Context", Focused: m.focus == itemsPane && m.question == nil}
+	if m.filter != "" {
+		pane.Title += " · /" + m.filter
+	}
+	if m.order != outputOrder {
+		pane.Title += " · " + orderNames[m.order]
+	}
 	if count := len(m.built.findings); count > 0 && m.layout()[findingsPane].height == 0 {
 		pane.Title += " · " + content.Count(count, "finding")
 	}
-	pane.Body = m.itemList.View(len(m.items), box.height-2, func(i int, current bool) paint.Line {
-		return m.itemRow(m.items[i], current, box.width-2)
+	pane.Body = m.itemList.View(len(m.rows), box.height-2, func(i int, current bool) paint.Line {
+		return m.itemRow(m.items[m.rows[i]], current, box.width-2)
 	})
-	pane.Corner = position(&m.itemList, len(m.items))
+	pane.Corner = position(&m.itemList, len(m.rows))
+	if len(m.rows) == 0 {
+		title := paint.Text("No item matches", m.theme.Muted)
+		pane.Body, pane.Corner = paint.State(m.theme, title, "", box.width-2, box.height-2), ""
+	}
 	return pane.Draw(m.theme, box.width, box.height)
 }
 
@@ -41,8 +51,14 @@ func (m *Model) itemRow(item bundle.Item, current bool, width int) paint.Line {
 		nameStyle, right = theme.Muted, paint.Text("left out", theme.Muted)
 	case m.built.dropped[item.ID()]:
 		nameStyle, right = theme.Muted, paint.Text(content.Number(document.Tokens)+" dropped", theme.Muted)
+	case m.built.cut[item.ID()] != nil:
+		sign, right = m.signOf(document), m.share(m.built.cut[item.ID()].Cost, width)
+		right = append(paint.Text("cut ", theme.Warning), right...)
 	default:
-		sign, right = m.signOf(document), m.share(document.Tokens, width)
+		sign, right = m.signOf(document), m.share(document.Cost, width)
+	}
+	if item.Pinned {
+		right = append(paint.Text("pinned ", theme.Accent), right...)
 	}
 	if key := item.ID().Whole(); m.built.Changes[key] > m.seen[key] {
 		flag := "● "
@@ -52,7 +68,7 @@ func (m *Model) itemRow(item bundle.Item, current bool, width int) paint.Line {
 		right = append(paint.Text(flag, theme.Changed), right...)
 	}
 	right = append(paint.Text(" ", theme.Muted), right...).Add(" ", theme.Muted)
-	return paint.Row(theme, append(sign, m.name(item, nameStyle)...), right, current, width)
+	return paint.Row(theme, append(sign, m.name(item, nameStyle, width-right.Width()-sign.Width()-1)...), right, current, width)
 }
 
 // signOf flags a document that has findings. Those that block the output come last.
@@ -60,7 +76,7 @@ func (m *Model) signOf(document *bundle.Document) paint.Line {
 	switch findings := document.Findings; {
 	case len(findings) == 0:
 		return paint.Text("  ", m.theme.Muted)
-	case len(findings) == 1 && findings[0].Kind == bundle.Binary:
+	case len(findings) == 1 && (findings[0].Kind == bundle.Binary || findings[0].Kind == bundle.Converted):
 		return paint.Text("· ", m.theme.Muted)
 	case findings[len(findings)-1].Kind == bundle.Invalid:
 		return paint.Text("✗ ", m.theme.Error)
@@ -69,11 +85,14 @@ func (m *Model) signOf(document *bundle.Document) paint.Line {
 }
 
 // share draws an item's tokens and its part of the total.
-func (m *Model) share(tokens, width int) paint.Line {
-	digits := len(content.Number(m.built.largest))
-	line := paint.Text(fmt.Sprintf("%*s ", digits, content.Number(tokens)), themes.Style{})
-	share := float64(tokens) / float64(max(m.built.tokens, 1))
-	line = append(line, paint.Bar(share, min(width/6, 12), m.theme.Accent, m.theme.Border)...)
+func (m *Model) share(cost bundle.Cost, width int) paint.Line {
+	digits, number := len(content.Number(m.built.largest)), content.Number(cost.Tokens)
+	if cost.Estimated {
+		number = "~" + number
+	}
+	line := paint.Text(fmt.Sprintf("%*s ", digits, number), themes.Style{})
+	share := float64(cost.Tokens) / float64(max(m.built.tokens, 1))
+	line = append(line, paint.Bar(share, min(width/8, 12), m.theme.Accent, m.theme.Border)...)
 	if width >= 44 {
 		line = line.Add(fmt.Sprintf(" %3.0f%%", 100*share), m.theme.Muted)
 	}
@@ -83,16 +102,25 @@ func (m *Model) share(tokens, width int) paint.Line {
 // longestName bounds the work of masking a name that is drawn.
 const longestName = 500
 
-func (m *Model) name(item bundle.Item, style themes.Style) paint.Line {
-	name := cmp.Or(item.Resource.Name, item.Resource.Title, item.Resource.URI)
-	line := paint.Text(secrets.Masked(name[:min(len(name), longestName)]), style)
+// name draws an item's short name in about width cells. If that is too few, it keeps what tells it from the others.
+func (m *Model) name(item bundle.Item, style themes.Style, width int) paint.Line {
+	var after paint.Line
 	if item.From > 0 {
-		line = line.Add(":"+item.Range(), m.theme.Accent)
+		after = after.Add(":"+item.Range(), m.theme.Accent)
 	}
 	if m.built.severalServers {
-		line = line.Add(" "+item.Server(), m.theme.Muted)
+		after = after.Add(" "+item.Server(), m.theme.Muted)
 	}
-	return line
+	width = max(width-after.Width(), 8)
+	name := item.ShortName()
+	shown := paint.KeepEnd(secrets.Masked(name[:min(len(name), longestName)]), width)
+	if ending := m.built.endings[name]; !strings.HasSuffix(shown, ending) && strings.Count(ending, "/") > 1 {
+		if folder, _, _ := strings.Cut(ending, "/"); strings.Contains(secrets.Masked(name), ending) {
+			shown = folder + "/…/" + path.Base(shown)
+		}
+	}
+	folder, file := path.Split(shown)
+	return append(paint.Text(folder, m.theme.Muted).Add(file, style), after...)
 }
 
 func (m *Model) drawFindings(box rectangle) []paint.Line {
@@ -130,15 +158,15 @@ func (m *Model) findingRow(found finding) paint.Line {
 		sign, style = "✗ ", m.theme.Error
 	case found.Kept:
 		style = m.theme.Error
-	case found.Kind == bundle.Binary || found.Kind == bundle.LeftOut:
+	case found.Kind == bundle.Binary || found.Kind == bundle.LeftOut || found.Kind == bundle.Converted:
 		sign, style = "· ", m.theme.Muted
 	}
 	item := found.document.Item
 	item.From = 0
-	name := m.name(item, themes.Style{})
-	line := append(paint.Text(sign, style), name[0])
+	name := m.name(item, themes.Style{}, m.Width/2)
+	line := append(paint.Text(sign, style), name[:2]...) // the folder and the file
 	if found.Line > 0 {
 		line = line.Add(":"+strconv.Itoa(found.Line), m.theme.Accent)
 	}
-	return append(line, name[1:]...).Add("  "+found.String(), style)
+	return append(line, name[2:]...).Add("  "+found.String(), style)
 }

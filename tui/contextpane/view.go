@@ -57,7 +57,7 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 func (m *Model) Arrange() {
 	boxes := m.layout()
 	if height := boxes[itemsPane].height; height > 0 {
-		m.itemList.Scroll(len(m.items), height-2)
+		m.itemList.Scroll(len(m.rows), height-2)
 	}
 	if height := boxes[findingsPane].height; height > 0 {
 		m.findings.Scroll(len(m.built.findings), height-2)
@@ -94,17 +94,23 @@ func (m *Model) drawGauge() []paint.Line {
 	if m.options.Fit {
 		title += " · fitting"
 	}
-	box := paint.Box{Title: title, Focused: m.budget != nil, Body: []paint.Line{m.gauge(m.Width - 2)}}
+	if m.built.estimated {
+		title += " · images estimated by " + bundle.ImageRule
+	}
+	box := paint.Box{Title: title, Focused: m.question != nil, Body: []paint.Line{m.gauge(m.Width - 2)}}
 	return box.Draw(m.theme, m.Width, 3)
 }
 
 func (m *Model) gauge(width int) paint.Line {
 	theme, tokens, budget := m.theme, m.built.tokens, m.options.Budget
-	if m.budget != nil {
-		prompt := paint.Text(" Budget in tokens: ", theme.Accent)
-		return append(prompt, paint.Input(theme, m.budget, max(width-prompt.Width(), 1))...)
+	if m.question != nil {
+		prompt := paint.Text(" "+m.question.label+": ", theme.Accent)
+		return append(prompt, paint.Input(theme, &m.question.input, max(width-prompt.Width(), 1))...)
 	}
 	left := paint.Text(" "+content.Number(tokens), themes.Style{Bold: true})
+	if m.built.estimated {
+		left[0].Text = " ~" + content.Number(tokens)
+	}
 	state, style := "no budget", theme.Muted
 	if budget > 0 {
 		left = left.Add(" of "+content.Number(budget), themes.Style{})
@@ -115,6 +121,8 @@ func (m *Model) gauge(width int) paint.Line {
 		state, style = "✗ "+content.Number(tokens-budget)+" over", theme.Error
 	case dropped > 0:
 		state, style = content.Number(dropped)+" dropped", theme.Warning
+	case len(m.built.cut) > 0:
+		state, style = content.Count(len(m.built.cut), "log")+" cut", theme.Warning
 	case budget > 0 && tokens*10 > budget*9:
 		style = theme.Warning
 	}
@@ -132,18 +140,39 @@ func (m *Model) drawOutput(box rectangle) []paint.Line {
 	if box.height == 0 {
 		return nil
 	}
-	pane := paint.Box{Title: "Output · " + m.options.Format.String(), Focused: m.focus == outputPane}
+	pane := paint.Box{Title: m.outputTitle(), Focused: m.focus == outputPane}
 	switch {
 	case m.built.output != nil:
 		pane.Body, pane.Corner = m.output.View(), m.output.Position()
 	case m.counting():
 		title := paint.Text("Reading and counting…", m.theme.Muted)
 		pane.Body = paint.State(m.theme, title, "", box.width-2, box.height-2)
+	case m.built.failed == 0 && m.itemCount() > 0 && m.built.err != nil:
+		title := paint.Text("No output", m.theme.Warning)
+		pane.Body = paint.State(m.theme, title, m.built.err.Error(), box.width-2, box.height-2)
 	default:
 		const why = "Every item failed or was left out. The findings say why."
 		pane.Body = paint.State(m.theme, paint.Text("No output", m.theme.Warning), why, box.width-2, box.height-2)
 	}
 	return pane.Draw(m.theme, box.width, box.height)
+}
+
+// outputTitle names the format, and whatever is added to the items.
+func (m *Model) outputTitle() string {
+	title := "Output · " + m.options.Format.String()
+	if m.options.Split > 0 && m.built.Bundle != nil {
+		title += " · " + content.Count(len(m.built.Bundle.Parts), "part")
+	}
+	if m.options.Map {
+		title += " · map"
+	}
+	if m.options.LineNumbers {
+		title += " · numbered"
+	}
+	if m.options.Prompt != "" {
+		title += " · prompt"
+	}
+	return title
 }
 
 func position(list *paint.List, count int) string {

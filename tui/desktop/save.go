@@ -43,14 +43,7 @@ func FileName(part resource.Part) string {
 // Save writes data whole or not at all, and returns the file's full path.
 // Without overwrite, an existing file is fs.ErrExist.
 func Save(name, data string, overwrite bool) (string, error) {
-	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		name = filepath.Join(home, rest)
-	}
-	name, err := filepath.Abs(name)
+	name, err := AbsolutePath(name)
 	if err != nil {
 		return "", err
 	}
@@ -62,4 +55,16 @@ func Save(name, data string, overwrite bool) (string, error) {
 		}
 	}
 	return name, atomicfile.Write(name, []byte(data), mode)
+}
+
+// AbsolutePath is the path that a user means by a typed name, which may start with ~/.
+func AbsolutePath(name string) (string, error) {
+	if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		name = filepath.Join(home, rest)
+	}
+	return filepath.Abs(name)
 }

@@ -1,0 +1,83 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/mcpview/mcpview/client/support/atomicfile"
+)
+
+// PartPath is where a part of a split output goes, counted from 1: context-2.xml for context.xml.
+func PartPath(path string, number int) string {
+	extension := filepath.Ext(path)
+	return fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), number, extension)
+}
+
+// WrittenFor matches the name of each file that writing to path can make in its folder, temporary ones included.
+func WrittenFor(path string, split bool) *regexp.Regexp {
+	extension, number := filepath.Ext(path), ""
+	if split {
+		number = `-\d+`
+	}
+	name := regexp.QuoteMeta(strings.TrimSuffix(filepath.Base(path), extension)) + number + regexp.QuoteMeta(extension)
+	return regexp.MustCompile(`^(?:` + name + `|\.tmp-` + name + `\d+)$`)
+}
+
+// WriteFile replaces the file at path atomically. A new one is private to the user, as what it holds may be.
+func (p Part) WriteFile(path string) error {
+	mode := fs.FileMode(0o600)
+	if old, err := os.Stat(path); err == nil {
+		mode = old.Mode().Perm()
+	}
+	return atomicfile.Write(path, []byte(p.String()), mode)
+}
+
+// WriteParts writes each part to its PartPath, and removes the further parts of an earlier, longer output.
+// The user did not spell those paths out, so it touches no file that is not such a part.
+func (b *Bundle) WriteParts(path string) error {
+	for i := range b.Parts {
+		partPath := PartPath(path, i+1)
+		if _, err := os.Lstat(partPath); !errors.Is(err, fs.ErrNotExist) && !isSavedPart(partPath) {
+			return fmt.Errorf("%s is in the way, and is not a part of a context; choose another name", partPath)
+		}
+	}
+	for i, part := range b.Parts {
+		if err := part.WriteFile(PartPath(path, i+1)); err != nil {
+			return err
+		}
+	}
+	for number := len(b.Parts) + 1; isSavedPart(PartPath(path, number)); number++ {
+		if err := os.Remove(PartPath(path, number)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isSavedPart reports whether a file is a part of a split output, by the note that it starts with in each format.
+func isSavedPart(path string) bool {
+	start := startOfFile(path)
+	hasLabel := func(label string) bool { return strings.Contains(start, label) }
+	return isSavedContext(start) && slices.ContainsFunc([]string{"<part>", "## Part\n", `note": "part"`}, hasLabel)
+}
+
+// startOfFile is empty for what is not a regular file that can be read.
+func startOfFile(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 100))
+	return string(start)
+}
