@@ -38,13 +38,13 @@ func TestADocumentIsTextForContextsSearchAndCounts(t *testing.T) {
 }
 
 func TestADamagedDocumentIsReportedAndTheRestGoesOn(t *testing.T) {
-	item := blobItem("a://b.pdf", "%PDF-1.4\n\x00broken")
+	item := blobItem("a://b.gz", "\x1f\x8b\x08\x00\x00\x00")
 	whole := assemble(t, Options{}, item, textItem("c", "the rest"))
-	if whole.Err != nil || !strings.Contains(report(whole.Documents[0]), "cannot be read as PDF") ||
-		!strings.Contains(whole.String(), "cannot be read as PDF") || !strings.Contains(whole.String(), "the rest") {
+	if whole.Err != nil || !strings.Contains(report(whole.Documents[0]), "cannot be read as gzip") ||
+		!strings.Contains(whole.String(), "cannot be read as gzip") || !strings.Contains(whole.String(), "the rest") {
 		t.Errorf("%v: %s", whole.Err, whole)
 	}
-	if page, _ := item.ReadPage(t.Context(), "a://b.pdf"); page.Lost == "" {
+	if page, _ := item.ReadPage(t.Context(), "a://b.gz"); page.Lost == "" {
 		t.Error("a search is not told")
 	}
 }
