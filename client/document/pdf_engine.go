@@ -94,8 +94,9 @@ func newCachedPDFPool(folder string) (pdfium.Pool, error) {
 }
 
 func newPDFPool(config wazero.RuntimeConfig) (pdfium.Pool, error) {
+	ctx := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(newPDFMemory))
 	return webassembly.Init(webassembly.Config{
-		Context:  experimental.WithCompilationWorkers(context.Background(), runtime.NumCPU()),
+		Context:  experimental.WithCompilationWorkers(ctx, runtime.NumCPU()),
 		MaxTotal: -1,                                                    // turns limits them
 		FSConfig: wazero.NewFSConfig().WithFSMount(standInFonts(), "/"), // the default is the whole disk
 		Stdout:   io.Discard,
@@ -107,6 +108,27 @@ func newPDFPool(config wazero.RuntimeConfig) (pdfium.Pool, error) {
 			WithCloseOnContextDone(true),
 	})
 }
+
+// pdfMemory is an instance's memory. Grown in wazero's small steps, it would leave copies of three times its size.
+type pdfMemory struct{ bytes []byte }
+
+func newPDFMemory(_, _ uint64) experimental.LinearMemory { return &pdfMemory{} }
+
+func (m *pdfMemory) Reallocate(size uint64) []byte {
+	const usual = 64 << 20
+	if size > uint64(cap(m.bytes)) {
+		room := size + size/2
+		if size > usual {
+			room = maxPDFMemory // the system gives it only as it is used
+		}
+		m.bytes = append(make([]byte, 0, room), m.bytes...)
+	}
+	m.bytes = m.bytes[:size]
+	return m.bytes
+}
+
+// Free leaves the memory to the collector, since an instance that is being stopped may still use it.
+func (m *pdfMemory) Free() {}
 
 // newPDFInstance returns an instance that stops when ctx ends, and a function that frees it.
 func newPDFInstance(ctx context.Context) (instance pdfium.Pdfium, free func(), err error) {
