@@ -1,9 +1,11 @@
 package bundle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/search"
 )
@@ -29,10 +31,17 @@ func (i Item) ReadPage(ctx context.Context, uri string) (search.Page, error) {
 		return search.Page{}, err
 	}
 	omitted := omissionsOf(reading)
-	page := search.Page{Next: omitted.nextPage, Lost: omitted.lostStart()}
-	for _, part := range decodeDocuments(ctx, i.OnPage(uri), reading) {
+	page := search.Page{Next: omitted.nextPage, Lost: omitted.lostStart(), From: i.From, To: i.To}
+	parts := decodeDocuments(ctx, i.OnPage(uri), reading)
+	for _, part := range parts {
+		page.Binary = page.Binary || !part.isText && !part.Link
+		page.Converted = cmp.Or(page.Converted, part.convertedFrom)
+		page.Undecoded = page.Undecoded || part.Blob && content.CheckEncoding(part.text) != nil
 		page.Parts = append(page.Parts, part.text)
 		page.Lost = joinNotes(page.Lost, part.lost)
+	}
+	if page.Converted != "" {
+		page.Where = func(part, line, offset int) string { return parts[part].converted.Where(line, offset) }
 	}
 	return page, nil
 }

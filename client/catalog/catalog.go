@@ -136,9 +136,12 @@ func (c *Catalog) Attach(ctx context.Context, conn *client.Conn) {
 	}
 	go func() {
 		defer crash.Guard()
-		first := true
+		root, first := LocalRoot(ctx, conn), true
 		for page := range conn.FollowResources(ctx) {
-			c.enqueue(func() bool { return server.receive(page) })
+			c.enqueue(func() bool {
+				server.Root = root
+				return server.receive(page)
+			})
 			if first {
 				first = false
 				time.AfterFunc(otherListsDelay*time.Duration(min(len(page.Items), 1)), followOtherLists)

@@ -62,13 +62,13 @@ func parseCondition(word string) (test predicate, isCondition bool, err error) {
 		return test, true, err
 	case name == "mime":
 		part := strings.Trim(value, "*") // as in mime:image/*
-		return func(_ Kind, entry *resource.Resource) bool {
+		return func(_ *Root, _ Kind, entry *resource.Resource) bool {
 			return strings.Contains(strings.ToLower(entry.MIMEType), part)
 		}, true, nil
 	}
 	for _, role := range []resource.Audience{resource.ForUser, resource.ForAssistant} {
 		if strings.HasPrefix(role.String(), value) {
-			return func(kind Kind, entry *resource.Resource) bool {
+			return func(_ *Root, kind Kind, entry *resource.Resource) bool {
 				return kind == Resource && entry.Audience.Includes(role)
 			}, true, nil
 		}
@@ -91,7 +91,7 @@ func (m measure) compare(relation, value string) (predicate, error) {
 	accepted := [3]bool{
 		strings.Contains(relation, "<"), strings.ContainsAny(relation, "=:"), strings.Contains(relation, ">"),
 	}
-	return func(_ Kind, entry *resource.Resource) bool {
+	return func(_ *Root, _ Kind, entry *resource.Resource) bool {
 		value, known := m.of(entry)
 		return known && accepted[cmp.Compare(value, limit)+1]
 	}, nil

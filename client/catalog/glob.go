@@ -8,68 +8,120 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 )
 
-// Glob matches URIs. * and ? stay within a segment, ** crosses segments, and [a-z] and {a,b} work.
-type Glob struct{ pattern *glob.Pattern }
+// Glob matches URIs or short names. * and ? stay within a segment, ** crosses segments, and [a-z] and {a,b} work.
+type Glob struct {
+	pattern *glob.Pattern
+	// segments is set if the pattern is for single segments. Cutting a name is many times faster than a leading **.
+	segments segmentChoice
+}
 
-// CompileGlob reads a glob, which must cover the whole URI.
+type segmentChoice uint8
+
+const (
+	wholeText segmentChoice = iota
+	lastSegment
+	anySegment
+)
+
+// HasGlobSyntax reports whether a word has a character that is special in a glob.
+func HasGlobSyntax(word string) bool { return strings.ContainsAny(word, "*?[{") }
+
+// CompileGlob reads a glob that must cover the whole text.
 func CompileGlob(text string) (*Glob, error) {
-	pattern, err := glob.Compiler{Separators: []rune{'/'}, Globstar: true}.Compile(text)
+	segments := wholeText
+	if rest, isDeep := strings.CutPrefix(text, "**/"); isDeep && isOneSegment(rest) {
+		text, segments = rest, lastSegment
+	}
+	pattern, err := glob.Compiler{Separators: []rune{'/'}, Globstar: true}.Compile(Composed(text))
 	if err != nil {
 		return nil, err
 	}
-	return &Glob{pattern}, nil
+	return &Glob{pattern, segments}, nil
 }
 
-// Match tries a URI as it is, and with percent-encoding undone.
-func (g *Glob) Match(uri string) bool {
-	if g.pattern.Match(uri) {
+// CompileNameGlob reads a glob over short names. One without a slash matches at any depth. One that matches a
+// folder matches all that is in it, as it would if the shell had expanded it, unless it starts with **.
+func CompileNameGlob(text string) (*Glob, error) {
+	switch {
+	case isOneSegment(text):
+		compiled, err := CompileGlob(text)
+		if err == nil {
+			compiled.segments = anySegment
+		}
+		return compiled, err
+	case strings.HasSuffix(text, "/"):
+		text += "**"
+	case !strings.HasPrefix(text, "**") && !strings.HasSuffix(text, "**"):
+		if _, err := CompileGlob(text); err != nil { // The error should be about what was typed.
+			return nil, err
+		}
+		text += "{,/**}"
+	}
+	return CompileGlob(strings.TrimPrefix(text, "./"))
+}
+
+func isOneSegment(text string) bool {
+	return !strings.Contains(text, "/") && !strings.Contains(text, "**")
+}
+
+// Match takes text with composed letters.
+func (g *Glob) Match(text string) bool {
+	switch g.segments {
+	case lastSegment:
+		return g.pattern.Match(text[strings.LastIndexByte(text, '/')+1:])
+	case anySegment:
+		for segment := range strings.SplitSeq(text, "/") {
+			if g.pattern.Match(segment) {
+				return true
+			}
+		}
+		return false
+	}
+	return g.pattern.Match(text)
+}
+
+// MatchURI tries a URI as it is, and in its Plain form.
+func (g *Glob) MatchURI(uri string) bool {
+	if g.Match(uri) {
 		return true
 	}
-	readable := Readable(uri)
-	return len(readable) != len(uri) && g.pattern.Match(readable)
+	plain := Plain(uri)
+	return plain != uri && g.Match(plain)
 }
 
-// parseGlob reads a glob among conditions. There it need only cover the last segments of a URI, so *.md is any
-// Markdown file. As with fuzzy words, a glob in small letters matches capitals too.
+// parseGlob reads a glob among conditions. With a scheme it covers the URI, with a slash the short name, and
+// otherwise the last segment. As with fuzzy words, a glob in small letters matches capitals too.
 func parseGlob(word string) (predicate, error) {
-	word = strings.TrimPrefix(strings.TrimPrefix(word, "./"), "/")
-	ignoreCase := word == strings.ToLower(word)
-	segments := fixedSegments(word)
-	literalStart := ""
-	if segments == 0 && !strings.Contains(word, "://") && !strings.HasPrefix(word, "**") {
-		// A leading ** is slow, so the text before the first special character rules out most URIs first.
-		literalStart = word[:max(strings.IndexAny(word, `*?[{\%`), 0)]
+	ignoreCase, isForURI := word == strings.ToLower(word), strings.Contains(word, "://")
+	switch {
+	case !strings.Contains(word, "/"):
 		word = "**/" + word
+	case strings.HasSuffix(word, "/"):
+		word += "**"
 	}
-	compiled, err := CompileGlob(word)
+	word = strings.TrimPrefix(strings.TrimPrefix(word, "./"), "/")
+	anchored, err := CompileGlob(word)
 	if err != nil {
 		return nil, err
 	}
-	return func(_ Kind, entry *resource.Resource) bool {
-		text := entry.URI
-		if segments > 0 { // Cutting the URI is many times faster than a leading **.
-			text = lastSegments(strings.TrimSuffix(text, "/"), segments)
+	anywhere, err := CompileGlob("**/" + strings.TrimPrefix(word, "**/"))
+	if err != nil {
+		return nil, err
+	}
+	return func(root *Root, _ Kind, entry *resource.Resource) bool {
+		matches := func(compiled *Glob, prefix string) bool {
+			text := strings.TrimSuffix(strings.TrimPrefix(entry.URI, prefix), "/")
+			if ignoreCase {
+				text = strings.ToLower(Readable(text))
+			}
+			return compiled.MatchURI(text)
 		}
-		if ignoreCase {
-			text = strings.ToLower(Readable(text))
+		switch {
+		case isForURI:
+			return matches(anchored, "")
+		case root.Prefix == "": // URIs of several schemes have no root to start at.
+			return matches(anywhere, "")
 		}
-		return strings.Contains(Readable(text), literalStart) && compiled.Match(text)
+		return matches(anchored, root.Prefix) || root.Inner != "" && matches(anchored, root.Inner)
 	}, nil
-}
-
-// fixedSegments is the number of segments that a glob covers, or 0 if that may vary or is the whole URI.
-func fixedSegments(word string) int {
-	_, afterBrace, _ := strings.Cut(word, "{")
-	if strings.Contains(word, "**") || strings.Contains(word, "://") || strings.Contains(afterBrace, "/") {
-		return 0
-	}
-	return strings.Count(word, "/") + 1
-}
-
-func lastSegments(uri string, count int) string {
-	slash := len(uri)
-	for ; count > 0 && slash >= 0; count-- {
-		slash = strings.LastIndexByte(uri[:slash], '/')
-	}
-	return uri[slash+1:]
 }

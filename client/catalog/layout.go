@@ -11,8 +11,10 @@ import (
 
 // Source is what one server has listed.
 type Source struct {
-	Name      string
-	Tree      *Tree
+	Name string
+	Tree *Tree
+	// Root is given for a server of local files. NewLayout works out that of any other.
+	Root      Root
 	Templates []resource.Template
 	Tools     []resource.Tool
 	Prompts   []resource.Prompt
@@ -50,6 +52,9 @@ func NewLayout(sources ...Source) *Layout {
 			b.group(Row{Kind: Server}, "", source.Name, func() { b.server(source) })
 		} else {
 			b.server(source)
+		}
+		if !source.Root.IsLocal() {
+			source.Root = source.Tree.start.Root()
 		}
 		source.Tree, source.Extra = nil, nil // they go on changing
 		b.sources = append(b.sources, source)
@@ -243,11 +248,21 @@ func (l *Layout) path(i, skip int) string {
 	if row.Kind != Resource {
 		return row.Entry.URI
 	}
-	path := Readable(row.Entry.URI[min(skip, int(row.at)):])
+	path := Plain(row.Entry.URI[min(skip, int(row.at)):])
 	if row.flags&renamed != 0 {
-		return labelOf(row.Entry, row.Entry.URI[row.at:]) + "  " + path
+		return Composed(labelOf(row.Entry, row.Entry.URI[row.at:])) + "  " + path
 	}
 	return path
+}
+
+// RootOf gives the short names of a server's resources. For an unknown server they are the URIs.
+func (l *Layout) RootOf(server string) Root {
+	for i := range l.sources {
+		if l.sources[i].Name == server {
+			return l.sources[i].Root
+		}
+	}
+	return Root{}
 }
 
 // Source is the listing that row i came from, without its Tree.

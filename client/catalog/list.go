@@ -104,7 +104,7 @@ func (s *filterRun) scan(ctx context.Context) {
 				continue
 			}
 			path := s.list.Path(i)
-			score, matches := matcher.score(&rows[i], path)
+			score, matches := matcher.score(&s.list.Layout.sources[rows[i].source].Root, &rows[i], path)
 			switch {
 			case matches && ranked:
 				worse := uint64(math.MaxUint16 - min(max(score, 0), math.MaxUint16))

@@ -36,7 +36,7 @@ var prepareScores = sync.OnceFunc(func() { algo.Init("path") })
 func ParseQuery(text string) (Query, error) {
 	prepareScores()
 	query := Query{wholeURI: strings.Contains(text, ":/")}
-	for word := range strings.FieldsSeq(text) {
+	for word := range strings.FieldsSeq(Composed(text)) {
 		word, negated := strings.CutPrefix(word, "!")
 		test, isCondition, err := parseCondition(word)
 		if !isCondition && strings.Contains(word, "*") && !strings.HasPrefix(word, "'") {
@@ -63,7 +63,7 @@ func parseTerm(word string, negated bool) term {
 	word, suffix := strings.CutSuffix(word, "$")
 	t := term{match: algo.FuzzyMatchV2, pattern: []rune(word), negated: negated}
 	t.matchCase = word != strings.ToLower(word)
-	if hasGlobSyntax(word) && !exact && !prefix && !suffix {
+	if HasGlobSyntax(word) && !exact && !prefix && !suffix {
 		t.orGlob, _ = parseGlob(word) // If it is not a valid glob, it is only text.
 	}
 	t.normalize = slices.Equal(t.pattern, algo.NormalizeRunes(t.pattern))
@@ -100,15 +100,15 @@ func (m *matcher) load(path string) {
 	m.chars = util.ToChars(unsafe.Slice(unsafe.StringData(path), min(len(path), maxMatched)))
 }
 
-func (m *matcher) score(row *Row, path string) (score int, matches bool) {
-	if !m.where.holds(row.Kind, row.Entry) {
+func (m *matcher) score(root *Root, row *Row, path string) (score int, matches bool) {
+	if !m.where.holds(root, row.Kind, row.Entry) {
 		return 0, false
 	}
 	m.load(path)
 	for _, t := range m.terms {
 		// Backwards, so that a tie goes to the file's name rather than to its folder.
 		result, _ := t.match(t.matchCase, t.normalize, false, &m.chars, t.pattern, false, m.slab)
-		found := result.Start >= 0 || t.orGlob != nil && t.orGlob(row.Kind, row.Entry)
+		found := result.Start >= 0 || t.orGlob != nil && t.orGlob(root, row.Kind, row.Entry)
 		if found == t.negated {
 			return 0, false
 		}

@@ -22,7 +22,8 @@ type Tree struct {
 	folders map[string]*folder
 	recent  *folder // listings mostly come a folder at a time
 	count   int
-	sorting []labelled // reused from folder to folder
+	start   SharedStart // of what Add was given
+	sorting []labelled  // reused from folder to folder
 }
 
 type folder struct {
@@ -54,6 +55,7 @@ func NewTree() *Tree {
 func (t *Tree) Add(page []resource.Resource) {
 	for i := range page {
 		t.Put(&page[i])
+		t.start.Add(page[i].URI)
 	}
 }
 

@@ -9,7 +9,10 @@ import (
 
 // Where is the part of a filter that is exact: conditions such as size>10k, and globs. All of them must hold, and
 // a leading ! turns one round. The zero value holds for everything.
-type Where struct{ conditions []condition }
+type Where struct {
+	conditions []condition
+	needsRoot  bool
+}
 
 // condition is one word of a Where.
 type condition struct {
@@ -18,7 +21,7 @@ type condition struct {
 }
 
 // predicate tests an entry of some kind.
-type predicate func(Kind, *resource.Resource) bool
+type predicate func(*Root, Kind, *resource.Resource) bool
 
 // Add reads more words. Unlike ParseQuery, it refuses a word that is unfinished or that would be matched fuzzily, so
 // that a mistake in a script does not choose the wrong resources.
@@ -26,8 +29,9 @@ func (w *Where) Add(text string) error {
 	for word := range strings.FieldsSeq(text) {
 		word, negated := strings.CutPrefix(word, "!")
 		test, isCondition, err := parseCondition(word)
-		if !isCondition && hasGlobSyntax(word) {
+		if !isCondition && HasGlobSyntax(word) {
 			test, err = parseGlob(word)
+			w.needsRoot = w.needsRoot || strings.Contains(word, "/")
 		}
 		if err != nil {
 			return err
@@ -41,14 +45,17 @@ func (w *Where) Add(text string) error {
 	return nil
 }
 
-func hasGlobSyntax(word string) bool { return strings.ContainsAny(word, "*?[{") }
+// NeedsRoot reports whether some glob is a path, so that HoldsIn must be given the server's Root.
+func (w Where) NeedsRoot() bool { return w.needsRoot }
 
-// Holds reports whether a resource meets every condition.
-func (w Where) Holds(entry *resource.Resource) bool { return w.holds(Resource, entry) }
+// HoldsIn reports whether a resource of the server with this root meets every condition.
+func (w Where) HoldsIn(root *Root, entry *resource.Resource) bool {
+	return w.holds(root, Resource, entry)
+}
 
-func (w Where) holds(kind Kind, entry *resource.Resource) bool {
+func (w Where) holds(root *Root, kind Kind, entry *resource.Resource) bool {
 	for _, c := range w.conditions {
-		if c.holds(kind, entry) == c.negated {
+		if c.holds(root, kind, entry) == c.negated {
 			return false
 		}
 	}

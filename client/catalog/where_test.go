@@ -23,7 +23,7 @@ func TestWhereAndTheFilterChooseTheSame(t *testing.T) {
 		}
 		held := 0
 		for i := range entries {
-			if where.Holds(&entries[i]) {
+			if where.HoldsIn(&Root{}, &entries[i]) {
 				held++
 			}
 		}

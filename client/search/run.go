@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -36,9 +35,18 @@ type Page struct {
 	Next string
 	// Lost says what the source no longer has, if anything.
 	Lost string
+	// Binary is set if a part is not text. Converted names the format, such as "PDF", if a document became the text.
+	Binary    bool
+	Converted string
+	// Undecoded is set if some text is in an unknown encoding, so that only its ASCII can match.
+	Undecoded bool
+	// Where names the place of an offset in a part's line, such as "page 3". It may be nil.
+	Where func(part, line, offset int) string
+	// From and To limit the search to these lines. Zeros are all.
+	From, To int
 }
 
-// Hit is a line that matches.
+// Hit is a line that matches, or one of the lines around it.
 type Hit struct {
 	// Line is counted from 1 through all parts of a page.
 	Line int
@@ -47,6 +55,10 @@ type Hit struct {
 	// Text is the line without its line break, and Text[Start:End] its first match.
 	Text       string
 	Start, End int
+	// Place is where a document has the match, or "".
+	Place string
+	// IsContext is set if the line does not match, and is only near one that does.
+	IsContext bool
 }
 
 // Result is some of what was found on one page. Every source gives at least one.
@@ -58,6 +70,9 @@ type Result[S Source] struct {
 	// Err is the failure of a read. Skipped gives any other reason why something was not searched.
 	Err     error
 	Skipped string
+	// Binary, Converted and Undecoded are those of the Page. They are set on its last result.
+	Binary, Undecoded bool
+	Converted         string
 	// Last is set on a source's last result.
 	Last bool
 }
@@ -67,6 +82,8 @@ type Query struct {
 	*Matcher
 	// FirstOnly stops at the first hit of each page.
 	FirstOnly bool
+	// Before and After are how many lines around each match are hits too.
+	Before, After int
 }
 
 // Run searches all pages of each source, and yields the results in order. It works only a little ahead
@@ -115,7 +132,7 @@ func (r run[S]) searchSource(ctx context.Context, source S, send func(Result[S])
 		seen[uri] = true
 		page, err := source.ReadPage(ctx, uri)
 		result := Result[S]{Source: source, URI: uri, Err: err}
-		for hit := range r.hits(ctx, page.Parts) {
+		for hit := range r.hits(ctx, page) {
 			if len(result.Hits) == batchSize {
 				if !send(result) {
 					return
@@ -128,6 +145,7 @@ func (r run[S]) searchSource(ctx context.Context, source S, send func(Result[S])
 			}
 		}
 		result.Skipped, result.Last = page.Lost, true
+		result.Binary, result.Converted, result.Undecoded = page.Binary, page.Converted, page.Undecoded
 		switch {
 		case err != nil || page.Next == "":
 		case seen[page.Next]:
@@ -141,33 +159,5 @@ func (r run[S]) searchSource(ctx context.Context, source S, send func(Result[S])
 			return
 		}
 		uri = page.Next
-	}
-}
-
-func (m *Matcher) hits(ctx context.Context, parts []string) iter.Seq[Hit] {
-	return func(yield func(Hit) bool) {
-		before := 0 // the lines of earlier parts
-		for part, text := range parts {
-			if part == len(parts)-1 && !m.needle.in(text) {
-				return
-			}
-			number := 0
-			for line := range strings.Lines(text) {
-				number++
-				if number%1024 == 0 && ctx.Err() != nil {
-					return
-				}
-				line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-				found := m.Find(line, 1)
-				if found == nil {
-					continue
-				}
-				// The line is copied, so that a hit does not keep its whole page in memory.
-				if !yield(Hit{before + number, part, number, strings.Clone(line), found[0][0], found[0][1]}) {
-					return
-				}
-			}
-			before += number
-		}
 	}
 }

@@ -79,7 +79,10 @@ func queryFor(t *testing.T, text string) Query {
 func TestLinesAreCountedThroughParts(t *testing.T) {
 	source := fakeSource{uri: "a", pages: map[string]Page{"a": {Parts: []string{"one\r\ntwo\r\n", "", "2 TWO"}}}}
 	got := slices.Collect(Run(t.Context(), queryFor(t, "two$"), slices.Values([]fakeSource{source})))
-	want := []Hit{{2, 0, 2, "two", 0, 3}, {3, 2, 1, "2 TWO", 2, 5}}
+	want := []Hit{
+		{Line: 2, PartLine: 2, Text: "two", End: 3},
+		{Line: 3, Part: 2, PartLine: 1, Text: "2 TWO", Start: 2, End: 5},
+	}
 	if len(got) != 1 || !slices.Equal(got[0].Hits, want) {
 		t.Errorf("got %+v", got)
 	}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/mcpview/mcpview/client"
@@ -24,15 +22,6 @@ type ReadResult struct {
 	Reading *resource.Reading
 	Err     error
 }
-
-// PathError is a failed read of a word that is a file's path, where its URI was needed.
-type PathError struct {
-	Path string
-	Err  error
-}
-
-func (e *PathError) Error() string { return e.Err.Error() }
-func (e *PathError) Unwrap() error { return e.Err }
 
 // Read reads each URI from the first server that has it, and yields the results in order. The reads overlap, so that
 // a server's latency is not paid for each.
@@ -57,27 +46,12 @@ func (w *Workspace) readFirst(ctx context.Context, conns []*client.Conn, uri str
 		if err == nil {
 			return ReadResult{URI: uri, Conn: conn, Reading: reading}
 		}
-		if _, missing := os.Stat(uri); missing == nil && filepath.IsLocal(uri) && conn.Target().Embedded != nil {
-			err = &PathError{uri, err}
-		}
 		failures = append(failures, err)
 	}
 	if len(failures) == 0 {
 		return ReadResult{URI: uri, Err: fmt.Errorf("%s: no server could be reached", uri)}
 	}
 	return ReadResult{URI: uri, Err: errors.Join(failures...)}
-}
-
-// describe gives an unlisted resource the type and size of its content.
-func (r ReadResult) describe() *resource.Resource {
-	entry := &resource.Resource{URI: r.URI}
-	for _, part := range r.Reading.Parts {
-		entry.Size += int64(len(part.Data))
-	}
-	if len(r.Reading.Parts) > 0 {
-		entry.MIMEType = r.Reading.Parts[0].MIMEType
-	}
-	return entry
 }
 
 // Entries looks up the listing's entries of some URIs. It lists each server at most once, when it is first asked

@@ -3,8 +3,10 @@
 //
 //   - resolve.go turns a word into a server, and typed.go a line that was typed in the browser.
 //   - workspace.go names, adds and removes servers.
-//   - patterns.go turns a word into resources, and list.go applies that to the listings.
-//   - read.go and search.go read and search across the servers, and offers.go finds the tool or prompt to call.
+//   - choice.go turns names into resources. names.go has the ways to read a word, paths.go tries them on the disk,
+//     settle.go and patterns.go try them on a listing, and misses.go explains what is left.
+//   - list.go, items.go, named.go, search.go and watch.go list, pack, read, search and watch what names choose.
+//   - offers.go finds the tool or prompt to call.
 //
 // A Workspace is safe for concurrent use. It prints nothing, and it does not know the embedded server: the caller
 // says how a path is opened. Its errors say what happened. Which flag or key would help is for the front end to add.
@@ -30,6 +32,14 @@ import (
 type Options struct {
 	// OpenPath starts a server on a folder, a file or StandardInput. It is required.
 	OpenPath func(path string) (client.Target, error)
+	// Files gives the operator's side of a target that OpenPath made, or nil if it serves no files. Without it, paths
+	// are found only in listings.
+	Files func(client.Target) resource.LocalFiles
+	// IsDatabase reports whether OpenPath would serve a file as tables.
+	IsDatabase func(path string) bool
+	// ForCommand says that one Selection at a time is all that the servers are used for. Then a name may open a server
+	// of its own, and a folder lists only what the names can reach.
+	ForCommand bool
 	// ConfigFiles are read for server names, besides the usual files.
 	ConfigFiles []string
 	Overrides   Overrides
@@ -58,6 +68,8 @@ type Workspace struct {
 	options Options
 	// unreachable has the connections that Options.Unreachable has been told of.
 	unreachable sync.Map
+	// openedByName has a *client.Conn for each path that a name opened as a server.
+	openedByName sync.Map
 
 	mu    sync.Mutex
 	conns []*client.Conn

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 
 	"github.com/mcpview/mcpview/client/auth"
 	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/client/workspace"
@@ -25,6 +25,14 @@ var adviceByKind = []struct {
 	kind error
 	text string
 }{
+	{resource.ErrCredential, "--all includes them"},
+	{resource.ErrGitData, "--all includes it"},
+	{resource.ErrIgnoredFolder, "write a slash after the name to take it"},
+	{resource.ErrLinkLeadsOut, "name what it leads to"},
+	{resource.ErrOutside, "add its folder with -s"},
+	{content.ErrUnknownEncoding, "try --encoding NAME"},
+	{resource.ErrUnknownAuthority, "give its certificate with --cacert FILE"},
+	{resource.ErrNeedsCertificate, "give one with --cert FILE and --key FILE"},
 	{resource.ErrWithheld, "see --all, --include and --exclude"},
 	{resource.ErrFileTooLarge, "raise the limit with --max-file"},
 	{auth.ErrNoClient, "register a client there and run `mcpview login --client-id ID`, " +
@@ -83,8 +91,7 @@ func appendAdvice(err error, advice string) string {
 	switch {
 	case advice == "":
 		return text
-	case strings.Contains(text, "\n"), errors.As(err, new(*workspace.PathError)):
-		// The last line may be the server's own, and the advice about a path is a sentence by itself.
+	case strings.Contains(text, "\n"): // The last line may be the server's own.
 		return text + "\n" + advice
 	}
 	return text + "; " + advice
@@ -108,11 +115,7 @@ func adviceFromDetails(err error) string {
 	if advice := loginAdvice(err); advice != "" {
 		return advice
 	}
-	if path, ok := errors.AsType[*workspace.PathError](err); ok {
-		uri := "mcp://file/" + filepath.ToSlash(filepath.Clean(path.Path))
-		return fmt.Sprintf("%s is a path, not a URI: try %s, or see 'mcpview ls'", path.Path, uri)
-	}
-	if miss, ok := errors.AsType[*workspace.NoMatchError](err); ok && miss.NotGlob == nil {
+	if miss, ok := errors.AsType[*workspace.NoMatchError](err); ok && miss.NotGlob == nil && miss.Nearest == "" {
 		return patternAdvice(miss.Pattern)
 	}
 	if unknown, ok := errors.AsType[*workspace.UnknownServerError](err); ok {
@@ -145,16 +148,13 @@ func adviceFromDetails(err error) string {
 	return ""
 }
 
-// patternAdvice guesses what was meant by a PATTERN that matches nothing.
+// patternAdvice guesses what was meant by a name that matches nothing.
 func patternAdvice(pattern string) string {
-	info, err := os.Stat(pattern)
-	switch {
-	case err == nil && info.IsDir(), pattern == workspace.StandardInput:
-		return "to use it as the server, write -s " + pattern
-	case strings.HasPrefix(pattern, "http"):
+	if config.IsURL(pattern) {
 		return "a server's URL goes after -s"
-	case !strings.Contains(pattern, ":") && !strings.HasPrefix(pattern, "**"):
-		return fmt.Sprintf("a pattern covers the whole URI, so try '**/%s'", strings.TrimPrefix(pattern, "./"))
+	}
+	if _, err := os.Stat(pattern); err == nil {
+		return "to use the path as a server, write -s " + pattern
 	}
 	return "'mcpview ls' shows what is there"
 }

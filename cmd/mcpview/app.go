@@ -24,6 +24,10 @@ type app struct {
 	onTerminal bool
 	// live is set, before connecting, by commands that follow changes.
 	live bool
+	// forCommand is set by connect, which the browser does not use.
+	forCommand bool
+	// listTookStdin is set once --from - has read standard input.
+	listTookStdin bool
 	// input answers a server's requests for input. It is set before connecting.
 	input func(context.Context, resource.InputRequest) (resource.InputResponse, error)
 	// terminal answers what a server's command asks on its terminal. It is set before connecting.
@@ -33,6 +37,8 @@ type app struct {
 	progress           progressBar
 	// asking is held while a question has the terminal.
 	asking sync.Mutex
+	// saidLeftOut has the lines that noteLeftOut has printed.
+	saidLeftOut sync.Map
 	// printed collects help and the version, since cobra does not check its writes.
 	printed strings.Builder
 

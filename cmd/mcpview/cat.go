@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"encoding/hex"
 	"fmt"
 	"strings"
@@ -14,13 +15,15 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
 func init() { register(newCatCommand) }
 
 func newCatCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use:   "cat URI... [-- COMMAND...]",
+	var asText bool
+	cmd := &cobra.Command{
+		Use:   "cat NAME... [-- COMMAND...]",
 		Short: "Print the content of resources",
 		Long: `Print the content of resources, all parts in order.
 
@@ -28,39 +31,49 @@ To a pipe or a file it gives the exact bytes, with blobs decoded. On a terminal,
 control characters are shown and binary content is a hex dump. With --json, each
 line is one part: "server", "uri", "mimeType", and "text" or a base64 "blob".
 
-A URI is taken literally, and need not be listed. Of several servers, the first
-that has it answers.`,
-		Example: `  mcpview cat mcp://file/README.md
-  mcpview cat mcp://database/shop/users/7 -s shop.db
+` + namesHelp + `
+
+A URI without ** is taken literally, and need not be listed. Of several servers,
+the first that has it answers.`,
+		Example: `  mcpview cat README.md src/main.go:10-40
+  mcpview cat --text report.pdf
+  mcpview cat shop.db/users/7
   mcpview cat images://logo -s https://example.com/mcp > logo.png`,
-		Args:              needs("a URI; 'mcpview ls' lists them"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args:              needs("a path or a URI; 'mcpview ls' lists them"),
+		ValidArgsFunction: a.completeNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			uris, err := a.connect(cmd, args)
-			if err != nil {
+			names, err := a.connect(cmd, args)
+			if err != nil || a.onlyServerIsDown() {
 				return err
 			}
-			if a.onlyServerIsDown() {
-				return nil
-			}
-			for result := range a.workspace.Read(cmd.Context(), uris) {
-				if result.Err != nil {
-					a.warn(result.Err)
-					continue
-				}
-				for _, part := range result.Reading.Parts {
-					part.URI = cmp.Or(part.URI, result.URI)
-					if err := a.printResourcePart(result.Conn, part); err != nil {
-						return err
-					}
-				}
-				if missing := bundle.Missing(result.Reading); missing != "" {
-					a.note(content.Safe(result.URI + ": " + missing))
-				}
-			}
-			return cmd.Context().Err()
+			return a.cat(cmd.Context(), names, asText)
 		},
 	}
+	cmd.Flags().BoolVar(&asText, "text", false, "print UTF-8 text, and a document such as a PDF as a model would get it")
+	return cmd
+}
+
+func (a *app) cat(ctx context.Context, names []string, asText bool) error {
+	for result := range a.workspace.ReadNamed(ctx, names, workspace.TwoStars) {
+		reading, err := result.Reading, result.Err
+		if err == nil && (asText || result.Item.From > 0) {
+			reading, err = a.textOf(ctx, result, !asText)
+		}
+		if err != nil {
+			a.warn(err)
+			continue
+		}
+		for _, part := range reading.Parts {
+			part.URI = cmp.Or(part.URI, result.URI)
+			if err := a.printResourcePart(result.Conn, part); err != nil {
+				return err
+			}
+		}
+		if missing := bundle.Missing(result.Reading); missing != "" {
+			a.note(content.Safe(result.URI + ": " + missing))
+		}
+	}
+	return ctx.Err()
 }
 
 // partLine is a line of cat --json.

@@ -15,7 +15,7 @@ func TestCatGoesOnAfterAMissingResource(t *testing.T) {
 		serverWith(t, "a://1", "a://*x"), "cat", "a://*", "a://1",
 	).exits(1).prints("body of a://1\n").says("a://*", "not found")
 	w.write("notes.txt", "noted")
-	w.run("cat", "notes.txt").exits(1).says("try mcp://file/notes.txt")
+	w.run("cat", "notes.txt").exits(0).prints("noted")
 	w.run("cat", "mcp://file/notes.txt").exits(0).prints("noted")
 }
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/config"
-	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/wirelog"
 	"github.com/mcpview/mcpview/client/workspace"
+	"github.com/mcpview/mcpview/embeddedserver/local"
 )
 
 // config reads the config files as they are now.
@@ -37,7 +37,8 @@ func (a *app) openWorkspace() (*workspace.Workspace, error) {
 		logOutput, a.log = file, file
 	}
 	options := workspace.Options{
-		OpenPath:    func(path string) (client.Target, error) { return a.embedded.open(path, a.live) },
+		OpenPath: func(path string) (client.Target, error) { return a.embedded.open(path, a.live) },
+		Files:    a.embedded.filesOf, IsDatabase: local.IsDatabase, ForCommand: a.forCommand,
 		ConfigFiles: a.configFiles,
 		Overrides: workspace.Overrides{
 			Header: header, Transport: a.transport, Env: a.env, Protocol: a.protocol, Connection: connection,
@@ -97,6 +98,7 @@ func (a *app) connect(cmd *cobra.Command, args []string) (own []string, err erro
 	if err != nil {
 		return nil, err
 	}
+	a.forCommand = true
 	words := a.servers
 	if len(words)+len(command) == 0 {
 		words = []string{"."}
@@ -130,10 +132,7 @@ func (a *app) completeServers(
 	}
 	var names []cobra.Completion
 	for _, server := range a.config().Servers {
-		// A checkout chooses these names, and some shells expand what they are offered.
-		name := serverWord(server)
-		isInert := name == content.Safe(name) && !strings.ContainsAny(name, "$`\\\"';&|<>(){}*?!")
-		if isInert && strings.HasPrefix(name, typed) {
+		if name := serverWord(server); isInert(name) && strings.HasPrefix(name, typed) {
 			names = append(names, cobra.CompletionWithDesc(name, server.Client))
 		}
 	}

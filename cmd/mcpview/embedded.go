@@ -4,11 +4,13 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/pflag"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/transport"
 	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/embeddedserver"
@@ -24,6 +26,8 @@ type embeddedFlags struct {
 	maxFile          int64
 	// log is the file of --log, once it is open.
 	log *os.File
+	// opened has the provider of each embedded server of files, by the Embedded of its target.
+	opened sync.Map
 }
 
 func (f *embeddedFlags) register(flags *pflag.FlagSet) {
@@ -45,7 +49,19 @@ func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
 	if err != nil {
 		return client.Target{}, err
 	}
-	return embeddedTarget(local.Name(path), providers), nil
+	target := embeddedTarget(local.Name(path), providers)
+	if provider, servesFiles := providers[0].(*files.Provider); servesFiles {
+		f.opened.Store(target.Embedded, provider)
+	}
+	return target, nil
+}
+
+// filesOf returns the operator's side of a server that open started, or nil.
+func (f *embeddedFlags) filesOf(target client.Target) resource.LocalFiles {
+	if provider, found := f.opened.Load(target.Embedded); found {
+		return provider.(*files.Provider)
+	}
+	return nil
 }
 
 func demoTarget() (client.Target, error) {

@@ -16,8 +16,14 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/transport"
 )
+
+// commonEncodings are offered by completion. Any name of the WHATWG Encoding Standard works.
+var commonEncodings = []string{
+	"big5", "euc-jp", "euc-kr", "gbk", "koi8-r", "shift_jis", "utf-16le", "windows-1250", "windows-1251", "windows-1252",
+}
 
 // sharedFlags are the flags of every command.
 type sharedFlags struct {
@@ -48,12 +54,15 @@ func (a *app) registerFlags(root *cobra.Command) {
 		fmt.Sprintf("refuse a message over this `SIZE` (default %dMiB)", client.DefaultMaxMessage>>20),
 		a.setMaxMessage)
 	flags.StringVar(&a.logPath, "log", "", "append the wire log to `FILE`, as JSON Lines")
+	flags.Func("encoding", "read text that is not UTF-8 and declares no encoding as `NAME`, such as shift_jis",
+		content.AssumeEncoding)
 	flags.BoolVar(&a.json, "json", false, "print JSON Lines")
 	a.embedded.register(flags)
 	a.connection.register(root)
 
 	for name, complete := range map[string]cobra.CompletionFunc{
 		"server":    a.completeServers,
+		"encoding":  cobra.FixedCompletions(commonEncodings, cobra.ShellCompDirectiveNoFileComp),
 		"transport": cobra.FixedCompletions([]string{"http", "sse"}, cobra.ShellCompDirectiveNoFileComp),
 		"protocol":  cobra.FixedCompletions(mcp.ValidProtocolVersions, cobra.ShellCompDirectiveNoFileComp),
 	} {

@@ -1,19 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/search"
 	"github.com/mcpview/mcpview/client/workspace"
 )
@@ -21,14 +18,17 @@ import (
 func init() { register(newGrepCommand) }
 
 func newGrepCommand(a *app) *cobra.Command {
-	var ignoreCase, fixed, urisOnly bool
+	var ignoreCase, fixed, urisOnly, raw bool
+	var around, before, after uint16
 	var selection workspace.Selection
 	cmd := &cobra.Command{
-		Use:   "grep REGEX [PATTERN...] [-- COMMAND...]",
+		Use:   "grep REGEX [NAME...] [-- COMMAND...]",
 		Short: "Search the content of resources",
-		Long: `Print each line that matches as URI:LINE:TEXT, in listing order.
+		Long: `Print each line that matches as URI:LINE:TEXT, in the order of the names.
 
-REGEX has Go's RE2 syntax and is tried on each line. Binary content is skipped.
+REGEX has Go's RE2 syntax and is tried on each line. A document, such as a PDF,
+is searched as the text that 'cat --text' prints, and a hit starts with its
+place, as in [page 3]. Binary content is skipped. Standard error counts both.
 All pages of a table are searched, and URI is the page that has the line. After
 a second, the hits of several servers are printed as they come.
 Finding nothing is not a failure: the exit code is 1 only if something could
@@ -37,12 +37,14 @@ not be listed, read or searched in full.
 ` + selectionHelp + `
 
 With --json, each line has "server", "uri", "line", "text", and the byte
-offsets "start" and "end" of the first match in it.`,
-		Example: `  mcpview grep 'TODO|FIXME' 'file://**/*.go'
+offsets "start" and "end" of the first match in it. A document's has
+"place", and a line that is only near a match has "context".`,
+		Example: `  mcpview grep 'TODO|FIXME' '*.go'
+  mcpview grep -C2 deadline docs/ report.pdf
   mcpview grep -il deadline -s https://example.com/mcp
   mcpview grep -l OAuth | mcpview pack --from -`,
 		Args:              needs("a regular expression"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: a.completeNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			matcher, err := compileSearch(args[0], fixed, ignoreCase)
 			if err != nil {
@@ -52,14 +54,25 @@ offsets "start" and "end" of the first match in it.`,
 			if err != nil {
 				return err
 			}
-			selection.Patterns = own[1:]
-			return a.grep(cmd.Context(), selection, search.Query{Matcher: matcher, FirstOnly: urisOnly})
+			selection.Patterns, selection.LeftOut = own[1:], a.noteLeftOut
+			query, form := search.Query{Matcher: matcher, FirstOnly: urisOnly}, bundle.AsText
+			if !urisOnly {
+				query.Before, query.After = int(cmp.Or(before, around)), int(cmp.Or(after, around))
+			}
+			if raw {
+				form = bundle.Raw
+			}
+			return a.grep(cmd.Context(), selection, query, form)
 		},
 	}
 	addWhereFlag(cmd, &selection)
 	cmd.Flags().BoolVarP(&ignoreCase, "ignore-case", "i", false, "match capital and small letters alike")
 	cmd.Flags().BoolVarP(&fixed, "fixed-strings", "F", false, "take REGEX as plain text")
 	cmd.Flags().BoolVarP(&urisOnly, "uris", "l", false, "print only the URIs that have a match")
+	cmd.Flags().Uint16VarP(&around, "context", "C", 0, "print `N` lines before and after each match")
+	cmd.Flags().Uint16VarP(&before, "before-context", "B", 0, "print `N` lines before each match")
+	cmd.Flags().Uint16VarP(&after, "after-context", "A", 0, "print `N` lines after each match")
+	cmd.Flags().BoolVar(&raw, "raw", false, "search a document as it is stored, and not its text")
 	return cmd
 }
 
@@ -80,25 +93,21 @@ func compileSearch(text string, fixed, ignoreCase bool) (*search.Matcher, error)
 
 type grepResult = search.Result[bundle.Item]
 
-func (a *app) grep(ctx context.Context, selection workspace.Selection, query search.Query) error {
+func (a *app) grep(ctx context.Context, selection workspace.Selection, query search.Query, form bundle.Form) error {
 	a.progress.start("Searching")
 	defer a.progress.stop()
-	run := a.workspace.Search(selection, query)
-	searched := map[resource.Server]bool{}
-	done := 0
+	run := a.workspace.Search(ctx, selection, query, form)
+	printer, tally := hitPrinter{app: a, query: query}, searchTally{converted: map[string]int{}}
 	for result := range run.Results(ctx) {
-		searched[result.Source.Conn] = true
-		if result.Last {
-			done++
-		}
-		a.progress.count(done, run.Total())
+		tally.add(result)
+		a.progress.count(tally.done, run.Total())
 		unsearched := bundle.Unsearched(result)
 		if unsearched == nil && len(result.Hits) == 0 {
 			continue
 		}
 		var err error
 		a.progress.aside(func() {
-			err = a.printHits(result, query.FirstOnly)
+			err = printer.print(result)
 			a.warn(unsearched)
 		})
 		if err != nil {
@@ -106,59 +115,53 @@ func (a *app) grep(ctx context.Context, selection workspace.Selection, query sea
 		}
 	}
 	a.progress.stop()
-	empty := slices.DeleteFunc(a.workspace.Conns(), func(conn *client.Conn) bool { return searched[conn] })
-	a.noteWithheld(empty, selection.Patterns)
-	return errors.Join(run.Err(), ctx.Err())
-}
-
-// hitLine is a line of grep --json.
-type hitLine struct {
-	resourceLine
-	Line  int    `json:"line"`
-	Text  string `json:"text"`
-	Start int    `json:"start"`
-	End   int    `json:"end"`
-}
-
-type resourceLine struct {
-	Server string `json:"server"`
-	URI    string `json:"uri"`
-}
-
-func (a *app) printHits(result grepResult, urisOnly bool) error {
-	if len(result.Hits) == 0 {
-		return nil
+	for _, line := range tally.report() {
+		a.note(line)
 	}
-	source := resourceLine{result.Source.Server(), result.URI}
-	if a.json && urisOnly {
-		return a.printJSON(source)
+	return run.Finish(ctx)
+}
+
+// searchTally counts the resources that were not searched as they are.
+type searchTally struct {
+	done, binary int
+	// converted counts the documents of each format.
+	converted map[string]int
+	// undecoded names those whose encoding is unknown.
+	undecoded []string
+}
+
+func (t *searchTally) add(result grepResult) {
+	if result.Last {
+		t.done++
 	}
-	if a.json {
-		for _, hit := range result.Hits {
-			if err := a.printJSON(hitLine{source, hit.Line, hit.Text, hit.Start, hit.End}); err != nil {
-				return err
-			}
+	if result.Binary && result.Skipped == "" {
+		t.binary++
+	}
+	if result.Converted != "" {
+		t.converted[result.Converted]++
+	}
+	if result.Undecoded {
+		t.undecoded = append(t.undecoded, cmp.Or(result.Source.Name, result.URI))
+	}
+}
+
+func (t *searchTally) report() (lines []string) {
+	var formats []string
+	for _, format := range slices.Sorted(maps.Keys(t.converted)) {
+		formats = append(formats, content.Number(t.converted[format])+" "+format)
+	}
+	if formats != nil {
+		lines = append(lines, "converted to text and searched: "+strings.Join(formats, ", ")+"; --raw turns that off")
+	}
+	if t.binary > 0 {
+		lines = append(lines, "skipped "+content.Count(t.binary, "resource")+" as binary")
+	}
+	if len(t.undecoded) > 0 {
+		names := content.Safe(t.undecoded[0])
+		if len(t.undecoded) > 1 {
+			names += " and " + content.Number(len(t.undecoded)-1) + " more"
 		}
-		return nil
+		lines = append(lines, names+": only ASCII could match, since "+withAdvice(content.ErrUnknownEncoding))
 	}
-
-	uri := source.URI
-	if a.onTerminal || hasLineBreak(uri) {
-		uri = a.styled(styleCyan, content.Safe(uri))
-	}
-	if urisOnly {
-		_, err := fmt.Fprintln(a.stdout, uri)
-		return err
-	}
-	var out strings.Builder
-	for _, hit := range result.Hits {
-		text := hit.Text
-		if a.onTerminal {
-			text = content.SafeText(text[:hit.Start]) + a.styled(styleRed, content.SafeText(text[hit.Start:hit.End])) +
-				content.SafeText(text[hit.End:])
-		}
-		out.WriteString(uri + ":" + a.styled(styleGreen, strconv.Itoa(hit.Line)) + ":" + text + "\n")
-	}
-	_, err := a.stdout.WriteString(out.String())
-	return err
+	return lines
 }

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
@@ -24,7 +22,7 @@ func newLsCommand(a *app) *cobra.Command {
 	var templates, tree, null bool
 	var selection workspace.Selection
 	cmd := &cobra.Command{
-		Use:   "ls [PATTERN...] [-- COMMAND...]",
+		Use:   "ls [NAME...] [-- COMMAND...]",
 		Short: "List resources",
 		Long: `List resources: a table on a terminal, and one URI a line when piped.
 
@@ -33,12 +31,12 @@ func newLsCommand(a *app) *cobra.Command {
 With --json, each line is an entry as the server sent it, plus "server". A URI
 with a line break in it cannot be one line: when piped it is left out and
 reported, and --json and --null give it exactly.`,
-		Example: `  mcpview ls 'file://**/*.md'
+		Example: `  mcpview ls src '*.md'
   mcpview ls --where 'size>10k !mime:image'
   mcpview ls --tree -s https://example.com/mcp
   mcpview ls --templates -- npx -y @modelcontextprotocol/server-everything
   mcpview ls --json | jq -r 'select(.size > 100000) | .uri'`,
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: a.completeNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if null && a.json || tree && (null || a.json) {
 				return usageError("--json, --null and --tree are different formats; choose one")
@@ -47,13 +45,17 @@ reported, and --json and --null give it exactly.`,
 			if err != nil {
 				return err
 			}
-			selection.Patterns = patterns
+			isExplained := false
+			selection.Patterns, selection.LeftOut = patterns, func(leftOut *workspace.LeftOutError) {
+				isExplained = true
+				a.noteLeftOut(leftOut)
+			}
 			pages := a.workspace.Resources(cmd.Context(), selection)
 			if templates {
 				pages = a.workspace.Templates(cmd.Context(), selection)
 			}
-			found := map[*client.Conn]bool{}
-			pages = recordServers(pages, found)
+			found := false
+			pages = recordFound(pages, &found)
 			switch {
 			case tree:
 				err = a.printTree(pages)
@@ -67,9 +69,7 @@ reported, and --json and --null give it exactly.`,
 			if err != nil {
 				return err
 			}
-			empty := slices.DeleteFunc(a.workspace.Conns(), func(conn *client.Conn) bool { return found[conn] })
-			isExplained := a.noteWithheld(empty, patterns) || a.failed.Load()
-			if len(found) == 0 && !isExplained && a.onTerminal && !a.json && !null && !tree {
+			if !found && !isExplained && !a.failed.Load() && a.onTerminal && !a.json && !null && !tree {
 				a.note(describeEmptyListing(templates, cmd.Flags().Changed("where")))
 			}
 			return nil
@@ -85,15 +85,11 @@ reported, and --json and --null give it exactly.`,
 // matchPages is a listing as it arrives. It goes on after an error.
 type matchPages = iter.Seq2[[]workspace.Match, error]
 
-// recordServers passes pages on, and adds the server of each match to found.
-func recordServers(pages matchPages, found map[*client.Conn]bool) matchPages {
+// recordFound passes pages on, and sets found at the first match.
+func recordFound(pages matchPages, found *bool) matchPages {
 	return func(yield func([]workspace.Match, error) bool) {
 		for page, err := range pages {
-			for i, match := range page {
-				if i == 0 || match.Conn != page[i-1].Conn {
-					found[match.Conn] = true
-				}
-			}
+			*found = *found || len(page) > 0
 			if !yield(page, err) {
 				return
 			}

@@ -70,7 +70,7 @@ func TestLsPatterns(t *testing.T) {
 	}
 	w.runOn(
 		server, "ls", "*.md", "file:///a.md", "x://[",
-	).exits(1).prints("file:///a.md\n").says("try '**/*.md'", "not a valid glob")
+	).exits(1).prints("file:///a.md\nfile:///d/b.md\n").says("not a valid glob")
 }
 
 func TestLsOfTheCurrentFolder(t *testing.T) {
@@ -79,7 +79,7 @@ func TestLsOfTheCurrentFolder(t *testing.T) {
 	w.write("a b.md", "")
 	w.write("docs/b.txt", "")
 	w.run("ls", "file://**/*.md").exits(0).prints(w.uri("a b.md") + "\n")
-	w.run("ls", "docs").exits(1).says("write -s docs")
+	w.run("ls", "docs").exits(0).prints(w.uri("docs/b.txt") + "\n")
 	w.run("ls", "-s", "docs").exits(0).prints(w.uri("docs/b.txt") + "\n")
 	w.run("ls", "--templates").exits(0).shows("mcp://file/{")
 }

@@ -19,10 +19,10 @@ func newPackCommand(a *app) *cobra.Command {
 	var selection workspace.Selection
 	var output packOutput
 	cmd := &cobra.Command{
-		Use:   "pack [PATTERN...] [-- COMMAND...]",
+		Use:   "pack [NAME...] [-- COMMAND...]",
 		Short: "Print the context that a model would get",
 		Long: `Print resources as one context for a model, and say what it costs in ` + bundle.Encoding + ` tokens.
-With no PATTERN and no --from, it packs all that is listed.
+With no NAME and no --from, it packs all that is listed.
 
 ` + selectionHelp + `
 
@@ -36,7 +36,7 @@ the budget. --fit never drops what was named by itself.
   mcpview pack src/app.py . --budget 50k --fit --prompt 'Fix the login' --copy
   git diff --name-only | mcpview pack --from - --line-numbers
   mcpview pack docs/ --watch -o context.md`,
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: a.completeNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if a.json && !cmd.Flags().Changed("format") {
 				flags.given.Format = bundle.JSON
@@ -65,7 +65,7 @@ the budget. --fit never drops what was named by itself.
 				return err
 			}
 			choose := func() ([]bundle.Item, error) {
-				items, err := a.itemsToPack(cmd.Context(), selection, entries, len(flags.from) > 0)
+				items, err := a.chooseItems(cmd.Context(), selection, entries, len(flags.from) > 0)
 				return output.withoutItself(items), err
 			}
 			if output.watch {
@@ -84,23 +84,6 @@ the budget. --fit never drops what was named by itself.
 	output.register(cmd.Flags())
 	addWhereFlag(cmd, &selection)
 	return cmd
-}
-
-// itemsToPack is the entries of --from, followed by what the patterns choose. With neither, it is everything.
-func (a *app) itemsToPack(
-	ctx context.Context, selection workspace.Selection, entries []bundle.Entry, hasFrom bool,
-) ([]bundle.Item, error) {
-	items, err := a.workspace.SavedItems(ctx, entries)
-	items = slices.DeleteFunc(items, func(item bundle.Item) bool { return !selection.Where.Holds(&item.Resource) })
-	if len(selection.Patterns) > 0 || !hasFrom {
-		matched, matchErr := a.workspace.Items(ctx, selection)
-		for i := range matched {
-			matched[i].Pinned = !matched[i].InBulk
-		}
-		items, err = append(items, matched...), errors.Join(err, matchErr)
-		a.progress.aside(func() { a.noteWithheld(a.workspace.Conns(), selection.Patterns) })
-	}
-	return workspace.Distinct(items), err
 }
 
 func (a *app) pack(ctx context.Context, items []bundle.Item, options bundle.Options, output packOutput) error {

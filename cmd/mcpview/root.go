@@ -35,7 +35,7 @@ short, it is 128 plus the signal's number.`,
   mcpview demo                             # browse live sample data
   mcpview https://example.com/mcp          # attach to a remote server
   mcpview -- npx -y @modelcontextprotocol/server-everything
-  mcpview pack 'file://**/*.md' --budget 20000`,
+  mcpview pack src/ README.md --budget 20000`,
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: a.completeServers,
 		Version:           buildVersion(),

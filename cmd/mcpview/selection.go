@@ -1,22 +1,28 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/workspace"
 )
 
-// selectionHelp explains PATTERN and --where in the help of the commands that take them.
-const selectionHelp = `A PATTERN is a listed URI, or else a glob over URIs: * and ? stay within a
-segment, ** crosses them, and [a-z] and {a,b} work. Quote it for the shell.
+// namesHelp explains NAME in the help of the commands that take one.
+const namesHelp = `A NAME is a path, a folder, a glob or a URI, and - is standard input. Paths start
+at the current folder, or at what all the URIs of a server share. NAME:10-40 is
+a range of lines. In a glob, * and ? stay within a segment, ** crosses them, and
+[a-z] and {a,b} work. One without a slash matches at any depth.`
+
+// selectionHelp adds --where to namesHelp.
+const selectionHelp = namesHelp + `
 
 --where takes the conditions and globs of the browser's filter: size>10k,
 age<2h, priority>=0.5, mime:json, audience:user and *.md. All must hold, and a
@@ -28,13 +34,25 @@ func addWhereFlag(cmd *cobra.Command, selection *workspace.Selection) {
 	cmd.Flags().Func("where", usage, selection.Where.Add)
 }
 
-// noteWithheld names the credential files that the patterns would have chosen, and reports whether there are any.
-func (a *app) noteWithheld(conns []*client.Conn, patterns []string) bool {
-	withheld := workspace.DescribeWithheld(conns, patterns...)
-	if withheld != "" {
-		a.note(withheld + "; --all includes them")
+// noteLeftOut says which paths were not taken, without failing the command. pack --watch chooses again and again,
+// so the same is said only once.
+func (a *app) noteLeftOut(leftOut *workspace.LeftOutError) {
+	text := withAdvice(leftOut)
+	if _, wasSaid := a.saidLeftOut.LoadOrStore(text, true); !wasSaid {
+		a.progress.aside(func() { a.note(text) })
 	}
-	return withheld != ""
+}
+
+// chooseItems is the entries of --from, followed by what the names choose. With neither, it is everything.
+func (a *app) chooseItems(
+	ctx context.Context, selection workspace.Selection, entries []bundle.Entry, hasFrom bool,
+) ([]bundle.Item, error) {
+	selection.Saved, selection.OnlyNamed, selection.ReportWithheld = entries, hasFrom, true
+	selection.LeftOut = a.noteLeftOut
+	if a.listTookStdin && slices.Contains(selection.Patterns, workspace.StandardInput) {
+		return nil, usageError("standard input cannot be both the list of --from and an item")
+	}
+	return a.workspace.Items(ctx, selection)
 }
 
 // readSelections reads the files of --from.
@@ -42,14 +60,20 @@ func (a *app) readSelections(paths []string) ([]bundle.Entry, error) {
 	var entries []bundle.Entry
 	for _, path := range paths {
 		if path == "-" && (slices.Contains(a.servers, workspace.StandardInput) || term.IsTerminal(os.Stdin.Fd())) {
-			const example = "mcpview ls | mcpview pack --from -"
-			return nil, usageError("--from - needs a list of URIs on standard input, as in: %s", example)
+			const example = "git diff --name-only | mcpview pack --from -"
+			return nil, usageError("--from - needs a list of names on standard input, as in: %s", example)
 		}
 		read, err := readSelection(path)
 		if err != nil {
 			return nil, fmt.Errorf("--from %s: %w", path, err)
 		}
-		entries = append(entries, read...)
+		info, err := os.Stat(path)
+		isPiped := path == "-" || err == nil && info.Mode()&fs.ModeNamedPipe != 0
+		for _, entry := range read {
+			entry.Piped = isPiped
+			entries = append(entries, entry)
+		}
+		a.listTookStdin = a.listTookStdin || path == "-"
 	}
 	return entries, nil
 }

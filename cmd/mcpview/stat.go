@@ -21,46 +21,58 @@ import (
 func init() { register(newStatCommand) }
 
 func newStatCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use:   "stat URI... [-- COMMAND...]",
+	var raw bool
+	cmd := &cobra.Command{
+		Use:   "stat NAME... [-- COMMAND...]",
 		Short: "Show the metadata, size and tokens of resources",
 		Long: `Show each resource's metadata, and the bytes, lines, ` + bundle.Encoding + ` tokens and
-SHA-256 of its content, as 'cat' prints it.
+SHA-256 of its content. The lines and tokens of a document, such as a PDF, are
+those of its text.
 
-A URI is taken literally, and need not be listed. With --json, each line is the
-listing's entry plus "server", "bytes", "lines", "tokens", "encoding", "sha256",
-"parts", "hidden" and "violations".`,
-		Example: `  mcpview stat mcp://file/README.md
+` + namesHelp + `
+
+A URI need not be listed. With --json, each line is the listing's entry plus
+"server", "bytes", "lines", "tokens", "encoding", "sha256", "parts", "hidden"
+and "violations", and where they apply "converted", "estimated" and "range".`,
+		Example: `  mcpview stat README.md '*.pdf'
   mcpview stat --json docs://guide -s https://example.com/mcp | jq .tokens`,
-		Args:              needs("a URI; 'mcpview ls' lists them"),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args:              needs("a path or a URI; 'mcpview ls' lists them"),
+		ValidArgsFunction: a.completeNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			uris, err := a.connect(cmd, args)
+			names, err := a.connect(cmd, args)
 			if err != nil || a.onlyServerIsDown() {
 				return err
 			}
-			return a.stat(cmd.Context(), uris)
+			return a.stat(cmd.Context(), names, raw)
 		},
 	}
+	cmd.Flags().BoolVar(&raw, "raw", false, "count a document as it is stored, and not its text")
+	return cmd
 }
 
-func (a *app) stat(ctx context.Context, uris []string) error {
-	entries, separator := workspace.NewEntries(uris), ""
-	for result := range a.workspace.Read(ctx, uris) {
+func (a *app) stat(ctx context.Context, names []string, raw bool) error {
+	entries, separator := workspace.NewEntries(names), ""
+	for result := range a.workspace.ReadNamed(ctx, names, workspace.OneStar) {
 		if result.Err != nil {
 			a.warn(result.Err)
 			continue
 		}
-		listed, isListed, err := entries.Get(ctx, result.Conn, result.URI)
-		if err != nil {
-			a.note("metadata may be missing: " + withAdvice(err))
+		listed, isListed := result.Item.Resource, result.HasEntry
+		if !isListed && slices.Contains(names, result.URI) {
+			var err error
+			listed, isListed, err = entries.Get(ctx, result.Conn, result.URI)
+			if err != nil {
+				a.note("metadata may be missing: " + withAdvice(err))
+			}
 		}
 		if !isListed && len(result.Reading.Parts) > 0 {
 			listed.MIMEType = result.Reading.Parts[0].MIMEType
 		}
-		stat, err := bundle.Measure(ctx, listed, result.Reading)
+		result.Item.Resource = listed
+		stat, err := a.measure(ctx, result, raw)
 		if err != nil {
-			return err
+			a.warn(err)
+			continue
 		}
 		if missing := bundle.Missing(result.Reading); missing != "" {
 			a.note(content.Safe(result.URI + ": " + missing))
@@ -81,12 +93,34 @@ func (a *app) stat(ctx context.Context, uris []string) error {
 	return ctx.Err()
 }
 
+// measure counts a whole resource, or the text of its range of lines.
+func (a *app) measure(ctx context.Context, result workspace.NamedReading, raw bool) (bundle.Stat, error) {
+	item := bundle.Item{Resource: result.Item.Resource}
+	if raw {
+		item.Form = bundle.Raw
+	}
+	if result.Item.From == 0 {
+		return item.Measure(ctx, result.Reading)
+	}
+	lines, err := a.textOf(ctx, result, raw)
+	if err != nil {
+		return bundle.Stat{}, err
+	}
+	item.Form = bundle.Raw
+	stat, err := item.Measure(ctx, lines)
+	stat.Violations, stat.Unchecked = nil, false // A schema is for the whole.
+	return stat, err
+}
+
 // statLine is a line of stat --json.
 type statLine struct {
 	resourceLine
 	Bytes      int                       `json:"bytes"`
 	Lines      int                       `json:"lines"`
 	Tokens     int                       `json:"tokens"`
+	Estimated  bool                      `json:"estimated,omitzero"`
+	Converted  string                    `json:"converted,omitzero"`
+	Range      string                    `json:"range,omitzero"`
 	Encoding   string                    `json:"encoding"`
 	SHA256     string                    `json:"sha256"`
 	Parts      int                       `json:"parts"`
@@ -100,11 +134,12 @@ type violationLine struct {
 	Message string `json:"message"`
 }
 
-func (a *app) printStatJSON(result workspace.ReadResult, listed resource.Resource, stat bundle.Stat) error {
+func (a *app) printStatJSON(result workspace.NamedReading, listed resource.Resource, stat bundle.Stat) error {
 	line := statLine{
 		resourceLine: resourceLine{result.Conn.Name(), result.URI},
 		Bytes:        stat.Bytes, Lines: stat.Lines, Tokens: stat.Tokens, Encoding: bundle.Encoding,
 		SHA256: stat.SHA256, Parts: len(result.Reading.Parts), Hidden: stat.Hidden,
+		Estimated: stat.Estimated, Converted: stat.Converted, Range: result.Item.Range(),
 	}
 	for _, violation := range stat.Violations {
 		line.Violations = append(line.Violations, violationLine(violation))
@@ -112,12 +147,15 @@ func (a *app) printStatJSON(result workspace.ReadResult, listed resource.Resourc
 	if err := json.Unmarshal([]byte(listed.JSON()), &line.Entry, lenientJSON); err != nil {
 		return err
 	}
-	ours := []string{"server", "uri", "bytes", "lines", "tokens", "encoding", "sha256", "parts", "hidden", "violations"}
+	ours := []string{
+		"server", "uri", "bytes", "lines", "tokens", "encoding", "sha256", "parts", "hidden", "violations",
+		"estimated", "converted", "range",
+	}
 	maps.DeleteFunc(line.Entry, func(name string, _ jsontext.Value) bool { return slices.Contains(ours, name) })
 	return a.printJSON(line)
 }
 
-func (a *app) describeStat(result workspace.ReadResult, listed resource.Resource, stat bundle.Stat) string {
+func (a *app) describeStat(result workspace.NamedReading, listed resource.Resource, stat bundle.Stat) string {
 	var out strings.Builder
 	row := func(label, value string, present bool) {
 		if present && value != "" {
@@ -135,9 +173,12 @@ func (a *app) describeStat(result workspace.ReadResult, listed resource.Resource
 	row("priority", fmt.Sprint(listed.Priority), listed.HasPriority)
 	row("listed size", fmt.Sprint(listed.Size), listed.Size != resource.UnknownSize && listed.Size != int64(stat.Bytes))
 	row("parts", fmt.Sprint(len(result.Reading.Parts)), len(result.Reading.Parts) != 1)
+	row("range", result.Item.Range(), true)
 	row("bytes", fmt.Sprint(stat.Bytes), true)
+	row("converted", stat.Converted+": lines and tokens are those of its text", stat.Converted != "")
 	row("lines", fmt.Sprint(stat.Lines), true)
-	row("tokens", fmt.Sprintf("%d (%s)", stat.Tokens, bundle.Encoding), true)
+	row("tokens", fmt.Sprintf("%d (%s)", stat.Tokens, bundle.Encoding), !stat.Estimated)
+	row("tokens", fmt.Sprintf("about %d (%s)", stat.Tokens, bundle.ImageRule), stat.Estimated)
 	row("sha256", stat.SHA256, true)
 	row("hidden", content.Count(stat.Hidden, "character"), stat.Hidden > 0)
 	for _, violation := range stat.Violations {

@@ -14,14 +14,15 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
 func init() { register(newWatchCommand) }
 
 func newWatchCommand(a *app) *cobra.Command {
-	var diff bool
+	var diff diffFlags
 	cmd := &cobra.Command{
-		Use:   "watch [URI...] [-- COMMAND...]",
+		Use:   "watch [NAME...] [-- COMMAND...]",
 		Short: "Print changes as they happen",
 		Long: `Print the changes to some resources, or to a whole server, until interrupted.
 
@@ -30,24 +31,32 @@ and disconnected. A server's first event is watching, and comes once no change
 can be missed. A lost connection is made again. With --json, each line has
 "event", "uri", "server" and "time", and where they apply "error" and "diff".
 
---diff needs the version before a change. It reads the given URIs, or a local
-folder's files, at the start. The rest have a diff from their second change on.`,
-		Example: `  mcpview watch
+` + namesHelp + `
+A folder or a glob covers the files that are created later too.
+
+--diff needs the version before a change. It reads what is named singly, and
+local files, at the start. The rest have a diff from their second change on.
+A document, such as a PDF, is compared by its text.`,
+		Example: `  mcpview watch src '*.md'
   mcpview watch --diff config://app -s https://example.com/mcp
   mcpview watch --json | jq -r 'select(.event == "deleted") | .uri'`,
-		ValidArgsFunction: cobra.NoFileCompletions,
+		ValidArgsFunction: a.completeNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.live = true
-			uris, err := a.connect(cmd, args)
+			names, err := a.connect(cmd, args)
 			if err != nil {
 				return err
 			}
-			return a.watch(cmd.Context(), uris, diff)
+			return a.watch(cmd.Context(), names, diff)
 		},
 	}
-	cmd.Flags().BoolVar(&diff, "diff", false, "print a unified diff after each change")
+	cmd.Flags().BoolVar(&diff.wanted, "diff", false, "print a unified diff after each change")
+	cmd.Flags().BoolVar(&diff.raw, "raw", false, "compare a document as it is stored, and not its text")
 	return cmd
 }
+
+// diffFlags are --diff and --raw.
+type diffFlags struct{ wanted, raw bool }
 
 // eventLine is a line of watch --json.
 type eventLine struct {
@@ -59,15 +68,17 @@ type eventLine struct {
 	Diff   string             `json:"diff,omitempty"`
 }
 
-func (a *app) watch(ctx context.Context, uris []string, diff bool) error {
+func (a *app) watch(ctx context.Context, names []string, diff diffFlags) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	lines := make(chan eventLine)
 	var watching sync.WaitGroup
-	for conn, uris := range a.urisByServer(ctx, uris) {
+	watches, err := a.workspace.Watches(ctx, workspace.Selection{Patterns: names, LeftOut: a.noteLeftOut})
+	a.warn(err)
+	for _, watch := range watches {
 		watching.Go(func() {
-			if a.workspace.Reachable(ctx, conn) {
-				a.followEvents(ctx, conn, uris, diff, lines)
+			if a.workspace.Reachable(ctx, watch.Conn) {
+				a.followEvents(ctx, watch, diff, lines)
 			}
 		})
 	}
@@ -83,34 +94,15 @@ func (a *app) watch(ctx context.Context, uris []string, diff bool) error {
 	return nil
 }
 
-// urisByServer gives each URI to the server that has it. With no URIs, all servers are watched whole.
-func (a *app) urisByServer(ctx context.Context, uris []string) map[*client.Conn][]string {
-	conns := a.workspace.Conns()
-	byServer := map[*client.Conn][]string{}
-	if len(conns) == 1 || len(uris) == 0 {
-		for _, conn := range conns {
-			byServer[conn] = uris
-		}
-		return byServer
-	}
-	for result := range a.workspace.Read(ctx, uris) {
-		a.warn(result.Err)
-		if result.Err == nil {
-			byServer[result.Conn] = append(byServer[result.Conn], result.URI)
-		}
-	}
-	return byServer
-}
-
-func (a *app) followEvents(ctx context.Context, conn *client.Conn, uris []string, diff bool, lines chan<- eventLine) {
-	known := newVersions(conn, uris)
-	for event := range conn.Watch(ctx, uris...) {
+func (a *app) followEvents(ctx context.Context, watch workspace.Watch, diff diffFlags, lines chan<- eventLine) {
+	conn, known := watch.Conn, newVersions(watch, diff.raw)
+	for event := range watch.Events(ctx) {
 		line := eventLine{Event: event.Kind, URI: event.URI, Server: conn.Name(), Time: event.Time}
 		err := event.Err
 		if event.Kind == resource.EventWatching {
-			a.noteMissing(ctx, conn, uris)
+			a.noteMissing(ctx, conn, watch.URIs)
 		}
-		if diff && err == nil {
+		if diff.wanted && err == nil {
 			line.Diff, err = known.advance(ctx, event)
 		}
 		if err != nil {

@@ -9,11 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/client/history"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
 const (
@@ -31,15 +32,16 @@ var (
 
 // versions remembers what one server's resources last held.
 type versions struct {
-	conn    *client.Conn
-	uris    []string
+	watch workspace.Watch
+	// raw keeps documents from being converted.
+	raw     bool
 	history *history.History
 	started bool
 }
 
-func newVersions(conn *client.Conn, uris []string) *versions {
+func newVersions(watch workspace.Watch, raw bool) *versions {
 	limits := history.Limits{Bytes: maxVersionBytes, Versions: 1, Keys: math.MaxInt}
-	return &versions{conn: conn, uris: uris, history: history.New(limits)}
+	return &versions{watch: watch, raw: raw, history: history.New(limits)}
 }
 
 // advance returns the diff that an event stands for. It can return an error with one.
@@ -52,7 +54,7 @@ func (v *versions) advance(ctx context.Context, event resource.Event) (string, e
 	switch event.Kind {
 	case resource.EventCreated, resource.EventUpdated:
 		var err error
-		now, err = v.conn.Read(ctx, event.URI)
+		now, err = v.watch.Conn.Read(ctx, event.URI)
 		if errors.Is(err, resource.ErrNotFound) {
 			return "", nil // Its deletion is the next event.
 		}
@@ -70,7 +72,7 @@ func (v *versions) advance(ctx context.Context, event resource.Event) (string, e
 	} else if before == nil {
 		return "", errNoEarlierVersion
 	}
-	diff, err := diffReadings(ctx, event.URI, before, now)
+	diff, err := v.diffReadings(ctx, event.URI, before, now)
 	if err == nil && bundle.NextPage(now) != "" {
 		err = errDiffOfOnePage
 	}
@@ -80,19 +82,23 @@ func (v *versions) advance(ctx context.Context, event resource.Event) (string, e
 // readBaseline reads what was named. A whole server is read only if it is local, since reads can be billed.
 func (v *versions) readBaseline(ctx context.Context) {
 	read := func(uri string) {
-		if reading, err := v.conn.Read(ctx, uri); err == nil {
+		if reading, err := v.watch.Conn.Read(ctx, uri); err == nil {
 			v.remember(uri, reading)
 		}
 	}
-	for _, uri := range v.uris {
+	for _, uri := range v.watch.URIs {
 		read(uri)
 	}
-	if len(v.uris) > 0 || v.conn.Target().Embedded == nil {
+	if len(v.watch.URIs) > 0 || v.watch.Conn.Target().Embedded == nil {
 		return
 	}
 	var files []resource.Resource
-	for page := range v.conn.Resources(ctx) {
-		files = append(files, page...)
+	for page := range v.watch.Conn.Resources(ctx) {
+		for _, file := range page {
+			if v.watch.Covers(file.URI) {
+				files = append(files, file)
+			}
+		}
 	}
 	// The smallest go first, so that a few large files do not take the room of all the others.
 	slices.SortStableFunc(files, func(a, b resource.Resource) int { return cmp.Compare(a.Size, b.Size) })
@@ -110,7 +116,7 @@ func (v *versions) remember(uri string, reading *resource.Reading) {
 	v.history.Add(uri, &resource.Reading{Parts: reading.Parts})
 }
 
-func diffReadings(ctx context.Context, uri string, before, now *resource.Reading) (string, error) {
+func (v *versions) diffReadings(ctx context.Context, uri string, before, now *resource.Reading) (string, error) {
 	var out strings.Builder
 	count := max(len(before.Parts), len(now.Parts))
 	for i := range count {
@@ -118,7 +124,15 @@ func diffReadings(ctx context.Context, uri string, before, now *resource.Reading
 		if count > 1 {
 			name = fmt.Sprintf("%s (part %d)", name, i+1)
 		}
-		diff, err := content.Diff(ctx, name, partAt(before, i), partAt(now, i))
+		older, newer := partAt(before, i), partAt(now, i)
+		// A document is converted only now, since most files never change. One that cannot be read stays as it is.
+		olderText, olderErr := document.Convert(ctx, older, document.Options{Raw: v.raw})
+		newerText, newerErr := document.Convert(ctx, newer, document.Options{Raw: v.raw})
+		if format := cmp.Or(newerText.Format, olderText.Format); format != "" && olderErr == nil && newerErr == nil {
+			name += " (" + format + ", as text)"
+			older, newer = resource.Part{Data: olderText.Content}, resource.Part{Data: newerText.Content}
+		}
+		diff, err := content.Diff(ctx, name, older, newer)
 		if err != nil {
 			return "", err
 		}

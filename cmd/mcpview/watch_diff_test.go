@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
 func TestWatchDiffsTheFirstChangeOfALargeFile(t *testing.T) {
@@ -31,7 +32,7 @@ func TestWatchSaysWhenItHasNoEarlierVersion(t *testing.T) {
 
 func TestWatchKeepsABoundedAmountOfContent(t *testing.T) {
 	const blockSize, fits = 1 << 20, maxVersionBytes >> 20
-	known := newVersions(nil, nil)
+	known := newVersions(workspace.Watch{}, false)
 	block := &resource.Reading{Parts: []resource.Part{{Data: strings.Repeat("x", blockSize)}}}
 	for i := range 10 * fits {
 		known.remember(strconv.Itoa(i), block)

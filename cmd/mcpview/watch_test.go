@@ -90,10 +90,12 @@ func TestWatchDoesNotReportItsOwnLog(t *testing.T) {
 	}
 }
 
-func TestWatchSaysThatAPathIsNoURI(t *testing.T) {
+func TestWatchTakesAPath(t *testing.T) {
 	w := newWorld(t)
 	w.write("a.txt", "")
 	watch := w.start("watch", "a.txt")
 	watch.line("watching")
-	watch.stop(os.Interrupt).says("try mcp://file/a.txt")
+	w.write("a.txt", "new")
+	watch.line("updated", w.uri("a.txt"))
+	watch.stop(os.Interrupt).exits(0)
 }

@@ -17,7 +17,7 @@ const (
 // quickFirstPage makes a first page without reading a huge folder whole: it ends before
 // that folder, or holds a few of its files out of order. It returns nil if there is no such folder in the way.
 func (r *root) quickFirstPage() (entries []resource.Resource, next listPosition) {
-	if !r.quickStart {
+	if !r.quickStart || r.focus != nil {
 		return nil, next
 	}
 	var batch []candidate

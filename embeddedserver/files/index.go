@@ -32,10 +32,12 @@ type root struct {
 	// somePolled is set once some folder could not be watched.
 	somePolled atomic.Bool
 
-	mu            sync.Mutex
-	live          bool
-	closed        bool
-	top           *node
+	mu     sync.Mutex
+	live   bool
+	closed bool
+	top    *node
+	// focus limits listings to some rels. Nil is no limit.
+	focus         *focus
 	topInfo       fs.FileInfo
 	topPath       string            // where the root really was when top was read
 	rereadBefore  time.Time         // unwatched folders read before this are read again
@@ -313,7 +315,11 @@ func (r *root) walk(f *folder, rel, after string, visit func(candidate) bool) bo
 			start++
 		}
 	}
+	isWhole := r.focus.covers(rel)
 	for _, child := range f.children[start:] {
+		if !isWhole && !r.focus.leadsTo(join(rel, child.name)) {
+			continue
+		}
 		if child.kind != folderKind {
 			if !visit(candidate{child, f, rel}) {
 				return false

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
 
@@ -117,6 +118,11 @@ func typeOfContent(name string, data []byte) (mimeType string, binary bool) {
 	}
 	start := string(data[:min(len(data), 8<<10)])
 	sniffed := content.Sniff(start)
+	if sniffed == octetStream && !named.binary && !embeddedserver.LooksBinary(data) {
+		if _, isText := content.Decode(resource.Part{Data: start, Blob: true}); isText {
+			sniffed = plainText
+		}
+	}
 	switch {
 	case strings.HasPrefix(sniffed, "text/") && embeddedserver.LooksBinary(data) && !isWideText(start):
 		return octetStream, true

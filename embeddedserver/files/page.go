@@ -194,14 +194,18 @@ func (r *root) appendEntries(entries []resource.Resource, batch []candidate) ([]
 			folderURI = r.uriOf(c.folderRel) + "/"
 		}
 		newest = c
-		entries = append(entries, resource.Resource{
-			URI: folderURI + url.PathEscape(c.name), Name: printable(c.name), MIMEType: typeOfName(c.name).mime,
-			// Zero would mean that the time is unknown. The nanosecond is lost when it is sent.
-			Size: c.size, Annotations: resource.Annotations{ModifiedNanos: cmp.Or(c.modified, 1)},
-		})
+		entries = append(entries, fileEntry(folderURI+url.PathEscape(c.name), c.name, c.stamp))
 	}
 	if newest.node == nil {
 		return entries, ""
 	}
 	return entries, newest.rel()
+}
+
+func fileEntry(uri, name string, file stamp) resource.Resource {
+	return resource.Resource{
+		URI: uri, Name: printable(name), MIMEType: typeOfName(name).mime, Size: file.size,
+		// Zero would mean that the time is unknown. The nanosecond is lost when it is sent.
+		Annotations: resource.Annotations{ModifiedNanos: cmp.Or(file.modified, 1)},
+	}
 }

@@ -40,8 +40,11 @@ type Options struct {
 
 // Provider serves files under file:// and mcp://file/.
 type Provider struct {
-	roots   []*root
-	maxFile int64
+	// roots are the paths that it was made with.
+	roots            []*root
+	options          Options
+	include, exclude globs
+	admitted         admitted
 }
 
 // New serves the given folders and files. It looks at nothing inside them.
@@ -51,7 +54,8 @@ func New(options Options, paths ...string) (*Provider, error) {
 	if err := errors.Join(includeErr, excludeErr); err != nil {
 		return nil, err
 	}
-	p := &Provider{maxFile: cmp.Or(options.MaxFile, DefaultMaxFile)}
+	options.MaxFile = cmp.Or(options.MaxFile, DefaultMaxFile)
+	p := &Provider{options: options, include: include, exclude: exclude}
 	for _, path := range paths {
 		folder, name, err := splitServed(path)
 		if err != nil {
@@ -65,8 +69,7 @@ func New(options Options, paths ...string) (*Provider, error) {
 				return nil, err
 			}
 			same = len(p.roots)
-			served := &policy{path: folder, all: options.All, include: include, exclude: exclude}
-			p.roots = append(p.roots, newRoot(served, options))
+			p.roots = append(p.roots, p.newRoot(folder))
 		}
 		if name != "" {
 			p.roots[same].only = append(p.roots[same].only, name)
@@ -77,6 +80,10 @@ func New(options Options, paths ...string) (*Provider, error) {
 	}
 	p.dropOverlaps()
 	return p, nil
+}
+
+func (p *Provider) newRoot(folder string) *root {
+	return newRoot(&policy{path: folder, all: p.options.All, include: p.include, exclude: p.exclude}, p.options)
 }
 
 // splitServed returns an absolute folder, and a name if path is a single file in it.
@@ -144,8 +151,9 @@ func (p *Provider) List(ctx context.Context, cursor string) ([]resource.Resource
 	first, _ := strconv.Atoi(number)
 	var entries []resource.Resource
 	var errs []error
-	for i := max(first, 0); i < len(p.roots); i, after = i+1, "" {
-		page, next, err := p.roots[i].page(ctx, parseListPosition(after))
+	roots := p.listedRoots()
+	for i := max(first, 0); i < len(roots); i, after = i+1, "" {
+		page, next, err := roots[i].page(ctx, parseListPosition(after))
 		errs = append(errs, err)
 		if entries == nil {
 			entries = page
@@ -161,7 +169,7 @@ func (p *Provider) List(ctx context.Context, cursor string) ([]resource.Resource
 
 // Withheld implements embeddedserver.Withholder. It names the credential files that listings have come to.
 func (p *Provider) Withheld() (uris []string, reported bool) {
-	for _, r := range p.roots {
+	for _, r := range p.listedRoots() {
 		if !r.reportsCredentials {
 			return nil, false
 		}
@@ -201,8 +209,11 @@ func (p *Provider) Watch(ctx context.Context, uri string) embeddedserver.Watch {
 
 // Close stops watching.
 func (p *Provider) Close() error {
-	for _, r := range p.roots {
+	for _, r := range p.listedRoots() {
 		r.close()
+	}
+	for _, r := range p.admitted.files.Range {
+		r.(*root).close()
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ func (p *Provider) Read(_ context.Context, uri string) (embeddedserver.Content, 
 	if err != nil {
 		return embeddedserver.Content{}, err
 	}
-	found, err := at.read(p.maxFile)
+	found, err := at.read(p.options.MaxFile)
 	found.Meta.Polling = at.root.isPolled(at.rel)
 	return found, classify(err)
 }

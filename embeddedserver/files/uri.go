@@ -20,7 +20,7 @@ const (
 )
 
 var (
-	errOutside     = embeddedserver.NotFound("it is outside the served folders")
+	errOutside     = embeddedserver.NotFound("%s", resource.ErrOutside)
 	errBadEncoding = fmt.Errorf("%w: its path is not properly percent-encoded (write a %% as %%25)",
 		resource.ErrInvalidURI)
 	errLongPath = fmt.Errorf("%w: its path has more than %d bytes or %d levels",
@@ -105,15 +105,19 @@ func (p *Provider) locate(uri string) (location, error) {
 	if err != nil {
 		return location{}, err
 	}
+	if r, isAdmitted := p.admitted.files.Load(wanted.path); isAdmitted {
+		return location{r.(*root), filepath.Base(wanted.path), wanted.metadata}, nil
+	}
 	var best location
-	for _, r := range p.roots {
+	roots := p.listedRoots()
+	for _, r := range roots {
 		r.refresh(surroundingsMaxAge)
 		rel, inside := r.relOf(wanted.path)
 		if !inside || (r.only != nil && rel != "" && !r.serves(rel, false)) {
 			continue
 		}
 		at := location{r, rel, wanted.metadata}
-		if len(p.roots) > 1 {
+		if len(roots) > 1 {
 			if _, err := r.resolve(rel); err == nil {
 				return at, nil
 			}

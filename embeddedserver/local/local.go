@@ -60,6 +60,9 @@ func Providers(options files.Options, paths ...string) ([]embeddedserver.Provide
 	return providers, nil
 }
 
+// IsDatabase reports whether Providers would serve a file as tables.
+func IsDatabase(path string) bool { return sqlite.IsDatabase(path) }
+
 // Name is what to call a server of one path: the name of the folder or file, or "stdin".
 func Name(path string) string {
 	if path == standardInput {

@@ -1,4 +1,4 @@
-// Package navigate moves the tree's cursor other than row by row: to the first resource at the start, to a URI,
+// Package navigate moves the tree's cursor other than row by row: to the first resource at the start, to a name,
 // a search hit or a server, and back again. A resource that its server does not list joins the tree when it is opened.
 package navigate
 
@@ -9,6 +9,7 @@ import (
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/connections"
+	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/subject"
 	"github.com/mcpview/mcpview/tui/tree"
@@ -27,6 +28,8 @@ type Navigator struct {
 	userMoved bool
 	// jumpedFrom has the row that each jump left, the newest last.
 	jumpedFrom []catalog.Key
+	// finding looks for the name that was typed last.
+	finding feed.Job
 }
 
 // New returns a Navigator that starts on startURI if the first server lists it, or else on the first resource.
@@ -102,7 +105,12 @@ func (n *Navigator) jump(server string, to resource.Resource, part, line int) te
 	if key == from.Key {
 		return show
 	}
-	if from.Server != nil {
+	return n.jumpToRow(key)
+}
+
+func (n *Navigator) jumpToRow(key catalog.Key) tea.Cmd {
+	n.userMoved = true
+	if from := n.subject.Row(); from.Server != nil && from.Key != key {
 		n.jumpedFrom = append(n.jumpedFrom[max(0, len(n.jumpedFrom)-maxJumps+1):], from.Key)
 	}
 	return n.tree.Go(key)

@@ -1,0 +1,103 @@
+package workspace
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/catalog"
+)
+
+// This file has the names that need a server of their own: standard input, a pipe and a database.
+
+// openPipe takes - for standard input, and /dev/fd/63 for the pipe of a shell's <(command).
+func (f *pathFinder) openPipe(ctx context.Context, n *name) bool {
+	if !f.mayOpen(n) {
+		return false
+	}
+	if n.text == StandardInput {
+		f.open(ctx, n, StandardInput, catalog.StandardInputURI)
+		return true
+	}
+	// Any other pipe may have been named by *, and would never end.
+	if !strings.HasPrefix(n.text, "/dev/") && !strings.HasPrefix(n.text, "/proc/self/") {
+		return false
+	}
+	if info, err := os.Stat(n.text); err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
+		return false
+	}
+	f.open(ctx, n, n.text, ".")
+	return true
+}
+
+// openDatabase lets a name stand for what text chooses in a database, if the file is one.
+func (f *pathFinder) openDatabase(ctx context.Context, n *name, path, text string) bool {
+	isDatabase := f.workspace.options.IsDatabase
+	if !f.mayOpen(n) || isDatabase == nil || !isDatabase(path) {
+		return false
+	}
+	f.open(ctx, n, path, text)
+	return true
+}
+
+// tryDatabasePart takes shop.db/users, and shop.db:shop/users as a context spells it.
+func (f *pathFinder) tryDatabasePart(ctx context.Context, n *name, as spelling, at attempt) bool {
+	for i, letter := range as.text {
+		if i == 0 || letter != '/' && letter != ':' || !f.mayOpen(n) {
+			continue
+		}
+		path := absolute(at.start, as.text[:i])
+		if entry, err := at.files.Admit(path, at.reach); err == nil && !entry.IsDirectory() {
+			return f.openDatabase(ctx, n, path, as.text[i+1:])
+		}
+	}
+	return false
+}
+
+func (f *pathFinder) mayOpen(n *name) bool {
+	return f.workspace.options.ForCommand && n.entry == nil && n.only == nil
+}
+
+// open turns a name into text on the server of a path.
+func (f *pathFinder) open(ctx context.Context, n *name, path, text string) {
+	conn, err := f.workspace.openByName(ctx, path)
+	if err != nil {
+		f.fail(n, err)
+		return
+	}
+	if !slices.Contains(f.conns, conn) {
+		f.addServer(conn).isOpenedByName = true
+	}
+	n.only, n.text = conn, text
+}
+
+// openByName adds the server of a path once, since a pipe can be read only once.
+func (w *Workspace) openByName(ctx context.Context, path string) (*client.Conn, error) {
+	if conn, isOpen := w.openedByName.Load(path); isOpen {
+		return conn.(*client.Conn), nil
+	}
+	if conn := named(w.Conns(), "stdin"); path == StandardInput && conn != nil && conn.Target().Embedded != nil {
+		return conn, nil
+	}
+	target, err := w.resolvePath(path)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := w.Add(ctx, target)
+	if err == nil {
+		w.openedByName.Store(path, conn)
+	}
+	return conn, err
+}
+
+func (w *Workspace) isOpenedByName(conn *client.Conn) bool {
+	for _, opened := range w.openedByName.Range {
+		if opened == conn {
+			return true
+		}
+	}
+	return false
+}

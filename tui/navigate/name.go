@@ -1,0 +1,77 @@
+package navigate
+
+import (
+	"context"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/workspace"
+	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/notice"
+)
+
+// OpenName goes to what a name chooses: a URI, a path with or without a line, a folder, or the first match of a glob.
+// Of several servers that have it, preferred wins.
+func (n *Navigator) OpenName(ctx context.Context, servers *workspace.Workspace, preferred, text string) tea.Cmd {
+	ctx = n.finding.Restart(ctx)
+	// What the tree has already needs no listing, and so is there before the next key.
+	for _, server := range n.inOrderOfPreference(preferred) {
+		root := n.servers.Snapshot.RootOf(server)
+		for _, uri := range []string{text, root.Prefix + text} {
+			if n.servers.Has(server, uri) {
+				return n.OpenURI(server, uri)
+			}
+			folder := catalog.Key{Server: server, Kind: catalog.Folder, ID: strings.TrimSuffix(uri, "/") + "/"}
+			if _, isFolder := n.servers.Snapshot.Find(folder); isFolder && !workspace.IsPlainURI(text) {
+				return n.jumpToRow(folder)
+			}
+		}
+	}
+	if workspace.IsPlainURI(text) { // Its row shows what the server says to it.
+		return n.OpenURI(preferred, text)
+	}
+	find := func() ([]bundle.Item, error) {
+		return servers.Items(ctx, workspace.Selection{Patterns: []string{text}})
+	}
+	return feed.Do(ctx, find, func(items []bundle.Item, err error) tea.Cmd {
+		switch {
+		case len(items) > 0:
+			return n.openFound(items, preferred)
+		case err != nil:
+			return notice.Fail(err)
+		}
+		return notice.Say("%s is empty", text)
+	})
+}
+
+func (n *Navigator) inOrderOfPreference(preferred string) []string {
+	names := []string{preferred}
+	for _, server := range n.servers.All() {
+		if server.Name() != preferred {
+			names = append(names, server.Name())
+		}
+	}
+	return names
+}
+
+func (n *Navigator) openFound(items []bundle.Item, preferred string) tea.Cmd {
+	first := items[0]
+	for _, item := range items {
+		if item.Server() == preferred {
+			first = item
+			break
+		}
+	}
+	if n.servers.Find(first.Server()) == nil { // It was removed meanwhile.
+		return nil
+	}
+	jump := n.OpenHit(first, 0, first.From)
+	if len(items) == 1 {
+		return jump
+	}
+	return tea.Batch(jump, notice.Say("This is the first of %s", content.Number(len(items))))
+}
