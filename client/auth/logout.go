@@ -48,7 +48,7 @@ func (s *Session) revoke(ctx context.Context, old login) error {
 	defer cancel()
 	issuer, err := s.discoverIssuer(ctx, cmp.Or(old.IssuerFoundAt, old.Issuer), old)
 	if errors.Is(err, errNoMetadata) || err == nil && issuer.RevocationEndpoint == "" {
-		return fmt.Errorf("%s offers no way to", old.Issuer)
+		return fmt.Errorf("%s does not offer that", old.Issuer)
 	} else if err != nil {
 		return err
 	}

@@ -102,7 +102,7 @@ func withLoginFlags(options, given auth.Options) auth.Options {
 // loginAdvice names the flag that lifts a rule of logins, or is "".
 func loginAdvice(err error) string {
 	if rule, ok := errors.AsType[*auth.RuleError](err); ok {
-		return "if you trust the server, run `mcpview login` with " + rule.Flag()
+		return "if you trust the server, add " + rule.Flag() + " to `mcpview login`"
 	}
 	return ""
 }

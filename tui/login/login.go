@@ -59,7 +59,7 @@ func New(ctx context.Context, host screen.Host, server *connections.Server, logg
 	logIn := func() (struct{}, error) { return struct{}{}, server.Target().Auth.Login(ctx, prompt) }
 	finish := func(_ struct{}, err error) tea.Cmd {
 		if rule, ok := errors.AsType[*auth.RuleError](err); ok {
-			err = fmt.Errorf("%w; if you trust the server, run `mcpview login` with %s", err, rule.Flag())
+			err = fmt.Errorf("%w; if you trust the server, add %s to `mcpview login`", err, rule.Flag())
 		}
 		if err != nil {
 			return tea.Batch(host.CloseScreen(), notice.Fail(advice.Add(err, host.Keys)))
