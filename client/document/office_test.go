@@ -4,6 +4,8 @@ import (
 	"archive/zip"
 	"io"
 	"maps"
+	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +20,11 @@ func (p officeParts) zip(t testing.TB) string {
 	var data strings.Builder
 	archive := zip.NewWriter(&data)
 	for _, name := range slices.Sorted(maps.Keys(p)) {
-		member, err := archive.Create(name)
+		header := &zip.FileHeader{Name: name}
+		if len(p[name]) > 100_000 { // compressing small parts would take most of a fuzzer's time
+			header.Method = zip.Deflate
+		}
+		member, err := archive.CreateHeader(header)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -99,12 +105,45 @@ func fuzzOffice(f *testing.F, sample officeParts) {
 		f.Add(uint8(i), sample[name])
 	}
 	f.Fuzz(func(t *testing.T, i uint8, part string) {
-		text, err := convertOffice(t, "1", sample.with(names[int(i)%len(names)], part).zip(t))
-		if err != nil {
-			text.Notes = append(text.Notes, err.Error())
-		}
-		if said := strings.Join(text.Notes, "; "); strings.Contains(said, "its reader failed") {
-			t.Error(said)
-		}
+		sample.with(names[int(i)%len(names)], part).wantNoPanic(t)
 	})
+}
+
+func (p officeParts) wantNoPanic(t *testing.T) {
+	text, err := convertOffice(t, "1", p.zip(t))
+	if err != nil {
+		text.Notes = append(text.Notes, err.Error())
+	}
+	if said := strings.Join(text.Notes, "; "); strings.Contains(said, "its reader failed") {
+		t.Fatalf("%s: %q", said, p)
+	}
+}
+
+// A fuzzer's changes to bytes seldom leave XML well-formed. These do.
+func TestOddValuesAndMissingElementsInOfficeFiles(t *testing.T) {
+	const rounds = 200
+	random := rand.New(rand.NewPCG(1, 2))
+	odd := []string{"", "0", "1", "-1", "8", "9", "4000", "2147483647", "-2147483648", "1e308", "XFE1", "é", "%9"}
+	piece := regexp.MustCompile(`="[^"]*"|>[^<\s]+<|<[^<>=]*/>`)
+	change := func(found string) string {
+		value := odd[random.IntN(len(odd))]
+		switch {
+		case random.IntN(12) > 0:
+			return found
+		case found[0] == '=':
+			return `="` + value + `"`
+		case found[0] == '>':
+			return ">" + value + "<"
+		}
+		return strings.Repeat(found, 2*random.IntN(2))
+	}
+	for _, sample := range []officeParts{wordSample, excelSample, slidesSample} {
+		for range rounds {
+			changed := officeParts{}
+			for _, name := range slices.Sorted(maps.Keys(sample)) {
+				changed[name] = piece.ReplaceAllStringFunc(sample[name], change)
+			}
+			changed.wantNoPanic(t)
+		}
+	}
 }
