@@ -37,7 +37,7 @@ func TestGrepFailsOnAStreamThatLostItsStart(t *testing.T) {
 	server.Handle("resources/read", mcptest.Reply(
 		`{"contents":[{"uri":"demo://log","text":"end","_meta":{"mcpview/dropped":5000}}]}`))
 	w.run(slices.Concat([]string{"grep", "end"}, server.Args())...).
-		exits(1).prints("demo://log:1:end\n").says("demo://log was not searched in full", "dropped")
+		exits(1).prints("demo://log:1:end\n").says("log was not searched in full", "dropped")
 }
 
 func TestGrepDoesNotWaitForAMuteServer(t *testing.T) {

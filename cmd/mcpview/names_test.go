@@ -1,0 +1,97 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// newProject has a source folder, things that git ignores and a credential file.
+func newProject(t *testing.T) *world {
+	t.Parallel()
+	w := newWorld(t)
+	for name, text := range map[string]string{
+		".gitignore": "built\n*.log\n", ".env": "HIDDEN=1\n", "run.log": "LOG\n", "built/out.js": "BUILT\n",
+		"src/app.py": "one\ntwo\nthree\n", "src/deep/util.py": "UTIL\n", "app/[id]/page.tsx": "PAGE\n",
+		"app/i/page.tsx": "OTHER\n", "a b#%.md": "ODD\n", "re\u0301sume\u0301.md": "ACCENT\n", "../near.md": "NEAR\n",
+	} {
+		w.write(name, text)
+	}
+	return w
+}
+
+func TestNamesArePathsFoldersGlobsAndRanges(t *testing.T) {
+	w := newProject(t)
+	w.run("cat", "src/app.py:2-3", "run.log", "../near.md", "app/[id]/page.tsx", "a b#%.md", "résumé.md", "src/deep",
+		"app/i/*.tsx", "util.*", "src/app.py:1",
+	).exits(0).prints("two\nthree\nLOG\nNEAR\nPAGE\nODD\nACCENT\nUTIL\nOTHER\none\n")
+	w.run("cat", "-s", "src", "deep/util.py", "src/deep/util.py", "../near.md").exits(1).
+		prints("UTIL\nUTIL\n").says("../near.md", "outside")
+	w.run("cat", "app.py", "src/ap.py", "src/app.py:9").exits(1).says(`did you mean "src/app.py"`, "no line 9")
+}
+
+func TestWhatTheShellExpandedIsLeftOutAndReported(t *testing.T) {
+	w := newProject(t)
+	w.run("pack", ".env", "built", "src", "run.log").exits(0).shows("UTIL", "LOG").hides("HIDDEN", "BUILT").
+		says("credentials: .env", "git ignores: built")
+	w.run("pack", "built/", "src").exits(0).shows("BUILT")
+	w.run("cat", ".env").exits(1).prints("").says("--all")
+	w.run("cat", "--all", ".env").exits(0).prints("HIDDEN=1\n")
+	if os.Symlink(".env", w.path("settings")) == nil {
+		w.run("cat", "settings").exits(1).prints("").says("credentials")
+	}
+}
+
+func TestListsFromGitAndFind(t *testing.T) {
+	w := newProject(t)
+	const fromGit = "\"r\\303\\251sum\\303\\251.md\"\r\ngone.py\r\nsrc/app.py:2:two\r\n"
+	w.runWithInput(fromGit, "pack", "--from", "-").exits(0).shows("ACCENT", "two").hides("three").says("gone.py")
+	w.runWithInput(".\n./src\n./src/app.py\n./.env\n./built\n", "pack", "--from", "-").exits(0).
+		shows("three").hides("UTIL", "HIDDEN", "BUILT")
+	w.write("list.txt", "../near.md\n")
+	w.run("pack", "--from", "list.txt").exits(1).prints("").says("outside")
+	w.runWithInput("PIPED\n", "pack", "-", "src/deep").exits(0).shows("PIPED", "UTIL").hides("three")
+}
+
+func TestShortNamesOfARemoteServer(t *testing.T) {
+	t.Parallel()
+	w, server := newWorld(t), serverWith(t, "s://top/a%20b.txt", "s://top/[id]/c.txt", "s://top/d/c.txt")
+	w.runOn(server, "cat", "a b.txt").exits(0).prints("body of s://top/a%20b.txt\n")
+	w.runOn(server, "ls", "[id]").exits(0).prints("s://top/[id]/c.txt\n")
+	w.runOn(server, "ls", "--where", "d/*").exits(0).prints("s://top/d/c.txt\n")
+	w.runOn(server, "ls", "d/x.txt").exits(1).says(`did you mean "d/c.txt"`)
+}
+
+func TestGlobsStartAtTheServedFolder(t *testing.T) {
+	w := newProject(t)
+	w.write("src/deep/src/inner.py", "")
+	want := w.uri("src/deep/src/inner.py") + "\n"
+	w.run("ls", "-s", "src/deep", "--where", "src/**").exits(0).prints(want)
+	w.run("ls", "-s", "src/deep", "**/src/**").exits(0).prints(want)
+	w.run("ls", "**/"+filepath.Base(w.path("."))+"/src/*.py").exits(0).prints(w.uri("src/app.py") + "\n")
+}
+
+func TestGrepPrintsLinesAroundAndKeepsToARange(t *testing.T) {
+	w := newProject(t)
+	w.write("n.txt", "a\nhit\nb\nc\nd\nhit\n")
+	want := strings.ReplaceAll("@-1-a\n@:2:hit\n@-3-b\n--\n@-5-d\n@:6:hit\n", "@", w.uri("n.txt"))
+	w.run("grep", "-C1", "hit", "n.txt").exits(0).prints(want)
+	w.run("grep", "hit", "n.txt:3-6").exits(0).prints(w.uri("n.txt") + ":6:hit\n")
+}
+
+func TestCommandsReadADocumentAsText(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	const notebook = `{"nbformat":4,"cells":[{"cell_type":"code","source":["plot(\"Troms\u00f8\")"],"outputs":[]}]}`
+	w.write("a.ipynb", notebook)
+	w.write("blob.bin", "\x00\x01\x02\x00")
+	w.write("old.txt", "caf\xe9\n")
+	w.run("cat", "a.ipynb").exits(0).prints(notebook)
+	w.run("cat", "--text", "a.ipynb").exits(0).shows(`plot("Tromsø")`)
+	w.run("grep", "Tromsø").exits(0).shows("[cell 1]").says("--raw", "1 resource as binary", "--encoding")
+	w.run("grep", "--raw", "Tromsø", "a.ipynb").exits(0).prints("")
+	w.run("stat", "a.ipynb").exits(0).shows("converted")
+	w.run("stat", "--raw", "a.ipynb").exits(0).hides("converted")
+	w.run("cat", "--text", "--encoding", "latin1", "old.txt").exits(0).prints("café\n")
+}
