@@ -82,6 +82,10 @@ func (m *model) doInTree(action keys.Action) tea.Cmd {
 		return m.askForURI()
 	case keys.MarkRow:
 		return m.marker().Row()
+	case keys.ShowTokens:
+		return m.counting.Toggle()
+	case keys.RestoreMarks:
+		return m.Queue.Await(m.lastRun.Restore())
 	case keys.MarkAll:
 		return m.marker().All()
 	case keys.PreviewDown:

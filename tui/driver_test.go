@@ -4,9 +4,11 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/dlclark/regexp2/v2"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
@@ -62,7 +64,16 @@ func TestMain(m *testing.M) {
 	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "XDG_CONFIG_HOME"} {
 		_ = os.Setenv(name, home) // the names are valid
 	}
+	startHighlighterClock()
 	m.Run()
+}
+
+// startHighlighterClock starts the one goroutine that times the highlighter's patterns, for longer than the tests
+// last. Started under fake time, it would outlive its test.
+func startHighlighterClock() {
+	pattern := regexp2.MustCompile("a", regexp2.None)
+	pattern.MatchTimeout = time.Hour
+	_, _ = pattern.MatchString("a") // Only a timeout can fail it.
 }
 
 // send returns the frame that follows a message.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/subject"
 )
@@ -44,13 +45,17 @@ func (m *model) hints() []keys.Hint {
 	if m.options.Picking {
 		context.Label = "review and print"
 	}
+	tokens := hint(keys.ShowTokens, "tokens")
+	if m.counting.On() {
+		tokens.Label = "sizes"
+	}
 	return m.offered(append(m.rowHints(),
-		hint(keys.NextPart, "next part"), hint(keys.Filter, "filter"), hint(keys.MarkRow, "mark"), context,
+		hint(keys.NextPart, "next part"), hint(keys.Filter, "filter"), hint(keys.MarkRow, "mark"), context, tokens,
 		hint(keys.ShowDiff, "diff"), hint(keys.Copy, "copy"), hint(keys.SearchAll, "search"),
 		hint(keys.ShowServers, "servers"), hint(keys.Quit, "quit"), hint(keys.Help, "help"))...)
 }
 
-// rowHints say what enter and esc do on the row under the cursor.
+// rowHints say what enter and esc do on the row under the cursor, and offer the last run's marks.
 func (m *model) rowHints() (hints []keys.Hint) {
 	kind, state := m.subject.Row().Key.Kind, m.subject.State()
 	if verb, hasForm := formVerbs[kind]; hasForm && state != subject.Calling {
@@ -68,6 +73,9 @@ func (m *model) rowHints() (hints []keys.Hint) {
 			hint(keys.Back, "newest"), hint(keys.OlderVersion, "older"), hint(keys.NewerVersion, "newer"))
 	case m.tree.Filtered():
 		hints = append(hints, hint(keys.Back, "clear"), hint(keys.MarkAll, "mark all"))
+	}
+	if count := m.lastRun.Offered(); count > 0 && !m.context.HasItems() {
+		hints = append(hints, hint(keys.RestoreMarks, "restore "+content.Count(count, "mark")))
 	}
 	if m.layout.preview.Empty() && kind == catalog.Resource {
 		hints = append(hints, hint(keys.Open, "preview"))

@@ -25,13 +25,15 @@ func (m *model) enqueue(msg tea.Msg) {
 func (m *model) waitFor(key tea.KeyPressMsg) keyqueue.Wait {
 	action, bound := m.Keys.Lookup(m.scope(), key.String())
 	switch {
+	case m.counting.KeyMustWait():
+		return keyqueue.Short
 	case m.tree.Typing():
 		return keyqueue.ShortIf(m.tree.KeyMustWait(key))
 	case m.input() != nil || !bound:
 		return keyqueue.NoWait
 	case m.screen != nil:
 		return m.screen.Wait(action)
-	case m.tree.KeyMustWait(key):
+	case m.tree.KeyMustWait(key), action == keys.RestoreMarks && m.lastRun.Loading():
 		return keyqueue.Short
 	case m.subject.Row().Server == nil:
 		needsRow := action != keys.Filter && !m.Keys.Has(keys.Everywhere, action)

@@ -25,11 +25,15 @@ type boxes struct {
 func (l layout) narrow() bool { return l.width < screen.Narrow }
 
 // place works the boxes out. A narrow terminal shows only the tree, unless the preview has the focus or is needed.
-func (l layout) place(previewNeeded bool) boxes {
+// wideTree makes room for the bars of tokens.
+func (l layout) place(previewNeeded, wideTree bool) boxes {
 	b := boxes{body: image.Rect(0, 1, l.width, max(l.height-1, 1))}
 	right := b.body
 	if !l.narrow() && !l.zoomed {
 		right.Min.X = min(max(l.width*36/100, 31), 60)
+		if wideTree {
+			right.Min.X = min(max(l.width*42/100, 38), 68)
+		}
 		b.tree = b.body
 		b.tree.Max.X = right.Min.X
 	}
@@ -61,7 +65,7 @@ func inside(size image.Point) (width, height int) { return max(size.X-2, 0), max
 // arrange gives the panes their sizes, if these have changed, and lets the open screen scroll to its cursor.
 func (m *model) arrange() (cmd tea.Cmd) {
 	form := m.dialogs.Form()
-	before, placed := m.layout.boxes, m.layout.place(form != nil || m.servers.Snapshot.Items == 0)
+	before, placed := m.layout.boxes, m.layout.place(form != nil || m.servers.Snapshot.Items == 0, m.counting.On())
 	m.layout.boxes = placed
 	if placed != before {
 		m.tree.SetSize(inside(image.Pt(placed.tree.Dx(), placed.body.Dy())))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpview/mcpview/tui/connections"
 	"github.com/mcpview/mcpview/tui/contextpane"
+	"github.com/mcpview/mcpview/tui/counting"
 	"github.com/mcpview/mcpview/tui/dialogs"
 	"github.com/mcpview/mcpview/tui/export"
 	"github.com/mcpview/mcpview/tui/feed"
@@ -37,12 +38,15 @@ type model struct {
 	// measuresGraphemes is set once the terminal has agreed to give an emoji of several characters one width.
 	measuresGraphemes bool
 
-	servers   *connections.Set
-	tree      *tree.Model
-	preview   *preview.Model
-	subject   *subject.Model
-	navigator *navigate.Navigator
-	dialogs   *dialogs.Model
+	servers     *connections.Set
+	tree        *tree.Model
+	preview     *preview.Model
+	subject     *subject.Model
+	navigator   *navigate.Navigator
+	dialogs     *dialogs.Model
+	counting    *counting.Model
+	folderMarks marks.Folders
+	lastRun     *marks.LastRun
 
 	// screen covers the tree and the preview. It is nil when they show.
 	screen *openScreen
@@ -62,6 +66,7 @@ func newModel(ctx context.Context, options Options) *model {
 
 	m.servers = connections.New(ctx, m.Keys)
 	m.tree = tree.New(ctx, m.Theme)
+	m.counting = counting.New(ctx, m.servers, m.tree, m.Footer)
 	m.preview = preview.New(m.Theme)
 	m.preview.IsResource = func(uri string) bool { return m.servers.Has(m.subject.Row().Key.Server, uri) }
 	m.subject = subject.New(ctx, subject.Options{
@@ -70,6 +75,7 @@ func newModel(ctx context.Context, options Options) *model {
 	m.navigator = navigate.New(m.servers, m.tree, m.subject, options.Start)
 
 	m.context = contextpane.New(ctx, m.Host, options.Context, options.Picking)
+	m.lastRun = marks.NewLastRun(ctx, options.MarksDir, m.servers, m.context)
 	m.search = search.New(ctx, m.Host, search.Browser{
 		Resources: func() search.Resources { return search.Listed(m.servers) },
 		Open:      m.openHit, Toggle: m.context.Toggle, Marked: m.context.HasItem,
@@ -110,7 +116,9 @@ func (m *model) reconcile() tea.Cmd {
 	}
 	follow := m.navigator.UpdateSubject()
 	m.Queue.SetRevision(m.subject.Revision())
-	return tea.Batch(submit, follow, m.arrange())
+	m.counting.Update()
+	folderMarks := m.folderMarks.Update(m.ctx, m.servers.Snapshot.Layout, m.context.Items())
+	return tea.Batch(submit, follow, folderMarks, m.lastRun.Update(), m.arrange())
 }
 
 func (m *model) receive(msg tea.Msg) tea.Cmd {

@@ -38,6 +38,18 @@ func TestALargeTreeOpensFoldedOnItsReadme(t *testing.T) {
 	})
 }
 
+func TestTheFoldersStayInViewAboveAReadmeThatIsFarDown(t *testing.T) {
+	mcptest.WithFakeTime(t, mcptest.ModernHTTP, func(t *testing.T, server *mcptest.Server) {
+		putFolders(server, 2)
+		for i := range 50 {
+			server.Put(fmt.Sprint("demo://r/a", i), fmt.Sprint("text ", i))
+		}
+		server.Put("demo://r/README", "WELCOME")
+		d := drive(t, server).wait("WELCOME", "▸ api", "▸ web", "⋮", "README").lacks("a49")
+		d.press("k").wait("text 49", "a48").lacks("⋮")
+	})
+}
+
 func TestWithoutAReadmeOnlyTheWayToTheFirstResourceIsUnfolded(t *testing.T) {
 	mcptest.WithFakeTime(t, mcptest.ModernHTTP, func(t *testing.T, server *mcptest.Server) {
 		putFolders(server, 20)

@@ -39,6 +39,8 @@ type Options struct {
 	Context bundle.Options
 	// Marked is a saved selection, which the context starts with.
 	Marked []bundle.Entry
+	// MarksDir is where marks are kept from one run to the next. With "" they are not.
+	MarksDir string
 	// Picking makes the context screen end the program with its output, for a pipe.
 	Picking bool
 
@@ -53,6 +55,8 @@ type Options struct {
 	Editor *desktop.Editor
 	// Interrupted, if not nil, is called when the user quits with ctrl+c.
 	Interrupted func()
+	// Warn, if not nil, is told of a failure that comes after the screen has closed, and spoils nothing else.
+	Warn func(error)
 }
 
 // ErrCancelled is what Run returns when the user was Picking and quit instead.
@@ -77,7 +81,11 @@ func Run(ctx context.Context, options Options) (picked string, err error) {
 		m.Export.RemoveCopies() // an editor that stays open would keep Run from returning
 		program.Send(tea.Quit())
 	})()
-	if _, err := program.Run(); err != nil {
+	_, err = program.Run()
+	if failure := m.lastRun.Save(); failure != nil && options.Warn != nil {
+		options.Warn(failure)
+	}
+	if err != nil {
 		return "", err
 	}
 	picked = m.context.Picked()

@@ -94,7 +94,11 @@ func (m *model) draw(box paint.Box, at image.Rectangle) []paint.Line {
 
 func (m *model) treeBox() []paint.Line {
 	at := m.layout.tree
-	box := paint.Box{Title: m.tree.Title(), Corner: m.tree.Position(), Body: m.tree.View(m.badges)}
+	name := "Resources"
+	if m.counting.On() {
+		name = m.counting.Title()
+	}
+	box := paint.Box{Title: m.tree.Title(name), Corner: m.tree.Position(), Body: m.tree.View(m.badges)}
 	box.Focused = !m.layout.previewFocused && m.dialogs.Form() == nil
 	width, height := inside(at.Size())
 	switch why := m.servers.WhyNoResources(); {
@@ -111,13 +115,18 @@ func (m *model) treeBox() []paint.Line {
 	return m.draw(box, at)
 }
 
-func (m *model) badges(key catalog.Key) tree.Badges {
+func (m *model) badges(key catalog.Key, isFolder bool) tree.Badges {
 	server := m.servers.Find(key.Server)
 	if server == nil {
 		return tree.Badges{}
 	}
-	marked := key.Kind >= catalog.Resource && m.context.Has(server.Conn, subject.ContextURI(key))
-	return tree.Badges{Marked: marked, State: m.subject.Badge(key, server)}
+	badges := tree.Badges{State: m.subject.Badge(key, server)}
+	if isFolder {
+		badges.Mark = m.folderMarks.Mark(key)
+	} else if key.Kind >= catalog.Resource && m.context.Has(server.Conn, subject.ContextURI(key)) {
+		badges.Mark = tree.Marked
+	}
+	return badges
 }
 
 // rightSide is the details above the preview.

@@ -36,6 +36,8 @@ func mainCases() []benchCase {
 		{mainGroup, "folder-ls", "at most twice the time of find; under 150 MB", folderListCase},
 		{mainGroup, "folder-launch", "100 ms", folderLaunchCase},
 		{mainGroup, "folder-save", "50 ms", saveCase},
+		{mainGroup, "tokens-keys", "p99 under 16 ms", keysWhileCountingCase},
+		{mainGroup, "tokens-ls", "2x repomix", tokenListCase},
 		{mainGroup, "pack-go", "2x repomix; under 150 MB", packCase},
 		{mainGroup, "pack-slow", "2 s", slowPackCase},
 	}

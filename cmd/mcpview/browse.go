@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"syscall"
 
@@ -84,6 +85,7 @@ func (b *browser) run(cmd *cobra.Command, args []string) error {
 	}
 	options.Workspace, options.Editor, options.Picking = b.workspace, &b.editor, !b.onTerminal
 	options.Interrupted = func() { b.ending.Store(true) }
+	options.Warn = func(err error) { b.note(err.Error()) }
 	if !b.onTerminal {
 		b.endWhenClosed(options.Out, syscall.SIGHUP)
 	}
@@ -126,6 +128,9 @@ func (b *browser) preferences() (options tui.Options, err error) {
 		return options, err
 	}
 	options = tui.Options{Manual: b.manual, ThemeDir: themeDir(), Keys: keys.Defaults(), Inbox: dialogs.NewInbox()}
+	if dir, err := config.Dir(); err == nil {
+		options.MarksDir = filepath.Join(dir, "marks")
+	}
 	for _, action := range slices.Sorted(maps.Keys(settings.Keys)) {
 		if err := options.Keys.Rebind(keys.Action(action), settings.Keys[action]); err != nil {
 			return options, fmt.Errorf("%s:%d: %w", settings.Path, settings.KeyLines[action], err)

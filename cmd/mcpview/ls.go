@@ -19,7 +19,7 @@ import (
 func init() { register(newLsCommand) }
 
 func newLsCommand(a *app) *cobra.Command {
-	var templates, tree, null bool
+	var templates, tree, null, tokens bool
 	var selection workspace.Selection
 	cmd := &cobra.Command{
 		Use:   "ls [NAME...] [-- COMMAND...]",
@@ -41,6 +41,9 @@ reported, and --json and --null give it exactly.`,
 			if null && a.json || tree && (null || a.json) {
 				return usageError("--json, --null and --tree are different formats; choose one")
 			}
+			if tokens && (null || templates) {
+				return usageError("--tokens cannot be used with --null or --templates")
+			}
 			patterns, err := a.connect(cmd, args)
 			if err != nil {
 				return err
@@ -57,6 +60,8 @@ reported, and --json and --null give it exactly.`,
 			found := false
 			pages = recordFound(pages, &found)
 			switch {
+			case tokens:
+				err = a.printTokens(cmd.Context(), pages, tree)
 			case tree:
 				err = a.printTree(pages)
 			case null:
@@ -78,6 +83,7 @@ reported, and --json and --null give it exactly.`,
 	addWhereFlag(cmd, &selection)
 	cmd.Flags().BoolVar(&templates, "templates", false, "list resource templates instead")
 	cmd.Flags().BoolVar(&tree, "tree", false, "draw the URIs as a tree, as the browser does")
+	cmd.Flags().BoolVar(&tokens, "tokens", false, "read each resource and count its tokens, the largest first")
 	cmd.Flags().BoolVarP(&null, "null", "0", false, "end each URI with a NUL, for xargs -0")
 	return cmd
 }

@@ -8,25 +8,39 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/workspace"
 )
 
 func (a *app) printTree(pages matchPages) error {
+	matches, err := collectMatches(pages)
+	defer a.warn(err)
+	return a.printLayout(a.layoutOf(matches), func(int) string { return "" })
+}
+
+// collectMatches returns all that was listed, even with an error.
+func collectMatches(pages matchPages) (matches []workspace.Match, err error) {
+	var failures []error
+	for page, err := range pages {
+		matches, failures = append(matches, page...), append(failures, err)
+	}
+	return matches, errors.Join(failures...)
+}
+
+func (a *app) layoutOf(matches []workspace.Match) *catalog.Layout {
 	conns := a.workspace.Conns()
 	sources, trees := make([]catalog.Source, len(conns)), map[*client.Conn]*catalog.Tree{}
 	for i, conn := range conns {
 		trees[conn] = catalog.NewTree()
 		sources[i] = catalog.Source{Name: conn.Name(), Tree: trees[conn]}
 	}
-	var failures []error
-	for page, err := range pages {
-		for _, match := range page {
-			trees[match.Conn].Put(match.Resource)
-		}
-		failures = append(failures, err)
+	for _, match := range matches {
+		trees[match.Conn].Put(match.Resource)
 	}
-	defer a.warn(errors.Join(failures...))
-	layout := catalog.NewLayout(sources...)
+	return catalog.NewLayout(sources...)
+}
 
+// printLayout draws a tree, with what lead gives in front of each row.
+func (a *app) printLayout(layout *catalog.Layout, lead func(i int) string) error {
 	out := bufio.NewWriterSize(a.stdout, 64<<10)
 	// indents[d] is the guide lines of a row at depth d, up to its own branch.
 	indents := []string{"", ""}
@@ -48,7 +62,7 @@ func (a *app) printTree(pages matchPages) error {
 			label, facts = a.styled(styleCyan, label), append(facts, "("+content.Number(row.Group.Count)+")")
 		}
 		line := a.styled(styleFaint, guide) + label + "  " + a.styled(styleFaint, oneLine(strings.Join(facts, " ")))
-		_, _ = out.WriteString(strings.TrimSuffix(line, "  ") + "\n") // Flush returns the first error.
+		_, _ = out.WriteString(lead(i) + strings.TrimSuffix(line, "  ") + "\n") // Flush returns the first error.
 	}
 	return out.Flush()
 }

@@ -35,6 +35,10 @@ func whatToTry(err error, bindings keys.Map) string {
 		return "upgrade, or run `mcpview logout`"
 	case errors.Is(err, resource.ErrNeedsLogin):
 		return bindings.Key(keys.Login) + " logs in, or give a key with -H 'Authorization: Bearer …'"
+	case errors.Is(err, resource.ErrUnknownAuthority):
+		return "give its certificate with --cacert FILE"
+	case errors.Is(err, resource.ErrNeedsCertificate):
+		return "give one with --cert FILE and --key FILE"
 	case errors.Is(err, resource.ErrTimeout):
 		return "if the server is only slow, raise --timeout"
 	case errors.Is(err, resource.ErrTooLarge):

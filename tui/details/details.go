@@ -14,6 +14,7 @@ import (
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/tokensum"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/paint"
 )
@@ -93,8 +94,11 @@ func (it Item) facts() []paint.Span {
 		facts = append(facts, paint.Span{Text: content.Size(it.Listed.Size)})
 	}
 	if it.Stat != nil && it.Stat.Tokens > 0 {
-		tokens, lines := content.Count(it.Stat.Tokens, "token"), content.Count(it.Stat.Lines, "line")
-		facts = append(facts, paint.Span{Text: tokens}, paint.Span{Text: lines})
+		tokens := Tokens(tokensum.Sum{Tokens: it.Stat.Tokens, Estimated: it.Stat.Estimated, Counted: 1})
+		facts = append(facts, paint.Span{Text: tokens})
+	}
+	if it.Stat != nil && it.Stat.Lines > 0 {
+		facts = append(facts, paint.Span{Text: content.Count(it.Stat.Lines, "line")})
 	}
 	if it.Listed.Audience != 0 {
 		facts = append(facts, paint.Span{Text: "for " + it.Listed.Audience.String()})

@@ -76,8 +76,8 @@ func TestAFolderShowsEachChildsShareAndCountsTheRest(t *testing.T) {
 	tree := catalog.NewTree()
 	tree.Add([]resource.Resource{{URI: "x://r/d/a", Size: 50}, {URI: "x://r/b", Size: 25}, {URI: "x://r/c", Size: 25}})
 	layout := catalog.NewLayout(catalog.Source{Name: "s", Tree: tree})
-	wantText(t, details.Children(theme, layout, 0, 48, 9), "1 resource · 50 B  ━━━━────", "25 B  ━━──────")
-	wantText(t, details.Children(theme, layout, 0, 48, 2), "… and 2 more")
+	wantText(t, details.Children(theme, layout, nil, 0, 48, 9), "1 resource · 50 B  ━━━━────", "25 B  ━━──────")
+	wantText(t, details.Children(theme, layout, nil, 0, 48, 2), "… and 2 more")
 }
 
 func TestAnAgeHoldsForExactlyAsLongAsItSays(t *testing.T) {

@@ -42,7 +42,11 @@ func (it Item) Everything(theme *themes.Theme, width int) []paint.Line {
 		fields.Heading("Measured")
 		fields.Add("Bytes", content.Number(stat.Bytes))
 		fields.Add("Lines", content.Number(stat.Lines))
-		fields.Add("Tokens", content.Number(stat.Tokens)+" in "+bundle.Encoding)
+		if stat.Estimated {
+			fields.Add("Tokens", "~"+content.Number(stat.Tokens)+", with images estimated by "+bundle.ImageRule)
+		} else {
+			fields.Add("Tokens", content.Number(stat.Tokens)+" in "+bundle.Encoding)
+		}
 		fields.Add("SHA-256", stat.SHA256)
 		fields.Add("Hidden", content.Count(stat.Hidden, "character"))
 		for _, violation := range stat.Violations {

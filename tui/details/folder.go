@@ -3,6 +3,7 @@ package details
 import (
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/tokensum"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/paint"
 )
@@ -23,8 +24,21 @@ func Totals(layout *catalog.Layout, i int) string {
 	return totals
 }
 
+// Tokens spells a sum with its unit. It is "" if there is nothing to count.
+func Tokens(sum tokensum.Sum) string {
+	switch figure := sum.Exact(); figure {
+	case "":
+		return ""
+	case "1":
+		return "1 token"
+	default:
+		return figure + " tokens"
+	}
+}
+
 // Children sums up the rows directly beneath row i: each with its share of the whole, or its description.
-func Children(theme *themes.Theme, layout *catalog.Layout, i, width, height int) []paint.Line {
+// With tokens, the figures and bars are those of the tree.
+func Children(theme *themes.Theme, layout *catalog.Layout, tokens *tokensum.Tree, i, width, height int) []paint.Line {
 	parent := layout.Rows[i].Group
 	var lines []paint.Line
 	for child := i + 1; child < int(parent.End); child++ {
@@ -35,7 +49,7 @@ func Children(theme *themes.Theme, layout *catalog.Layout, i, width, height int)
 		}
 		label, _ := layout.Label(child)
 		name, count, bytes := paint.Text("   ", theme.Muted).Add(label, themes.Style{}), int32(1), int64(0)
-		var figures string
+		figures, first := "", child
 		if row.Group != nil {
 			name = paint.Text(" ▸ ", theme.Muted).Add(label, theme.Folder)
 			count, bytes = row.Group.Count, row.Group.Bytes
@@ -45,13 +59,16 @@ func Children(theme *themes.Theme, layout *catalog.Layout, i, width, height int)
 			bytes = row.Entry.Size
 			figures = content.Size(bytes)
 		}
-		if figures == "" {
-			lines = append(lines, name.Add("  "+paint.OneLine(row.Entry.Description), theme.Muted))
-			continue
-		}
 		share := float64(count) / float64(parent.Count)
 		if parent.Bytes > 0 {
 			share = float64(bytes) / float64(parent.Bytes)
+		}
+		if tokens != nil && tokens.Sum(first).Resources() > 0 {
+			figures, share = Tokens(tokens.Sum(first)), tokens.Share(first)
+		}
+		if figures == "" {
+			lines = append(lines, name.Add("  "+paint.OneLine(row.Entry.Description), theme.Muted))
+			continue
 		}
 		bar := paint.Bar(share, width/6, theme.Accent, theme.Border)
 		right := append(paint.Text(" "+figures+"  ", theme.Muted), bar...).Add(" ", theme.Border)

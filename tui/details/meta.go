@@ -2,6 +2,7 @@ package details
 
 import (
 	"strings"
+	"time"
 
 	"github.com/mcpview/mcpview/client/resource"
 )
@@ -33,8 +34,9 @@ func metaFacts(meta resource.Meta) []string {
 	if len(traits) > 0 {
 		facts = append(facts, strings.Join(traits, ", "))
 	}
-	if meta.File.CreationTime != nil {
-		facts = append(facts, "created "+meta.File.CreationTime.Time().Local().Format(timeToTheMinute))
+	created := meta.File.CreationTime
+	if created != nil && meta.File.LastModified.Time().Sub(created.Time()).Abs() >= time.Minute {
+		facts = append(facts, "created "+created.Time().Local().Format(timeToTheMinute))
 	}
 	return facts
 }

@@ -1,6 +1,7 @@
 package help
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,15 +13,15 @@ import (
 const (
 	// Two columns fit in a terminal of 80. Where there is more room, fewer lines wrap in wider ones.
 	narrowColumn, wideColumn = 39, 52
-	// maxKeyWidth is the most room for a binding's keys. Longer ones take more lines.
-	maxKeyWidth = 10
+	// The room for a binding's keys in each. Longer ones take more lines.
+	narrowKeys, wideKeys = 10, 16
 )
 
 // matching returns the bindings that have every word of a search in their keys, help, action or scope. A word of one
 // character is a key, since nearly every binding has any letter somewhere.
 func matching(bindings keys.Map, search string) keys.Map {
 	return slices.DeleteFunc(slices.Clone(bindings), func(b keys.Binding) bool {
-		text := strings.ToLower(strings.Join(append([]string{b.Help, string(b.Action), string(b.Scope)}, b.Keys...), " "))
+		text := strings.ToLower(fmt.Sprintln(b.Help, b.Action, b.Scope, strings.Join(b.Keys, " ")))
 		return slices.ContainsFunc(strings.Fields(search), func(word string) bool {
 			if len(word) == 1 {
 				return !slices.Contains(b.Keys, word)
@@ -63,10 +64,14 @@ func inColumns(theme *themes.Theme, bindings keys.Map, first keys.Scope, width i
 // entry draws a binding's keys with its help beside them.
 func entry(theme *themes.Theme, binding keys.Binding, width int) []paint.Line {
 	const maxLines = 4
-	names := paint.Wrap(strings.Join(binding.Keys, " "), theme.Accent, maxKeyWidth, maxLines)
-	help := paint.Wrap(binding.Help, themes.Style{}, width-maxKeyWidth-3, maxLines)
+	keyWidth := narrowKeys
+	if width >= wideColumn {
+		keyWidth = wideKeys
+	}
+	names := paint.Wrap(strings.Join(binding.Keys, " "), theme.Accent, keyWidth, maxLines)
+	help := paint.Wrap(binding.Help, themes.Style{}, width-keyWidth-3, maxLines)
 	height := max(len(names), len(help))
 	margin := paint.Block(nil, 1, height)
-	left := paint.Beside(margin, paint.Block(names, maxKeyWidth+1, height))
-	return paint.Beside(left, paint.Block(help, width-maxKeyWidth-2, height))
+	left := paint.Beside(margin, paint.Block(names, keyWidth+1, height))
+	return paint.Beside(left, paint.Block(help, width-keyWidth-2, height))
 }

@@ -33,6 +33,8 @@ const (
 	UnfoldTree   Action = "unfold-tree"
 	Flatten      Action = "flat-list"
 	Sort         Action = "sort"
+	ShowTokens   Action = "tokens"
+	RestoreMarks Action = "restore-marks"
 	PreviewDown  Action = "preview-down"
 	PreviewUp    Action = "preview-up"
 	SaveList     Action = "save-selection"
@@ -61,6 +63,8 @@ var browserBindings = []Binding{
 	{Tree, GoToURI, []string{":"}, "go to any URI"},
 	{Tree, MarkRow, []string{"space"}, "mark for the context, and move down"},
 	{Tree, MarkAll, []string{"ctrl+a"}, "mark all that the filter shows"},
+	{Tree, RestoreMarks, []string{"u"}, "bring back the last run's marks"},
+	{Tree, ShowTokens, []string{"t"}, "tokens or sizes"},
 	{Tree, FoldTree, []string{"-"}, "fold all"},
 	{Tree, UnfoldTree, []string{"="}, "unfold all"},
 	{Tree, Flatten, []string{"`"}, "tree or flat list"},

@@ -59,10 +59,7 @@ func (m Marker) toggleRows(layout *catalog.Layout, count int, withDefinitions bo
 	for n := range count {
 		i := indexOf(n)
 		row, server := &layout.Rows[i], m.Servers.Find(layout.Source(i).Name)
-		isContent := row.Kind == catalog.Resource && !row.Entry.IsDirectory()
-		isDefinition := row.Kind > catalog.Resource
-		wanted := isContent || isDefinition && withDefinitions
-		if server == nil || !wanted {
+		if server == nil || !isMarkedWithFolder(row, withDefinitions) {
 			continue
 		}
 		if len(items) == contextpane.MaxItems {
@@ -74,6 +71,10 @@ func (m Marker) toggleRows(layout *catalog.Layout, count int, withDefinitions bo
 		items = append(items, item)
 	}
 	return m.Context.Toggle(items...)
+}
+
+func isMarkedWithFolder(row *catalog.Row, withDefinitions bool) bool {
+	return row.HasContent() || withDefinitions && row.Kind > catalog.Resource
 }
 
 // Shown toggles what the preview shows. If lines of it are selected, it adds those.

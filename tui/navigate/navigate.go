@@ -67,7 +67,7 @@ func (n *Navigator) UserActed() { n.userMoved = n.userMoved || n.servers.Snapsho
 func (n *Navigator) UpdateSubject() tea.Cmd {
 	cursor := subject.Cursor{UserMoved: n.userMoved, Filtering: n.tree.Typing()}
 	if i, ok := n.tree.Current(); ok {
-		cursor.Layout, cursor.Index = n.tree.Layout(), i
+		cursor.Layout, cursor.Index, cursor.Tokens = n.tree.Layout(), i, n.tree.Tokens()
 	}
 	return n.subject.SetCursor(cursor)
 }

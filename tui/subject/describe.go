@@ -31,6 +31,9 @@ func (m *Model) DetailLines(width, height int) []paint.Line {
 	}
 	label, _ := row.Layout.Label(row.Index)
 	totals := paint.Line{{Text: details.Totals(row.Layout, row.Index)}}
+	if row.Tokens != nil {
+		totals = paint.Joined(theme, paint.Span{Text: details.Tokens(row.Tokens.Sum(row.Index))}, totals[0])
+	}
 	if row.Key.Kind == catalog.Folder {
 		return []paint.Line{paint.Text(label, theme.Title), totals, paint.Text(row.Key.ID, theme.Muted)}
 	}

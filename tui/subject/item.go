@@ -1,6 +1,8 @@
 package subject
 
 import (
+	"strings"
+
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
@@ -13,6 +15,16 @@ func ContextURI(key catalog.Key) string {
 		return key.ID
 	}
 	return key.Kind.String() + ":" + key.ID
+}
+
+// RowKey is the key of the row that an item was made from. It undoes ContextURI.
+func RowKey(item bundle.Item) catalog.Key {
+	for _, kind := range []catalog.Kind{catalog.Template, catalog.Tool, catalog.Prompt} {
+		if id, found := strings.CutPrefix(item.Resource.URI, kind.String()+":"); found && item.Fixed != nil {
+			return catalog.Key{Server: item.Server(), Kind: kind, ID: id}
+		}
+	}
+	return catalog.Key{Server: item.Server(), Kind: catalog.Resource, ID: item.Resource.URI}
 }
 
 // ContextItem is row i as a piece of context: a resource's content, or anything else's definition.

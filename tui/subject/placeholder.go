@@ -26,7 +26,8 @@ func (m *Model) Placeholder(width, height int) (box paint.Box, needed bool) {
 	row, theme := m.row, m.options.Theme
 	msg := m.serverMessage()
 	if msg == nil && row.Server != nil && row.Group() != nil && (row.Item == nil || row.Item.IsDirectory()) {
-		return paint.Box{Title: "Contents", Body: details.Children(theme, row.Layout, row.Index, width, height)}, true
+		children := details.Children(theme, row.Layout, row.Tokens, row.Index, width, height)
+		return paint.Box{Title: "Contents", Body: children}, true
 	}
 	if msg == nil {
 		msg = m.stateMessage()

@@ -17,6 +17,7 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/tokensum"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/connections"
 	"github.com/mcpview/mcpview/tui/feed"
@@ -52,6 +53,8 @@ type Row struct {
 	Server *connections.Server
 	Layout *catalog.Layout
 	Index  int
+	// Tokens has the counts of Layout's rows, if the tree shows them.
+	Tokens *tokensum.Tree
 	// Item is nil for a server, a branch and a folder.
 	Item *resource.Resource
 }
@@ -64,6 +67,7 @@ type Cursor struct {
 	// Layout is nil when the cursor is on no row.
 	Layout *catalog.Layout
 	Index  int
+	Tokens *tokensum.Tree
 	// UserMoved is false while the browser still places the cursor itself.
 	UserMoved bool
 	// Filtering is set while the user types a filter, when each letter may move the cursor.
@@ -169,7 +173,7 @@ func (m *Model) rowAt(cursor Cursor) Row {
 		return Row{}
 	}
 	item := cursor.Layout.Rows[cursor.Index].Entry
-	return Row{Key: key, Server: server, Layout: cursor.Layout, Index: cursor.Index, Item: item}
+	return Row{Key: key, Server: server, Layout: cursor.Layout, Index: cursor.Index, Tokens: cursor.Tokens, Item: item}
 }
 
 // enter starts the work for a new row. A read waits until the cursor has stayed for readDelay.

@@ -91,12 +91,14 @@ func (m *Model) selectRows(showPartial bool) tea.Cmd {
 		return nil
 	}
 	ctx := m.search.Restart(m.ctx)
-	return feed.Follow(ctx, m.newest.Select(ctx, m.query, m.order), func(list *catalog.List) tea.Cmd {
+	byTokens := m.order == catalog.BySize || m.order == catalog.ByName && !m.Filtered()
+	lists := withTokens(m.newest.Select(ctx, m.query, m.order), m.tokens, byTokens)
+	return feed.Follow(ctx, lists, func(list countedList) tea.Cmd {
 		if list.Partial && (!showPartial || !m.followBest) {
 			return nil
 		}
 		defer m.fixScroll()
-		m.replaceRows(func() { m.list = list })
+		m.replaceRows(func() { m.list, m.listTokens = list.List, list.tokens })
 		if m.followBest {
 			m.cursor = 0
 		}

@@ -24,8 +24,13 @@ func (m *Model) folded(i int) bool {
 	if folded, chosen := m.folds[m.newest.Key(i)]; chosen {
 		return folded
 	}
-	isTop := row.Parent < 0 || m.newest.Rows[row.Parent].Kind == catalog.Server
-	return m.folding == foldEverything || m.folding == foldBelowTop && !isTop
+	return m.folding == foldEverything || m.folding == foldBelowTop && !m.isTop(i)
+}
+
+// isTop reports whether a row is a server, or the start of a server's tree.
+func (m *Model) isTop(i int) bool {
+	parent := m.newest.Rows[i].Parent
+	return parent < 0 || m.newest.Rows[parent].Kind == catalog.Server
 }
 
 // visibleRow returns at, or the outermost folded row that hides it.

@@ -29,7 +29,7 @@ func (m *Model) GoToFirstItem() {
 
 func firstItem(layout *catalog.Layout) (at int, found bool) {
 	for i, row := range layout.Rows[:min(len(layout.Rows), maxRowsSearched)] {
-		if row.Kind == catalog.Resource && !row.Entry.IsDirectory() {
+		if row.HasContent() {
 			return i, true
 		}
 		if row.Entry != nil && !found {
@@ -61,6 +61,21 @@ func readme(layout *catalog.Layout) (at int, found bool) {
 		}
 	}
 	return 0, false
+}
+
+// overviewRows keeps the first rows in view, which are the folders, when the cursor starts on a README far below
+// them. The cursor's row then comes last, and View draws a gap in place of the one before. Otherwise it returns nil.
+func (m *Model) overviewRows(height int) []int {
+	const minHeight = 5
+	if !m.overview || m.list != nil || height < minHeight {
+		return nil
+	}
+	parent := int(m.newest.Rows[m.cursor].Parent)
+	rows := append([]int{0}, m.walk(0, 1, height-1)...)
+	if parent < 0 || !m.isTop(parent) || m.cursor <= rows[len(rows)-1] {
+		return nil
+	}
+	return append(rows[:height-1], m.cursor)
 }
 
 // endOverview leaves the folds to the user. A key that comes before any row does not count.

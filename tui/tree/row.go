@@ -12,20 +12,25 @@ import (
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
+var markSigns = [...]string{Unmarked: " ", PartlyMarked: "•", Marked: "✓"}
+
 // row draws the row at a position of the cursor.
 func (m *Model) row(at, shallowest int, badges Badges) paint.Line {
 	i := m.rowAt(at)
-	right := append(paint.Text(" ", m.theme.Muted), badges.State...).Add(m.rightColumn(i)+" ", m.theme.Muted)
-	left := paint.Text(" ", m.theme.Success)
-	if badges.Marked {
-		left[0].Text = "✓"
+	right := append(paint.Text(" ", m.theme.Muted), badges.State...)
+	if m.showsTokens() {
+		right = append(right, m.tokenColumn(i)...)
+	} else {
+		right = right.Add(m.rightColumn(i)+" ", m.theme.Muted)
 	}
+	left := paint.Text(markSigns[badges.Mark], m.theme.Success)
 	if m.list != nil {
 		left = append(left, m.flatLabel(i, m.width-gutter-right.Width())...)
 	} else {
-		left = append(left, m.treeLabel(i, shallowest)...)
+		left = append(left, m.treeLabel(i, shallowest, m.width-gutter-right.Width())...)
 		throughName := left[:3] // the mark, the arrow and the name, without the note
-		if m.newest.Rows[i].Kind != catalog.Folder && throughName.Width()+right.Width() >= m.width {
+		isCut := m.newest.Rows[i].Kind != catalog.Folder && throughName.Width()+right.Width() >= m.width
+		if isCut && !m.showsTokens() {
 			right = right[:len(right)-1] // the name matters more than the size
 		}
 	}
@@ -52,7 +57,7 @@ func (m *Model) indent(i, shallowest int) int {
 }
 
 // treeLabel draws the indentation, arrow and name of a row of the tree.
-func (m *Model) treeLabel(i, shallowest int) paint.Line {
+func (m *Model) treeLabel(i, shallowest, width int) paint.Line {
 	row := &m.newest.Rows[i]
 	arrow, style := "  ", themes.Style{}
 	switch {
@@ -67,7 +72,7 @@ func (m *Model) treeLabel(i, shallowest int) paint.Line {
 	label, note := m.newest.Label(i)
 	indent := m.indent(i, shallowest)
 	if row.Kind == catalog.Folder || row.Kind == catalog.Template {
-		label = paint.KeepEnd(label, m.width-gutter-indent-4-len(m.rightColumn(i)))
+		label = paint.KeepEnd(label, width-indent-2)
 	}
 	line := paint.Text(strings.Repeat(" ", indent)+arrow, m.theme.Muted).Add(label, style)
 	if note != "" {

@@ -13,6 +13,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/tokensum"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -25,9 +26,12 @@ type Model struct {
 	theme         *themes.Theme
 	width, height int
 
-	newest *catalog.Layout
+	// newest is listed or, while tokens show, the layout of tokens, which follows listed after a moment.
+	newest, listed *catalog.Layout
+	tokens         *tokensum.Tree
 	// list is what shows instead of the tree. Its layout may be older than newest.
-	list *catalog.List
+	list       *catalog.List
+	listTokens listTokens
 	// cursor indexes list.Rows, or else newest.Rows. offset is its row on the screen.
 	cursor, offset int
 	// pendingRow is a row to go to as soon as it exists.
@@ -60,6 +64,7 @@ func New(ctx context.Context, theme *themes.Theme) *Model {
 		ctx:      ctx,
 		theme:    theme,
 		newest:   catalog.NewLayout(),
+		listed:   catalog.NewLayout(),
 		folds:    map[catalog.Key]bool{},
 		input:    paint.NewInput(""),
 		overview: true,
@@ -94,14 +99,23 @@ func (m *Model) Matches() *catalog.List { return m.list }
 
 // SetLayout shows a newer layout, with the cursor on the same row as before.
 func (m *Model) SetLayout(layout *catalog.Layout) tea.Cmd {
+	m.listed = layout
+	if m.tokens != nil {
+		return nil
+	}
+	return m.show(layout, false)
+}
+
+// show makes layout the newest. urgent is for a change that the user asked for, which keys then wait for.
+func (m *Model) show(layout *catalog.Layout, urgent bool) tea.Cmd {
 	defer m.fixScroll()
 	if m.list == nil {
 		m.replaceRows(func() { m.newest = layout })
 	}
 	m.newest = layout
 	m.foldForOverview()
-	if m.wantsList() && !m.search.Running() {
-		return m.selectRows(false)
+	if m.wantsList() && (urgent || !m.search.Running()) {
+		return m.selectRows(urgent)
 	}
 	return nil
 }
@@ -163,6 +177,7 @@ func (m *Model) setCursor(key catalog.Key) bool {
 // Go puts the cursor on a row, now or when it appears. A filter that hides it is cleared.
 func (m *Model) Go(key catalog.Key) tea.Cmd {
 	defer m.fixScroll()
+	m.endOverview()
 	m.followBest, m.offset = false, m.height/2
 	if m.setCursor(key) {
 		return nil

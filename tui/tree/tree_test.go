@@ -92,7 +92,7 @@ func (p pane) press(code rune) { p.await(p.Type(tea.KeyPressMsg{Code: code})) }
 func (p pane) screen() string {
 	var rows []string
 	marks := strings.NewReplacer("▌", "", "▾", "", "▸ ", "+")
-	for _, line := range p.View(func(catalog.Key) tree.Badges { return tree.Badges{} }) {
+	for _, line := range p.View(func(catalog.Key, bool) tree.Badges { return tree.Badges{} }) {
 		row, _, _ := strings.Cut(strings.TrimSpace(marks.Replace(line.String())), " ")
 		if strings.HasPrefix(line.String(), "▌") {
 			row = ">" + row

@@ -1,14 +1,26 @@
 package tree
 
 import (
+	"strings"
+
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
+// Mark says how much of a row is in the context.
+type Mark int
+
+// The marks. Only a row with others beneath it is PartlyMarked.
+const (
+	Unmarked Mark = iota
+	PartlyMarked
+	Marked
+)
+
 // Badges are what the browser knows about a row beyond its listing.
 type Badges struct {
-	Marked bool
+	Mark Mark
 	// State stands before the size or count: live, changed, failed.
 	State paint.Line
 }
@@ -23,15 +35,17 @@ func (m *Model) filterLines() int {
 	return 0
 }
 
-// Title names the pane and says how it is arranged.
-func (m *Model) Title() string {
+// Title is the pane's name, and how it is arranged.
+func (m *Model) Title(name string) string {
 	switch {
+	case m.showsTokens():
+		return name
 	case m.order != catalog.ByName:
-		return "Resources · by " + m.order.String()
+		return name + " · by " + m.order.String()
 	case m.flat:
-		return "Resources · flat"
+		return name + " · flat"
 	}
-	return "Resources"
+	return name
 }
 
 // Position is the cursor's place among the items.
@@ -47,7 +61,7 @@ func (m *Model) Position() string {
 }
 
 // View draws the body.
-func (m *Model) View(badges func(catalog.Key) Badges) []paint.Line {
+func (m *Model) View(badges func(key catalog.Key, isFolder bool) Badges) []paint.Line {
 	var lines []paint.Line
 	if m.filterLines() > 0 {
 		lines = append(lines, m.filterLine())
@@ -63,7 +77,11 @@ func (m *Model) View(badges func(catalog.Key) Badges) []paint.Line {
 	rows := m.onScreen()
 	shallowest := m.shallowest(rows)
 	for _, at := range rows {
-		lines = append(lines, m.row(at, shallowest, badges(m.Layout().Key(m.rowAt(at)))))
+		isFolder := m.list == nil && m.newest.Rows[at].Group != nil
+		lines = append(lines, m.row(at, shallowest, badges(m.Layout().Key(m.rowAt(at)), isFolder)))
+	}
+	if len(rows) > 0 && m.overviewRows(len(rows)) != nil {
+		lines[len(lines)-2] = paint.Text(strings.Repeat(" ", gutter+m.indent(m.cursor, 0)+2)+"⋮", m.theme.Muted)
 	}
 	return lines
 }
@@ -75,6 +93,9 @@ func (m *Model) filterLine() paint.Line {
 	var count paint.Line
 	if m.list != nil && m.Filtered() {
 		count = paint.Text(" "+content.Number(m.count())+" of "+content.Number(m.list.Layout.Items), m.theme.Muted)
+		if total := m.listTokens.total.Short(); total != "" {
+			count = count.Add(" · "+total, m.theme.Muted)
+		}
 		if m.list.Partial {
 			count = count.Add("…", m.theme.Muted)
 		}

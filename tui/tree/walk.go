@@ -51,6 +51,9 @@ func (m *Model) onScreen() []int {
 	if m.count() == 0 || height < 1 {
 		return nil
 	}
+	if rows := m.overviewRows(height); rows != nil {
+		return rows
+	}
 	above, below := m.walk(m.cursor, -1, height-1), m.walk(m.cursor, 1, height-1)
 	offset := min(max(m.offset, height-1-len(below)), len(above))
 	rows := above[:offset]
