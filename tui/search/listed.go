@@ -27,12 +27,12 @@ func Listed(servers *connections.Set) Resources {
 }
 
 func listedBy(conn *client.Conn, layout *catalog.Layout) iter.Seq[bundle.Item] {
-	name := conn.Name()
+	name, root := conn.Name(), layout.RootOf(conn.Name())
 	return func(yield func(bundle.Item) bool) {
 		for i := range layout.Rows {
 			row := &layout.Rows[i]
 			isListed := row.Kind == catalog.Resource && !row.Unlisted() && layout.Source(i).Name == name
-			if isListed && !yield(bundle.Item{Conn: conn, Resource: *row.Entry}) {
+			if isListed && !yield(bundle.Item{Conn: conn, Resource: *row.Entry, Name: root.Name(row.Entry.URI)}) {
 				return
 			}
 		}

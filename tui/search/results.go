@@ -80,6 +80,11 @@ func startSearch(ctx context.Context, matcher *search.Matcher, all Resources) <-
 func (p *progress) add(item *bundle.Item, found result) {
 	if found.Last {
 		p.searched++
+		if found.Converted != "" {
+			p.converted++
+		} else if found.Binary {
+			p.binary++
+		}
 	}
 	if err := bundle.Unsearched(found); err != nil {
 		p.failed++
@@ -100,5 +105,7 @@ func excerpt(item *bundle.Item, h search.Hit) hit {
 	if len(before) > lead {
 		before = "…" + before[len(before)-lead:]
 	}
-	return hit{item, h.Line, h.Part, h.PartLine, cut(before), cut(h.Text[h.Start:h.End]), cut(h.Text[h.End:])}
+	return hit{
+		item, h.Line, h.Part, h.PartLine, h.Place, cut(before), cut(h.Text[h.Start:h.End]), cut(h.Text[h.End:]),
+	}
 }

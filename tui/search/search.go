@@ -63,14 +63,18 @@ type Model struct {
 type progress struct {
 	hits             []hit
 	searched, failed int
-	firstErr         error
-	ended            bool
+	// converted counts the documents that were searched by their text, and binary what had none.
+	converted, binary int
+	firstErr          error
+	ended             bool
 }
 
 type hit struct {
 	item *bundle.Item
 	// line counts through all parts, and partLine through one.
 	line, part, partLine int
+	// place is the page, sheet or cell of a document, or "".
+	place string
 	// These are the line around the match, in three parts.
 	before, match, after string
 }
@@ -138,8 +142,8 @@ func (m *Model) start() tea.Cmd {
 	m.started, m.total, m.unlisted, m.progress, m.list = true, all.Count, all.Unlisted, progress{}, paint.List{}
 	ctx := m.job.Restart(m.ctx)
 	return feed.Follow(ctx, batches(ctx, matcher, all), func(batch progress) tea.Cmd {
-		m.hits = append(m.hits, batch.hits...)
-		m.searched, m.failed, m.firstErr, m.ended = batch.searched, batch.failed, batch.firstErr, batch.ended
+		batch.hits = append(m.hits, batch.hits...)
+		m.progress = batch
 		if m.ended {
 			m.job.Stop()
 		}

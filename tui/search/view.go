@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -67,6 +68,12 @@ func (m *Model) status() paint.Line {
 	case !m.ended:
 		spans = append(spans, paint.Span{Text: "stopped", Style: m.theme.Warning})
 	}
+	if m.converted > 0 {
+		spans = append(spans, paint.Span{Text: content.Count(m.converted, "document") + " as text", Style: m.theme.Muted})
+	}
+	if m.binary > 0 {
+		spans = append(spans, paint.Span{Text: content.Number(m.binary) + " binary skipped", Style: m.theme.Muted})
+	}
 	if m.failed > 0 {
 		text := fmt.Sprintf("%s unread: %v", content.Number(m.failed), advice.Add(m.firstErr, m.host.Keys))
 		spans = append(spans, paint.Span{Text: text, Style: m.theme.Error})
@@ -82,9 +89,12 @@ func (m *Model) row(i int, current bool) paint.Line {
 	if m.browser.Marked(*h.item) {
 		mark = "✓"
 	}
-	folder, name := path.Split(catalog.Readable(h.item.Resource.URI))
+	folder, name := path.Split(cmp.Or(h.item.Name, catalog.Readable(h.item.Resource.URI)))
 	column := min(m.Width/3, 44)
 	place := paint.Text(name, m.theme.Folder).Add(fmt.Sprint(":", h.line), m.theme.Muted)
+	if h.place != "" {
+		place = paint.Text(name, m.theme.Folder).Add(", "+h.place, m.theme.Muted)
+	}
 	parent := paint.Text(path.Base(folder)+"/", m.theme.Muted)
 	if folder != "" && parent.Width()+place.Width() <= column {
 		place = append(parent, place...)

@@ -31,7 +31,7 @@ func RowKey(item bundle.Item) catalog.Key {
 func ContextItem(conn *client.Conn, layout *catalog.Layout, i int) bundle.Item {
 	row := &layout.Rows[i]
 	if row.Kind == catalog.Resource {
-		return bundle.Item{Conn: conn, Resource: *row.Entry}
+		return bundle.Item{Conn: conn, Resource: *row.Entry, Name: layout.Source(i).Root.Name(row.Entry.URI)}
 	}
 	described := resource.Resource{
 		URI: ContextURI(layout.Key(i)), Name: row.Entry.Name, MIMEType: "application/json", Size: resource.UnknownSize,
