@@ -76,7 +76,7 @@ func (a *assembler) choose(documents []*Document, room int) map[*Document]*Docum
 		switch {
 		case document.Pinned:
 			pinned = append(pinned, document)
-		case document.isLog() && kindOf(document) == sourceFile:
+		case document.isLog() && kindOf(document) >= supportFile:
 			logs = append(logs, document)
 		default:
 			others = append(others, document)
@@ -201,6 +201,8 @@ type fileKind int
 const (
 	generatedFile fileKind = iota
 	testFile
+	// supportFile is prose other than a README, a licence, or a tool's settings in a dot file.
+	supportFile
 	sourceFile
 )
 
@@ -228,7 +230,8 @@ var (
 	testFolders         = []string{
 		"test/", "tests/", "__tests__/", "testdata/", "fixtures/", "__snapshots__/", "__mocks__/", "e2e/",
 	}
-	testMarks = []string{"_test.", ".test.", "_spec.", ".spec.", "Test.", "Tests.", "conftest."}
+	testMarks    = []string{"_test.", ".test.", "_spec.", ".spec.", "Test.", "Tests.", "conftest."}
+	proseEndings = []string{".md", ".mdx", ".rst", ".adoc"}
 )
 
 // kindOf goes by the short name, so that it does not matter where the project itself lies.
@@ -243,7 +246,15 @@ func kindOf(d *Document) fileKind {
 			kind = testFile
 		case slices.ContainsFunc(testMarks, has):
 			kind = testFile
+		case isSupport(segment):
+			kind = min(kind, supportFile)
 		}
 	}
 	return kind
+}
+
+func isSupport(segment string) bool {
+	isDotted := strings.HasPrefix(segment, ".") && segment != "../"
+	isProse := slices.Contains(proseEndings, content.Extension(segment)) && !strings.HasPrefix(segment, "README")
+	return isDotted || isProse || strings.HasPrefix(segment, "LICENSE")
 }

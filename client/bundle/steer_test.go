@@ -46,13 +46,21 @@ func TestFitGivesUpTheLeastValuableFirst(t *testing.T) {
 		2048: "a.go a_test.go b.go go.sum",
 	} {
 		whole := assemble(t, Options{Budget: budget, Fit: true}, items...)
-		if got := names(whole.Dropped); got != want || whole.Err != nil || !strings.Contains(whole.String(), "left out") {
+		if got := names(whole.Dropped); got != want || whole.Err != nil ||
+			!strings.Contains(whole.String(), "left out") {
 			t.Errorf("in %d: dropped %s: %v", budget, got, whole.Err)
 		}
 	}
 	over, ok := errors.AsType[*OverBudgetError](assemble(t, Options{Budget: 1900, Fit: true}, items...).Err)
 	if !ok || !over.Pinned || names(over.Largest) != "big.go" {
 		t.Errorf("got %+v", over)
+	}
+}
+
+func TestFitKeepsSourceBeforeWhatSupportsIt(t *testing.T) {
+	items := []Item{file("LICENSE", 200), file("docs/a.md", 200), file(".ci/run", 200), file("a.go", 800)}
+	if whole := assemble(t, Options{Budget: 1000, Fit: true}, items...); names(whole.Documents) != "a.go" {
+		t.Errorf("kept %s", names(whole.Documents))
 	}
 }
 
@@ -86,8 +94,10 @@ func TestLimitsHoldForTheExactBytes(t *testing.T) {
 			items, all = append(items, item), all+item.Fixed.Parts[0].Data
 		}
 		options := Options{
-			Format: Format(random.IntN(3)), Map: random.IntN(2) == 0, Prompt: strings.Repeat("Fix <it>.\n", random.IntN(3)),
-			Split: random.IntN(2) * (250 + random.IntN(500)), Budget: random.IntN(2) * (1000 + random.IntN(1000)), Fit: true,
+			Format: Format(random.IntN(3)), Map: random.IntN(2) == 0,
+			Prompt: strings.Repeat("Fix <it>.\n", random.IntN(3)),
+			Split:  random.IntN(2) * (250 + random.IntN(500)), Budget: random.IntN(2) * (1000 + random.IntN(1000)),
+			Fit: true,
 		}
 		whole, total, joined := assemble(t, options, items...), 0, ""
 		for _, part := range whole.Parts {
@@ -119,7 +129,9 @@ func TestPartsReplaceOnlyEarlierParts(t *testing.T) {
 		write := func(words int) error {
 			return assemble(t, Options{Split: 500, Format: format}, file("a", words)).WriteParts(path)
 		}
-		if err := errors.Join(write(1000), write(40), os.WriteFile(PartPath(path, 2), []byte("mine"), 0o600)); err != nil {
+		if err := errors.Join(
+			write(1000), write(40), os.WriteFile(PartPath(path, 2), []byte("mine"), 0o600),
+		); err != nil {
 			t.Fatal(err)
 		}
 		err := write(1000)
@@ -142,7 +154,9 @@ func TestTheMapAndTheTaskSurroundTheDocuments(t *testing.T) {
 	whole := assemble(
 		t, Options{Map: true, Prompt: "Use " + token}, file("src/b/c.go", 4), file("README", 4), file("src/a.go", 4),
 	)
-	if got := whole.String(); !strings.HasPrefix(got, "<documents>\n<map>README\nsrc/\n  a.go\n  b/\n    c.go\n</map>\n") ||
+	if got := whole.String(); !strings.HasPrefix(
+		got, "<documents>\n<map>README\nsrc/\n  a.go\n  b/\n    c.go\n</map>\n",
+	) ||
 		!strings.HasSuffix(got, "<task>Use [masked GitHub token]</task>\n</documents>\n") || len(whole.Findings) != 1 {
 		t.Errorf("got %s", got)
 	}
@@ -174,7 +188,8 @@ func TestGeneratedFilesAreTakenOnlyByName(t *testing.T) {
 func TestAContextOfTheFirstReleaseIsRecognised(t *testing.T) {
 	for text, want := range map[string]bool{
 		"<documents>\n<document>\n<source>file:///a</source>\n<server>p</server>\n": true,
-		"## `file:///a`\n\n- server: `p`\n":                                         true, "## `main.go`\n\n```go\n": false,
+		"## `file:///a`\n\n- server: `p`\n":                                         true,
+		"## `main.go`\n\n```go\n":                                                   false,
 	} {
 		if isSavedContext(text) != want {
 			t.Errorf("%q", text)
