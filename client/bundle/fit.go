@@ -190,8 +190,8 @@ func (d *Document) isLog() bool {
 	if len(d.sections) != 1 || d.sections[0].firstLine == 0 {
 		return false
 	}
-	uri := d.Resource.URI
-	return strings.HasPrefix(uri, "mcp://stream/") || strings.HasPrefix(uri, "log:") || strings.HasPrefix(uri, "logs:") ||
+	startsWith := func(start string) bool { return strings.HasPrefix(d.Resource.URI, start) }
+	return startsWith("mcp://stream/") || startsWith("log:") || startsWith("logs:") ||
 		content.MediaType(d.sections[0].mimeType) == "text/x-log" || logName().MatchString(lowerFileName(d.Item))
 }
 

@@ -197,8 +197,9 @@ func (c *cleaner) noteConversion(s *Section, item Item, part decodedPart) {
 	}
 	outOfRange := func(h document.HiddenLine) bool { return h.Line < from || h.Line > to }
 	if hidden := slices.DeleteFunc(slices.Clone(part.converted.Hidden), outOfRange); len(hidden) > 0 {
-		detail := "comments, tracked changes or hidden text in " + content.Count(len(hidden), "place") + ", marked as such"
-		c.findings = append(c.findings, Finding{Kind: Concealed, Line: part.firstLine + hidden[0].Line - 1, Detail: detail})
+		places, line := content.Count(len(hidden), "place"), part.firstLine+hidden[0].Line-1
+		detail := "comments, tracked changes or hidden text in " + places + ", marked as such"
+		c.findings = append(c.findings, Finding{Kind: Concealed, Line: line, Detail: detail})
 	}
 }
 

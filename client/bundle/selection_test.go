@@ -19,7 +19,8 @@ func TestASelectionOfTheFirstReleaseOpensHoweverItWasSaved(t *testing.T) {
 	text := string(data)
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	want := []Entry{
-		{"project", "file:///project/README.md", 0, 0, false, false}, {"project", "file:///project/a b.go", 10, 20, false, false},
+		{"project", "file:///project/README.md", 0, 0, false, false},
+		{"project", "file:///project/a b.go", 10, 20, false, false},
 		{"", "docs://guide", 0, 0, false, false}, {"docs", "#odd\nuri", 3, 3, false, false},
 	}
 	for name, variant := range map[string]string{

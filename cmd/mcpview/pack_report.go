@@ -74,8 +74,8 @@ func describeLargest(over *bundle.OverBudgetError, options bundle.Options) strin
 	}
 	switch {
 	case over.Pinned:
-		text.WriteString("--fit never drops what was named or pinned. Raise --budget, name a range such as FILE:1-200,\n" +
-			"or give a folder or a quoted glob.")
+		text.WriteString("--fit never drops what was named or pinned. Raise --budget, name a range\n" +
+			"such as FILE:1-200, or give a folder or a quoted glob.")
 	case options.Fit:
 		text.WriteString("No item fits by itself: raise --budget.")
 	default:

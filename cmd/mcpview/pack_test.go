@@ -66,7 +66,7 @@ func TestPackHoldsToItsBudget(t *testing.T) {
 	server.Put("demo://wanted", longer)
 	pack := func(args ...string) outcome { return w.run(slices.Concat([]string{"pack"}, args, server.Args())...) }
 	pack("--budget", "1k").packs(long, longer)
-	pack("--budget", "450").exits(1).prints("").says("over the budget of 450", "demo://wanted")
+	pack("--budget", "450").exits(1).prints("").says("over the budget of 450", "wanted")
 	pack("--budget", "450", "--fit").packs(longer).says("dropped 1 item", "optional").shows("left out to fit")
 	pack("--budget", "450", "--fit", "demo://optional", "demo://*").packs(long)
 	pack("--budget", "100", "--fit", "demo://optional").exits(1).prints("").says("never drops")
@@ -83,8 +83,8 @@ func TestPackLeavesNothingOutSilently(t *testing.T) {
 		URI: "demo://diary", Name: "d", Text: "private", Extra: []byte(`{"annotations":{"audience":["user"]}}`),
 	})
 	pack := func(args ...string) outcome { return w.run(slices.Concat([]string{"pack"}, args, server.Args())...) }
-	pack("demo://**").packs("public").says("demo://diary: left out")
-	pack("demo://diary").packs("private").says("demo://diary: its audience is the user")
+	pack("demo://**").packs("public").says("diary: left out")
+	pack("demo://diary").packs("private").says("diary: its audience is the user")
 	pack("demo://a", "demo://typo").exits(1).prints("").says("demo://typo")
 	pack("demo://a", "-s", "no-such-server").exits(1).prints("").says("no-such-server")
 	server.Handle("resources/read", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "disk on fire"}))
@@ -191,7 +191,7 @@ func TestWithheldCredentialsAreReported(t *testing.T) {
 	w.run("pack").packs("x").says(report + "; --all")
 	w.run("pack", "**/*.md").packs("x").hides("withheld")
 	w.run("pack", "--include", "*.md", "--exclude", ".ssh").packs("x").hides("withheld")
-	w.run("pack", "**/*.key").exits(1).says("withheld as credentials: my tls.key")
+	w.run("pack", "**/*.key").exits(1).says("withheld as credentials: deploy/my tls.key")
 	w.run("pack", "--all").exits(0).hides("withheld")
 	w.run("pack", "--", program, "serve").packs("x").hides(".env") // other clients do not learn the names
 	w.open().wait("1 resource").press("ctrl+a", "b").wait(report)

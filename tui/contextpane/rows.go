@@ -68,7 +68,8 @@ func (m *Model) itemRow(item bundle.Item, current bool, width int) paint.Line {
 		right = append(paint.Text(flag, theme.Changed), right...)
 	}
 	right = append(paint.Text(" ", theme.Muted), right...).Add(" ", theme.Muted)
-	return paint.Row(theme, append(sign, m.name(item, nameStyle, width-right.Width()-sign.Width()-1)...), right, current, width)
+	name := m.name(item, nameStyle, width-right.Width()-sign.Width()-1)
+	return paint.Row(theme, append(sign, name...), right, current, width)
 }
 
 // signOf flags a document that has findings. Those that block the output come last.

@@ -69,7 +69,8 @@ func (m *Model) status() paint.Line {
 		spans = append(spans, paint.Span{Text: "stopped", Style: m.theme.Warning})
 	}
 	if m.converted > 0 {
-		spans = append(spans, paint.Span{Text: content.Count(m.converted, "document") + " as text", Style: m.theme.Muted})
+		text := content.Count(m.converted, "document") + " as text"
+		spans = append(spans, paint.Span{Text: text, Style: m.theme.Muted})
 	}
 	if m.binary > 0 {
 		spans = append(spans, paint.Span{Text: content.Number(m.binary) + " binary skipped", Style: m.theme.Muted})
