@@ -153,7 +153,9 @@ func (m *model) askForURI() tea.Cmd {
 	if server == nil {
 		return notice.Say("Connect to a server first")
 	}
-	m.Footer.AskLine("Go to URI", "", func(uri string) tea.Cmd { return m.navigator.OpenTyped(server.Name(), uri) })
+	m.Footer.AskLine("Go to path or URI", "", func(name string) tea.Cmd {
+		return m.navigator.OpenName(m.ctx, m.options.Workspace, server.Name(), name)
+	})
 	return nil
 }
 

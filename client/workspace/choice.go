@@ -53,7 +53,8 @@ func (w *Workspace) emptyChoice(selection Selection) *choice {
 		}
 	}
 	for i, entry := range selection.Saved {
-		c.names = append(c.names, &name{typed: entry.URI, entry: &selection.Saved[i], only: named(c.conns, entry.Server)})
+		only := named(c.conns, entry.Server)
+		c.names = append(c.names, &name{typed: entry.URI, entry: &selection.Saved[i], only: only})
 	}
 	for _, word := range selection.Patterns {
 		c.names = append(c.names, &name{typed: word, isAlone: len(selection.Patterns)+len(selection.Saved) == 1})

@@ -102,8 +102,9 @@ func (c *choice) unlistedItems(ctx context.Context, n *name, choosers []*chooser
 				item := chosenItem{match.Item(), n}
 				reading, err := s.conn.Read(ctx, uri)
 				// A saved URI of a known server stays in the context, which shows why it cannot be read.
-				isKnown := n.entry != nil && isURI(n.text) && (n.only != nil || len(c.conns) == 1 && n.entry.Server == "")
-				if err != nil && !(isKnown && isLast(as, n)) || as.badRange != nil {
+				isKept := n.entry != nil && isURI(n.text) && isLast(as, n) &&
+					(n.only != nil || len(c.conns) == 1 && n.entry.Server == "")
+				if err != nil && !isKept || as.badRange != nil {
 					continue
 				}
 				s.found[n] = true

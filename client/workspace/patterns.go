@@ -89,7 +89,8 @@ func (s *chooser) takeSingle(n *name, as spelling, entry *resource.Resource) {
 		s.failures = append(s.failures, as.badRange)
 		return
 	}
-	s.single = append(s.single, Match{Conn: s.conn, Resource: entry, chooser: s, name: n, lines: as.lines, isSingle: true})
+	match := Match{Conn: s.conn, Resource: entry, chooser: s, name: n, lines: as.lines, isSingle: true}
+	s.single = append(s.single, match)
 	s.taken[entry.URI] = s.taken[entry.URI] || as.lines == lines{}
 }
 

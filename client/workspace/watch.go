@@ -9,11 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
-	"github.com/mcpview/mcpview/client/support/ordered"
+	"github.com/mcpview/mcpview/client/support/crash"
 )
 
 // Watch is something to follow on one server: some resources, or else all that folders and globs cover.
@@ -32,28 +33,23 @@ func (w Watch) Events(ctx context.Context) iter.Seq[resource.Event] {
 	if len(w.URIs) > 0 {
 		return w.Conn.Watch(ctx, w.URIs...)
 	}
-	// A watch of the whole server hears of writes only in the served folder. The empty URI stands for that one.
-	folders := []string{""}
-	for _, uri := range w.chooser.localURIs {
-		if strings.HasSuffix(uri, "/") && !strings.HasPrefix(uri, w.chooser.root.Prefix) {
-			folders = append(folders, strings.TrimSuffix(uri, "/"))
-		}
-	}
-	return ordered.Merge(ctx, 0, folders, w.folderEvents)
-}
-
-func (w Watch) folderEvents(ctx context.Context, folder string) iter.Seq[resource.Event] {
 	return func(yield func(resource.Event) bool) {
-		events := w.Conn.Watch(ctx)
-		if folder != "" {
-			events = w.Conn.Watch(ctx, folder)
-		}
-		for event := range events {
-			isWanted := event.URI == "" || w.Covers(event.URI)
-			if folder != "" {
-				isWanted = isWanted && event.Kind == resource.EventUpdated
+		var subscribed sync.WaitGroup
+		defer subscribed.Wait()
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		// A watch of the whole server subscribes only to the served folder, but hears what any subscription brings.
+		for _, uri := range w.chooser.localURIs {
+			if strings.HasSuffix(uri, "/") && !strings.HasPrefix(uri, w.chooser.root.Prefix) {
+				subscribed.Go(func() {
+					defer crash.Guard()
+					for range w.Conn.Watch(ctx, strings.TrimSuffix(uri, "/")) {
+					}
+				})
 			}
-			if isWanted && !yield(event) {
+		}
+		for event := range w.Conn.Watch(ctx) {
+			if (event.URI == "" || w.Covers(event.URI)) && !yield(event) {
 				return
 			}
 		}

@@ -49,7 +49,8 @@ the first that has it answers.`,
 			return a.cat(cmd.Context(), names, asText)
 		},
 	}
-	cmd.Flags().BoolVar(&asText, "text", false, "print UTF-8 text, and a document such as a PDF as a model would get it")
+	cmd.Flags().BoolVar(&asText, "text", false,
+		"print UTF-8 text, and a document such as a PDF as a model would get it")
 	return cmd
 }
 

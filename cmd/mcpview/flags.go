@@ -22,7 +22,8 @@ import (
 
 // commonEncodings are offered by completion. Any name of the WHATWG Encoding Standard works.
 var commonEncodings = []string{
-	"big5", "euc-jp", "euc-kr", "gbk", "koi8-r", "shift_jis", "utf-16le", "windows-1250", "windows-1251", "windows-1252",
+	"big5", "euc-jp", "euc-kr", "gbk", "koi8-r", "shift_jis", "utf-16le",
+	"windows-1250", "windows-1251", "windows-1252",
 }
 
 // sharedFlags are the flags of every command.

@@ -95,3 +95,14 @@ func TestCommandsReadADocumentAsText(t *testing.T) {
 	w.run("stat", "--raw", "a.ipynb").exits(0).hides("converted")
 	w.run("cat", "--text", "--encoding", "latin1", "old.txt").exits(0).prints("café\n")
 }
+
+func TestTheBrowserGoesToAName(t *testing.T) {
+	w := newProject(t)
+	s := w.open().wait("util.py")
+	for name, want := range map[string]string{"src/app.py:2": "three", "../near.md": "NEAR", "run.log": "LOG"} {
+		s.Type(":" + name + "\r")
+		s.wait(want)
+	}
+	s.Type(":src/ap.py\r")
+	s.wait("did you mean")
+}

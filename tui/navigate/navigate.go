@@ -72,19 +72,6 @@ func (n *Navigator) UpdateSubject() tea.Cmd {
 	return n.subject.SetCursor(cursor)
 }
 
-// OpenTyped goes to a URI on the server that lists it, with preferred winning a tie. If none does, it asks preferred.
-func (n *Navigator) OpenTyped(preferred, uri string) tea.Cmd {
-	chosen := preferred
-	if !n.servers.Has(preferred, uri) {
-		for _, server := range n.servers.All() {
-			if n.servers.Has(server.Name(), uri) {
-				chosen = server.Name()
-			}
-		}
-	}
-	return n.OpenURI(chosen, uri)
-}
-
 // OpenURI goes to a server's resource.
 func (n *Navigator) OpenURI(server, uri string) tea.Cmd {
 	return n.jump(server, resource.Resource{URI: uri, Size: resource.UnknownSize}, 0, 0)
