@@ -32,7 +32,7 @@ func (l layout) place(previewNeeded, wideTree bool) boxes {
 	if !l.narrow() && !l.zoomed {
 		right.Min.X = min(max(l.width*36/100, 31), 60)
 		if wideTree {
-			right.Min.X = min(max(l.width*42/100, 38), 68)
+			right.Min.X = min(max(l.width*42/100, 42), 68)
 		}
 		b.tree = b.body
 		b.tree.Max.X = right.Min.X

@@ -45,8 +45,8 @@ func TestTheFoldersStayInViewAboveAReadmeThatIsFarDown(t *testing.T) {
 			server.Put(fmt.Sprint("demo://r/a", i), fmt.Sprint("text ", i))
 		}
 		server.Put("demo://r/README", "WELCOME")
-		d := drive(t, server).wait("WELCOME", "▸ api", "▸ web", "⋮", "README").lacks("a49")
-		d.press("k").wait("text 49", "a48").lacks("⋮")
+		d := drive(t, server).wait("WELCOME", "▸ api", "▸ web", "… more", "README").lacks("a49")
+		d.press("k").wait("text 49", "a48").lacks("… more")
 	})
 }
 

@@ -105,7 +105,7 @@ func (a *app) printTokenTable(matches []workspace.Match, counts tokenCounts) err
 		rows = append(rows, []string{total.Exact(), "in all", "", "", ""})
 	}
 	return a.printTable([]column{
-		{title: "TOKENS", alignRight: true}, {}, {title: "SIZE", alignRight: true}, {title: "SERVER"}, {title: "NAME"},
+		{title: "TOKENS", alignRight: true}, {}, {title: "SIZE", alignRight: true}, {title: "SERVER"}, {title: "URI"},
 	}, rows)
 }
 

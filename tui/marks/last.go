@@ -107,6 +107,10 @@ func (l *LastRun) restore(server *connections.Server, marks []lastmarks.Mark) te
 			return notice.Fail(fmt.Errorf("cannot bring the marks back: %w", err))
 		}
 		l.offers[server.Conn], l.everMarked[server.Conn] = nil, true
+		root := l.servers.Snapshot.RootOf(server.Name())
+		for i := range items {
+			items[i].Name = root.Name(items[i].Resource.URI)
+		}
 		report := "Brought back " + content.Count(len(items), "mark")
 		if gone := len(marks) - len(items); gone > 0 {
 			report += "; " + content.Number(gone) + " no longer there"

@@ -81,7 +81,7 @@ func (m *Model) View(badges func(key catalog.Key, isFolder bool) Badges) []paint
 		lines = append(lines, m.row(at, shallowest, badges(m.Layout().Key(m.rowAt(at)), isFolder)))
 	}
 	if len(rows) > 0 && m.overviewRows(len(rows)) != nil {
-		lines[len(lines)-2] = paint.Text(strings.Repeat(" ", gutter+m.indent(m.cursor, 0)+2)+"⋮", m.theme.Muted)
+		lines[len(lines)-2] = paint.Text(strings.Repeat(" ", gutter+m.indent(m.cursor, 0)+2)+"… more", m.theme.Muted)
 	}
 	return lines
 }
