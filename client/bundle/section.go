@@ -49,7 +49,7 @@ func Mask(ctx context.Context, item Item, reading *resource.Reading, options Opt
 		return Masked{}, err
 	}
 	masked.Sections = sections
-	masked.Findings = append(clean.findings, schemaFindings(item.Resource, parts, options.Schema)...)
+	masked.Findings = slices.Concat(clean.findings, schemaFindings(item.Resource, parts, options.Schema))
 	return masked, ctx.Err()
 }
 

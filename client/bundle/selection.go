@@ -86,16 +86,17 @@ func scanEntries(data []byte, atEOF bool) (advance int, line []byte, err error) 
 
 func parseEntry(line string) (Entry, error) {
 	var fields jsonEntry
-	if line[0] == '{' {
+	switch {
+	case line[0] == '{':
 		if err := json.Unmarshal([]byte(line), &fields, content.LenientJSON); err != nil {
 			return Entry{}, fmt.Errorf("expected one JSON object a line: %w", err)
 		}
 		if fields.URI == "" {
 			return Entry{}, errors.New(`the object has no "uri"`)
 		}
-	} else if grepHit.MatchString(line) { // Any tab in it is part of the line that was found.
+	case grepHit.MatchString(line): // Any tab in it is part of the line that was found.
 		fields.URI, _, _ = strings.Cut(line, "\t")
-	} else {
+	default:
 		uri, rest, _ := strings.Cut(line, "\t")
 		server, rest, _ := strings.Cut(rest, "\t")
 		lines, pinned := strings.CutSuffix(rest, "\t"+pinnedWord)

@@ -200,8 +200,8 @@ func TestAContextOfTheFirstReleaseIsRecognised(t *testing.T) {
 func TestASelectionHasShortNamesAndPins(t *testing.T) {
 	items := []Item{pinned(file("src/a b.go", 0)), file("#odd", 0)}
 	items[0].Fixed, items[1].Fixed = nil, nil
-	got, err := ReadSelection(strings.NewReader(Selection(items) + "x\x00y\x00"))
-	want := []Entry{{URI: "src/a b.go", Pinned: true}, {URI: "#odd"}, {URI: "x"}, {URI: "y"}}
+	got, err := ReadSelection(strings.NewReader(Selection(items) + "x\x00y\x00a.go:7:\tb\tc\n"))
+	want := []Entry{{URI: "src/a b.go", Pinned: true}, {URI: "#odd"}, {URI: "x"}, {URI: "y"}, {URI: "a.go:7:"}}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("%+v: %v", got, err)
 	}
