@@ -43,7 +43,7 @@ linters:
             - github.com/mcpview/mcpview/client/secrets
             - github.com/mcpview/mcpview/client/wirelog
         the-context-needs-no-connection:
-          files: ["**/client/document/*.go", "**/client/search/*.go", "**/client/schema/*.go", "**/client/bundle/*.go", "!$test"]
+          files: ["**/client/internal/skills/*.go", "**/client/document/*.go", "**/client/search/*.go", "**/client/schema/*.go", "**/client/bundle/*.go", "!$test"]
           list-mode: lax
           deny: *leaf
           allow:

@@ -20,6 +20,7 @@ import (
 	"github.com/mcpview/mcpview/client/internal/deviation"
 	"github.com/mcpview/mcpview/client/internal/live"
 	"github.com/mcpview/mcpview/client/internal/session"
+	"github.com/mcpview/mcpview/client/internal/skills"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/client/support/signal"
@@ -58,6 +59,8 @@ type Conn struct {
 	targetErr error
 	// withheld has what the latest listing said that it left out on purpose.
 	withheld atomic.Pointer[[]string]
+	skills   skills.Index
+	appPages appPages
 
 	// ctx ends with Close, and stopped is closed once run has returned.
 	ctx     context.Context
@@ -80,17 +83,16 @@ func Connect(target Target, options Options) *Conn {
 	c := &Conn{target: target, stopped: make(chan struct{}), dialNow: signal.New(), dialing: true}
 	c.ctx, c.stop = context.WithCancelCause(context.Background())
 	c.log = &wirelog.Writer{Log: options.Log, Server: target.Name, Masker: secrets.NewMasker(target.settings())}
-	c.deviations = deviation.NewList(c.log)
+	wire := transport.NewOptions(cmp.Or(max(options.MaxMessage, 0), DefaultMaxMessage), c.log)
+	c.deviations = wire.Deviations
 	c.hub = live.NewHub(c.ctx, hubConnection{c}, live.Options{
 		CacheBytes: cmp.Or(options.CacheBytes, defaultCacheBytes), InProcess: target.Embedded != nil,
 	})
 	sessionOptions := session.Options{
-		Options: transport.Options{
-			MaxMessage: cmp.Or(max(options.MaxMessage, 0), DefaultMaxMessage), Log: c.log, Deviations: c.deviations,
-		},
+		Options: wire,
 		Timeout: cmp.Or(max(options.Timeout, 0), DefaultTimeout), Version: cmp.Or(options.Version, "devel"),
-		Protocol: target.Protocol, Input: options.Input, Changed: c.hub.Changed, IsFollowing: c.hub.IsFollowing,
-		Roots: target.Roots, LogLevel: target.LogLevel,
+		Protocol: target.Protocol, Input: options.Input, Changed: c.announced, IsFollowing: c.hub.IsFollowing,
+		Roots: target.Roots, LogLevel: target.LogLevel, CheckSkill: c.checkSkillFile,
 	}
 	endpoint, err := target.endpoint(sessionOptions)
 	c.dialer, c.targetErr = session.NewDialer(endpoint, sessionOptions), err
@@ -106,6 +108,9 @@ func (c *Conn) Target() Target { return c.target }
 
 // Deviations lists what the server has got wrong so far, each kind once.
 func (c *Conn) Deviations() []resource.Deviation { return c.deviations.All() }
+
+// DeviationsOf lists those that were seen in one resource.
+func (c *Conn) DeviationsOf(uri string) []resource.Deviation { return c.deviations.Of(uri) }
 
 // Close ends the connection and its iterators, and waits for any process that it started.
 func (c *Conn) Close() error {

@@ -90,8 +90,8 @@ func TestLegacyServersThatMishandleDiscoverStillConnect(t *testing.T) {
 			wantListing(t, server.Connect(client.Options{}), hello)
 		})
 	}
-	t.Run("a process is never asked", func(t *testing.T) {
-		server := mcptest.New(t, mcptest.Stdio)
+	t.Run("a process that is too old for skills is never asked", func(t *testing.T) {
+		server := mcptest.New(t, mcptest.Way{Transport: transport.Stdio, Protocol: "2025-06-18"})
 		server.Handle(
 			"server/discover", func(*mcptest.Request) (any, error) { server.Kill(); return nil, mcptest.ErrNoReply },
 		)

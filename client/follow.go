@@ -21,26 +21,27 @@ func (c *Conn) Refresh(uri string) {
 
 // FollowResources lists the resources now, and again after every change.
 func (c *Conn) FollowResources(ctx context.Context) iter.Seq[resource.Page[resource.Resource]] {
-	return c.hub.FollowResources(ctx, resourceList.followed(c))
+	return c.hub.FollowResources(ctx, resourceList.followed(c.listResources))
 }
 
 // FollowTemplates is FollowResources for resource templates.
 func (c *Conn) FollowTemplates(ctx context.Context) iter.Seq[resource.Page[resource.Template]] {
-	return live.FollowList(ctx, c.hub, templateList.followed(c))
+	return live.FollowList(ctx, c.hub, templateList.followed(templateList.fetcher(c, "")))
 }
 
 // FollowTools is FollowResources for tools.
 func (c *Conn) FollowTools(ctx context.Context) iter.Seq[resource.Page[resource.Tool]] {
-	return live.FollowList(ctx, c.hub, toolList.followed(c))
+	return live.FollowList(ctx, c.hub, toolList.followed(toolList.fetcher(c, "")))
 }
 
 // FollowPrompts is FollowResources for prompts.
 func (c *Conn) FollowPrompts(ctx context.Context) iter.Seq[resource.Page[resource.Prompt]] {
-	return live.FollowList(ctx, c.hub, promptList.followed(c))
+	return live.FollowList(ctx, c.hub, promptList.followed(promptList.fetcher(c, "")))
 }
 
 // Relist makes every followed listing start again.
 func (c *Conn) Relist() {
+	c.appPages.forget()
 	c.hub.Relist()
 	c.dialIfDown()
 }
@@ -48,5 +49,5 @@ func (c *Conn) Relist() {
 // Watch yields the changes to some resources or, with none, to the whole server. Its first event is EventWatching,
 // once no change can be missed, unless the server cannot be reached or listed.
 func (c *Conn) Watch(ctx context.Context, uris ...string) iter.Seq[resource.Event] {
-	return c.hub.Watch(ctx, resourceList.followed(c), uris)
+	return c.hub.Watch(ctx, resourceList.followed(c.listResources), uris)
 }

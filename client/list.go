@@ -55,6 +55,11 @@ var (
 		digest:    func(t *resource.Tool) uint64 { return hash(t.Raw) },
 		duplicate: deviation.DuplicateName, refused: deviation.RefusedCapability,
 	}
+	skillList = &listKind[resource.Skill]{
+		List: decode.Skills, isOffered: func(o resource.Offers) bool { return o.Skills },
+		key:       func(s *resource.Skill) string { return s.URI },
+		duplicate: deviation.DuplicateURI, refused: deviation.RefusedCapability,
+	}
 	promptList = &listKind[resource.Prompt]{
 		List: decode.Prompts, topic: resource.PromptsTopic,
 		isOffered: func(o resource.Offers) bool { return o.Prompts },
@@ -64,10 +69,11 @@ var (
 	}
 )
 
-// Resources yields the server's resources as they arrive, each URI once. An error comes last, after what was got.
+// Resources yields the server's resources as they arrive, each URI once, and then the files of skills and the pages of
+// apps that it does not list. An error comes last, after what was got.
 // What the server does not offer is empty.
 func (c *Conn) Resources(ctx context.Context) iter.Seq2[[]resource.Resource, error] {
-	return resourceList.all(ctx, c, "")
+	return pagesOf(ctx, c.listResources)
 }
 
 // Directory is Resources for the children of a resource that IsDirectory.
@@ -99,20 +105,33 @@ func (c *Conn) Withheld() []string {
 	return nil
 }
 
+// fetchList makes one pass through a listing, and hands its entries to emit until that returns false.
+type fetchList[T any] = func(ctx context.Context, emit func([]T) bool) live.Listing
+
+func (k *listKind[T]) fetcher(c *Conn, directory string) fetchList[T] {
+	return func(ctx context.Context, emit func([]T) bool) live.Listing {
+		return (&pager[T]{kind: k, conn: c, directory: directory, emit: emit}).run(ctx)
+	}
+}
+
 func (k *listKind[T]) all(ctx context.Context, c *Conn, directory string) iter.Seq2[[]T, error] {
+	return pagesOf(ctx, k.fetcher(c, directory))
+}
+
+func pagesOf[T any](ctx context.Context, fetch fetchList[T]) iter.Seq2[[]T, error] {
 	return func(yield func([]T, error) bool) {
-		p := &pager[T]{kind: k, conn: c, directory: directory, emit: func(items []T) bool { return yield(items, nil) }}
-		listing := p.run(ctx)
-		if err := cmp.Or(listing.Err, listing.Gap); err != nil && !p.stopped {
+		wanted := true
+		listing := fetch(ctx, func(items []T) bool {
+			wanted = yield(items, nil)
+			return wanted
+		})
+		if err := cmp.Or(listing.Err, listing.Gap); err != nil && wanted {
 			yield(nil, err)
 		}
 	}
 }
 
 // followed is the kind as package live takes it.
-func (k *listKind[T]) followed(c *Conn) live.List[T] {
-	fetch := func(ctx context.Context, emit func([]T) bool) live.Listing {
-		return (&pager[T]{kind: k, conn: c, emit: emit}).run(ctx)
-	}
+func (k *listKind[T]) followed(fetch fetchList[T]) live.List[T] {
 	return live.List[T]{Topic: k.topic, IsOffered: k.isOffered, Digest: k.digest, Fetch: fetch}
 }

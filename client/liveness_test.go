@@ -201,3 +201,72 @@ func TestQuietSubscriptionIsCheckedInProportionToItsSize(t *testing.T) {
 		})
 	}
 }
+
+func TestSubscriptionThatMissesChangesIsTrustedByNobody(t *testing.T) {
+	t.Parallel()
+	mcptest.WithFakeTime(t, mcptest.ModernSSE, func(t *testing.T, server *mcptest.Server) {
+		uris := putMany(server, 2)
+		var version atomic.Int32
+		server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
+			if r.Params.URI != uris[0] {
+				return r.Default()
+			}
+			return mcptest.Raw(fmt.Sprintf(`{"contents":[{"uri":"a","text":"%d"}]}`, version.Load())), nil
+		})
+		conn := server.Connect(client.Options{})
+		both := followAll(t, conn, uris)
+		both[0].shows("0", resource.Live)
+		version.Add(1)
+		both[0].shows("1", resource.Polling)
+		both[0].stop()
+		version.Add(1)
+		wantText(t, conn, uris[0], "2")
+		follow(t, conn, uris[0], automatic).shows("2", resource.Polling)
+	})
+}
+
+func TestServerWhosePingsAreRefusedStaysConnected(t *testing.T) {
+	t.Parallel()
+	mcptest.WithFakeTime(t, mcptest.HTTP, func(t *testing.T, server *mcptest.Server) {
+		server.Configure(func(s *mcptest.Settings) { s.Capabilities = `{"tools":{}}` })
+		refuse(server, "ping", http.StatusForbidden)
+		followResources(t, server.Connect(client.Options{})).shows()
+		time.Sleep(5 * time.Minute)
+		wantEqual(t, server.Count("initialize"), 1)
+	})
+}
+
+// refuse answers a method with an HTTP status, and counts how often.
+func refuse(server *mcptest.Server, refused string, status int) *atomic.Int32 {
+	var count atomic.Int32
+	setGate(server, func(w http.ResponseWriter, _ *http.Request, method string) bool {
+		if method == refused {
+			count.Add(1)
+			w.WriteHeader(status)
+		}
+		return method == refused
+	})
+	return &count
+}
+
+func TestBusySubscriptionsCauseNoFlood(t *testing.T) {
+	t.Parallel()
+	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
+		mcptest.WithFakeTime(t, mcptest.HTTP, func(t *testing.T, server *mcptest.Server) {
+			server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
+				time.Sleep(50 * time.Millisecond)
+				return r.Default()
+			})
+			subscribes := refuse(server, "resources/subscribe", status)
+			all := followAll(t, server.Connect(client.Options{}), putMany(server, 100))
+			time.Sleep(30 * time.Second)
+			if got := int(subscribes.Load()) + server.Count("resources/read"); got > 30*40 {
+				t.Errorf("HTTP %d: %d requests in 30 s", status, got)
+			}
+			for _, updates := range all {
+				updates.stop()
+			}
+			time.Sleep(time.Second) // for the reads to end
+		})
+	}
+}

@@ -183,7 +183,7 @@ func (p *pager[T]) endsWith(cursor, next lenient.Value, repeated bool, counts pa
 		return true, nil
 	case next == "":
 		return true, nil
-	case repeated && counts.fresh == 0: // One that brings new entries is a handle for the whole pass.
+	case repeated && counts.fresh == 0: // Some servers use one cursor for every page, and keep the place themselves.
 		deviations.Add(deviation.CursorLoop, "", method, "comes back to the cursor", string(next))
 		return true, errors.New("the server's pages go round in a loop")
 	case p.emptyPages > maxEmptyPages, p.pages >= maxPages, len(p.seenKeys) >= maxEntries,
@@ -259,4 +259,22 @@ func (p *pager[T]) emitEntries(pg page, expectRepeats bool) (counts pageCounts, 
 		return counts, p.endless()
 	}
 	return counts, err
+}
+
+// emitUnseen hands over the entries that the pages did not have, each once.
+func (p *pager[T]) emitUnseen(entries []T) {
+	var unseen []T
+	if p.seenKeys == nil {
+		p.seenKeys = map[uint64]struct{}{}
+	}
+	for i := range entries {
+		key := hash(p.kind.key(&entries[i]))
+		if _, seen := p.seenKeys[key]; !seen {
+			p.seenKeys[key] = struct{}{}
+			unseen = append(unseen, entries[i])
+		}
+	}
+	if len(unseen) > 0 && !p.stopped {
+		p.stopped = !p.emit(unseen)
+	}
 }

@@ -3,6 +3,7 @@
 package client_test
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 // wrapped runs a shell script, in which "$@" is the server.
@@ -90,9 +92,27 @@ func TestProcessThatHasNotReadItsInputIsNotProbed(t *testing.T) {
 	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
 		t.Skip("this system does not tell what is left in a pipe")
 	}
-	server := mcptest.New(t, mcptest.Stdio)
+	server := mcptest.New(t, mcptest.Way{Transport: transport.Stdio, Protocol: "2025-06-18"})
 	target := server.Target()
 	target.Command = append([]string{"sh", "-c", `sleep 2; exec "$@"`, "sh"}, target.Command...)
 	wantListing(t, dial(t, target, client.Options{}))
 	wantEqual(t, server.Count("server/discover"), 0)
+}
+
+func TestCrashReportKeepsTheLineThatNamesTheError(t *testing.T) {
+	t.Parallel()
+	const script = `echo starting; echo "TypeError: no $((6*7))" >&2; seq -f '    at error: %g' 30 >&2; exit 1`
+	err := dial(t, client.Target{Command: []string{"sh", "-c", script}}, client.Options{}).Ready(t.Context())
+	wantError(t, err, nil, "TypeError: no 42\n  …\n", "at error: 30")
+}
+
+func TestFailedReadShowsWhatTheServerPrintedMeanwhile(t *testing.T) {
+	t.Parallel()
+	server := mcptest.New(t, mcptest.Stdio)
+	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
+		r.Write("KeyError: 'title'\n")
+		return nil, errors.New("Internal error")
+	})
+	_, err := server.Connect(client.Options{}).Read(t.Context(), hello)
+	wantError(t, err, nil, "Internal error", "KeyError: 'title'")
 }

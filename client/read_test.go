@@ -209,8 +209,10 @@ func TestUnknownPayloadIsAnErrorThatNamesIt(t *testing.T) {
 		`{"contents":[{"uri":"a","content":"the real text"}]}`:  `"content"`,
 		`{"contents":[{"uri":"a","blob":[1,2]}]}`:               `"blob"`,
 		`{"contents":[{"uri":"a","text":null,"json":{"k":1}}]}`: `"json"`,
-		`{"text":"the real text"}`:                              `"text"`,
-		`{"resultType":"deferred","contents":[]}`:               `"deferred"`,
+		`"the real text"`:                         "the real text",
+		`[{"uri":"a","text":"the real text"}]`:    "the real text",
+		`{"text":"the real text"}`:                `"text"`,
+		`{"resultType":"deferred","contents":[]}`: `"deferred"`,
 	} {
 		_, err := answering(t, mcptest.Reply(result)).Read(t.Context(), "a")
 		wantError(t, err, nil, name)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -24,8 +25,8 @@ func (c *Conn) Read(ctx context.Context, uri string) (*resource.Reading, error) 
 	return reading, c.nameError(uri, err)
 }
 
-// Call runs a tool, and is never repeated. The end of ctx cancels it on the server too. progress may be nil; it
-// runs on the caller's goroutine.
+// Call runs a tool at most once, as a task if the server wants that. The end of ctx cancels it on the server too.
+// progress may be nil; it runs on the caller's goroutine.
 func (c *Conn) Call(
 	ctx context.Context, tool resource.Tool, arguments jsontext.Value, progress func(resource.Progress),
 ) (*resource.Reading, error) {
@@ -41,6 +42,12 @@ func (c *Conn) Call(
 		return nil, c.nameError(subject, err)
 	}
 	reading, err := s.Call(ctx, &tool, arguments, progress)
+	if resource.HasCode(err, resource.CodeHeaderMismatch) {
+		// The call was refused before it ran. The tool's schema may ask for other headers by now.
+		if newer := c.findTool(ctx, tool.Name); newer != nil {
+			reading, err = s.Call(ctx, newer, arguments, progress)
+		}
+	}
 	if !tool.ReadOnly {
 		c.hub.ClearCache()
 	}
@@ -50,6 +57,15 @@ func (c *Conn) Call(
 		err = fmt.Errorf("it may or may not have run, and is not sent again: %w", err)
 	}
 	return reading, c.nameError(subject, err)
+}
+
+func (c *Conn) findTool(ctx context.Context, name string) *resource.Tool {
+	for tools := range c.Tools(ctx) {
+		if i := slices.IndexFunc(tools, func(tool resource.Tool) bool { return tool.Name == name }); i >= 0 {
+			return &tools[i]
+		}
+	}
+	return nil
 }
 
 // GetPrompt returns a prompt's messages, a Part for each, with its Role.

@@ -1,6 +1,7 @@
 package client_test
 
 import (
+	"context"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -102,5 +103,19 @@ func TestProgressExtendsATimeoutOnlySoFar(t *testing.T) {
 		wantError(t, err, resource.ErrTimeout, "only progress")
 		wantEqual(t, time.Since(began), 20*time.Second)
 		time.Sleep(time.Second) // for the tool to end
+	})
+}
+
+func TestReadThatIsAlwaysRateLimitedEnds(t *testing.T) {
+	t.Parallel()
+	mcptest.WithFakeTime(t, mcptest.ModernHTTP, func(t *testing.T, server *mcptest.Server) {
+		server.Configure(func(s *mcptest.Settings) { s.Capabilities = `{"resources":{}}` })
+		refuse(server, "resources/read", http.StatusTooManyRequests)
+		conn := server.Connect(client.Options{})
+		followResources(t, conn).shows()
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		defer cancel()
+		_, err := conn.Read(ctx, hello)
+		wantError(t, err, nil, "429")
 	})
 }

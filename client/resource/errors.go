@@ -96,6 +96,7 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 // The JSON-RPC error codes that mcpview acts on.
 const (
+	CodeInvalidRequest      = -32600
 	CodeMethodNotFound      = -32601
 	CodeInvalidParams       = -32602
 	CodeInternalError       = -32603

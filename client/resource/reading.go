@@ -18,6 +18,8 @@ type Reading struct {
 	IsError bool
 	// Structured is a tool's structured content.
 	Structured jsontext.Value
+	// Skill is set when the resource is a file of a skill.
+	Skill *SkillCheck
 	// Wire gives the result as JSON, as it came. It may be slow, and is nil
 	// for a Reading that no server sent.
 	Wire func() string
@@ -58,8 +60,17 @@ func (r *Reading) SameContent(other *Reading) bool {
 	})
 }
 
-// Equal is SameContent with the parts' Meta the same too.
+// Equal is SameContent with the parts' Meta and the SkillProblem the same too.
 func (r *Reading) Equal(other *Reading) bool {
 	sameMeta := func(a, b Part) bool { return bytes.Equal(a.Meta, b.Meta) }
-	return r.SameContent(other) && slices.EqualFunc(r.Parts, other.Parts, sameMeta)
+	return r.SameContent(other) && slices.EqualFunc(r.Parts, other.Parts, sameMeta) &&
+		r.SkillProblem() == other.SkillProblem()
+}
+
+// SkillProblem says how a skill's file differs from its entry. It is empty for any other reading.
+func (r *Reading) SkillProblem() string {
+	if r.Skill == nil {
+		return ""
+	}
+	return r.Skill.Problem
 }

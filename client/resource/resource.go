@@ -73,7 +73,13 @@ type Tool struct {
 	InputSchema, OutputSchema jsontext.Value
 	// ReadOnly and Destructive are the server's hints, with the specification's defaults.
 	ReadOnly, Destructive bool
-	Raw                   string
+	// NeedsTask is set when it can be run only as a task.
+	NeedsTask bool
+	// AppPage is the URI of the page that shows its result, if it has one.
+	AppPage string
+	// AppOnly is set when only such a page may call it, so that a model never sees it.
+	AppOnly bool
+	Raw     string
 }
 
 // Prompt is the definition of a prompt.
@@ -89,5 +95,8 @@ type PromptArgument struct {
 	Required          bool
 }
 
+// DirectoryType is the MIME type of a resource that has children.
+const DirectoryType = "inode/directory"
+
 // IsDirectory reports whether the resource has children that resources/directory/read may list.
-func (r *Resource) IsDirectory() bool { return r.MIMEType == "inode/directory" }
+func (r *Resource) IsDirectory() bool { return r.MIMEType == DirectoryType }

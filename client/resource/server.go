@@ -17,7 +17,7 @@ var LogLevels = []string{"debug", "info", "notice", "warning", "error", "critica
 
 // Offers is what a server's capabilities declare.
 type Offers struct {
-	Resources, Subscribe, Tools, Prompts, Completions, Directories bool
+	Resources, Subscribe, Tools, Prompts, Completions, Directories, Skills bool
 }
 
 // Progress is a tool's report on its work. Total is 0 if it is not known.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json/jsontext"
 	stduritemplate "github.com/std-uritemplate/std-uritemplate/go/v2"
 
 	"github.com/mcpview/mcpview/client/support/lenient"
@@ -49,9 +50,9 @@ func (t Template) Variables() (names []string) {
 	return names
 }
 
-// Expand fills in the template as RFC 6570 says. A missing or empty value is
-// undefined. The value of an exploded variable such as {/path*} is a list: a
-// JSON array or object, or else items separated by commas, or by slashes in a path.
+// Expand fills in the template as RFC 6570 says. A variable that values lacks is undefined. A value that is a JSON
+// array or object is a list or a map. Any other value of an exploded variable such as {/path*} is a list of
+// items that are separated by commas, or by slashes in a path.
 func (t Template) Expand(values map[string]string) (string, error) {
 	substitutions := stduritemplate.Substitutions{}
 	// Servers use names that the RFC does not allow, so the library sees placeholders.
@@ -60,10 +61,8 @@ func (t Template) Expand(values map[string]string) (string, error) {
 		name := strings.TrimSpace(v.name)
 		placeholder := fmt.Sprintf("mcpviewVariable%dx", len(names)/2)
 		names = append(names, placeholder, name)
-		if value := values[name]; value != "" && v.modifier == "*" {
-			substitutions[placeholder] = t.explode(v, value)
-		} else if value != "" {
-			substitutions[placeholder] = value
+		if value, defined := values[name]; defined {
+			substitutions[placeholder] = t.typed(v, value)
 		}
 		if !variablePattern().MatchString(placeholder + v.modifier) { // such as {path:path}
 			return placeholder
@@ -77,16 +76,21 @@ func (t Template) Expand(values map[string]string) (string, error) {
 	return strings.NewReplacer(names...).Replace(uri), nil
 }
 
-func (t Template) explode(v variable, value string) any {
+// typed turns the text of a value into the string, list or map that the library takes.
+func (t Template) typed(v variable, value string) any {
 	switch structured := lenient.Value(value); {
-	case structured.IsArray() && strings.HasSuffix(value, "]"):
+	case value == "":
+		return ""
+	case structured.IsArray() && jsontext.Value(value).IsValid():
 		return structured.Words()
-	case structured.IsObject() && strings.HasSuffix(value, "}"):
+	case structured.IsObject() && jsontext.Value(value).IsValid():
 		pairs := map[string]string{}
 		for key, item := range structured.Members() {
 			pairs[key] = item.Word()
 		}
 		return pairs
+	case v.modifier != "*":
+		return value
 	}
 	for _, match := range expressionPattern().FindAllStringSubmatch(t.URITemplate, -1) {
 		if match[1] == "/" && slices.Contains(strings.Split(match[2], ","), v.name+v.modifier) {

@@ -68,7 +68,10 @@ func Command(command CommandOptions, options Options) Opener {
 		stdoutDone, stderrDone := make(chan struct{}), make(chan struct{})
 		go t.readStdout(stdoutDone)
 		go t.readStderr(stderrDone)
-		go func() { to.End(t.waitExit(ctx, stdoutDone, stderrDone)) }()
+		go func() {
+			defer crash.Guard()
+			to.End(t.waitExit(ctx, stdoutDone, stderrDone))
+		}()
 		return t, nil
 	}
 }

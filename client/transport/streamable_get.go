@@ -54,8 +54,9 @@ func (t *streamable) Stream(ctx context.Context) Stream {
 	case <-attempt.known:
 		return attempt.state
 	case <-ctx.Done():
-		return Stream{State: Refused}
+	case <-t.ctx.Done():
 	}
+	return Stream{State: Refused}
 }
 
 // getStream keeps the GET stream open. Only its own goroutine uses it.
@@ -102,8 +103,8 @@ func (g *getStream) nextAttempt() {
 	close(old.changed)
 }
 
-// openAndRead returns the server's refusal, or else the pause that should follow the end of the stream. Either way
-// it leaves an attempt whose state is not yet known.
+// openAndRead returns the server's refusal, or else the pause that should follow the end of the stream. When it
+// returns, the caller has yet to publish the state of g.attempt.
 func (g *getStream) openAndRead() (pause time.Duration, err error) {
 	ctx, cancel := context.WithCancel(g.transport.ctx)
 	defer cancel()

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
-	"github.com/mcpview/mcpview/client/internal/deviation"
 	"github.com/mcpview/mcpview/client/mcptest"
 	"github.com/mcpview/mcpview/client/transport"
 	"github.com/mcpview/mcpview/client/wirelog"
@@ -35,8 +34,7 @@ func (r recorder) End(cause error) {
 }
 
 func newOptions() transport.Options {
-	log := &wirelog.Writer{}
-	return transport.Options{MaxMessage: 1 << 20, Log: log, Deviations: deviation.NewList(log)}
+	return transport.NewOptions(1<<20, &wirelog.Writer{})
 }
 
 func openerOf(t *testing.T, fake *mcptest.Server) transport.Opener {

@@ -51,6 +51,9 @@ var (
 // checkEmpty is for an object that lacks the member wanted. It may count as empty only if it has nothing else that
 // could be its content.
 func checkEmpty(object lenient.Value, wanted string, metadata []string) error {
+	if object != "" && !object.IsObject() && !slices.Contains(emptyValues, object) {
+		return fmt.Errorf("the reply has no usable %s, but is %s, which mcpview cannot read", wanted, describe(object))
+	}
 	for name, value := range object.Members() {
 		if !slices.Contains(metadata, name) && !slices.Contains(emptyValues, value) {
 			return fmt.Errorf("the reply has no usable %s, but has %.80q, which mcpview cannot read", wanted, name)

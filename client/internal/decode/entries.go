@@ -45,6 +45,9 @@ func (d Decoder) resource(s *lenient.Scanner) (resource.Resource, bool) {
 		r.Raw = string(raw)
 	}
 	r.URI, r.Name = f.required("uri", uri), f.required("name", name)
+	if r.Audience == 0 && r.IsAppPage() {
+		r.Audience = resource.ForUser
+	}
 	return r, d.report(&f, "a resource", r.URI, raw)
 }
 
@@ -92,6 +95,7 @@ func (d Decoder) tool(s *lenient.Scanner) (t resource.Tool, usable bool) {
 	if t.InputSchema == nil {
 		t.InputSchema = jsontext.Value(`{"type":"object"}`)
 	}
+	readExtensions(&t, entry)
 	hints := entry.Get("annotations")
 	t.Title = cmp.Or(t.Title, hints.Get("title").String())
 	t.ReadOnly = hints.Get("readOnlyHint") == "true"

@@ -16,6 +16,8 @@ type Identity struct {
 	Offers                                resource.Offers
 	// Logs is set when the server can send log messages.
 	Logs bool
+	// RunsTasks is set when a legacy server lets a tool call ask for a task.
+	RunsTasks bool
 	// Roots are URIs whose subscriptions together cover all that is listed.
 	Roots []string
 
@@ -53,13 +55,14 @@ func (d Decoder) Identity(protocol string, r Result) *Identity {
 		value := declared.Get(path...)
 		return !value.Absent() && value != "false"
 	}
-	id.Logs = has("logging")
+	id.Logs, id.RunsTasks = has("logging"), has("tasks", "requests", "tools", "call")
 	id.Offers = resource.Offers{
 		Resources: has("resources"), Subscribe: has("resources", "subscribe"),
 		Tools: has("tools"), Prompts: has("prompts"),
 		// The first revision had completion, but no way to declare it.
 		Completions: has("completions") || protocol == resource.Protocols[0],
-		Directories: declared.Get("extensions", MetaPrefix+"skills", "directoryRead").True(),
+		Directories: declared.Get("extensions", SkillsExtension, "directoryRead").True(),
+		Skills:      has("extensions", SkillsExtension),
 	}
 	for _, topic := range []resource.Topic{resource.ResourcesTopic, resource.ToolsTopic, resource.PromptsTopic} {
 		id.announcedLists[topic] = has(topic.List, "listChanged")

@@ -13,6 +13,8 @@ import (
 const (
 	maxDeviations = 500
 	maxDetail     = 300
+	// maxURIs bounds the resources whose deviations are remembered one by one.
+	maxURIs = 10_000
 )
 
 // List holds the deviations of one connection. It is safe for concurrent use.
@@ -22,6 +24,8 @@ type List struct {
 	mu      sync.Mutex
 	entries []resource.Deviation
 	index   map[key]int
+	// byURI has the indexes of the entries that each resource has shown.
+	byURI map[string][]int
 }
 
 type key struct {
@@ -30,7 +34,9 @@ type key struct {
 }
 
 // NewList returns a List that also writes each new deviation to log.
-func NewList(log *wirelog.Writer) *List { return &List{log: log, index: map[key]int{}} }
+func NewList(log *wirelog.Writer) *List {
+	return &List{log: log, index: map[key]int{}, byURI: map[string][]int{}}
+}
 
 // All returns a copy, in the order of first appearance.
 func (l *List) All() []resource.Deviation {
@@ -46,6 +52,7 @@ func (l *List) Add(kind *Kind, uri, aspect string, words ...string) {
 	defer l.mu.Unlock()
 	if i, known := l.index[key{kind, aspect}]; known {
 		l.entries[i].Count++
+		l.noteURI(uri, i)
 		return
 	}
 	if len(l.entries) == maxDeviations {
@@ -53,11 +60,28 @@ func (l *List) Add(kind *Kind, uri, aspect string, words ...string) {
 	}
 	detail := l.log.Excerpt(strings.TrimSpace(aspect+" "+strings.Join(words, " ")), maxDetail)
 	l.index[key{kind, strings.Clone(aspect)}] = len(l.entries)
+	l.noteURI(uri, len(l.entries))
 	l.entries = append(l.entries, resource.Deviation{
 		Code: kind.code, Severity: kind.severity, URI: strings.Clone(uri), Detail: detail, Remedy: kind.remedy,
 		Count: 1,
 	})
 	l.log.Write(wirelog.Entry{Kind: wirelog.Deviation, Method: kind.code, Text: strings.TrimSpace(detail + " " + uri)})
+}
+
+func (l *List) noteURI(uri string, entry int) {
+	if uri != "" && len(l.byURI) < maxURIs && !slices.Contains(l.byURI[uri], entry) {
+		l.byURI[strings.Clone(uri)] = append(l.byURI[uri], entry)
+	}
+}
+
+// Of returns the deviations that one resource has shown. Each Detail is that of the first resource with the fault.
+func (l *List) Of(uri string) (found []resource.Deviation) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, i := range l.byURI[uri] {
+		found = append(found, l.entries[i])
+	}
+	return found
 }
 
 // Refused records that a server lacks a method which its capabilities declare.

@@ -96,6 +96,8 @@ func (c *cache) get(uri string) (fetched, bool) {
 	return entry.fetched, true
 }
 
+func (c *cache) dropIfOutdated(uri string) { c.get(uri) }
+
 func (c *cache) currentGeneration() uint64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -70,7 +70,7 @@ type refreshLoop struct {
 	// linger, if set, is how long to keep the subscription after the consumer has gone.
 	linger func() time.Duration
 
-	// missedChange is set from a change that was not announced until one that is.
+	// missedChange is set from a change that was not announced until one that is. It outlasts a subscription.
 	missedChange bool
 	// workedIn is the session of the last fetch that worked, and failures counts those since.
 	workedIn Session
@@ -96,7 +96,7 @@ func (l *refreshLoop) run(ctx context.Context) {
 			}
 			continue
 		}
-		began, ref := time.Now(), l.hub.subscriptions.acquire(s, l.background, l.observer.topic)[0]
+		ref := l.hub.subscriptions.acquire(s, l.background, l.observer.topic)[0]
 		if !l.fetchUnder(ctx, s, ref) || l.hub.isOver(ctx) {
 			l.leave(ref)
 			return
@@ -106,10 +106,18 @@ func (l *refreshLoop) run(ctx context.Context) {
 		if !l.interrupted(sessionEnd) {
 			return
 		}
-		if pause := pauses.After(time.Since(began), backoff.SteadyStream); sessionEnd == nil {
-			signal.Wait(ctx, l.observer.refreshNow, pause)
+		pause := pauses.After(ref.grantedFor(), backoff.SteadyStream)
+		if sessionEnd == nil && pause > 0 && !signal.Wait(ctx, l.observer.refreshNow, pause) {
+			l.pollQueue().wait(ctx) // A subscription that keeps failing costs as much as a poll.
 		}
 	}
+}
+
+func (l *refreshLoop) pollQueue() pollQueue {
+	if l.background {
+		return l.hub.queues.backgroundPolls
+	}
+	return l.hub.queues.foreground
 }
 
 // isOver also looks at the hub's own context, whose end reaches ctx a moment later.
@@ -141,14 +149,17 @@ func (l *refreshLoop) fetchUnder(ctx context.Context, s Session, ref subscriptio
 			}
 		}
 		start := time.Now()
-		result := l.runRound(ctx, round{reason: why, session: s, subscription: ref.subscription, live: ref.liveness()})
+		r := l.nextRound(why, s, ref)
+		result := l.runRound(ctx, r)
 		l.freeSlot()
 		if result.stop {
 			return false
 		}
 		took := time.Since(start)
-		if why == checked && result.changed && result.err == nil && !l.observer.awaitChange(ctx, notificationWait) {
+		foundByChecking := r.reason == checked && result.changed && result.err == nil
+		if foundByChecking && !l.observer.awaitChange(ctx, notificationWait) {
 			l.missedChange = true
+			l.hub.cache.drop(resource.Canonical(ref.topic.URI))
 			s.ReopenStreams()
 			why = polled // This round tells the consumer that it is no longer live.
 			continue
@@ -158,14 +169,26 @@ func (l *refreshLoop) fetchUnder(ctx context.Context, s Session, ref subscriptio
 	return true
 }
 
+// nextRound takes the pending changes. A notification shows that the subscription works.
+func (l *refreshLoop) nextRound(why reason, s Session, ref subscriptionRef) round {
+	r := round{reason: why, session: s, subscription: ref.subscription}
+	r.pendingChanges = l.hub.observers.take(l.observer)
+	if r.notifications > 0 {
+		l.missedChange = false
+		ref.missesChanges.Store(false)
+	} else if l.missedChange {
+		ref.missesChanges.Store(true)
+	}
+	if why == checked && (r.notifications > 0 || r.userAsked) {
+		r.reason = woken
+	}
+	r.live = ref.liveness()
+	return r
+}
+
 func (l *refreshLoop) runRound(ctx context.Context, r round) outcome {
 	if ctx.Err() != nil {
 		return outcome{stop: true}
-	}
-	r.pendingChanges = l.hub.observers.take(l.observer)
-	l.missedChange = l.missedChange && r.notifications == 0
-	if l.missedChange {
-		r.live = resource.NotLive
 	}
 	start := time.Now()
 	result := l.fetch(ctx, r)
@@ -184,15 +207,15 @@ func (l *refreshLoop) awaitReason(
 	ctx context.Context, ref subscriptionRef, lateAnswer <-chan struct{}, last outcome, took time.Duration,
 ) (why reason, found bool) {
 	var due <-chan time.Time
-	timed, queue := polled, l.hub.queues.backgroundPolls
+	timed, queue := polled, l.pollQueue()
 	if last.poll {
-		due = time.After(pollAfter(l.pacer.unchanged, last.ttl, took))
+		due = time.After(pollAfter(l.pacer.unchanged, last.size, last.ttl, took))
 	} else if last.mayCheck && !l.hub.inProcess {
 		due = time.After(checkAfter(l.pacer.unchanged, last.size, last.ttl, took))
-		timed, queue = checked, l.hub.queues.backgroundChecks
-	}
-	if !l.background {
-		queue = l.hub.queues.foreground
+		timed = checked
+		if l.background {
+			queue = l.hub.queues.backgroundChecks
+		}
 	}
 	var turn chan<- struct{} // nil until the time is due
 	for {

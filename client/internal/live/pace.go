@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"math/rand/v2"
 	"time"
 )
@@ -10,8 +11,8 @@ const (
 	firstPoll, slowestPoll = 2 * time.Second, 20 * time.Second
 	// The same for the fetches that only check a quiet subscription.
 	firstCheck, slowestCheck = 10 * time.Second, 30 * time.Second
-	// checkBytesPerSecond bounds the traffic that checking one subscription causes.
-	checkBytesPerSecond = 100_000
+	// idleBytesPerSecond bounds the traffic of polling or checking one resource or listing.
+	idleBytesPerSecond = 100_000
 	// maxBackgroundFetches bounds the fetches in flight for what is not on screen.
 	maxBackgroundFetches = 16
 )
@@ -21,17 +22,19 @@ func slowing(first, slowest time.Duration, unchanged int) time.Duration {
 	return min(first+first*time.Duration(min(unchanged, 1000))/4, slowest)
 }
 
-// pollAfter is the wait before the next poll. What is slow to fetch is polled less often, and jitter keeps polls
-// from bunching.
-func pollAfter(unchanged int, ttl, took time.Duration) time.Duration {
+// timeForSize is how long fetching so many bytes must last, to keep to idleBytesPerSecond.
+func timeForSize(size int) time.Duration { return time.Duration(size/idleBytesPerSecond) * time.Second }
+
+// pollAfter is the wait before the next poll. What is large or slow to fetch is polled less often, and jitter keeps
+// polls from bunching.
+func pollAfter(unchanged, size int, ttl, took time.Duration) time.Duration {
 	wait := slowing(firstPoll, slowestPoll, unchanged)
-	return max(wait, ttl, 5*took) + rand.N(wait/10)
+	return max(wait, ttl, 5*took, min(timeForSize(size), time.Minute)) + rand.N(wait/10)
 }
 
 // checkAfter is the wait before something of this size is fetched only to check its subscription.
 func checkAfter(unchanged, size int, ttl, took time.Duration) time.Duration {
-	forSize := time.Duration(size/checkBytesPerSecond) * time.Second
-	return max(slowing(firstCheck, slowestCheck, unchanged), forSize, ttl, 20*took)
+	return max(slowing(firstCheck, slowestCheck, unchanged), timeForSize(size), ttl, 20*took)
 }
 
 // queues keep all the polling of one server near 20 requests a second. What is on screen has its own share, so
@@ -63,6 +66,15 @@ func newPollQueue(perSecond time.Duration) pollQueue {
 
 func (q pollQueue) startGap() { time.AfterFunc(q.gap, func() { <-q.turn }) }
 
+// wait takes a turn, unless ctx ends first.
+func (q pollQueue) wait(ctx context.Context) {
+	select {
+	case q.turn <- struct{}{}:
+		q.startGap()
+	case <-ctx.Done():
+	}
+}
+
 // pacer keeps the request rate modest however often a server announces changes, without delaying an occasional one.
 type pacer struct {
 	// gap is the average time between fetches, once burst of them have gone without a pause.
@@ -73,9 +85,9 @@ type pacer struct {
 
 	// unchanged counts the fetches in a row that found nothing new.
 	unchanged int
-	// evenUntil is when the last fetch would have ended its gap, had they all kept to it.
-	evenUntil time.Time
-	notBefore time.Time
+	// budgetUntil moves on by gap with each fetch. Once it is more than burst gaps ahead, fetches pause.
+	budgetUntil time.Time
+	notBefore   time.Time
 }
 
 // A fetch that stood for more than manyNotifications is followed by a pause of busyGap.
@@ -95,11 +107,11 @@ func newListPacer() *pacer {
 // fetched notes a fetch that began at start, in answer to a number of notifications.
 func (p *pacer) fetched(start time.Time, notifications int, changed bool) {
 	now := time.Now()
-	if p.evenUntil.Before(start) {
-		p.evenUntil = start
+	if p.budgetUntil.Before(start) {
+		p.budgetUntil = start
 	}
-	p.evenUntil = p.evenUntil.Add(p.gap)
-	pause := p.evenUntil.Sub(now) - time.Duration(p.burst)*p.gap
+	p.budgetUntil = p.budgetUntil.Add(p.gap)
+	pause := p.budgetUntil.Sub(now) - time.Duration(p.burst)*p.gap
 	if notifications > manyNotifications {
 		pause = max(pause, busyGap)
 	}

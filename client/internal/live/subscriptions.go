@@ -42,6 +42,8 @@ type subscription struct {
 	// answered is closed once grants is set.
 	answered chan struct{}
 	grants   Grants
+	// grantedAt stays zero if it ended before the server answered.
+	grantedAt time.Time
 	// cleanedUp is closed once the server has been told of the end.
 	cleanedUp chan struct{}
 
@@ -55,6 +57,14 @@ type subscription struct {
 
 func (s *subscription) ended() bool { return s.ctx.Err() != nil }
 
+// grantedFor is how long ago the server answered, or 0 if it has not.
+func (s *subscription) grantedFor() time.Duration {
+	if !signal.IsClosed(s.answered) || s.grantedAt.IsZero() {
+		return 0
+	}
+	return time.Since(s.grantedAt)
+}
+
 func (s *subscription) livenessOf(topic resource.Topic) resource.Liveness {
 	if !signal.IsClosed(s.answered) || s.ended() {
 		return resource.NotLive
@@ -66,6 +76,8 @@ func (s *subscription) livenessOf(topic resource.Topic) resource.Liveness {
 type topicUse struct {
 	*subscription
 	refs int
+	// missesChanges is set while the server is known not to announce this topic, although it has agreed to.
+	missesChanges atomic.Bool
 }
 
 // subscriptionRef is one follower's share of a subscription. It must be released once.
@@ -75,7 +87,12 @@ type subscriptionRef struct {
 	*topicUse
 }
 
-func (r subscriptionRef) liveness() resource.Liveness { return r.livenessOf(r.topic) }
+func (r subscriptionRef) liveness() resource.Liveness {
+	if r.missesChanges.Load() {
+		return resource.NotLive
+	}
+	return r.livenessOf(r.topic)
+}
 
 func (r subscriptionRef) release() {
 	r.owner.mu.Lock()
@@ -93,7 +110,7 @@ func (r subscriptionRef) release() {
 func (all *subscriptions) announcing(topic resource.Topic) *subscription {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if use := all.byTopic[topic]; use != nil && use.livenessOf(topic) == resource.Live {
+	if use := all.byTopic[topic]; use != nil && (subscriptionRef{all, topic, use}).liveness() == resource.Live {
 		return use.subscription
 	}
 	return nil
@@ -107,7 +124,7 @@ func (all *subscriptions) acquire(s Session, background bool, topics ...resource
 	for i, topic := range topics {
 		use := all.byTopic[topic]
 		if use == nil || use.ended() {
-			next := all.unsent(s, topic, background)
+			next := all.subscriptionFor(s, topic, background)
 			next.topics = append(next.topics, topic)
 			if use != nil && !slices.Contains(next.replaces, use.subscription) {
 				next.replaces = append(next.replaces, use.subscription)
@@ -124,9 +141,9 @@ func (all *subscriptions) acquire(s Session, background bool, topics ...resource
 	return refs
 }
 
-// unsent returns a subscription that cannot be sent while the lock is held, so a topic can still be added to it.
-// What is on screen gets its own, which is sent at once, unless there are many already.
-func (all *subscriptions) unsent(s Session, topic resource.Topic, background bool) *subscription {
+// subscriptionFor returns the subscription that a topic should be added to. What is on screen gets its own, unless
+// there are many already. Its goroutine needs the lock to read the topics, so the caller can still add to them.
+func (all *subscriptions) subscriptionFor(s Session, topic resource.Topic, background bool) *subscription {
 	isListen := s.Identity().Modern() && topic.List == ""
 	shared := isListen && (background || len(all.listens) >= maxListens/2)
 	if shared && all.gathering != nil && !all.gathering.ended() {
@@ -186,7 +203,7 @@ func (all *subscriptions) run(s Session, sub *subscription, background bool) {
 				resources = int32(len(grants))
 			}
 			all.announced.Add(resources)
-			sub.grants = grants
+			sub.grants, sub.grantedAt = grants, time.Now()
 			close(sub.answered)
 			all.hub.connection.CountsChanged()
 		})
@@ -214,6 +231,6 @@ func (all *subscriptions) forget(sub *subscription, topics []resource.Topic) {
 	}
 	all.mu.Unlock()
 	for _, topic := range topics {
-		all.hub.cache.get(topic.URI)
+		all.hub.cache.dropIfOutdated(topic.URI)
 	}
 }

@@ -107,7 +107,7 @@ func (w *watch) followServer(ctx context.Context, list List[resource.Resource]) 
 			}
 		case <-sw.broken:
 			if resubscribe == nil {
-				resubscribe = time.After(pauses.After(time.Since(sw.subscribedAt), backoff.SteadyStream))
+				resubscribe = time.After(pauses.After(time.Since(sw.subscribedAt), backoff.SteadySession))
 			}
 		case <-resubscribe:
 			resubscribe = nil
@@ -211,7 +211,8 @@ func (sw *serverWatch) subscribe(ctx context.Context) {
 		return // The listing that follows the reconnection comes back here.
 	}
 	uris := s.Identity().Roots
-	sw.subscribedAt, sw.usesRoots = time.Now(), len(uris) > 0
+	sw.usesRoots = len(uris) > 0
+	defer func() { sw.subscribedAt = time.Now() }()
 	if !sw.usesRoots {
 		uris = sw.limit(sw.known.order, MaxWatchSubscriptions, "followed")
 	}
@@ -245,7 +246,7 @@ func (sw *serverWatch) limit(uris []string, most int, verb string) []string {
 	if len(uris) <= most {
 		return uris
 	}
-	const format = "only the first %d of %d resources are %s; name the others to watch them"
+	const format = "only the first %d of %d resources are %s"
 	sw.uncovered = fmt.Errorf(format, most, len(sw.known.order), verb)
 	return uris[:most]
 }

@@ -56,20 +56,25 @@ func (c *call) fail(err error) {
 	})
 }
 
-func (c *call) isToolCall() bool { return c.method == methodCall }
+func (c *call) isToolCall() bool { return c.method == methodCall || c.method == methodTaskResult }
 func (c *call) isListen() bool   { return c.method == methodListen }
 func (c *call) isWork() bool     { return !c.isListen() }
 
 // exchange sends a request and returns its result. It waits out a rate limit, except for a tool call, which is
-// never repeated, and for what has its own way of trying again.
+// never repeated, and for the handshake and checks, which are in a hurry.
 func (s *Session) exchange(ctx context.Context, req request) (decode.Result, error) {
-	if req.method == methodCall || req.timeout != 0 || s.Identity() == nil {
+	isCheck := req.timeout != 0 && req.method != methodSubscribe && req.method != methodListen
+	if req.method == methodCall || isCheck || s.Identity() == nil {
 		return s.exchangeOnce(ctx, req)
 	}
+	// Other requests may get through while this one never does.
+	giveUp := time.Now().Add(maxProgressTimeouts * s.options.Timeout)
 	for {
-		signal.Sleep(ctx, s.dialer.rateLimit.pause())
+		if pause := s.dialer.rateLimit.pause(); pause > 0 {
+			signal.Wait(ctx, s.ctx.Done(), pause)
+		}
 		result, err := s.exchangeOnce(ctx, req)
-		if !s.dialer.rateLimit.shouldRepeat(err, s.options.Timeout) {
+		if !s.dialer.rateLimit.shouldRepeat(err, s.options.Timeout) || time.Now().After(giveUp) {
 			return result, err
 		}
 	}

@@ -86,12 +86,17 @@ func (s *Session) initialize(ctx context.Context) (*decode.Identity, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	s.notify(ctx, protocol, methodInitialized, "")
-	return s.Decoder().Identity(protocol, result), nil
+	id := s.Decoder().Identity(protocol, result)
+	if level := s.options.LogLevel; level != "" && id.Logs {
+		// A server that refuses the level still works.
+		_, _ = s.exchange(ctx, request{method: methodSetLevel, params: param("level", level), protocol: protocol})
+	}
+	return id, nil
 }
 
 func (s *Session) propose(ctx context.Context, protocol string) (decode.Result, error) {
 	params := param("protocolVersion", protocol).
-		With("capabilities", s.options.capabilities()).
+		With("capabilities", s.options.capabilities(false)).
 		With("clientInfo", s.options.clientInfo())
 	return s.exchange(ctx, request{method: methodInitialize, params: params})
 }

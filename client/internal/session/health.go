@@ -96,7 +96,7 @@ type healthChecker struct {
 }
 
 func (h *healthChecker) check() error {
-	s, list := h.session, decode.Resources.Method
+	s, list := h.session, offeredList(h.session.Identity().Offers)
 	switch {
 	case s.modern():
 		return s.checkAlive(methodDiscover, healthLimit)
@@ -104,7 +104,10 @@ func (h *healthChecker) check() error {
 		return s.checkAlive(list, healthLimit)
 	}
 	err := s.checkAlive(methodPing, healthLimit)
-	if !s.Identity().Offers.Resources {
+	switch {
+	case list == "" && errors.Is(err, errRefusing):
+		return nil // There is nothing else to ask, and nothing to follow.
+	case list == "":
 		return err
 	}
 	// Not every server answers a ping, and a gateway may pass only some methods.
@@ -120,6 +123,19 @@ func (h *healthChecker) check() error {
 		return nil
 	}
 	return err
+}
+
+// offeredList is a listing method that the server has, or empty.
+func offeredList(offers resource.Offers) string {
+	switch {
+	case offers.Resources:
+		return decode.Resources.Method
+	case offers.Tools:
+		return decode.Tools.Method
+	case offers.Prompts:
+		return decode.Prompts.Method
+	}
+	return ""
 }
 
 // checkAlive sends a request with no params. Any message that comes meanwhile is a sign of life, even a refusal.

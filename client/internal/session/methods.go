@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 	"github.com/mcpview/mcpview/client/internal/deviation"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/lenient"
+	"github.com/mcpview/mcpview/client/support/signal"
+	"github.com/mcpview/mcpview/client/transport"
 )
 
 // Read reads one resource. If it is missing, the error is resource.ErrNotFound.
@@ -21,13 +24,50 @@ func (s *Session) Read(ctx context.Context, uri string) (decode.Contents, error)
 	if !s.Identity().Offers.Resources {
 		return decode.Contents{}, fmt.Errorf("%w: the server offers no resources", resource.ErrNotFound)
 	}
+	started := time.Now()
 	result, asked, err := s.exchangeWithInput(ctx, request{method: methodRead, params: param("uri", uri)})
 	if err != nil {
-		return decode.Contents{Asked: asked}, s.readError(uri, err)
+		return decode.Contents{Asked: asked}, s.withOutput(ctx, s.readError(uri, err), started)
+	}
+	if err := result.CheckComplete(methodRead); err != nil {
+		return decode.Contents{Asked: asked}, err
 	}
 	contents, err := s.Decoder().Contents(uri, result)
 	contents.Asked = asked
+	if err == nil && s.Identity().Offers.Skills {
+		contents.Reading.Skill = s.options.CheckSkill(ctx, s, uri, contents.Reading)
+	}
 	return contents, err
+}
+
+// withOutput adds to a server's failure what its process printed meanwhile, which often has the real cause.
+func (s *Session) withOutput(ctx context.Context, err error, since time.Time) error {
+	_, refused := errors.AsType[*resource.RPCError](err)
+	isServersFault := refused && !errors.Is(err, resource.ErrNotFound) || errors.Is(err, resource.ErrTimeout)
+	if s.kind != transport.Stdio || !isServersFault {
+		return err
+	}
+	signal.Sleep(ctx, 20*time.Millisecond) // Standard error is another pipe, and may be read later than the reply.
+	if output := s.transport.Observe(since).Output; output != "" {
+		return fmt.Errorf("%w; meanwhile the server printed:%s", err, output)
+	}
+	return err
+}
+
+// Skill asks for the entry of one skill.
+func (s *Session) Skill(ctx context.Context, uri string) (*resource.Skill, error) {
+	result, err := s.exchange(ctx, request{method: methodSkill, params: param("uri", uri)})
+	if isUnknownMethod(err) {
+		s.options.Deviations.Refused(uri, methodSkill)
+	}
+	if err != nil {
+		return nil, err
+	}
+	skill, usable := s.Decoder().Skill(result)
+	if !usable || skill.URI != uri {
+		return nil, errors.New("the reply to skills/get is not the entry of that skill")
+	}
+	return &skill, nil
 }
 
 // readError marks the refusal that means a missing resource, and records what is wrong with it.
@@ -53,6 +93,9 @@ func (s *Session) checkNotFoundCode(uri string, err error) {
 // Page asks for one page of a listing. The first has an empty cursor. directory is the URI whose children
 // decode.Directory lists, and is ignored by the other methods.
 func (s *Session) Page(ctx context.Context, method, directory string, cursor lenient.Value) (decode.Result, error) {
+	if s.kind == transport.StreamableHTTP && !s.streamTried.Load() {
+		go s.awaitStream(s.ctx) // Few servers ask anything during a listing, so it does not wait.
+	}
 	var params lenient.Object
 	if method == decode.Directory.Method {
 		params = param("uri", directory)
@@ -74,19 +117,22 @@ func (s *Session) Call(
 	if !s.Identity().Offers.Tools {
 		return nil, fmt.Errorf("%w: the server offers no tools", resource.ErrNotFound)
 	}
-	if s.options.Input != nil {
-		s.transport.Stream(ctx) // The tool's questions may come on it.
-	}
 	if onProgress == nil {
 		onProgress = func(resource.Progress) {} // Progress still keeps the call from timing out.
 	}
 	params := param("name", tool.Name).With("arguments", oneLine(lenient.Value(arguments)))
+	if tool.NeedsTask && s.Identity().RunsTasks && !s.modern() {
+		params = params.With("task", `{}`)
+	}
 	req := request{method: methodCall, params: params, onProgress: onProgress}
 	if s.Decoder().HasArgumentHeaders(tool) {
 		req.header = mcp.GenerateParamHeaders(&mcp.Tool{RawInputSchema: []byte(tool.InputSchema)}, params.AppendTo(nil))
 	}
 	result, _, err := s.exchangeWithInput(ctx, req)
-	if err != nil {
+	if task, started := decode.StartedTask(result); started {
+		result, err = s.awaitTask(ctx, task, onProgress)
+	}
+	if err := cmp.Or(err, result.CheckComplete(methodCall)); err != nil {
 		return nil, err
 	}
 	return s.Decoder().ToolResult(result)
@@ -100,7 +146,7 @@ func (s *Session) Prompt(ctx context.Context, name string, arguments map[string]
 	// No arguments are sent as {}, since some servers refuse a request without them.
 	params := param("name", name).With("arguments", lenient.Encode(arguments))
 	result, _, err := s.exchangeWithInput(ctx, request{method: methodPrompt, params: params})
-	if err != nil {
+	if err := cmp.Or(err, result.CheckComplete(methodPrompt)); err != nil {
 		return nil, err
 	}
 	return s.Decoder().PromptMessages(result)

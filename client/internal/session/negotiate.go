@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mcpview/mcpview/client/internal/decode"
@@ -31,8 +32,8 @@ import (
 // legacy one may exit or hang at server/discover.
 //
 //	State         What happens                          Next state
-//	opening       the transport opens                   initializing; discovering if the modern era is pinned
-//	initializing  initialize is answered                connected
+//	opening       the transport opens                   initializing; discovering if only the modern era is wanted
+//	initializing  initialize is answered                connected; comparing if the server may be hiding skills
 //	              it is refused                         discovering; failed if a revision is pinned
 //	              it was read, and probeAfter passes    probing, unless a revision is pinned or skipProbe is set
 //	discovering   server/discover is answered           connected
@@ -43,6 +44,10 @@ import (
 //	              both are refused                      failed
 //	verifying     a ping is answered within probeAfter  connected
 //	              it is not                             restarting
+//	comparing     server/discover offers skills         connected, in the modern era
+//	              its refusal names the modern era      opening, with only the modern era wanted
+//	              it gets any other answer, or a ping   connected
+//	              nothing is answered                   restarting
 //	restarting    skipProbe is set                      opening
 //
 // In any state, a timeout or a lost transport that the table does not name leads to failed.
@@ -66,6 +71,9 @@ type channelNegotiation struct {
 	kind          transport.Kind
 	open          transport.Opener
 
+	// modernOnly is set when the modern era is pinned, or has been chosen.
+	modernOnly bool
+
 	session *Session
 	// initialized and discovered deliver the outcome of each handshake. They are nil when none is awaited.
 	initialized, discovered <-chan handshakeOutcome
@@ -84,6 +92,7 @@ func (d *Dialer) negotiateChannel(
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	n := &channelNegotiation{dialer: d, lifetime: lifetime, ctx: ctx, kind: kind, open: open}
+	n.modernOnly = d.options.Protocol == resource.ModernProtocol
 	for next := state(opening); next != nil; {
 		next = next(n)
 	}
@@ -121,7 +130,7 @@ func opening(n *channelNegotiation) state {
 	switch {
 	case n.err != nil:
 		return nil
-	case n.dialer.options.Protocol == resource.ModernProtocol:
+	case n.modernOnly:
 		return discovering
 	}
 	return initializing
@@ -136,8 +145,10 @@ func initializing(n *channelNegotiation) state {
 	for silent := time.Duration(0); silent < min(probeAfter, n.dialer.options.Timeout/2); {
 		select {
 		case outcome := <-n.initialized:
-			switch {
-			case n.accept(outcome):
+			switch accepted := n.accept(outcome); {
+			case accepted && mayProbe && n.kind == transport.Stdio && mayHideSkills(outcome.identity):
+				return comparing
+			case accepted:
 				return connected
 			case pinned || IsLost(outcome.err) || errors.Is(outcome.err, resource.ErrTimeout):
 				n.dialer.skipProbe.Store(false) // It may have been replaced by a modern server.
@@ -152,6 +163,40 @@ func initializing(n *channelNegotiation) state {
 		}
 	}
 	return probing
+}
+
+// mayHideSkills reports whether a legacy server is new enough to speak the modern era too, and to have skills there.
+func mayHideSkills(id *decode.Identity) bool {
+	return id.Protocol == legacyProtocols[len(legacyProtocols)-1] && id.Offers.Resources && !id.Offers.Skills
+}
+
+// comparing asks an initialized server about the modern era. The ping shows when it has ignored the question.
+func comparing(n *channelNegotiation) state {
+	n.dialer.skipProbe.Store(true)
+	s, discovered := n.session, n.start((*Session).discover)
+	var outcome handshakeOutcome
+	select {
+	case outcome = <-discovered:
+	case <-time.After(bothErasWait):
+		if s.checkAlive(methodPing, probeAfter) != nil {
+			return restarting
+		}
+		return connected
+	}
+	refusal, refused := errors.AsType[*resource.RPCError](outcome.err)
+	switch {
+	case IsLost(outcome.err):
+		return restarting
+	case outcome.err == nil && outcome.identity.Offers.Skills:
+		n.accept(outcome)
+	case refused && refusal.Code == resource.CodeInvalidRequest &&
+		strings.Contains(refusal.Message, resource.ModernProtocol):
+		// Servers on the Python SDK keep to the era of their first message, and say so.
+		n.modernOnly = true
+		n.dialer.discard(s)
+		return opening
+	}
+	return connected
 }
 
 func discovering(n *channelNegotiation) state {

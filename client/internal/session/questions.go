@@ -26,9 +26,6 @@ const (
 	maxServerRequests = 64
 )
 
-// noRoots is for the servers that ask for roots although none are declared.
-const noRoots lenient.Value = `{"roots":[]}`
-
 // questions tracks what a server is waiting for from us.
 type questions struct {
 	serverRequests atomic.Int32
@@ -98,8 +95,12 @@ func (s *Session) receiveRequest(m decode.Message) {
 	ctx, done := s.ctx, func() {}
 	var asker *call
 	if m.Method == methodElicit {
-		// A question does not say which call it belongs to, but usually only one is running.
-		if calls := s.running((*call).isToolCall); len(calls) == 1 {
+		// A question does not say which call it belongs to, but usually only one is running that could ask.
+		calls := s.running((*call).isToolCall)
+		if len(calls) == 0 {
+			calls = s.running(func(c *call) bool { return c.method == methodRead || c.method == methodPrompt })
+		}
+		if len(calls) == 1 {
 			asker, ctx = calls[0], calls[0].ctx
 		}
 		// This is not left to the goroutine, since the next message may cancel the question.
@@ -114,7 +115,7 @@ func (s *Session) receiveRequest(m decode.Message) {
 		case methodPing:
 			reply = reply.With("result", `{}`)
 		case methodRoots:
-			reply = reply.With("result", noRoots)
+			reply = reply.With("result", s.options.rootsResult())
 		case methodElicit:
 			answer, err := s.elicit(ctx, m.Params)
 			if err != nil {
@@ -134,9 +135,22 @@ func (s *Session) receiveRequest(m decode.Message) {
 	}()
 }
 
+// awaitStream opens the stream on which a legacy server may send its requests, which it drops while there is none.
+// Only the first opening is waited for, so that no read waits out the pause after a later break.
+func (s *Session) awaitStream(ctx context.Context) {
+	if s.streamTried.Load() {
+		return
+	}
+	s.transport.Stream(ctx)
+	if ctx.Err() == nil {
+		s.streamTried.Store(true)
+	}
+}
+
 // exchangeWithInput repeats a request until the server has the input that it asks for. asked reports whether that
 // took more than one round or, if it failed, would have.
 func (s *Session) exchangeWithInput(ctx context.Context, req request) (result decode.Result, asked bool, err error) {
+	s.awaitStream(ctx)
 	params := req.params
 	for round := 0; ; round++ {
 		result, err = s.exchange(ctx, req)
@@ -144,7 +158,7 @@ func (s *Session) exchangeWithInput(ctx context.Context, req request) (result de
 		case err != nil:
 			return result, round > 0, err
 		case !result.NeedsInput():
-			return result, round > 0, result.CheckComplete(req.method)
+			return result, round > 0, nil
 		case round == maxInputRounds:
 			const format = "%w again and again; gave up after %d rounds"
 			return result, true, fmt.Errorf(format, resource.ErrNeedsInput, maxInputRounds)
@@ -171,7 +185,7 @@ func (s *Session) answerAll(ctx context.Context, requests lenient.Value) (answer
 		}
 	}
 	for key, question := range requests.Members() {
-		answer := noRoots
+		answer := s.options.rootsResult()
 		if question.Get("method").String() == methodElicit {
 			answer, err = s.elicit(ctx, question.Get("params"))
 			if err != nil {

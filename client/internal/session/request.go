@@ -1,12 +1,17 @@
 package session
 
 import (
+	"cmp"
 	"net/http"
+	"net/url"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"github.com/mcpview/mcpview/client/internal/decode"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/client/transport"
@@ -26,6 +31,8 @@ const (
 	methodComplete    = "completion/complete"
 	methodElicit      = "elicitation/create"
 	methodRoots       = "roots/list"
+	methodSetLevel    = "logging/setLevel"
+	methodSkill       = "skills/get"
 	methodCancelled   = "notifications/cancelled"
 )
 
@@ -53,12 +60,37 @@ func (o *Options) clientInfo() lenient.Value {
 	return param("name", "mcpview").With("version", lenient.Quote(o.Version)).Value()
 }
 
-// capabilities declares only what can be answered.
-func (o *Options) capabilities() lenient.Value {
-	if o.Input == nil {
-		return `{}`
+// capabilities declares only what can be answered. Apps are declared so that a server shows what it shows a real host.
+func (o *Options) capabilities(modern bool) lenient.Value {
+	var declared lenient.Object
+	if o.Input != nil {
+		declared = declared.With("elicitation", `{"form":{},"url":{}}`)
 	}
-	return `{"elicitation":{"form":{},"url":{}}}`
+	if len(o.Roots) > 0 {
+		declared = declared.With("roots", `{}`)
+	}
+	extensions := lenient.Object{
+		{Name: decode.AppsExtension, Value: `{"mimeTypes":["` + resource.AppPageType + `"]}`},
+		{Name: decode.SkillsExtension, Value: `{}`},
+	}
+	if modern {
+		extensions = extensions.With(decode.TasksExtension, `{}`)
+	}
+	return declared.With("extensions", extensions.Value()).Value()
+}
+
+// rootsResult answers roots/list. Some servers ask although no roots are declared.
+func (o *Options) rootsResult() lenient.Value {
+	type root struct {
+		URI  string `json:"uri"`
+		Name string `json:"name"`
+	}
+	roots := make([]root, len(o.Roots))
+	for i, folder := range o.Roots {
+		address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")}
+		roots[i] = root{address.String(), filepath.Base(folder)}
+	}
+	return lenient.Object{}.With("roots", lenient.Encode(roots)).Value()
 }
 
 // meta is the _meta of a request, or empty if it needs none. The modern era has no handshake, so each request
@@ -72,10 +104,10 @@ func (s *Session) meta(c *call) lenient.Value {
 		meta = append(meta,
 			lenient.Member{Name: mcp.MetaKeyProtocolVersion, Value: lenient.Quote(c.protocol)},
 			lenient.Member{Name: mcp.MetaKeyClientInfo, Value: s.options.clientInfo()},
-			lenient.Member{Name: mcp.MetaKeyClientCapabilities, Value: s.options.capabilities()},
+			lenient.Member{Name: mcp.MetaKeyClientCapabilities, Value: s.options.capabilities(true)},
 		)
-		if id := s.Identity(); id != nil && id.Logs && s.options.Log.Log != nil {
-			meta = meta.With(mcp.MetaKeyLogLevel, `"info"`)
+		if id := s.Identity(); id != nil && id.Logs && (s.options.Log.Log != nil || s.options.LogLevel != "") {
+			meta = meta.With(mcp.MetaKeyLogLevel, lenient.Quote(cmp.Or(s.options.LogLevel, "info")))
 		}
 	}
 	if meta == nil {

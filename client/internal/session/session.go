@@ -36,6 +36,8 @@ type Options struct {
 	Input func(context.Context, resource.InputRequest) (resource.InputResponse, error)
 	// Changed is told of each announced change. It must not block.
 	Changed func(resource.Topic)
+	// CheckSkill is given each reading from a server that has skills, before anyone else sees it.
+	CheckSkill func(ctx context.Context, s *Session, uri string, reading *resource.Reading) *resource.SkillCheck
 	// IsFollowing reports whether anything relies on notifications now. Only then is a quiet server checked.
 	IsFollowing func() bool
 }
@@ -55,7 +57,9 @@ type Session struct {
 	// identity is nil until the handshake is done.
 	identity atomic.Pointer[decode.Identity]
 	// heardAt is when the last message came, in Unix nanoseconds.
-	heardAt     atomic.Int64
+	heardAt atomic.Int64
+	// streamTried is set once the first attempt to open the stream has had its time.
+	streamTried atomic.Bool
 	checkHealth signal.Signal
 	senders     senderPool
 	questions   questions
