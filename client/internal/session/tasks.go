@@ -83,7 +83,7 @@ func (t *taskRun) poll(ctx context.Context, task decode.Task) (result decode.Res
 		case task.Status != "working" && !isFirst: // The first state need not have the result.
 			return result, true, fmt.Errorf("its task is %.50q, and has no result: %s", task.Status, task.Message)
 		}
-		if err == nil && time.Now().After(t.deadline) {
+		if err == nil && !time.Now().Before(t.deadline) {
 			err = fmt.Errorf("%w in %v: its task is still running", resource.ErrTimeout, t.limit())
 		}
 		if err == nil {
