@@ -7,10 +7,13 @@
 package mcptest
 
 import (
+	"cmp"
+	"fmt"
 	"net"
 	"net/http"
 	"os"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -97,7 +100,7 @@ func start(t testing.TB, way Way, inMemory bool) *Server {
 	t.Helper()
 	s := &Server{
 		Way: way, t: t, inMemory: inMemory,
-		address: "127.0.0.1:0", conns: map[net.Conn]bool{}, peers: map[*peer]bool{},
+		conns: map[net.Conn]bool{}, peers: map[*peer]bool{},
 		sessions: map[string]*peer{}, handlers: map[string]Handler{}, counts: map[string]int{},
 	}
 	s.Start()
@@ -172,13 +175,23 @@ func (s *Server) Start() {
 	}}).Serve(listener) //nolint:errcheck // it ends with the listener
 }
 
+// Ports are taken in turn from below the range that the system hands out. Otherwise another test could get the port
+// of a server that is stopped for a moment.
+const firstPort, ports = 12000, 20000
+
+var portsTaken atomic.Int32
+
+func nextAddress() string {
+	return fmt.Sprintf("127.0.0.1:%d", firstPort+(os.Getpid()*997+int(portsTaken.Add(1)))%ports)
+}
+
 func (s *Server) listen() (listener net.Listener) {
 	if s.inMemory {
 		return newMemoryListener()
 	}
 	Eventually(s.t, "a port to listen on", func() bool {
 		var err error
-		listener, err = net.Listen("tcp", s.address)
+		listener, err = net.Listen("tcp", cmp.Or(s.address, nextAddress()))
 		return err == nil
 	})
 	return listener

@@ -63,7 +63,8 @@ func (c *call) isWork() bool     { return !c.isListen() }
 // exchange sends a request and returns its result. It waits out a rate limit, except for a tool call, which is
 // never repeated, and for the handshake and checks, which are in a hurry.
 func (s *Session) exchange(ctx context.Context, req request) (decode.Result, error) {
-	isCheck := req.timeout != 0 && req.method != methodSubscribe && req.method != methodListen
+	subscribes := req.method == methodSubscribe || req.method == methodListen
+	isCheck := req.timeout != 0 && !subscribes
 	if req.method == methodCall || isCheck || s.Identity() == nil {
 		return s.exchangeOnce(ctx, req)
 	}
@@ -74,7 +75,8 @@ func (s *Session) exchange(ctx context.Context, req request) (decode.Result, err
 			signal.Wait(ctx, s.ctx.Done(), pause)
 		}
 		result, err := s.exchangeOnce(ctx, req)
-		if !s.dialer.rateLimit.shouldRepeat(err, s.options.Timeout) || time.Now().After(giveUp) {
+		// A subscription is asked for again by its follower, who waits for its turn.
+		if !s.dialer.rateLimit.shouldRepeat(err, s.options.Timeout) || subscribes || time.Now().After(giveUp) {
 			return result, err
 		}
 	}
