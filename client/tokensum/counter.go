@@ -255,7 +255,7 @@ func (c *Counter) startReading(s *server, entries []*resource.Resource) {
 	go func() {
 		defer crash.Guard()
 		// One core is left for the keys.
-		for result := range read(ctx, s.conn, entries, max(1, runtime.GOMAXPROCS(0)-1)) {
+		for result := range read(ctx, s.conn, entries, max(1, runtime.NumCPU()-1)) {
 			entry := result.Entry
 			unlessPaused(func() { s.counts[entry.URI] = counted{result.Sum, entry.Size, entry.ModifiedNanos} })
 		}
