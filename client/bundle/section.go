@@ -26,6 +26,9 @@ type Masked struct {
 // Mask turns a reading of an item into exactly the text that a context wraps: converted, cut to its range, with
 // secrets masked and hidden characters spelt out.
 func Mask(ctx context.Context, item Item, reading *resource.Reading, options Options) (Masked, error) {
+	if err := reading.SkillError(); err != nil {
+		return Masked{}, err
+	}
 	item.Form = cmp.Or(item.Form, options.Form)
 	parts := decode(ctx, item, reading)
 	masked := Masked{Generated: isGenerated(item, parts)}

@@ -11,6 +11,9 @@ import (
 func ToolCost(ctx context.Context, tools []resource.Tool) (int, error) {
 	total := 0
 	for _, tool := range tools {
+		if tool.AppOnly {
+			continue
+		}
 		tokens, err := Tokens(ctx, tool.Raw)
 		if err != nil {
 			return 0, fmt.Errorf("counting %s: %w", tool.Name, err)

@@ -2,6 +2,7 @@ package resource
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"time"
 
@@ -73,4 +74,12 @@ func (r *Reading) SkillProblem() string {
 		return ""
 	}
 	return r.Skill.Problem
+}
+
+// SkillError is SkillProblem as an error, or nil.
+func (r *Reading) SkillError() error {
+	if problem := r.SkillProblem(); problem != "" {
+		return errors.New("it is not the file that its skill promises: " + problem)
+	}
+	return nil
 }

@@ -20,19 +20,26 @@ const (
 
 // Effect says what a tool's hints promise: "read-only", "makes changes" or "may be destructive".
 func Effect(tool resource.Tool) string {
+	effect := "makes changes"
 	switch {
 	case tool.ReadOnly:
-		return "read-only"
+		effect = "read-only"
 	case tool.Destructive:
-		return "may be destructive"
+		effect = "may be destructive"
 	}
-	return "makes changes"
+	if tool.AppOnly {
+		effect += ", for its app only"
+	}
+	return effect
 }
 
 // DescribeTool writes a tool's definition as Markdown.
 func DescribeTool(tool resource.Tool) string {
 	var page markdown
 	page.begin(cmp.Or(tool.Title, tool.Name), code(tool.Name)+" · "+Effect(tool), tool.Description)
+	if tool.AppPage != "" {
+		fmt.Fprintf(&page, "\nIts app's page is %s\n", code(tool.AppPage))
+	}
 	page.section("Arguments", Fields(tool.InputSchema))
 	if output := Fields(tool.OutputSchema); len(output) > 0 {
 		page.section("Result", output)

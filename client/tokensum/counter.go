@@ -192,6 +192,9 @@ func (c *Counter) report() *Report {
 		if s == nil {
 			return Sum{} // It has been disconnected, and its rows are about to go.
 		}
+		if entry.IsAppPage() {
+			return Sum{} // No model gets it.
+		}
 		sum, current := s.lookUp(entry)
 		if !current && !s.reading {
 			missing[s] = append(missing[s], entry)

@@ -41,6 +41,9 @@ type Match struct {
 	lines
 }
 
+// IsNamed reports whether it was chosen by its own name, and not by a folder's or a glob.
+func (m Match) IsNamed() bool { return m.isSingle }
+
 // listing is the pages of one server. An error does not have to be the last thing that it yields.
 type listing = iter.Seq2[[]resource.Resource, error]
 

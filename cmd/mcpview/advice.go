@@ -43,7 +43,7 @@ var adviceByKind = []struct {
 	{embeddedserver.ErrPartial, "check the permissions, or use --exclude"},
 	{embeddedserver.ErrHostNotAllowed, "the server needs --allow-host"},
 	{resource.ErrNeedsLogin, "log in with `mcpview login`, or give a key with -H 'Authorization: Bearer …'"},
-	{resource.ErrNobodyToAsk, "use the browser, `mcpview SERVER`"},
+	{resource.ErrNobodyToAsk, "run this in a terminal to answer"},
 	{resource.ErrTimeout, "if the server is only slow, raise --timeout"},
 	{resource.ErrTooLarge, "raise --max-message"},
 	{resource.ErrWrongProtocol, "leave out --protocol"},

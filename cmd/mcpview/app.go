@@ -69,7 +69,10 @@ type app struct {
 
 func newApp() *app {
 	a := &app{stdout: os.Stdout, stderr: os.Stderr, onTerminal: term.IsTerminal(os.Stdout.Fd())}
-	a.input, a.terminal, a.warnFromBackground = a.ask, inlineTerminal{a}, a.warn
+	a.terminal, a.warnFromBackground = inlineTerminal{a}, a.warn
+	if term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(a.stderr.Fd()) {
+		a.input = a.ask // Otherwise servers are not told that they may ask.
+	}
 	a.ctx, a.cancel = context.WithCancelCause(context.Background())
 	a.killed, a.killServers = context.WithCancel(context.Background())
 	return a

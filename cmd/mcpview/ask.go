@@ -2,12 +2,8 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"os"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/term"
 
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
@@ -18,10 +14,6 @@ import (
 
 // ask puts a server's request for input to the user of a command, in the browser's own form.
 func (a *app) ask(ctx context.Context, request resource.InputRequest) (resource.InputResponse, error) {
-	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(a.stderr.Fd()) {
-		question := strings.TrimSpace(request.Message + " " + request.URL)
-		return resource.InputResponse{}, fmt.Errorf("%.500q; run this in a terminal to answer", question)
-	}
 	theme, err := themes.Load("terminal", "")
 	if err != nil {
 		return resource.InputResponse{}, err

@@ -5,13 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
+	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/client/wirelog"
 	"github.com/mcpview/mcpview/client/workspace"
 )
 
@@ -69,6 +73,7 @@ func (a *app) call(
 	a.progress.start("Calling")
 	result, violations, err := send(ctx, tool.Conn, tool.Definition, arguments, a.progress.report)
 	a.progress.stop()
+	a.noteServerMessages(ctx, tool.Conn)
 	if invalid, ok := errors.AsType[*schema.ArgumentsError](err); ok {
 		const advice = "'mcpview tools %s' shows its arguments, and --no-check sends them as they are"
 		return usageError("%w\n"+advice, invalid, tool.Name)
@@ -86,6 +91,20 @@ func (a *app) call(
 		a.warn(fmt.Errorf("%s: the result of %s breaks its output schema: %s", server, tool.Name, violation))
 	}
 	return err
+}
+
+// noteServerMessages prints the server's log messages: its warnings and worse, or all from the level that was set.
+func (a *app) noteServerMessages(ctx context.Context, conn *client.Conn) {
+	least := slices.Index(resource.LogLevels, cmp.Or(conn.Target().LogLevel, "warning"))
+	for entries := range a.workspace.Log().Follow(ctx) {
+		for _, entry := range entries {
+			isMessage := entry.Kind == wirelog.Message && entry.Server == conn.Name()
+			if isMessage && slices.Index(resource.LogLevels, entry.Method) >= least {
+				a.note(content.Safe(entry.Server + ": " + entry.Method + ": " + entry.Text))
+			}
+		}
+		break
+	}
 }
 
 func (a *app) noteUncheckableSchemas(tool resource.Tool) {

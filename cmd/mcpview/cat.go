@@ -70,6 +70,9 @@ func (a *app) cat(ctx context.Context, names []string, asText bool) error {
 				return err
 			}
 		}
+		if err := result.Reading.SkillError(); err != nil {
+			a.warn(fmt.Errorf("%s: %s: %w", result.Conn.Name(), result.URI, err))
+		}
 		if missing := bundle.Missing(result.Reading); missing != "" {
 			a.note(content.Safe(result.URI + ": " + missing))
 		}

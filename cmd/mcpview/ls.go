@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
@@ -74,6 +75,7 @@ reported, and --json and --null give it exactly.`,
 			if err != nil {
 				return err
 			}
+			isExplained = a.noteServersWithoutResources() || isExplained
 			if !found && !isExplained && !a.failed.Load() && a.onTerminal && !a.json && !null && !tree {
 				a.note(describeEmptyListing(templates, cmd.Flags().Changed("where")))
 			}
@@ -101,6 +103,17 @@ func recordFound(pages matchPages, found *bool) matchPages {
 			}
 		}
 	}
+}
+
+// noteServersWithoutResources reports whether any server declares none.
+func (a *app) noteServersWithoutResources() (noted bool) {
+	for _, conn := range a.workspace.Conns() {
+		if status := conn.Status(); status.State == client.Connected && !status.Offers.Resources {
+			a.note(conn.Name() + ": it does not declare resources; try 'tools' or 'prompts'")
+			noted = true
+		}
+	}
+	return noted
 }
 
 func describeEmptyListing(ofTemplates, hasConditions bool) string {

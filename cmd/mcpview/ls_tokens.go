@@ -27,6 +27,12 @@ type tokenCounts map[*resource.Resource]tokensum.Sum
 // printTokens is ls --tokens. It reports errors after the counts, where they will be seen.
 func (a *app) printTokens(ctx context.Context, pages matchPages, asTree bool) error {
 	matches, listingErr := collectMatches(pages)
+	isUnnamedPage := func(match workspace.Match) bool { return match.Resource.IsAppPage() && !match.IsNamed() }
+	listed := len(matches)
+	matches = slices.DeleteFunc(matches, isUnnamedPage)
+	if pages := listed - len(matches); pages > 0 {
+		a.note("left out " + content.Count(pages, "app page") + ", which no model gets; name one to count it")
+	}
 	counts, readErr := a.countTokens(ctx, matches)
 	if ctx.Err() != nil {
 		return ctx.Err()

@@ -30,6 +30,10 @@ type Item struct {
 	Changed  time.Time
 	Versions int
 	Watched  bool
+	// Deviations are the faults that the server has shown in this resource.
+	Deviations []resource.Deviation
+	// PageOf names the tools whose results an app's page shows.
+	PageOf []string
 }
 
 // Lines draws the item in at most height lines. Two is the least that it is laid out for.
@@ -100,7 +104,9 @@ func (it Item) facts() []paint.Span {
 	if it.Stat != nil && it.Stat.Lines > 0 {
 		facts = append(facts, paint.Span{Text: content.Count(it.Stat.Lines, "line")})
 	}
-	if it.Listed.Audience != 0 {
+	if it.Listed.IsAppPage() {
+		facts = append(facts, paint.Span{Text: "app page, not for a model"})
+	} else if it.Listed.Audience != 0 {
 		facts = append(facts, paint.Span{Text: "for " + it.Listed.Audience.String()})
 	}
 	if it.Listed.HasPriority {
@@ -111,15 +117,20 @@ func (it Item) facts() []paint.Span {
 
 // problem is what the user should know before the item goes to a model.
 func (it Item) problem(theme *themes.Theme) paint.Span {
-	switch {
-	case it.Stat == nil:
-	case len(it.Stat.Violations) > 0:
+	switch skill := it.skill(); {
+	case skill != nil && skill.State == resource.SkillFailed:
+		return skillState(theme, skill)
+	case it.Stat != nil && len(it.Stat.Violations) > 0:
 		first := it.Stat.Violations[0]
 		count := content.Count(len(it.Stat.Violations), "schema violation")
 		text := fmt.Sprintf("✗ %s: %s %s", count, first.Pointer, first.Message)
 		return paint.Span{Text: text, Style: theme.Error}
-	case it.Stat.Hidden > 0:
+	case it.Stat != nil && it.Stat.Hidden > 0:
 		return paint.Span{Text: "! " + content.Count(it.Stat.Hidden, "hidden character"), Style: theme.Warning}
+	case len(it.Deviations) > 0:
+		return paint.Span{Text: "! " + it.Deviations[0].Code, Style: theme.Warning}
+	case skill != nil:
+		return skillState(theme, skill)
 	}
 	return paint.Span{}
 }
@@ -149,10 +160,13 @@ const smallJSON = 8 << 10
 // extra is a local file's attributes, or else the _meta.
 func (it Item) extra(theme *themes.Theme) []paint.Span {
 	meta := it.firstPart().Meta
-	if len(meta) > smallJSON || len(it.Listed.Raw) > smallJSON {
+	if len(it.Listed.Raw) > smallJSON {
 		return nil
 	}
-	var spans []paint.Span
+	spans := it.extensionFacts(theme)
+	if len(meta) > smallJSON {
+		return spans
+	}
 	known := resource.ParseMeta(meta)
 	if known.Dropped > 0 {
 		text := "! first " + content.Size(known.Dropped) + " dropped"

@@ -38,6 +38,11 @@ func (it Item) Everything(theme *themes.Theme, width int) []paint.Line {
 	fields.AddStyled("State", it.State.Text, it.State.Style)
 	fields.Add("JSON", indented(jsontext.Value(listed.JSON())))
 
+	for _, deviation := range it.Deviations {
+		fields.AddStyled("Deviation", deviation.Code+": "+deviation.Remedy, theme.Warning)
+	}
+	it.addExtensions(&fields)
+
 	if stat := it.Stat; stat != nil {
 		fields.Heading("Measured")
 		fields.Add("Bytes", content.Number(stat.Bytes))

@@ -51,7 +51,8 @@ func (m *Model) Details() details.Item {
 	w, c := m.watches[row.Key], m.callOf(row.Key)
 	switch {
 	case row.Key.Kind == catalog.Resource:
-		item.State = m.freshness(w)
+		item.State, item.Deviations = m.freshness(w), row.Server.Conn.DeviationsOf(row.Key.ID)
+		item.PageOf = row.toolsOfPage()
 	case c != nil && c.result != nil:
 		item.Reading, item.State = c.result, m.verdict(c)
 	case row.Key.Kind == catalog.Tool:
@@ -62,6 +63,18 @@ func (m *Model) Details() details.Item {
 		item.Versions = m.options.Preview.Versions(documentKey(row.Key))
 	}
 	return item
+}
+
+func (r Row) toolsOfPage() (names []string) {
+	if !r.Item.IsAppPage() {
+		return nil
+	}
+	for _, tool := range r.Layout.Source(r.Index).Tools {
+		if tool.AppPage == r.Item.URI {
+			names = append(names, tool.Name)
+		}
+	}
+	return names
 }
 
 // PreviewTitle is the title of the preview's box. With named set it names the row, for when Details is hidden.
@@ -85,6 +98,10 @@ func (m *Model) PreviewTitle(named bool) string {
 func (m *Model) Badge(key catalog.Key, server *connections.Server) paint.Line {
 	theme := m.options.Theme
 	var badge paint.Span
+	var faults paint.Line
+	if key.Kind == catalog.Resource && len(server.Conn.DeviationsOf(key.ID)) > 0 {
+		faults = paint.Text("! ", theme.Warning)
+	}
 	switch w, c := m.watches[key], m.callOf(key); {
 	case w != nil:
 		badge = m.freshness(w)
@@ -96,9 +113,9 @@ func (m *Model) Badge(key catalog.Key, server *connections.Server) paint.Line {
 	case key == connections.ToolsKey(key.Server) && server.ToolTokens > 0:
 		badge = paint.Span{Text: content.Count(server.ToolTokens, "token") + " ", Style: theme.Muted}
 	default:
-		return nil
+		return faults
 	}
-	return paint.Line{badge, {Text: " "}}
+	return append(faults, badge, paint.Span{Text: " "})
 }
 
 // freshness says how current a resource's content is, in a symbol and then words. w may be nil.

@@ -36,6 +36,9 @@ func ContextItem(conn *client.Conn, layout *catalog.Layout, i int) bundle.Item {
 	described := resource.Resource{
 		URI: ContextURI(layout.Key(i)), Name: row.Entry.Name, MIMEType: "application/json", Size: resource.UnknownSize,
 	}
+	if row.Kind == catalog.Tool && layout.Tool(i).AppOnly {
+		described.Audience = resource.ForUser
+	}
 	return bundle.Item{Conn: conn, Resource: described, Fixed: definition(row.Entry)}
 }
 

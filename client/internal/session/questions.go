@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -205,7 +206,8 @@ func (s *Session) elicit(ctx context.Context, params lenient.Value) (lenient.Val
 		Schema: schema.JSON(),
 	}
 	if s.options.Input == nil {
-		return "", fmt.Errorf("%w (%.1000q), and %w", resource.ErrNeedsInput, question.Message, resource.ErrNobodyToAsk)
+		text := strings.TrimSpace(question.Message + " " + question.URL)
+		return "", fmt.Errorf("%w (%.1000q), and %w", resource.ErrNeedsInput, text, resource.ErrNobodyToAsk)
 	}
 	response, err := s.options.Input(ctx, question)
 	if err != nil {
