@@ -113,7 +113,7 @@ linters:
             - {pkg: github.com/mcpview/mcpview/client/internal, desc: use a Conn}
             - {pkg: github.com/mcpview/mcpview/client/workspace, desc: only the front ends use it}
         providers-need-no-connection:
-          files: ["**/embeddedserver/**", "!**/servertest/**", "!$test"]
+          files: ["**/embeddedserver/**", "!**/servertest/**", "!**/gateway/**", "!$test"]
           list-mode: lax
           deny: [*module]
           allow:
@@ -121,6 +121,11 @@ linters:
             - github.com/mcpview/mcpview/client/resource
             - github.com/mcpview/mcpview/client/content
             - github.com/mcpview/mcpview/client/schema
+            - github.com/mcpview/mcpview/client/bundle
+            - github.com/mcpview/mcpview/client/document
+            - github.com/mcpview/mcpview/client/search
+            - github.com/mcpview/mcpview/client/secrets
+            - github.com/mcpview/mcpview/client/tokens
             - github.com/mcpview/mcpview/embeddedserver
         painting-needs-only-the-model:
           files: ["**/tui/paint/**", "**/tui/preview/**", "!$test"]
@@ -135,8 +140,8 @@ linters:
             - github.com/mcpview/mcpview/client/search
             - github.com/mcpview/mcpview/themes
             - github.com/mcpview/mcpview/tui/
-        only-cmd-starts-the-embedded-server:
-          files: ["**/client/**", "**/tui/**", "**/themes/**", "!$test"]
+        only-front-ends-start-the-embedded-server:
+          files: ["**/client/**", "**/themes/**", "!$test"]
           deny:
             - {pkg: github.com/mcpview/mcpview/embeddedserver, desc: it is reached through client}
         tui-knows-no-protocol:

@@ -2,6 +2,7 @@ package embeddedserver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	stdjson "encoding/json"
@@ -87,6 +88,22 @@ func (s *Server) fillPage(
 	}
 }
 
+// List returns a page exactly as a client gets it. Entries may come with an error that names a gap.
+func (s *Server) List(ctx context.Context, cursor string) (entries []resource.Resource, next string, err error) {
+	at, ok := decodePosition(mcp.Cursor(cursor), len(s.providers))
+	if !ok || at.provider == failed {
+		return nil, "", errors.New("the cursor is not valid")
+	}
+	entries, following, problems := s.page(ctx, at)
+	if len(problems) > 0 {
+		err = errors.New(strings.Join(problems, "; "))
+	}
+	if at, _ := decodePosition(following, len(s.providers)); at.provider == failed {
+		following = ""
+	}
+	return entries, string(following), cmp.Or(ctx.Err(), err)
+}
+
 // reportWithheld adds to the last page what was left out on purpose. An empty list replaces an earlier one.
 func (s *Server) reportWithheld(result *mcp.ListResourcesResult) {
 	all := []string{}
@@ -120,6 +137,9 @@ func (s *Server) page(
 			if !errors.Is(err, ErrPartial) {
 				failures++
 			}
+		}
+		if s.options.Mask {
+			found = maskEntries(found)
 		}
 		if entries == nil {
 			entries = found

@@ -7,16 +7,18 @@ import (
 	"context"
 	"net/url"
 	"strings"
+	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpview/mcpview/client/resource"
 )
 
 // Provider is a source of resources. Its methods are called concurrently. It may
-// also be a Templater, a Completer, a Watcher, a Withholder, a Tooler or an io.Closer.
+// also be a Templater, a Completer, a Watcher, a Withholder, a Tooler, a Forwarder or an io.Closer.
 type Provider interface {
-	// Prefixes are the beginnings of the URIs that it answers for. The longest match wins.
+	// Prefixes are the beginnings of the URIs that it answers for. The longest match wins, and "" takes the rest.
 	Prefixes() []string
 	// List returns the page at cursor ("" for the first) and the next cursor (""
 	// after the last). A cursor must make sense to another process with the same data.
@@ -30,7 +32,14 @@ type Templater interface {
 	Templates() []resource.Template
 }
 
-// Completer is a Templater that suggests values for the variables of its templates.
+// Forwarder is a Provider that asks other servers. Its reads do not wait for their turn, since a slow server
+// would hold up all others.
+type Forwarder interface {
+	// ForwardedTemplates is asked at each request, since they change.
+	ForwardedTemplates(ctx context.Context) []resource.Template
+}
+
+// Completer is a Templater or a Forwarder that suggests values for the variables of its templates.
 type Completer interface {
 	Complete(ctx context.Context, request resource.Completion) ([]string, error)
 }
@@ -42,7 +51,7 @@ type Watcher interface {
 	// Watch makes sure that every change of uri after its return is reported, until
 	// ctx ends. The resource need not exist yet.
 	Watch(ctx context.Context, uri string) Watch
-	// Roots are URIs whose subscriptions together cover all that it lists.
+	// Roots are URIs whose subscriptions together cover all that it lists, or nil if there are none such.
 	Roots() []string
 }
 
@@ -78,7 +87,13 @@ type Watch struct {
 	Tree bool
 	// Polling says that changes are found by looking from time to time.
 	Polling bool
+	// Ready, if not nil, is closed once changes are noticed. The subscription is confirmed then, or after WatchWait.
+	Ready <-chan struct{}
 }
+
+// WatchWait is how long a subscription waits for a Watch to be ready. A Watcher that takes longer reports a change,
+// since it may have missed one.
+const WatchWait = 500 * time.Millisecond
 
 // Content is a resource as read. It differs from a resource.Part in that nothing has been copied or encoded yet.
 type Content struct {
@@ -89,6 +104,23 @@ type Content struct {
 	Binary bool
 	// Meta is optional. The server adds the hash.
 	Meta resource.Meta
+	// OtherMeta is an object with more members for _meta.
+	OtherMeta jsontext.Value
+	// URI is that of this part, if it is not the one that was asked for.
+	URI string
+	// FirstLine is the number that the first line of Data has in its source, or 0 if that is not known.
+	FirstLine int
+	// MetadataOf is the URI of a file, if Data is that file's resource.FileInfo.
+	MetadataOf string
+	// More has the parts that follow this one.
+	More []Content
+}
+
+// IsText reports whether the content is sent as text.
+func (c *Content) IsText() bool { return !c.Binary && IsText(c.Data) }
+
+func (c *Content) asPart() resource.Part {
+	return resource.Part{URI: c.URI, MIMEType: c.MIMEType, Data: stringWithoutCopy(c.Data), Blob: !c.IsText()}
 }
 
 // StartingWith returns the values that start with what was typed, in any letter case.

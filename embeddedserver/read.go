@@ -2,6 +2,7 @@ package embeddedserver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -40,36 +41,72 @@ func requestedURI(request *mcp.ReadResourceRequest) string {
 
 func (s *Server) read(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 	uri := requestedURI(&request)
-	provider := s.providerOf(uri)
-	if provider == nil {
-		return nil, wireError(ctx, uri, noProviderError(uri))
-	}
-	contents, err := readContents(ctx, provider, uri)
+	parts, contents, err := s.readContents(ctx, uri)
+	s.reportRead(ctx, uri, parts, err)
 	if err != nil {
 		return nil, wireError(ctx, uri, err)
 	}
-	return []mcp.ResourceContents{contents}, nil
+	return contents, nil
 }
 
-func readContents(ctx context.Context, provider Provider, uri string) (mcp.ResourceContents, error) {
-	reply, overHTTP := ctx.Value(responseKey{}).(*response)
-	if overHTTP {
+func (s *Server) readContents(ctx context.Context, uri string) ([]Content, []mcp.ResourceContents, error) {
+	reply, _ := ctx.Value(responseKey{}).(*response)
+	if _, forwards := s.providerOf(uri).(Forwarder); reply != nil && !forwards {
 		done, err := reply.payloads.startRead(ctx)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		defer done()
 	}
-	content, err := provider.Read(ctx, uri)
+	parts, err := s.Read(ctx, uri)
+	if err != nil {
+		return nil, nil, err
+	}
+	contents := make([]mcp.ResourceContents, len(parts))
+	for i, part := range parts {
+		contents[i], err = wireContents(part, reply)
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(part.Data) >= largePayload {
+			reply = nil // A message has room for one placeholder.
+		}
+	}
+	return parts, contents, nil
+}
+
+// Read returns the parts of a resource exactly as a client gets them. It reports no access.
+func (s *Server) Read(ctx context.Context, uri string) ([]Content, error) {
+	provider := s.providerOf(uri)
+	if provider == nil {
+		return nil, noProviderError(uri)
+	}
+	first, err := provider.Read(ctx, uri)
 	if err != nil {
 		return nil, err
 	}
+	parts := append([]Content{first}, first.More...)
+	for i := range parts {
+		part := &parts[i]
+		part.URI, part.More = cmp.Or(part.URI, uri), nil
+		if s.options.Mask {
+			s.mask(ctx, part)
+		}
+	}
+	if ctx.Err() != nil { // Masking may have been cut short.
+		return nil, ctx.Err()
+	}
+	return parts, nil
+}
+
+// wireContents encodes one part. With a reply, large data is left for that to encode.
+func wireContents(content Content, reply *response) (_ mcp.ResourceContents, err error) {
 	sum := sha256.Sum256(content.Data)
 	hash := hex.EncodeToString(sum[:])
-	isText := !content.Binary && IsText(content.Data)
+	isText := content.IsText()
 	var data string
 	switch {
-	case overHTTP && len(content.Data) >= largePayload:
+	case reply != nil && len(content.Data) >= largePayload:
 		data, err = reply.placeholderFor(hash, content.Data, isText)
 	case isText:
 		data = stringWithoutCopy(content.Data)
@@ -77,11 +114,12 @@ func readContents(ctx context.Context, provider Provider, uri string) (mcp.Resou
 		data = stringWithoutCopy(base64.StdEncoding.AppendEncode(nil, content.Data))
 	}
 	content.Meta.SHA256 = hash
-	meta := maps.Collect(content.Meta.Members())
+	meta := wireMeta(content.OtherMeta)
+	maps.Insert(meta, content.Meta.Members())
 	if isText {
-		return mcp.TextResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: meta, Text: data}, err
+		return mcp.TextResourceContents{URI: content.URI, MIMEType: content.MIMEType, Meta: meta, Text: data}, err
 	}
-	return mcp.BlobResourceContents{URI: uri, MIMEType: content.MIMEType, Meta: meta, Blob: data}, err
+	return mcp.BlobResourceContents{URI: content.URI, MIMEType: content.MIMEType, Meta: meta, Blob: data}, err
 }
 
 func noProviderError(uri string) error {

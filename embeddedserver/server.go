@@ -26,6 +26,10 @@ type Options struct {
 	Explain func(error) string
 	// AccessLog gets one record for each request.
 	AccessLog *slog.Logger
+	// OnRead is told of each read, on the request's goroutine. It must not block.
+	OnRead func(Access)
+	// Mask masks the secrets in all that is listed and read.
+	Mask bool
 }
 
 // Server serves the resources of its providers.
@@ -34,7 +38,7 @@ type Server struct {
 	options    Options
 	providers  []Provider
 	routes     []route
-	completers completers
+	completers map[string]Completer // by URI template
 	hub        *hub
 
 	ctx          context.Context
@@ -51,7 +55,7 @@ type route struct {
 
 // New returns a server that lists the providers in the order given. It does no I/O.
 func New(options Options, providers ...Provider) *Server {
-	s := &Server{options: options, providers: providers, completers: completers{}}
+	s := &Server{options: options, providers: providers, completers: map[string]Completer{}}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.hub = newHub(s.ctx, s.warn)
 
@@ -61,7 +65,7 @@ func New(options Options, providers ...Provider) *Server {
 		server.WithInstructions(options.Instructions),
 		server.WithResourceCapabilities(true, true),
 		server.WithCompletions(),
-		server.WithResourceCompletionProvider(s.completers),
+		server.WithResourceCompletionProvider(completions{s}),
 		server.WithResourceRecovery(),
 		server.WithRecovery(),
 	}
@@ -71,6 +75,7 @@ func New(options Options, providers ...Provider) *Server {
 	}
 	s.mcp = server.NewMCPServer("mcpview", cmp.Or(options.Version, "dev"), settings...)
 	s.handleListing(hooks)
+	hooks.AddAfterListResourceTemplates(s.addForwardedTemplates)
 	s.handleReading(hooks)
 	s.handleSubscriptions(hooks)
 	s.logAccesses(hooks)
@@ -83,7 +88,11 @@ func New(options Options, providers ...Provider) *Server {
 func rootsOf(providers []Provider) (roots []string) {
 	for _, provider := range providers {
 		if watcher, ok := provider.(Watcher); ok {
-			roots = append(roots, watcher.Roots()...)
+			own := watcher.Roots()
+			if own == nil {
+				return nil // A client would take the others' for all.
+			}
+			roots = append(roots, own...)
 		}
 	}
 	return roots
@@ -127,7 +136,7 @@ func (s *Server) Close() error {
 func (s *Server) providerOf(uri string) Provider {
 	var best route
 	for _, r := range s.routes {
-		if len(r.prefix) > len(best.prefix) && strings.HasPrefix(uri, r.prefix) {
+		if (best.provider == nil || len(r.prefix) > len(best.prefix)) && strings.HasPrefix(uri, r.prefix) {
 			best = r
 		}
 	}
@@ -147,18 +156,3 @@ func (s *Server) explain(err error) string {
 	return s.options.Explain(err)
 }
 
-// completers has the provider of each URI template, or nil if that makes no suggestions.
-type completers map[string]Completer
-
-func (c completers) CompleteResourceArgument(
-	ctx context.Context, template string, argument mcp.CompleteArgument, known mcp.CompleteContext,
-) (*mcp.Completion, error) {
-	provider := c[template]
-	if provider == nil {
-		return &mcp.Completion{}, nil
-	}
-	values, err := provider.Complete(ctx, resource.Completion{
-		Template: template, Argument: argument.Name, Value: argument.Value, Context: known.Arguments,
-	})
-	return &mcp.Completion{Values: values}, err
-}

@@ -8,6 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/signal"
 )
 
 // firstNotificationDelay lets a listen stream's acknowledgement go first, as the protocol requires.
@@ -20,7 +21,13 @@ func (s *Server) handleSubscriptions(hooks *server.Hooks) {
 		s.hearListChanges(ctx)
 	})
 	hooks.AddAfterSubscribe(func(ctx context.Context, _ any, request *mcp.SubscribeRequest, result *mcp.EmptyResult) {
-		if l := s.sessionListener(ctx); l != nil && s.subscribe(l, request.Params.URI).Polling {
+		l := s.sessionListener(ctx)
+		if l == nil {
+			return
+		}
+		watch := s.subscribe(l, request.Params.URI)
+		awaitReady(ctx, watch)
+		if watch.Polling {
 			result.Meta = &mcp.Meta{AdditionalFields: map[string]any{resource.MetaPolling: true}}
 		}
 	})
@@ -62,10 +69,21 @@ func (s *Server) listen(ctx context.Context, id any, request *mcp.SubscriptionsL
 		l.wantsListChanges.Store(true)
 		go s.firstListing.Do(s.listEverything)
 	}
+	var watches []Watch
 	for _, uri := range wanted.ResourceSubscriptions {
-		s.subscribe(l, uri)
+		watches = append(watches, s.subscribe(l, uri))
 	}
+	awaitReady(ctx, watches...)
 	time.AfterFunc(firstNotificationDelay, l.deliver)
+}
+
+func awaitReady(ctx context.Context, watches ...Watch) {
+	deadline := time.Now().Add(WatchWait)
+	for _, watch := range watches {
+		if watch.Ready != nil {
+			signal.Wait(ctx, watch.Ready, time.Until(deadline))
+		}
+	}
 }
 
 func (s *Server) subscribe(l *listener, uri string) Watch {

@@ -44,6 +44,14 @@ type Meta struct {
 	File    *FileInfo `json:"mcpview/file,omitzero"`
 	// Links are the foreign keys of a page of a table, or of one row.
 	Links []RowLink `json:"mcpview/links,omitempty"`
+	// Lines is the range, such as "10-20", that the content is of a longer text.
+	Lines string `json:"mcpview/lines,omitzero"`
+	// Masked counts the secrets that were masked in the content, by kind.
+	Masked map[string]int `json:"mcpview/masked,omitempty"`
+	// Partial says in words what the content lacks.
+	Partial string `json:"mcpview/partial,omitzero"`
+	// Converted names the format, such as "PDF", of a document whose text the content is.
+	Converted string `json:"mcpview/converted,omitzero"`
 	// Next is the URI of the page that follows, and Offset counts the rows on the pages before.
 	Next   string `json:"mcpview/next,omitzero"`
 	Offset int64  `json:"mcpview/offset,omitzero"`

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/go-json-experiment/json"
@@ -28,6 +29,9 @@ func (p *Provider) Read(_ context.Context, uri string) (embeddedserver.Content, 
 		return embeddedserver.Content{}, err
 	}
 	found, err := at.read(p.options.MaxFile)
+	if at.metadata {
+		found.MetadataOf = contentPrefix + strings.TrimPrefix(uri, metadataPrefix)
+	}
 	found.Meta.Polling = at.root.isPolled(at.rel)
 	return found, classify(err)
 }
