@@ -47,9 +47,9 @@ func (s *Server) ServeOnHTTP(ctx context.Context, listener net.Listener, guard G
 	sse := newSSETransport(s.mcp)
 
 	routes := http.NewServeMux()
-	routes.Handle("/mcp", &notificationRouter{next: streamable, hub: s.hub, streams: map[string]int{}})
+	routes.Handle("/mcp", s.withBatches(&notificationRouter{next: streamable, hub: s.hub, streams: map[string]int{}}))
 	routes.Handle("/sse", sse.server.SSEHandler())
-	routes.HandleFunc("/message", sse.serveMessage)
+	routes.Handle("/message", s.withBatches(http.HandlerFunc(sse.serveMessage)))
 	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "This MCP server is at /mcp (Streamable HTTP) and /sse (HTTP+SSE).", http.StatusNotFound)
 	})
@@ -120,5 +120,8 @@ func (t *sseTransport) serveMessage(w http.ResponseWriter, r *http.Request) {
 	// Given this header, mcp-go demands the others of Streamable HTTP. The message names its revision too.
 	r.Header.Del(mcp.HeaderProtocolVersion)
 	stream, _ := t.streams.Load(r.URL.Query().Get("sessionId")) // mcp-go refuses an unknown session
+	if stream, isOpen := stream.(*response); isOpen {
+		stream.listens.noteRequest(peekBody(r))
+	}
 	t.server.MessageHandler().ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), responseKey{}, stream)))
 }

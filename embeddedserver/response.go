@@ -19,6 +19,8 @@ type responseKey struct{}
 type response struct {
 	http.ResponseWriter
 	payloads *payloads
+	listens  openListens // of an HTTP+SSE session
+	started  sync.Once
 
 	mu        sync.Mutex
 	waiting   map[string]waitingPayload // by placeholder
@@ -54,7 +56,10 @@ func (w *response) placeholderFor(hash string, data []byte, isText bool) (string
 
 // Write sends one message: mcp-go writes each in one piece.
 func (w *response) Write(message []byte) (int, error) {
-	w.removeCORSHeader()
+	w.started.Do(w.finishHeader)
+	if w.listens.isUnwanted(bytes.TrimPrefix(message, []byte(eventStart))) {
+		return len(message), nil
+	}
 	defer w.noteWrite()
 	before, found, after := w.takePayload(message)
 	if found.payload == nil {
@@ -107,15 +112,20 @@ func (w *response) close() {
 }
 
 func (w *response) WriteHeader(status int) {
-	w.removeCORSHeader()
+	w.started.Do(w.finishHeader)
 	w.ResponseWriter.WriteHeader(status)
 }
 
-// removeCORSHeader takes back the permission that mcp-go's SSE handler gives to every web page.
-func (w *response) removeCORSHeader() { w.Header().Del("Access-Control-Allow-Origin") }
+func (w *response) finishHeader() {
+	w.Header().Del("Access-Control-Allow-Origin") // mcp-go's SSE handler gives this permission to every web page
+	if w.Header().Get("Content-Type") == "text/event-stream" {
+		w.Header().Set("X-Accel-Buffering", "no") // or a proxy such as nginx holds events back
+	}
+}
 
 // Flush counts as writing, because it too may wait for the client.
 func (w *response) Flush() {
+	w.started.Do(w.finishHeader)
 	defer w.noteWrite()
 	_ = http.NewResponseController(w.ResponseWriter).Flush()
 }
