@@ -112,6 +112,11 @@ linters:
             - *protocol
             - {pkg: github.com/mcpview/mcpview/client/internal, desc: use a Conn}
             - {pkg: github.com/mcpview/mcpview/client/workspace, desc: only the front ends use it}
+        sums-and-marks-use-a-conn:
+          files: ["**/client/tokensum/*.go", "**/client/lastmarks/*.go", "!$test"]
+          deny:
+            - *protocol
+            - {pkg: github.com/mcpview/mcpview/client/internal, desc: use a Conn}
         providers-need-no-connection:
           files: ["**/embeddedserver/**", "!**/servertest/**", "!**/gateway/**", "!$test"]
           list-mode: lax

@@ -46,10 +46,10 @@ func (n *Navigator) ShowSnapshot() tea.Cmd {
 	return cmd
 }
 
-// goToStart keeps the cursor on the first resource while the listing grows. Each move costs a read, so with an
-// external server the cursor stays where the first page put it.
+// goToStart keeps the cursor on the README or the first resource while the listing grows. A move costs a read, so
+// with an external server the cursor stays where the first page put it.
 func (n *Navigator) goToStart() {
-	n.tree.GoToFirstItem()
+	n.tree.GoToStart()
 	if all := n.servers.All(); len(all) > 0 && n.startURI != "" {
 		n.tree.MoveTo(resourceKey(all[0].Name(), n.startURI))
 	}

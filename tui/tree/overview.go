@@ -9,9 +9,9 @@ import (
 // maxRowsSearched bounds the search for the row to start on.
 const maxRowsSearched = 1024
 
-// GoToFirstItem puts the cursor where a newcomer would start: on the README, or else on the first resource, or
+// GoToStart puts the cursor where a newcomer would start: on the README, or else on the first resource, or
 // failing that on whatever can be previewed.
-func (m *Model) GoToFirstItem() {
+func (m *Model) GoToStart() {
 	if m.list != nil {
 		return
 	}

@@ -56,7 +56,7 @@ func open(t *testing.T, height int, paths ...string) pane {
 	p := pane{tree.New(t.Context(), theme), t}
 	p.SetSize(40, height)
 	p.await(p.SetLayout(layoutOf(paths...)))
-	p.GoToFirstItem()
+	p.GoToStart()
 	return p
 }
 
