@@ -2,9 +2,9 @@ package secrets
 
 import "strings"
 
-// keywordPairs are the two-letter parts of password, secret, token, key, Bearer and IDENTIFIED BY that are rarest
-// in other text. Find looks for a keyword only where it meets one.
-var keywordPairs = []string{"sw", "SW", "cr", "CR", "ok", "OK", "ey", "EY", "Be", "BY"}
+// keywordPairs are the two-letter parts of password, secret, token, key, Bearer, IDENTIFIED BY, requirepass and PASS
+// that are rarest in other text. Find looks for a keyword only where it meets one.
+var keywordPairs = []string{"sw", "SW", "cr", "CR", "ok", "OK", "ey", "EY", "Be", "BY", "ep", "PA"}
 
 // afterKeyword finds a secret that follows its name as an argument does: --token X, #define API_KEY "X",
 // getenv("API_KEY", "X"). In a sentence, an ordinary word follows the name, so the value must look random.
@@ -23,47 +23,40 @@ func (s *scanner) afterKeyword(inName int) Match {
 	case kind == "" || kind == authorization:
 		return Match{}
 	}
-	start := s.span(i+1, longestName, func(b byte) bool { return isBlank(b) || b == '|' })
+	start := s.span(i+1, longestName, func(b byte) bool { return isBlank(b) || b == '|' || b == '?' })
 	value := s.valueAt(start)
 	mayBeBare := s.text[i] == ' ' && (s.syntax != code || name == "Bearer")
-	if strings.Contains(value.text, `\`) || !value.quoted && (!mayBeBare || !all(value.text, isTokenByte)) {
+	isBareWord := all(value.text, isTokenByte) || kind == password && !strings.ContainsAny(value.text, "()[]{}<>,")
+	if strings.Contains(value.text, `\`) || !value.quoted && (!mayBeBare || !isBareWord) {
 		return Match{}
 	}
 	if token := s.vendorToken(value.start); token.Kind != "" {
 		return token
 	}
-	tooShort := kind != password && len(value.text) < 16
-	if tooShort || !looksRandom(value.text) || isIdentifier(value.text) || !value.isSecret(name, kind, prose) {
+	isRandom := looksRandom(value.text) && !isIdentifier(value.text) && (kind == password || len(value.text) >= 16)
+	if !isRandom && (kind != password || !s.introducesPassword(name, i, value)) {
 		return Match{}
 	}
-	return Match{value.start, value.end(), kind}
-}
-
-// runs reports whether a program is named before i, on the same line or one that it continues.
-func (s *scanner) runs(program string, i int) bool {
-	before := strings.ReplaceAll(s.textBefore(i), "\\\n", "")
-	return strings.Contains(before[strings.LastIndexByte(before, '\n')+1:], program)
-}
-
-// followsUserFlag holds at the colon of curl -u user:password.
-func (s *scanner) followsUserFlag(colon int) bool {
-	before := s.textBefore(colon)
-	flag := before[:max(strings.LastIndexByte(before, ' '), 0)]
-	return (strings.HasSuffix(flag, " -u") || strings.HasSuffix(flag, " --user")) && s.runs("curl ", colon)
-}
-
-// mysqlPassword finds what is joined to the -p at i.
-func (s *scanner) mysqlPassword(i int) Match {
-	if i+2 == len(s.text) || !s.runs("mysql", i) {
+	value.quoted = true // its place shows that it is a literal
+	if !value.isSecret(name, kind, s.syntax) {
 		return Match{}
 	}
-	return s.commandPassword(i + 2)
+	return value.match(kind)
 }
 
-func (s *scanner) commandPassword(i int) Match {
-	value := s.valueAt(i)
-	if len(value.text) < 6 || isPlaceholder(value.text) || !some(value.text, isLetter) {
-		return Match{}
+// introducesPassword holds where a password that a person chose may follow the name, which ends at i.
+func (s *scanner) introducesPassword(name string, i int, v value) bool {
+	line := strings.TrimLeft(s.lineBefore(i), " \t")
+	switch {
+	case !v.quoted: // a line of a settings file, a Dockerfile or a .netrc
+		isSetting := line == name || line == "ENV "+name || strings.HasPrefix(line, "machine ")
+		return isSetting && v.endsLine && (s.syntax == settings && s.language != yamlFile || isUnlikeName(v.text))
+	case s.text[i] == ' ': // SQL, #define, or env.PASSWORD || "X"
+		return !some(name, isLower) || endsWithAny(line, "with password")
+	case s.text[i] == '(':
+		return strings.HasPrefix(name, "set") && isUnlikeName(v.text)
 	}
-	return Match{value.start, value.end(), password}
+	// getenv("PASSWORD", "X"), and not a list of names.
+	beforeName := strings.TrimSuffix(strings.TrimRight(line, `"'\`), name)
+	return !some(name, isLower) && some(v.text, isLower) && strings.HasSuffix(strings.TrimRight(beforeName, `"'\ `), "(")
 }

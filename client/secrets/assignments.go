@@ -10,17 +10,6 @@ const (
 
 // afterSeparator finds the secret that the ':' or '=' at i introduces.
 func (s *scanner) afterSeparator(i int) Match {
-	if strings.HasPrefix(s.text[i:], "://") {
-		return s.urlPassword(i + 3)
-	}
-	name := s.nameBefore(i)
-	if strings.EqualFold(name, "value") {
-		name = s.nameOfPair(i)
-	}
-	kind := kindOfName(name)
-	if kind == "" {
-		return s.afterPlainName(name, i)
-	}
 	start := i + 1
 	switch s.text[i : i+2] {
 	case "==", "::":
@@ -28,20 +17,98 @@ func (s *scanner) afterSeparator(i int) Match {
 	case ":=", "=>":
 		start++
 	}
-	start = s.span(start, longestName, isBlank)
-	value := s.valueAt(s.pastOpening(start))
-	value.opensLine = i == len(name) || i > len(name) && s.text[i-len(name)-1] == '\n'
-	value.unspaced = start == i+1 && s.text[i] == '=' && isWord(s.text[i-1])
-	if kind == authorization {
-		return s.credentials(value.start)
+	name := s.nameBefore(i)
+	if len(name) < 2 {
+		return Match{}
 	}
+	start = s.span(start, longestName, isBlank)
+	kind := kindOfName(name)
+	if kind == "" && isGeneralName(name) && (s.syntax != code || isQuote(s.at(start))) {
+		name, kind = s.nameFromElsewhere(name, i)
+	}
+	if oneOf(s.at(start), "[{\r\n") {
+		s.addListed(name, i, start)
+	}
+	switch kind {
+	case "":
+		return s.afterPlainName(name, i)
+	case authorization:
+		return s.credentials(s.valueAt(s.pastOpening(start)).start)
+	}
+	value := s.assignedValue(i, start)
 	if token := s.vendorToken(value.start); token.Kind != "" && token.End >= value.end() {
 		return token
 	}
 	if !value.isSecret(name, kind, s.syntax) {
 		return Match{}
 	}
-	return Match{value.start, value.end(), kind}
+	return value.match(kind)
+}
+
+// assignedValue reads the value that starts at or below start, and notes how it stands beside its name.
+func (s *scanner) assignedValue(separator, start int) value {
+	if fallback, ok := s.fallbackOfVariable(separator, start); ok {
+		return fallback
+	}
+	// In ["password:",1,"a"], the quote closes a string.
+	if start == separator+1 && isQuote(s.at(start)) && oneOf(s.at(start+1), ",:)]}") {
+		return value{start: start}
+	}
+	line := s.lineBefore(separator)
+	key := strings.TrimRight(strings.TrimLeft(line, " \t-#;\"'"), " \t\"'")
+	isKey := all(strings.TrimPrefix(key, "export "), isDotted)
+	isInString := strings.Count(line, `"`)+strings.Count(line, "'") == 1
+	start = s.pastOpening(start)
+	v := s.valueAt(start)
+	v.opensLine = all(line, isWord)
+	v.unspaced = start == separator+1 && s.text[separator] == '=' && isWord(s.text[separator-1])
+	switch {
+	case v.quoted || v.text == "":
+	case s.syntax == settings && isKey && !isInString:
+		v.text, v.endsLine = s.restOfSetting(v.start), true
+	case s.language == yamlFile && strings.ContainsAny(line, "[{"):
+		if end := strings.IndexAny(v.text, ",]}"); end >= 0 {
+			v.text, v.endsLine = v.text[:end], true
+		}
+	case s.syntax != code:
+		v.dropPunctuation()
+	}
+	followsJSONName := s.at(separator-1) == '"' && s.at(separator-2) != '\\'
+	v.isNumber = !v.quoted && all(v.text, isDigit) && (followsJSONName || s.language == tomlFile && (isKey || !v.unspaced))
+	return v
+}
+
+// restOfSetting is a bare value that has its line to itself, and so may hold blanks, quotes and punctuation.
+func (s *scanner) restOfSetting(i int) string {
+	text := s.text[i:s.endOfLine(i, longestValue)]
+	for _, after := range []string{" #", "\t#", " ;", " \\", " &&"} {
+		text, _, _ = strings.Cut(text, after)
+	}
+	if first, rest, _ := strings.Cut(text, " "); strings.ContainsAny(rest, "=:") || looksRandom(first) {
+		text = first // another setting, or a command, follows
+	}
+	text = strings.TrimRight(text, " \t")
+	if s.language == yamlFile && !strings.ContainsAny(text, "[{") {
+		return strings.TrimRight(text, ",]}") // the end of a line in a flow collection
+	}
+	return text
+}
+
+// fallbackOfVariable reads the X of ${NAME:-X} or ${NAME:X}, whether the separator is its colon or comes before it.
+func (s *scanner) fallbackOfVariable(separator, start int) (value, bool) {
+	colon := separator
+	if opening := s.span(start, 1, isQuote); strings.HasPrefix(s.text[opening:], "${") {
+		colon = s.span(opening+2, longestName, isDotted)
+	}
+	if s.at(colon) != ':' || !strings.HasSuffix(s.text[:s.spanBack(colon, longestName, isDotted)], "${") {
+		return value{}, false
+	}
+	start = s.span(colon+1, 1, func(b byte) bool { return b == '-' || b == '=' })
+	end := s.span(start, longRun, func(b byte) bool { return b > ' ' && b != '}' && !isQuote(b) })
+	if s.at(end) != '}' || oneOf(s.at(start), "?+$") {
+		return value{start: start}, true
+	}
+	return value{start: start, text: s.text[start:end], quoted: true}, true
 }
 
 // afterPlainName finds the secrets whose name is not enough to tell.
@@ -51,16 +118,14 @@ func (s *scanner) afterPlainName(name string, i int) Match {
 	case s.text[i] == '=' && isCredentialParameter(before, name):
 		end := s.span(i+1, longestValue, func(b byte) bool { return isTokenByte(b) || b == '%' })
 		if end-i > 20 && looksRandom(s.text[i+1:end]) {
-			return Match{i + 1, end, token}
+			return matchOf(i+1, end, token)
 		}
 	case s.text[i] == ':' && strings.HasPrefix(s.text[i+1:], "AA") && len(name) >= 8 && isDigit(s.text[i-1]):
 		if end := s.span(i+1, longestName, isWord); end-i-1 == 35 {
-			return Match{i + 1, end, "Telegram token"}
+			return matchOf(i+1, end, "Telegram token")
 		}
 	case name == "Private-Lines":
 		return s.keyBody(s.span(i+1, longestName, func(b byte) bool { return isBlank(b) || isDigit(b) }))
-	case s.text[i] == ':' && s.text[i+1] > ' ' && s.followsUserFlag(i):
-		return s.commandPassword(i + 1)
 	}
 	return Match{}
 }
@@ -82,7 +147,10 @@ func (s *scanner) pastOpening(i int) int {
 	if strings.HasPrefix(s.text[i:], "** ") {
 		return i + 3
 	}
-	marked := s.span(i, 2, func(b byte) bool { return strings.IndexByte("|>-(", b) >= 0 })
+	if s.language == yamlFile && (s.at(i) == '&' || strings.HasPrefix(s.text[i:], "!!")) { // an anchor or a type
+		i = s.span(s.span(i+2, longestName, isWord), longestName, isBlank)
+	}
+	marked := s.span(i, 2, func(b byte) bool { return oneOf(b, "|>-(") })
 	next := s.span(marked, 2*longestName, isSpace)
 	if !strings.Contains(s.text[marked:next], "\n") || next == len(s.text) {
 		return i
@@ -91,25 +159,15 @@ func (s *scanner) pastOpening(i int) int {
 		return next
 	}
 	// A string with a colon after it is the next name.
-	if below := s.valueAt(next); below.quoted && !strings.HasPrefix(s.text[below.end()+1:], ":") {
+	below := s.valueAt(next)
+	if below.quoted && s.at(below.end()+1) != ':' {
+		return next
+	}
+	isIndented := len(s.lineBefore(next)) > indentOf(s.lineBefore(i))
+	if s.language == yamlFile && isIndented && below.endsLine && !strings.HasSuffix(below.text, ":") {
 		return next
 	}
 	return i
-}
-
-// element finds the secret in <name>value</name>, given the first '>'.
-func (s *scanner) element(i int) Match {
-	name := s.nameBefore(i)
-	kind := kindOfName(name)
-	if kind == "" || kind == authorization || !strings.HasSuffix(s.text[:i-len(name)], "<") {
-		return Match{}
-	}
-	end := s.span(i+1, longestValue, func(b byte) bool { return b != '<' && b != '\n' })
-	inside := value{text: s.text[i+1 : end], quoted: true}
-	if !strings.HasPrefix(s.text[end:], "</"+name) || !inside.isSecret(name, kind, s.syntax) {
-		return Match{}
-	}
-	return Match{i + 1, end, kind}
 }
 
 // credentials finds what follows the scheme in an Authorization header.
@@ -124,26 +182,5 @@ func (s *scanner) credentials(i int) Match {
 	if start == schemeEnd || end-start < 12 || !looksRandom(s.text[start:end]) {
 		return Match{}
 	}
-	return Match{start, end, token}
-}
-
-// urlPassword finds the password in the authority that starts at i.
-func (s *scanner) urlPassword(i int) Match {
-	inAuthority := func(b byte) bool { return b > ' ' && !isQuote(b) && !strings.ContainsRune(`/\<>`, rune(b)) }
-	authority := s.text[i:s.span(i, longestValue, inAuthority)]
-	at := strings.LastIndexByte(authority, '@')
-	if at < 0 {
-		return Match{}
-	}
-	user, word, hasPassword := strings.Cut(authority[:at], ":")
-	if !hasPassword && len(user) >= 20 && all(user, isWord) && looksRandom(user) {
-		return Match{i, i + at, token}
-	}
-	// In host:8080?to=a@b, what looks like a password is a port and a query.
-	afterPort := strings.TrimLeft(word, "0123456789")
-	isPort := afterPort != word && (strings.HasPrefix(afterPort, "?") || strings.HasPrefix(afterPort, "#"))
-	if len(word) < 4 || isPort || strings.ContainsAny(user, "?#[") || isPlaceholder(word) {
-		return Match{}
-	}
-	return Match{i + at - len(word), i + at, password}
+	return matchOf(start, end, token)
 }

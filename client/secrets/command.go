@@ -42,7 +42,7 @@ func HideInCommand(text string, hide func(value string) string) string {
 		}
 		return word
 	})
-	return replace(prose, text, func(_ Match, value string) string {
+	return replace(text, find(anyText, text), func(_ Match, value string) string {
 		if !all(value, isTokenByte) {
 			return value
 		}

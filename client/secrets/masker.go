@@ -67,7 +67,7 @@ func (m Masker) Mask(text string) string {
 }
 
 // maskedAsAnyFile masks all that a context would, whichever kind of file the text came from.
-func maskedAsAnyFile(text string) string { return maskedAs(settings, maskedAs(prose, text)) }
+func maskedAsAnyFile(text string) string { return maskedAs(format{syntax: settings}, Masked(text)) }
 
 // deepestEscaping allows for a JSON file, in a tool's JSON result, in a JSON message.
 const deepestEscaping = 3

@@ -2,9 +2,9 @@ package secrets
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // secretNamePart matches a word that makes a name secret. "pat" must stand alone, or PATH would have it.
@@ -24,6 +24,9 @@ func (s *scanner) nameBefore(separator int) string {
 	for end > limit && (isQuote(s.text[end-1]) || s.text[end-1] == ']' || s.text[end-1] == '\\') {
 		end--
 	}
+	if s.at(end-1) >= utf8.RuneSelf {
+		end = limit + len(strings.TrimRight(s.text[limit:end], curlyQuotes))
+	}
 	start := end
 	for start > limit && isWord(s.text[start-1]) {
 		start--
@@ -37,13 +40,6 @@ func (s *scanner) nameBefore(separator int) string {
 // nameBeforeType returns the name in `name: string =` or `name string =`.
 func (s *scanner) nameBeforeType(typeStart int) string {
 	return lastName(strings.TrimRight(strings.TrimSuffix(s.textBefore(typeStart), "Optional["), " :&"))
-}
-
-// nameOfPair returns the NAME in `name: NAME, value:` or `key="NAME" value=`, given the last separator.
-func (s *scanner) nameOfPair(separator int) string {
-	before := strings.TrimRight(s.textBefore(separator), " \t\"'\\")
-	before = strings.TrimRight(strings.TrimSuffix(before, lastName(before)), " \t\r\n\"'\\,")
-	return lastName(before)
 }
 
 // textBefore is the text just before i.
@@ -63,11 +59,13 @@ const (
 	secret        = "secret"
 	token         = "token"
 	authorization = "authorization"
+	privateKey    = "private key"
 )
 
 // The words that settle what the last word of a name means, as in renderPass, apiKey, pageToken and PUBLIC_KEY.
 var (
 	beforeHarmlessPass = []string{"render", "first", "second", "last", "next", "single", "multi", "low", "high"}
+	joinedPasswords    = []string{"requirepass", "masterauth", "storepass", "keypass", "dbpass", "sshpass", "rootpw", "bindpw"}
 	beforeSecretKey    = []string{
 		"api", "secret", "access", "private", "auth", "account", "signing", "encryption", "master", "license", "app",
 	}
@@ -81,22 +79,19 @@ var (
 // and goes by their last words, since tokenCount and password_file hold no secret.
 func kindOfName(name string) string {
 	name, last := cutLastWord(name)
-	is := func(word string, choices ...string) bool {
-		return slices.ContainsFunc(choices, func(choice string) bool {
-			return len(word) >= len(choice) && strings.EqualFold(word[len(word)-len(choice):], choice)
-		})
-	}
-	if len(last) < 3 {
+	is := endsWithAny
+	if len(last) < 2 {
 		return ""
 	}
 	_, before := cutLastWord(name)
 	switch {
-	case is(last, "password", "passwd", "passphrase"), last == "Pwd",
-		before != "" && len(last) <= 4 && is(last, "pass", "pwd") && !is(before, beforeHarmlessPass...):
+	case is(last, "password", "passwd", "passphrase"), last == "Pwd", is(last, joinedPasswords...),
+		before != "" && len(last) <= 4 && is(last, "pass", "pwd") && !is(before, beforeHarmlessPass...),
+		strings.HasSuffix(name, "_") && (strings.EqualFold(last, "pw") || strings.EqualFold(last, "psk")):
 		return password
 	case is(last, "secret", "apikey", "secretkey", "accesskey"),
 		is(last, "key") && is(before, beforeSecretKey...),
-		is(last, "base") && is(before, "key"):
+		is(last, "base") && is(before, "key"), is(last, "ident") && is(before, "auth"):
 		return secret
 	case is(last, "token") && !is(before, beforeHarmlessToken...),
 		is(last, "credential", "credentials"), len(last) == 4 && is(last, "auth"),

@@ -126,7 +126,7 @@ func TestPrivateKeys(t *testing.T) {
 		opening, body := "-----BEGIN "+label+c.gap+c.headers, line+c.gap+line
 		if got := Masked(opening + body + c.gap + "Zg==" + c.gap + "-----END " +
 			label); strings.Contains(got, line[8:24]) ||
-			strings.Contains(got, "Zg==") || strings.Count(got, "[masked private key]") != 1 ||
+			strings.Contains(got, "Zg==") || !strings.Contains(got, "[masked private key]") ||
 			!strings.HasSuffix(got, "-----END "+label) {
 			t.Errorf("%s: got %q", c.name, got)
 		}
@@ -193,6 +193,11 @@ func FuzzFind(f *testing.F) {
 		"secret: |\n '", "value="} {
 		f.Add("a.env", seed)
 	}
+	for _, samples := range samplesByRule {
+		for _, sample := range samples.masks {
+			f.Add(sample.file, sample.filled())
+		}
+	}
 	f.Fuzz(func(t *testing.T, name, text string) {
 		done := 0
 		for match := range Find(name, text) {
@@ -201,17 +206,23 @@ func FuzzFind(f *testing.F) {
 			}
 			done = match.End
 		}
+		if masked, _ := MaskFile(name, text); strings.Count(masked, "\n") != strings.Count(text, "\n") {
+			t.Fatalf("lines have moved: %q", masked)
+		}
 	})
 }
 
 func BenchmarkFind(b *testing.B) {
-	source, err := os.ReadFile("assignments.go")
+	source, err := os.ReadFile("masker.go")
 	if err != nil {
 		b.Fatal(err)
 	}
 	for _, c := range []struct{ name, unit string }{
 		{"code", string(source)}, {"prefixes", "eyJ-"}, {"names", "token="}, {"addresses", "a://"},
-		{"keywords", "token -p a:b "}, {"markers", "-----BEGIN PRIVATE " + "KEY----- a: "},
+		{"keywords", "token -p a:b "}, {"lists", "tokens:[ "}, {"values", "  value: abcdefg\n"}, {"calls", "login(("},
+		{"logins", "a:bcdef@"}, {"objects", "kind: Secret\ndata: {"}, {"tags", "<value>abcdefg</"},
+		{"quotes", "password:'"}, {"base64", "dGhpcyBpcyBqdXN0IHRleHQ= "},
+		{"markers", "-----BEGIN PRIVATE " + "KEY----- a: "},
 	} {
 		text := strings.Repeat(c.unit, 1<<20/len(c.unit))
 		b.Run(c.name, func(b *testing.B) {

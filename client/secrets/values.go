@@ -3,6 +3,7 @@ package secrets
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // value is what stands after a name that suggests a secret.
@@ -14,9 +15,27 @@ type value struct {
 	opensLine bool
 	// unspaced is set for name=value, as in a shell, a query or a connection string.
 	unspaced bool
+	// isNumber is set for a number in JSON or TOML, whose mask needs quotes.
+	isNumber bool
 }
 
 func (v value) end() int { return v.start + len(v.text) }
+
+func (v value) match(kind string) Match {
+	match := matchOf(v.start, v.end(), kind)
+	if v.isNumber {
+		match.style = inQuotes
+	}
+	return match
+}
+
+// dropPunctuation leaves out the comma or bracket after a bare value. A variable may stand so too.
+func (v *value) dropPunctuation() {
+	word := strings.TrimRight(v.text, ",)]}")
+	if word != v.text && (v.unspaced || looksRandom(word) || all(word, isDigit)) {
+		v.text, v.endsLine = word, true
+	}
+}
 
 // valueAt reads a quoted string, or else a bare word.
 func (s *scanner) valueAt(i int) value {
@@ -26,14 +45,21 @@ func (s *scanner) valueAt(i int) value {
 	if rest := s.text[i:]; strings.HasPrefix(rest, `"""`) || strings.HasPrefix(rest, "'''") {
 		i += 2
 	}
+	if curly, ok := s.curlyQuotedAt(i); ok {
+		return curly
+	}
 	opening := s.span(i, 2, func(b byte) bool { return b == '\\' }) // JSON inside a string
 	if opening < len(s.text) && isQuote(s.text[opening]) {
 		quote, start := s.text[i:opening+1], opening+1
 		for end := start; end < min(start+longestValue, len(s.text)) && s.text[end] != '\n'; end++ {
+			if s.language == yamlFile && quote == "'" && strings.HasPrefix(s.text[end:], "''") {
+				end++
+				continue
+			}
 			if strings.HasPrefix(s.text[end:], quote) {
 				return value{start: start, text: s.text[start:end], quoted: true}
 			}
-			if s.text[end] == '\\' {
+			if s.text[end] == '\\' && (s.language != yamlFile || quote != "'") {
 				end++
 			}
 		}
@@ -54,13 +80,36 @@ func (s *scanner) valueAt(i int) value {
 	return value{start: i, text: s.text[i:end], endsLine: endsLine}
 }
 
-// endsBareValue holds at a blank or a quote and, outside a settings file, at what separates two fields.
+// curlyQuotes are what a word processor makes of straight ones.
+const curlyQuotes = "“”‘’„‚«»"
+
+func (s *scanner) curlyQuotedAt(i int) (value, bool) {
+	if s.at(i) < utf8.RuneSelf {
+		return value{}, false
+	}
+	quote, size := utf8.DecodeRuneInString(s.text[i:])
+	if !strings.ContainsRune(curlyQuotes, quote) {
+		return value{}, false
+	}
+	line := s.text[i+size : s.endOfLine(i+size, longRun)]
+	end := strings.IndexAny(line, curlyQuotes)
+	text := strings.TrimSpace(line[:max(end, 0)]) // French has blanks inside its quotes
+	return value{start: i + size + strings.Index(line, text), text: text, quoted: true}, end >= 0
+}
+
+// endsBareValue holds at a blank, a quote, a closing tag, and what separates two fields.
 func (s *scanner) endsBareValue(i int) bool {
 	switch b := s.text[i]; {
 	case b <= ' ' || isQuote(b):
 		return true
-	case s.syntax == settings:
-		return false
+	case b == '<':
+		return s.at(i+1) == '/'
+	case b == ']':
+		return strings.HasPrefix(s.text[i:], "]]>")
+	case b == '#':
+		return s.language == tomlFile && isDigit(s.at(i-1))
+	case b == ',':
+		return s.language == csvFile
 	case b == '&' || b == ';':
 		next := s.span(i+1, longestName, isDotted)
 		return next == i+1 || next < len(s.text) && strings.IndexByte("=; ", s.text[next]) >= 0 && isLetter(s.text[i+1])
@@ -99,8 +148,11 @@ func isPassPhrase(text string) bool {
 
 // isLiteral tells a bare value from a variable, a call, a type or the next word of a sentence.
 func (v value) isLiteral(name string, syntax syntax) bool {
+	if v.isNumber {
+		return true
+	}
 	if syntax == settings {
-		return (v.endsLine || v.unspaced) && !strings.ContainsAny(v.text[:1], "*&!")
+		return (v.endsLine || v.unspaced || looksRandom(v.text)) && !oneOf(v.text[0], "*&![{")
 	}
 	if strings.ContainsAny(v.text, "()[]{}<>,") || !isBase64(v.text[0]) {
 		return false
@@ -111,8 +163,12 @@ func (v value) isLiteral(name string, syntax syntax) bool {
 	if v.unspaced && (!some(name, isLower) || syntax == prose && v.opensLine && v.endsLine) {
 		return true
 	}
-	unlikeName := some(v.text, isDigit) || strings.ContainsAny(v.text, "@#$%^") || looksRandom(v.text)
-	return unlikeName && (v.unspaced || syntax == prose && (v.endsLine || looksRandom(v.text)))
+	return isUnlikeName(v.text) && (v.unspaced || syntax == prose && (v.endsLine || looksRandom(v.text)))
+}
+
+// isUnlikeName holds for what is neither a plain word nor a usual variable.
+func isUnlikeName(text string) bool {
+	return some(text, isDigit) || strings.ContainsAny(text, "@#$%^") || strings.HasSuffix(text, "!") || looksRandom(text)
 }
 
 // hasDigitInWord holds for "w0rd", and not for "at least 8 letters".
@@ -156,24 +212,6 @@ func isLocation(text string) bool {
 		text[0] == '/' && strings.Count(text, "/") > 1 && !looksRandom(text)
 }
 
-// looksRandom holds for text that changes between digits, capitals and small letters more often than words do.
-func looksRandom(text string) bool {
-	changes, digits := 0, 0
-	for i := 1; i < len(text); i++ {
-		a, b := text[i-1], text[i]
-		if isAlphanumeric(a) && isAlphanumeric(b) && (isDigit(a) != isDigit(b) || isLower(a) && isUpper(b)) {
-			changes++
-		}
-		if isDigit(b) {
-			digits++
-		}
-	}
-	if digits >= 6 && len(text) >= 16 && changes > 0 && all(text, func(b byte) bool { return isHex(b) || b == '-' }) {
-		return true
-	}
-	return changes >= 3 && (changes*4 >= len(text) || changes*6 >= len(text) && digits > 1)
-}
-
 // isFiller holds for text that is mostly one character, as in xxxxxxxx.
 func isFiller(text string) bool {
 	repeats := 0
@@ -193,21 +231,23 @@ var placeholderWords = []string{
 // isPlaceholder holds for a variable, a template's slot, or what documentation puts in a secret's place.
 func isPlaceholder(text string) bool {
 	switch first, last := text[0], text[len(text)-1]; {
-	case first == '<', first == '{', first == '[':
+	case oneOf(first, "<{[") && (strings.ContainsAny(text, ">}]") || !looksRandom(text)):
 		return true
-	case first == '%' && (last == '%' || text[1] == '(' || len(text) < 4):
+	case strings.HasPrefix(text, wordMaskPrefix), strings.HasPrefix(text, "$("), strings.HasPrefix(text, "ENC["):
+		return true
+	case first == '%' && (last == '%' || len(text) < 4 || text[1] == '('):
 		return true
 	case first == last && (first == '+' || first == '.'): // the code in "password="+p+"&"
 		return true
-	case first == '$' && !isDigit(text[1]) && all(text[1:], isDotted) && !looksRandom(text):
+	case first == '$' && len(text) > 1 && !isDigit(text[1]) && all(text[1:], isDotted) && !looksRandom(text):
 		return true
 	}
 	lower := strings.ToLower(text)
 	contains := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(lower, part) })
 	}
-	return isFiller(text) || slices.Contains(placeholderWords, lower) ||
-		contains("${", "$(", "{{", "#{", `\u`, "...", "…") ||
+	return isFiller(text) || slices.Contains(placeholderWords, lower) || text == "p@ssword" ||
+		contains("${", "{{", "#{", `\u`, "...", "…") || contains("$(") && (len(text) < 32 || !looksRandom(text)) ||
 		contains("your", "example", "placeholder", "redacted", "dummy", "replace", "xxxx", "****", "%s", "%v") &&
 			!looksRandom(text)
 }

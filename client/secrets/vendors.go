@@ -76,7 +76,7 @@ func isTokenByte(b byte) bool { return isDotted(b) || isBase64(b) || b == '~' }
 const longRun = 256
 
 func (s *scanner) vendorToken(i int) Match {
-	if i < s.vendorFrom || i+1 >= len(s.text) {
+	if i < s.vendorFrom || i+1 >= len(s.text) || !s.startsWord(i) {
 		return Match{}
 	}
 	for _, vendor := range vendors {
@@ -96,7 +96,7 @@ func (s *scanner) vendorToken(i int) Match {
 			if strings.HasSuffix(prefix, "/") {
 				i = start // the host of a webhook is no secret
 			}
-			return Match{i, start + len(body), vendor.kind}
+			return matchOf(i, start+len(body), vendor.kind)
 		}
 	}
 	return Match{}
@@ -106,6 +106,9 @@ func (v *vendor) accepts(body string) bool {
 	if len(body) < v.least || v.most > 0 && len(body) > v.most || v.kind == jwt && strings.Count(body, ".") < 2 {
 		return false
 	}
+	if strings.HasSuffix(body, "EXAMPLE") {
+		return false
+	}
 	// Documentation writes xxxx or your-key-here, and identifiers have neither digits nor capitals.
 	return !isFiller(body) && some(body, isUpperOrDigit) && (some(body, isDigit) || !isPlaceholder(body))
 }
@@ -113,7 +116,7 @@ func (v *vendor) accepts(body string) bool {
 // privateKeyBody matches the base64 of a PEM block, in a file, a string literal or a comment.
 // Its groups are the full lines, and the short ones that count only before the closing marker.
 var privateKeyBody = sync.OnceValue(func() *regexp.Regexp {
-	const gap, digit = "(?:[\\s\"'`+,#*>]|//|\\\\+[nr]?)", `[A-Za-z0-9+/=]`
+	const gap, digit = "(?:[\\s\"'`+,#*>]|//|\\\\+[nr\"'\\s])", `[A-Za-z0-9+/=]`
 	return regexp.MustCompile(`^` + gap + `*(?:[A-Za-z-]+: [\w ,.:/()@"+-]{0,100}(?:\r?\n|\\+[nr])` + gap + `*){0,8}` +
 		`(` + digit + `{16,}(?:(?:\\/|` + gap + `+` + digit + `{16})` + digit + `*)*)` +
 		`(?:((?:` + gap + `+` + digit + `+){1,2})` + gap + `*----[- ]END)?`)
@@ -136,5 +139,12 @@ func (s *scanner) keyBody(body int) Match {
 	if at == nil {
 		return Match{}
 	}
-	return Match{body + at[2], body + max(at[3], at[5]), "private key"}
+	return matchOf(body+at[2], body+max(at[3], at[5]), privateKey)
+}
+
+func vendorStarts() (starts []string) {
+	for _, vendor := range vendors {
+		starts = append(starts, vendor.prefixes...)
+	}
+	return starts
 }

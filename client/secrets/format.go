@@ -1,0 +1,85 @@
+package secrets
+
+import (
+	"path"
+	"strings"
+)
+
+// syntax says what an unquoted value is likely to be.
+type syntax int
+
+const (
+	prose    syntax = iota // anything
+	code                   // an expression
+	settings               // a literal
+)
+
+// language is set for the formats that have a rule of their own.
+type language int
+
+const (
+	otherFile language = iota
+	yamlFile
+	jsonFile
+	tomlFile
+	xmlFile
+	csvFile
+	pgpassFile
+)
+
+// format is what the scan knows about a kind of file.
+type format struct {
+	syntax   syntax
+	language language
+	style    maskStyle
+}
+
+var anyText = format{}
+
+// formats go by a file's extension, and a few by its name.
+var formats = func() map[string]format {
+	byName := map[string]format{}
+	for names, format := range map[string]format{
+		"env envrc ini cfg cnf properties npmrc pypirc credentials": {syntax: settings},
+		"conf netrc dockerfile containerfile":                       {syntax: settings, style: asWord},
+		"yaml yml kubeconfig":                                       {settings, yamlFile, asWord},
+		"json jsonl ndjson ipynb har tfstate":                       {language: jsonFile},
+		"toml":                                                      {language: tomlFile},
+		"xml config plist csproj":                                   {language: xmlFile},
+		"csv tsv":                                                   {language: csvFile},
+		"pgpass":                                                    {language: pgpassFile},
+		"go py js mjs cjs jsx ts tsx java kt scala rs c h cc cpp": {syntax: code},
+		"hpp cs rb php swift dart lua ex exs vue svelte proto tf": {syntax: code},
+	} {
+		for name := range strings.FieldsSeq(names) {
+			byName[name] = format
+		}
+	}
+	return byName
+}()
+
+func formatOf(name, text string) format {
+	base := strings.ToLower(path.Base(name))
+	base = strings.TrimSuffix(base, ".gz")
+	for range 2 { // values.yaml.example is YAML
+		extension := path.Ext(base)
+		if format, ok := formats[strings.TrimPrefix(extension, ".")]; ok {
+			return format
+		}
+		if extension == ".md" || extension == ".txt" {
+			return anyText
+		}
+		if len(extension) < len(base) {
+			base = strings.TrimSuffix(base, extension)
+		}
+	}
+	switch text = strings.TrimPrefix(text, byteOrderMark); {
+	case base == "credentials", base == "dockerfile", base == "containerfile", base == "kubeconfig":
+		return formats[base]
+	case strings.HasPrefix(base, ".env"):
+		return formats["env"]
+	case strings.HasPrefix(text, "apiVersion:"), strings.HasPrefix(text, "---\n") && name != "":
+		return formats["yaml"]
+	}
+	return anyText
+}

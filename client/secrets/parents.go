@@ -1,0 +1,179 @@
+package secrets
+
+import "strings"
+
+// furthestParent bounds the search for a name on an earlier line.
+const furthestParent = 400
+
+// isGeneralName holds for a name that leaves it to its neighbour or its parent to say what the value is.
+func isGeneralName(name string) bool {
+	switch name {
+	case "value", "Value", "default", "Default", "defaultValue", "currentValue", "ParameterValue", "key", "Key", "pass":
+		return true
+	}
+	return false
+}
+
+// parentsOfSecretKeys make a secret of a value that is just called "key".
+var parentsOfSecretKeys = append([]string{"jwt", "jwtSettings", "token", "tokens", "hmac", "crypto"}, beforeSecretKey...)
+
+// nameFromElsewhere returns the name and kind that a general name stands for, given its separator.
+func (s *scanner) nameFromElsewhere(name string, separator int) (realName, kind string) {
+	switch name {
+	case "pass": // beside a user, it is no test's result
+		if strings.Contains(s.textBefore(separator), "user") {
+			return name, password
+		}
+		return name, ""
+	case "key", "Key":
+		// In a list of pairs, a key is a name. Only a random one is worth the search.
+		start := s.span(separator+1, longestName, func(b byte) bool { return isBlank(b) || isQuote(b) })
+		if looksRandom(s.text[start:s.span(start, longestName, isTokenByte)]) &&
+			endsWithAny(s.parentName(separator), parentsOfSecretKeys...) {
+			return name, secret
+		}
+		return name, ""
+	}
+	for _, find := range []func(int) string{s.nameOfPair, s.siblingName, s.parentName} {
+		if realName = find(separator); kindOfName(realName) != "" {
+			return realName, kindOfName(realName)
+		}
+	}
+	return name, ""
+}
+
+// nameOfPair returns the NAME in `name: NAME, value:` or `key="NAME" value=`, given the last separator.
+func (s *scanner) nameOfPair(separator int) string {
+	before := strings.TrimRight(s.textBefore(separator), " \t\"'\\")
+	before = strings.TrimRight(strings.TrimSuffix(before, lastName(before)), " \t\r\n\"'\\,")
+	return lastName(before)
+}
+
+// siblingName returns the NAME of a `name: NAME` that is in the same object as the separator, on a line near it.
+func (s *scanner) siblingName(separator int) string {
+	own := s.lineBefore(separator)
+	if !all(strings.Trim(own, " \t-\"'"), isWord) {
+		return ""
+	}
+	indent := indentOf(own)
+	nameIn := func(line string) string {
+		label, name, _ := strings.Cut(line[indent:], ":")
+		if label = strings.Trim(label, `"' `); strings.EqualFold(label, "name") || strings.EqualFold(label, "key") {
+			return lastName(strings.TrimRight(name, " \r\"',"))
+		}
+		return ""
+	}
+	opensItem := func(line string) bool { return strings.Contains(line[:indent], "-") }
+	before := s.text[max(separator-furthestParent, 0) : separator-len(own)]
+	for line := own; !opensItem(line) && before != ""; {
+		before, line = cutLastLine(before)
+		if indentOf(line) != indent {
+			break
+		}
+		if name := nameIn(line); name != "" {
+			return name
+		}
+	}
+	_, after, _ := strings.Cut(s.text[separator:min(separator+furthestParent, len(s.text))], "\n")
+	for line := range strings.SplitSeq(after, "\n") {
+		if indentOf(line) != indent || opensItem(line) {
+			break
+		}
+		if name := nameIn(line); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// cutLastLine splits off the line that the text's final line break ends.
+func cutLastLine(text string) (rest, line string) {
+	text = strings.TrimSuffix(text, "\n")
+	start := strings.LastIndexByte(text, '\n') + 1
+	return text[:start], text[start:]
+}
+
+// parentName names the object, block or section that the separator is in.
+func (s *scanner) parentName(separator int) string {
+	own := s.lineBefore(separator)
+	name := func(opening string) string { return lastName(strings.TrimRight(opening, " \t\r\"'\\:={]")) }
+	if brace := strings.LastIndexAny(own, "{}"); brace >= 0 {
+		if own[brace] == '}' {
+			return ""
+		}
+		return name(own[:brace])
+	}
+	for before := s.text[max(separator-furthestParent, 0) : separator-len(own)]; before != ""; {
+		var line string
+		before, line = cutLastLine(before)
+		if strings.HasPrefix(line, "[") || indentOf(line) < indentOf(own) && strings.TrimSpace(line) != "" {
+			return name(line)
+		}
+	}
+	return ""
+}
+
+// addListed finds the values in a list or map whose name, such as api_keys or passwords, says what they are.
+// The list starts at start, with a bracket or a line break.
+func (s *scanner) addListed(name string, separator, start int) {
+	if start < s.listFrom || !endsWithAny(name, "s") {
+		return
+	}
+	kind := kindOfName(name[:len(name)-1])
+	if kind == "" || kind == authorization {
+		return
+	}
+	s.listFrom = s.endOfList(separator, start)
+	for i := start; i < s.listFrom; i++ {
+		if !oneOf(s.text[i], "[,:=-") || s.text[i] == '-' && s.at(i+1) != ' ' || s.text[i] == ':' && isWord(s.at(i+1)) {
+			continue
+		}
+		item := s.valueAt(s.span(i+1, longestName, isSpace))
+		if !item.quoted {
+			item.text = strings.TrimRight(item.text, ",]}")
+		}
+		isName := s.at(s.span(item.end(), 1, isQuote)) == ':' || strings.HasSuffix(item.text, ":")
+		if isName || item.end() > s.listFrom || !item.quoted && (s.language != yamlFile || strings.ContainsAny(item.text, ",[{")) {
+			continue
+		}
+		isLikely := len(item.text) >= 16 && looksRandom(item.text) && all(item.text, isTokenByte) ||
+			kind == password && isUnlikeName(item.text)
+		if isLikely && !endsWithAny(s.nameBefore(i), namesOfLabels...) && item.isSecret(name, kind, settings) {
+			s.add(item.match(kind))
+		}
+		i = max(i, item.end()-1)
+	}
+}
+
+// namesOfLabels are those members of a list of secrets that only say which secret is meant.
+var namesOfLabels = []string{
+	"id", "name", "ref", "version", "hash", "sha", "address", "file", "path", "user", "email", "at", "date", "source",
+	"integrity", "checksum", "digest",
+}
+
+// endOfList finds the closing bracket, or else the first line that is not indented below the name.
+func (s *scanner) endOfList(separator, start int) int {
+	text := s.text[start:min(start+longestValue, len(s.text))]
+	if oneOf(s.at(start), "[{") {
+		depth := 0
+		for i := range len(text) {
+			if oneOf(text[i], "[{") {
+				depth++
+			} else if oneOf(text[i], "]}") {
+				depth--
+			}
+			if depth == 0 {
+				return start + i
+			}
+		}
+		return start + len(text)
+	}
+	indent, end := indentOf(s.lineBefore(separator)), start
+	for line := range strings.Lines(text) {
+		if indentOf(line) <= indent && strings.TrimSpace(line) != "" {
+			break
+		}
+		end += len(line)
+	}
+	return end
+}

@@ -1,0 +1,76 @@
+package secrets
+
+import (
+	"math/bits"
+	"sync"
+)
+
+// rule is one way in which a secret shows. rules_test.go has samples that each must and must not match.
+type rule struct {
+	name string
+	// starts are the one or two bytes at which the rule is tried. They rule out nearly every position.
+	starts []string
+	find   func(s *scanner, i int) Match
+}
+
+// rules are tried in order at each position, until one matches.
+var rules = []rule{
+	{"URL", []string{":/"}, (*scanner).urlPassword},
+	{"assignment", []string{"=", ":"}, (*scanner).afterSeparator},
+	{"element", []string{"</", "<!"}, (*scanner).element},
+	{"private key", []string{"--"}, (*scanner).privateKey},
+	{"option", optionStarts(), (*scanner).option},
+	{"vendor", vendorStarts(), (*scanner).vendorToken},
+	{"argument", keywordPairs, (*scanner).afterKeyword},
+	{"pair", callStarts(), (*scanner).pairInCall},
+	{"connection string", []string{"@"}, (*scanner).loginBeforeHost},
+}
+
+// textRule is a rule that needs a pass of its own over the text.
+type textRule struct {
+	name   string
+	addAll func(*scanner)
+}
+
+// textRules is a function because the rule for base64 applies the rules again.
+func textRules() []textRule {
+	return []textRule{
+		{"Kubernetes Secret", (*scanner).addKubernetesData},
+		{"column", (*scanner).addColumns},
+		{"base64", (*scanner).addEncoded},
+	}
+}
+
+// rulesByStart has, for each two bytes, a bit for each rule that may start with them.
+var rulesByStart = sync.OnceValue(func() *[256][256]uint16 {
+	table := new([256][256]uint16)
+	for n, rule := range rules {
+		for _, start := range rule.starts {
+			if len(start) > 1 {
+				table[start[0]][start[1]] |= 1 << n
+				continue
+			}
+			for second := range 256 {
+				table[start[0]][second] |= 1 << n
+			}
+		}
+	}
+	return table
+})
+
+func (s *scanner) applyRules() {
+	table, text := rulesByStart(), s.text
+	for i := 0; i+1 < len(text); i++ {
+		for left := table[text[i]][text[i+1]]; left != 0; left &= left - 1 {
+			if match := rules[bits.TrailingZeros16(left)].find(s, i); match.Kind != "" {
+				s.add(match)
+				i = max(i, match.End-1)
+				break
+			}
+		}
+	}
+	for _, rule := range textRules() {
+		s.vendorFrom, s.valueFrom = 0, 0
+		rule.addAll(s)
+	}
+}

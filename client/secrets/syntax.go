@@ -1,0 +1,95 @@
+package secrets
+
+import "strings"
+
+// keepSyntax gives each match its style of mask, and ends it where its string, cell or element ends.
+func (s *scanner) keepSyntax(sorted []Match) []Match {
+	kept := sorted[:0]
+	var quotes quoteReader
+	for _, match := range sorted {
+		quote := quotes.around(s, match.Start)
+		if match.style == inBrackets || quote != 0 {
+			match.style = s.style
+		}
+		value := s.text[match.Start:match.End]
+		switch {
+		case match.Kind == privateKey: // it may go on in the next string
+		case s.language == xmlFile && !strings.HasSuffix(s.text[:match.Start], cdata):
+			value, _, _ = strings.Cut(value, "<")
+		case s.language == csvFile:
+			value = value[:endOfCell(value, 0, s.delimiter(), quote != 0)]
+		case quote != 0:
+			value = value[:s.endOfQuoted(match.Start, match.End, quote)-match.Start]
+		}
+		match.End = match.Start + len(value)
+		if value != "" {
+			kept = append(kept, match)
+		}
+	}
+	return kept
+}
+
+// quoteReader follows the strings of a JSON, YAML, TOML or CSV file, from its start onwards.
+type quoteReader struct {
+	next int
+	open byte
+}
+
+// around returns the quote of the string that i is in, or 0. No i may be less than the one before.
+func (q *quoteReader) around(s *scanner, i int) byte {
+	if s.language == otherFile || s.language == xmlFile {
+		return 0
+	}
+	for ; q.next < i; q.next++ {
+		switch b := s.text[q.next]; {
+		case s.language == csvFile:
+			if b == '"' {
+				q.open ^= b
+			}
+		case b == '\n':
+			q.open = 0
+		case q.open == 0:
+			if s.opensString(q.next) {
+				q.open = b
+			}
+		case s.isEscape(q.next, q.open):
+			q.next++
+		case b == q.open:
+			q.open = 0
+		}
+	}
+	return q.open
+}
+
+func (s *scanner) opensString(i int) bool {
+	switch b := s.text[i]; {
+	case b != '"' && b != '\'':
+		return false
+	case s.language == yamlFile: // inside a bare value, a quote is a letter like any other
+		return oneOf(s.at(s.spanBack(i, longestName, isBlank)-1), ":-[{,\n")
+	default:
+		return b == '"' || s.language == tomlFile
+	}
+}
+
+// isEscape holds if the byte at i and the next stand for one character of a string.
+func (s *scanner) isEscape(i int, quote byte) bool {
+	if quote == '"' {
+		return s.text[i] == '\\'
+	}
+	return s.language == yamlFile && strings.HasPrefix(s.text[i:], "''")
+}
+
+// endOfQuoted finds the quote that closes the string which i is in. It stops at end, and never inside an escape.
+func (s *scanner) endOfQuoted(i, end int, quote byte) int {
+	for ; i < end; i++ {
+		isEscape := s.isEscape(i, quote)
+		if isEscape && i+1 == end || !isEscape && s.text[i] == quote {
+			break
+		}
+		if isEscape {
+			i++
+		}
+	}
+	return i
+}
