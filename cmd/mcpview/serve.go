@@ -17,6 +17,7 @@ import (
 	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/demo"
+	"github.com/mcpview/mcpview/embeddedserver/hosttools"
 	"github.com/mcpview/mcpview/embeddedserver/memory"
 )
 
@@ -28,6 +29,7 @@ type serveFlags struct {
 	address              string
 	hosts                []string
 	noAuth, memory, demo bool
+	tools                bool
 }
 
 func newServeCommand(a *app) *cobra.Command {
@@ -52,6 +54,8 @@ a bearer token: that of ` + tokenVariable + `, or else a new one that it prints.
 	cmd.Flags().BoolVar(&flags.noAuth, "no-auth", false, "ask for no token; on loopback only")
 	cmd.Flags().BoolVar(&flags.memory, "memory", false, "add mcp://memory/, with tools that write to it")
 	cmd.Flags().BoolVar(&flags.demo, "demo", false, "serve the live sample data")
+	cmd.Flags().BoolVar(&flags.tools, "tools", false,
+		"add tools that list, read and search, for hosts whose models cannot reach resources")
 	return cmd
 }
 
@@ -83,6 +87,9 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error 
 	}
 	server := embeddedserver.New(options, providers...)
 	defer server.Close()
+	if flags.tools {
+		hosttools.Add(server)
+	}
 	if overHTTP {
 		return a.serveHTTP(cmd, flags, server)
 	}
