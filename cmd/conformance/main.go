@@ -120,15 +120,35 @@ func explore(ctx context.Context, conn *client.Conn, given scenario) error {
 			return err
 		}
 	}
-	read := func(listed resource.Resource) error {
-		_, err := conn.Read(ctx, listed.URI)
-		return err
-	}
 	get := func(prompt resource.Prompt) error {
 		_, err := conn.GetPrompt(ctx, prompt.Name, nil)
 		return err
 	}
-	return errors.Join(each(conn.Resources(ctx), read), each(conn.Prompts(ctx), get))
+	return errors.Join(readResources(ctx, conn), each(conn.Prompts(ctx), get))
+}
+
+// readResources stops at a file of a skill that fails verification, as a host must. In the scenario about fetching
+// ahead of need, the user only lists.
+func readResources(ctx context.Context, conn *client.Conn) error {
+	onlyLists := strings.HasSuffix(os.Getenv("MCP_CONFORMANCE_SCENARIO"), "no-prefetch")
+	var listed []resource.Resource
+	err := each(conn.Resources(ctx), func(r resource.Resource) error {
+		listed = append(listed, r)
+		return nil
+	})
+	if err != nil || onlyLists {
+		return err
+	}
+	for _, r := range listed {
+		reading, err := conn.Read(ctx, r.URI)
+		if err != nil {
+			return err
+		}
+		if problem := reading.SkillProblem(); problem != "" {
+			return fmt.Errorf("%s: %s", r.URI, problem)
+		}
+	}
+	return nil
 }
 
 func each[T any](pages iter.Seq2[[]T, error], use func(T) error) error {
