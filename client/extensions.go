@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -27,6 +28,15 @@ const toolsWait = 2 * time.Second
 // Skills is Resources for the entries of skills/list. It reads none of their files.
 func (c *Conn) Skills(ctx context.Context) iter.Seq2[[]resource.Skill, error] {
 	return skillList.all(ctx, c, "")
+}
+
+// ListedSkills gives the skills as the latest listing of resources found them. The slice must not be changed.
+func (c *Conn) ListedSkills() []resource.Skill { return c.skills.Listed() }
+
+// Skill asks for the current entry of the skill whose SKILL.md has this URI. The server must offer skills.
+func (c *Conn) Skill(ctx context.Context, uri string) (*resource.Skill, error) {
+	skill, err := retry(ctx, c, func(s *session.Session) (*resource.Skill, error) { return s.Skill(ctx, uri) })
+	return skill, c.nameError(uri, err)
 }
 
 // listResources hands over the listed resources, and then those that only an extension names.
@@ -97,6 +107,9 @@ func (c *Conn) checkSkillFile(
 		_, _ = c.listSkillFiles(ctx, s) // A skill that cannot be listed cannot be verified.
 	}
 	skill := c.skills.Of(uri)
+	if skill == nil && strings.HasSuffix(uri, "/"+resource.SkillMainFile) {
+		return c.checkWithCurrentEntry(ctx, s, uri, uri, reading) // A server need not list all its skills.
+	}
 	if skill == nil {
 		return nil
 	}
@@ -105,12 +118,19 @@ func (c *Conn) checkSkillFile(
 		return check
 	}
 	// The skill may only have been edited since it was listed.
-	newer, err := s.Skill(ctx, skill.URI)
+	return cmp.Or(c.checkWithCurrentEntry(ctx, s, skill.URI, uri, reading), check)
+}
+
+// checkWithCurrentEntry returns nil if the server gives no entry for the skill.
+func (c *Conn) checkWithCurrentEntry(
+	ctx context.Context, s *session.Session, skillURI, uri string, reading *resource.Reading,
+) *resource.SkillCheck {
+	skill, err := s.Skill(ctx, skillURI)
 	if err != nil {
-		return check
+		return nil
 	}
-	c.skills.Put(newer)
-	return skills.Verify(newer, uri, reading)
+	c.skills.Put(skill)
+	return skills.Verify(skill, uri, reading)
 }
 
 // appPages remembers the pages that a server's tools link to, until the tools or the session change.

@@ -235,3 +235,12 @@ func TestCallIsSentAgainWithTheHeadersOfTheNewSchema(t *testing.T) {
 	result := ok(server.Connect(client.Options{}).Call(t.Context(), work, jsontext.Value(`{"a":"x"}`), nil))(t)
 	wantEqual(t, textOf(result), "done")
 }
+
+func TestUnlistedSkillIsVerifiedToo(t *testing.T) {
+	t.Parallel()
+	server := skillServer(t, skillEntry(skillText, "KNOTS"))
+	server.Handle("skills/list", mcptest.Reply(`{"skills":[]}`))
+	conn := server.Connect(client.Options{})
+	wantEqual(t, ok(conn.Read(t.Context(), skillURI))(t).Skill.State, resource.SkillVerified)
+	wantEqual(t, ok(conn.Read(t.Context(), knotsURI))(t).Skill.State, resource.SkillFailed)
+}

@@ -83,8 +83,8 @@ func (c *Conn) Complete(ctx context.Context, completion resource.Completion) ([]
 }
 
 // Probe tries what ordinary use avoids, so that Deviations can tell of it: a subscription to uri (if not empty), a
-// resource that does not exist, and a method that the server does not know. The last may crash a faulty server, so
-// Probe is for the end of a check.
+// resource and a skill that do not exist, and methods that the server has not declared. The last may crash a faulty
+// server, so Probe is for the end of a check.
 func (c *Conn) Probe(ctx context.Context, uri string) error {
 	s, err := c.awaitSession(ctx, nil)
 	if err != nil {

@@ -53,8 +53,8 @@ type Finding = resource.Deviation
 // Report is the outcome of a check.
 type Report struct {
 	// Findings has the errors first, then the warnings, then the rest.
-	Findings                             []Finding
-	Resources, Templates, Tools, Prompts int
+	Findings                                     []Finding
+	Resources, Templates, Tools, Prompts, Skills int
 	// Read counts the resources that were tried.
 	Read int
 	// Largest and Slowest are the first few of those read.
@@ -77,12 +77,14 @@ type checker struct {
 	conn    *client.Conn
 	options Options
 	noted   map[*rule]int
+	// toolOfPage has, by the URI of an app's page, the name of the first tool that links to it.
+	toolOfPage map[string]string
 }
 
 // Run checks a server. Its only error is that of ctx: a server that cannot be reached is a finding.
 // It ends with requests that may crash a faulty server, so conn should not be needed afterwards.
 func Run(ctx context.Context, conn *client.Conn, options Options) (*Report, error) {
-	c := &checker{conn: conn, options: options, noted: map[*rule]int{}}
+	c := &checker{conn: conn, options: options, noted: map[*rule]int{}, toolOfPage: map[string]string{}}
 	if err := conn.Ready(ctx); errors.Is(err, resource.ErrNeedsLogin) {
 		c.note(needsLogin, "", c.explain(err))
 	} else if err != nil {
@@ -95,7 +97,8 @@ func Run(ctx context.Context, conn *client.Conn, options Options) (*Report, erro
 }
 
 func (c *checker) examine(ctx context.Context) {
-	chosen := sample{all: c.options.All}
+	// The files of skills and the pages of apps have samples of their own, so that a long listing cannot hide them.
+	chosen, pages := sample{all: c.options.All}, sample{all: c.options.All}
 	c.Resources = each(c, c.conn.Resources(ctx), func(listed resource.Resource) {
 		c.checkURI(listed.URI)
 		if !listed.IsDirectory() {
@@ -103,12 +106,17 @@ func (c *checker) examine(ctx context.Context) {
 		}
 	})
 	c.Templates = each(c, c.conn.Templates(ctx), func(t resource.Template) { c.checkDefinition(t.URITemplate, t.Raw) })
-	c.Tools = each(c, c.conn.Tools(ctx), func(t resource.Tool) { c.checkDefinition(t.Name, t.Raw) })
+	c.Tools = each(c, c.conn.Tools(ctx), func(t resource.Tool) {
+		c.checkDefinition(t.Name, t.Raw)
+		c.checkAppLink(t, &pages)
+	})
 	c.Prompts = each(c, c.conn.Prompts(ctx), func(p resource.Prompt) { c.checkDefinition(p.Name, p.Raw) })
-	if offers := c.conn.Status().Offers; offers.Resources && !offers.Subscribe {
-		c.note(noSubscriptions, "", "the server does not offer subscriptions")
+	skillFiles := c.checkSkills(ctx)
+	offers := c.conn.Status().Offers
+	c.checkOffers(offers)
+	if offers.Resources {
+		c.readAll(ctx, distinct(chosen.resources(), skillFiles, pages.resources()))
 	}
-	c.readAll(ctx, chosen.resources())
 
 	readable := ""
 	if len(c.Largest) > 0 {
@@ -118,6 +126,17 @@ func (c *checker) examine(ctx context.Context) {
 		c.note(unreachable, "", c.explain(err))
 	}
 	c.checkStderr(ctx)
+}
+
+func (c *checker) checkOffers(offers resource.Offers) {
+	switch {
+	case !offers.Resources && offers.Skills:
+		c.note(skillsWithoutResources, "", "the server declares skills, but no resources")
+	case !offers.Resources:
+		c.note(noResources, "", "the server declares no resources, so none were listed or read")
+	case !offers.Subscribe:
+		c.note(noSubscriptions, "", "the server does not offer subscriptions")
+	}
 }
 
 // checkStderr reports a great deal of output, which blocks a server whose client does not read it.
@@ -148,10 +167,21 @@ func each[T any](c *checker, pages iter.Seq2[[]T, error], visit func(T)) (count 
 		}
 		count += len(page)
 		if err != nil {
-			c.note(listFailed, "", c.explain(err))
+			c.note(cmp.Or(clientsLimit(err), listFailed), "", c.explain(err))
 		}
 	}
 	return count
+}
+
+// clientsLimit gives the rule for a request that failed for want of something on our side, and otherwise nil.
+func clientsLimit(err error) *rule {
+	switch {
+	case errors.Is(err, resource.ErrNeedsInput):
+		return needsInput
+	case resource.HasCode(err, resource.CodeMissingCapability):
+		return needsCapability
+	}
+	return nil
 }
 
 // checkDefinition looks at the JSON of a template, tool or prompt, which a model reads too.

@@ -82,7 +82,7 @@ func (c *checker) readAll(ctx context.Context, resources []resource.Resource) {
 		c.Slowest = rank(c.Slowest, m, maxRanked, byTime)
 	}
 	for _, m := range c.Largest {
-		if m.Bytes >= notableBytes {
+		if m.Bytes >= notableBytes && !c.isLinkedPage(m.uri) {
 			c.note(largest, m.uri, "it has "+content.Size(m.Bytes))
 		}
 	}
@@ -103,16 +103,20 @@ func rank(top []Measured, m Measured, places int, compare func(x, y Measured) in
 func (c *checker) checkRead(r readResult) {
 	uri := r.resource.URI
 	for _, found := range r.found {
-		c.noteFound(uri, found)
+		if found.Kind != bundle.Hidden || !c.isLinkedPage(uri) { // No model reads a page.
+			c.noteFound(uri, found)
+		}
 	}
 	if r.err != nil {
-		kind := unreadable
-		if errors.Is(r.err, resource.ErrNeedsInput) {
-			kind = needsInput
-		} else if errors.Is(r.err, resource.ErrTooLarge) {
-			kind = tooLarge
-		}
-		c.note(kind, uri, c.reasonOf(r.err))
+		c.noteFailedRead(uri, r.err)
+		return
+	}
+	if problem := r.reading.SkillProblem(); problem != "" {
+		c.note(skillMismatch, uri, problem)
+		return
+	}
+	if c.isLinkedPage(uri) {
+		c.checkPage(r)
 		return
 	}
 
@@ -133,6 +137,19 @@ func (c *checker) checkRead(r readResult) {
 		if kind, detail := typeFault(content.MediaType(cmp.Or(part.MIMEType, listed)), part); kind != nil {
 			c.note(kind, uri, detail)
 		}
+	}
+}
+
+func (c *checker) noteFailedRead(uri string, err error) {
+	switch reason := c.reasonOf(err); {
+	case clientsLimit(err) != nil:
+		c.note(clientsLimit(err), uri, reason)
+	case errors.Is(err, resource.ErrTooLarge):
+		c.note(tooLarge, uri, reason)
+	case c.isLinkedPage(uri):
+		c.noteBrokenLink(uri, "it cannot be read: "+reason)
+	default:
+		c.note(unreadable, uri, reason)
 	}
 }
 

@@ -41,10 +41,20 @@ func (s *sample) resources() []resource.Resource {
 	return chosen
 }
 
-func spread(resources []resource.Resource, n int) []resource.Resource {
-	chosen := make([]resource.Resource, n)
+func spread[T any](all []T, n int) []T {
+	chosen := make([]T, n)
 	for i := range chosen {
-		chosen[i] = resources[i*len(resources)/n]
+		chosen[i] = all[i*len(all)/n]
 	}
 	return chosen
+}
+
+// distinct joins lists, and keeps the first resource of each URI.
+func distinct(lists ...[]resource.Resource) []resource.Resource {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Concat(lists...), func(r resource.Resource) bool {
+		isRepeat := seen[r.URI]
+		seen[r.URI] = true
+		return isRepeat
+	})
 }

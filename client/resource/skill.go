@@ -6,6 +6,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// SkillMainFile is the name of the file at the top of every skill.
+const SkillMainFile = "SKILL.md"
+
 // Skill is an entry of skills/list: a folder of instructions for a model, with what is needed to verify its files.
 type Skill struct {
 	// URI is that of its SKILL.md.

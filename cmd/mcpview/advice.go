@@ -56,6 +56,8 @@ var checkRemedies = map[string]string{
 	"unreachable": "Check the address or the command; --log FILE records what was said.",
 	"needs-login": "Give a key with -H, or run 'mcpview login'.",
 	"too-large":   "Offer it in pieces through a template; --max-message lets mcpview read it.",
+
+	"needs-capability": "Answer without the capability if you can; many clients lack it. --root DIR offers roots.",
 }
 
 // joinType is the type of what errors.Join returns. Unwrap does not tell it from one message with several %w in it.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -20,8 +21,9 @@ func newCheckCommand(a *app) *cobra.Command {
 		Use:   "check [-- COMMAND...]",
 		Short: "Report what is wrong with a server's resources",
 		Long: fmt.Sprintf(`List and read a server's resources, and report what mcpview had to forgive and
-what will trouble other clients. It never calls a tool. Of a large server it
-reads %d resources, spread evenly, unless --all is given.
+what will trouble other clients. It verifies skills and the pages of apps, and
+never calls a tool. Of a large server it reads %d resources, spread evenly,
+unless --all is given.
 
 Each finding has a stable code, a severity, a URI and a remedy. Errors make the
 exit code 1; warnings do not. With --json, each line is one finding: "server",
@@ -36,6 +38,7 @@ exit code 1; warnings do not. With --json, each line is one finding: "server",
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			a.input = refuseToAnswer
 			if _, err := a.connect(cmd, args); err != nil {
 				return err
 			}
@@ -60,6 +63,12 @@ exit code 1; warnings do not. With --json, each line is one finding: "server",
 			return nil
 		},
 	}
+}
+
+// refuseToAnswer keeps a check from waiting for a person. Questions are still declared, so that a server asks them
+// where it would otherwise fail in words of its own.
+func refuseToAnswer(_ context.Context, request resource.InputRequest) (resource.InputResponse, error) {
+	return resource.InputResponse{}, fmt.Errorf("%.500q", strings.TrimSpace(request.Message+" "+request.URL))
 }
 
 // findingLine is a line of check --json.
@@ -115,6 +124,9 @@ func (a *app) summarise(conn *client.Conn, report *check.Report) string {
 	text := fmt.Sprintf("%s: %s\n  listed %s, %s, %s and %s; read %s\n", content.Safe(conn.Name()), verdict,
 		content.Count(report.Resources, "resource"), content.Count(report.Templates, "template"),
 		content.Count(report.Tools, "tool"), content.Count(report.Prompts, "prompt"), content.Number(report.Read))
+	if report.Skills > 0 {
+		text += "  examined " + content.Count(report.Skills, "skill") + "\n"
+	}
 	if len(report.Largest) > 0 {
 		largest, slowest := report.Largest[0], report.Slowest[0]
 		text += fmt.Sprintf("  largest %s (%s)\n", content.Safe(largest.URI()), content.Size(largest.Bytes))

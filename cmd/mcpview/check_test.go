@@ -60,3 +60,16 @@ func TestCheckSaysWhereJSONBreaks(t *testing.T) {
 	w.write("a.json", "{\n  'a': 1\n}")
 	w.run("check").exits(0).shows("not valid JSON: line 2, column 3")
 }
+
+func TestCheckWaitsForNoAnswer(t *testing.T) {
+	w, server := newWorld(t), mcptest.New(t, mcptest.Stdio)
+	server.Put("demo://asks", "a")
+	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
+		if r.Params.URI == "demo://asks" {
+			_, _ = r.Ask("roots/list", mcptest.Object{})
+			_, _ = r.Ask("elicitation/create", mcptest.Object{"message": "Which ship?"})
+		}
+		return r.Default()
+	})
+	w.run(append([]string{"check"}, server.Args()...)...).exits(0).shows("needs-input", `"Which ship?"`)
+}

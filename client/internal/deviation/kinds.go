@@ -36,6 +36,8 @@ var (
 		"Keep a session for as long as its client is using it.")
 	RefusedCapability = fault("capability-refused",
 		"Implement the method, or stop declaring the capability.")
+	UndeclaredCapability = fault("capability-undeclared",
+		"Add resources to the capabilities that the server declares.")
 	MissingTemplates = warning("templates-refused",
 		"Answer resources/templates/list, with an empty list if there are none.")
 	WrongNotFound = warning("wrong-not-found-code",

@@ -178,33 +178,3 @@ func (s *Session) Complete(ctx context.Context, completion resource.Completion) 
 	}
 	return result.Get("completion").Get("values").Words(), result.CheckComplete(methodComplete)
 }
-
-// ProbeLimit is how long a request that only looks for faults is waited for.
-const ProbeLimit = 2 * time.Second
-
-// Probe asks for a resource that does not exist and for a method that the server does not know, and records what is
-// wrong with the answers. The second may crash a faulty server.
-func (s *Session) Probe(ctx context.Context, missingURI string) error {
-	if s.Identity().Offers.Resources {
-		_, err := s.exchange(ctx, request{method: methodRead, params: param("uri", missingURI), timeout: ProbeLimit})
-		if !isUnknownMethod(err) {
-			s.checkNotFoundCode(missingURI, err)
-		}
-	}
-	if s.modern() {
-		return nil
-	}
-	// Clients that prefer the modern era open with this one.
-	const what = methodDiscover + ", like any unknown method,"
-	_, err := s.exchange(ctx, request{method: methodDiscover, timeout: ProbeLimit})
-	_, refused := errors.AsType[*resource.RPCError](err)
-	switch {
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case errors.Is(err, resource.ErrTimeout):
-		s.options.Deviations.Add(deviation.UnansweredRequest, "", what, "is not answered")
-	case err != nil && !refused:
-		s.options.Deviations.Add(deviation.MishandledUnknown, "", what, "fails:", err.Error())
-	}
-	return nil
-}

@@ -18,6 +18,7 @@ import (
 // Index has the skills of one server. The zero value is empty. It is safe for concurrent use.
 type Index struct {
 	mu       sync.Mutex
+	listed   []resource.Skill
 	byFolder map[string]*resource.Skill
 }
 
@@ -29,7 +30,14 @@ func (x *Index) Replace(skills []resource.Skill) {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.byFolder = byFolder
+	x.listed, x.byFolder = skills, byFolder
+}
+
+// Listed returns what Replace was last given.
+func (x *Index) Listed() []resource.Skill {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.listed
 }
 
 // Put adds a newer entry of one skill.
