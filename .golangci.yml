@@ -76,6 +76,10 @@ linters:
             - github.com/mcpview/mcpview/client/content
             - github.com/mcpview/mcpview/client/internal/decode
             - github.com/mcpview/mcpview/client/transport
+        the-session-leader-starts-early:
+          files: ["**/client/transport/child/*.go", "**/client/support/launch/*.go", "!$test"]
+          deny:
+            - {pkg: regexp, desc: see init in leader_unix.go}
         sessions-know-no-connection:
           files: ["**/client/internal/session/*.go", "!$test"]
           list-mode: lax

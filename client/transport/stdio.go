@@ -51,7 +51,7 @@ func Command(command CommandOptions, options Options) Opener {
 	return func(ctx context.Context, to Receiver) (Transport, error) {
 		process, err := child.Start(child.Options{
 			Command: command.Command, Env: command.Env, Dir: command.Dir,
-			Terminal: command.Terminal != nil, Kill: command.Kill,
+			Terminal: command.Terminal != nil, Readable: withoutEscapes, Kill: command.Kill,
 		})
 		if errors.Is(err, exec.ErrNotFound) {
 			const format = "cannot start %s: command not found; install it or give its full path"

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/mcpview/mcpview/client/resource"
@@ -23,6 +25,13 @@ type terminalUser struct {
 	// refused is set from a refused question until the command goes on anyway.
 	refused atomic.Bool
 }
+
+// escapes matches the sequences for colours, the cursor and the title, which say nothing in a question.
+var escapes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b]*(\a|\x1b\\)|\x1b[ -/]*[0-~]|[\a\r]`)
+})
+
+func withoutEscapes(text string) string { return escapes().ReplaceAllString(text, "") }
 
 func (u *terminalUser) Tell(text string) { u.terminal.Tell(u.server, text) }
 

@@ -31,6 +31,10 @@ const (
 	pong    = `"result":{}`
 	refusal = `"error":{"code":-32601,"message":"Method not found"}`
 	exit    = "exit"
+
+	withResources = `"result":{"protocolVersion":"2025-11-25","capabilities":{"resources":{}}}`
+	withSkills    = `"result":{"supportedVersions":["2026-07-28"],` +
+		`"capabilities":{"resources":{},"extensions":{"io.modelcontextprotocol/skills":{}}}}`
 )
 
 // fakeServer is a transport whose server ignores every method that it has no reaction for.
@@ -130,6 +134,26 @@ func TestEveryPathThroughTheTableOfAChannel(t *testing.T) {
 				"initialize": {1100 * time.Millisecond, legacy}, "server/discover": {0, modern}, "ping": {0, pong},
 			},
 			history: "start initialize server/discover ping", want: "2025-11-25",
+		},
+		"has skills only in the modern era": {
+			reactions: reactions{"initialize": {0, withResources}, "server/discover": {0, withSkills}},
+			history:   "start initialize server/discover", want: resource.ModernProtocol,
+		},
+		"has skills in neither era": {
+			reactions: reactions{"initialize": {0, withResources}, "server/discover": {0, modern}},
+			history:   "start initialize server/discover", want: "2025-11-25",
+		},
+		"ignores the question about skills": {
+			reactions: reactions{"initialize": {0, withResources}, "ping": {0, pong}},
+			history:   "start initialize server/discover ping", want: "2025-11-25",
+		},
+		"exits at the question about skills": {
+			reactions: reactions{"initialize": {0, withResources}, "server/discover": {0, exit}},
+			history:   "start initialize server/discover start initialize", want: "2025-11-25",
+		},
+		"hangs at the question about skills": {
+			reactions: reactions{"initialize": {0, withResources}},
+			history:   "start initialize server/discover ping start initialize", want: "2025-11-25",
 		},
 		"slow legacy, unharmed by the probe": {
 			reactions: reactions{"initialize": {slow, legacy}, "server/discover": {0, refusal}, "ping": {0, pong}},

@@ -26,6 +26,8 @@ type Options struct {
 	Dir string
 	// Terminal gives the command a terminal of its own, where the system has them. See Process.Relay.
 	Terminal bool
+	// Readable takes the escape sequences and carriage returns out of the terminal's text. Terminal needs it.
+	Readable func(text string) string
 	// Kill, once closed, makes Stop end the command without waiting.
 	Kill <-chan struct{}
 }
@@ -66,6 +68,9 @@ func Start(options Options) (*Process, error) {
 	if err != nil {
 		closeAll(stdin, stdout, stderr)
 		return nil, err
+	}
+	if p.terminal != nil {
+		p.terminal.readable = options.Readable
 	}
 	go func() {
 		p.status = wait()

@@ -33,7 +33,8 @@ const (
 	parentFD
 )
 
-// The check is here, not in main, so that it holds in every program that can start a command.
+// The check is here, not in main, so that it holds in every program that can start a command. This package must not
+// import regexp: it would then be initialised after the highlighter, which delays each command's start by 10 ms.
 func init() {
 	if len(os.Args) > 2 && os.Args[0] == leaderName {
 		runLeader(&exec.Cmd{Path: os.Args[1], Args: os.Args[2:]})

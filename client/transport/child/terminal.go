@@ -3,7 +3,6 @@ package child
 import (
 	"context"
 	"os"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -21,11 +20,6 @@ const (
 	keyEnter, keyInterrupt, keyEndOfInput = "\r", "\x03", "\x04"
 )
 
-// escapes matches the sequences for colours, the cursor and the title, which say nothing in a question.
-var escapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b]*(\a|\x1b\\)|\x1b[ -/]*[0-~]|[\a\r]`)
-})
-
 // User shows what a command writes on its terminal, and answers it.
 // The text is the command's, so it is not safe to print.
 type User interface {
@@ -40,6 +34,7 @@ type terminal struct {
 	// master is this program's end, and device is the command's.
 	master, device *os.File
 	endLeader      func()
+	readable       func(text string) string
 	// wake is signalled when there is a reason to look for a question.
 	wake signal.Signal
 	// stopping ends when no more questions are put to the user.
@@ -125,7 +120,7 @@ func (t *terminal) currentActivity() activity {
 	}
 	text := t.text
 	if text != "" {
-		text = strings.TrimPrefix(escapes().ReplaceAllString(text, ""), t.lastAnswer+"\n")
+		text = strings.TrimPrefix(t.readable(text), t.lastAnswer+"\n")
 	}
 	now.text = strings.TrimSpace(text)
 	looksLikePrompt := now.text != "" && (now.secret || !strings.HasSuffix(text, "\n"))
