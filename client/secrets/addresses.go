@@ -36,7 +36,7 @@ func (s *scanner) loginBeforeHost(at int) Match {
 	}
 	userStart := s.spanBack(start-1, longestName, isDotted)
 	before := s.at(userStart - 1)
-	if userStart == start-1 || !isSpace(before) && !isQuote(before) && !oneOf(before, "=:>,([") {
+	if userStart == start-1 || !isLetter(s.text[userStart]) || !isSpace(before) && !isQuote(before) && !oneOf(before, "=:>,([") {
 		return Match{}
 	}
 	hostEnd := s.span(at+1, longestName, isDotted)
@@ -44,7 +44,7 @@ func (s *scanner) loginBeforeHost(at int) Match {
 	isLogin := false
 	switch after := s.at(hostEnd); {
 	case s.at(start-1) == '/':
-		isLogin = strings.HasSuffix(s.text[:userStart], "oracle:thin:") || s.runs(userStart, "sqlplus", "expdp", "impdp")
+		isLogin = strings.HasSuffix(s.text[:userStart], ":thin:") || s.runs(userStart, "sqlplus", "expdp", "impdp")
 	case host == "sha256" || host == "sha512" || user == "mailto" || user == "npm" || user == "sip":
 	case after == '(':
 		isLogin = host == "" || host == "tcp" || host == "unix" || host == "cloudsql"

@@ -10,7 +10,7 @@ var keywordPairs = []string{"sw", "SW", "cr", "CR", "ok", "OK", "ey", "EY", "Be"
 // getenv("API_KEY", "X"). In a sentence, an ordinary word follows the name, so the value must look random.
 func (s *scanner) afterKeyword(inName int) Match {
 	i := s.span(s.span(inName, len("Bearer"), isLetter), 1, isQuote)
-	if i == len(s.text) || s.text[i] != ' ' && s.text[i] != ',' && s.text[i] != '(' {
+	if !oneOf(s.at(i), " ,()]") {
 		return Match{}
 	}
 	name := s.nameBefore(i)
@@ -23,7 +23,10 @@ func (s *scanner) afterKeyword(inName int) Match {
 	case kind == "" || kind == authorization:
 		return Match{}
 	}
-	start := s.span(i+1, longestName, func(b byte) bool { return isBlank(b) || b == '|' || b == '?' })
+	start, link := s.pastLink(i + 1)
+	if oneOf(s.text[i], ")]") && (link == "" || link == "is ") {
+		return Match{}
+	}
 	value := s.valueAt(start)
 	mayBeBare := s.text[i] == ' ' && (s.syntax != code || name == "Bearer")
 	isBareWord := all(value.text, isTokenByte) || kind == password && !strings.ContainsAny(value.text, "()[]{}<>,")
@@ -34,7 +37,7 @@ func (s *scanner) afterKeyword(inName int) Match {
 		return token
 	}
 	isRandom := looksRandom(value.text) && !isIdentifier(value.text) && (kind == password || len(value.text) >= 16)
-	if !isRandom && (kind != password || !s.introducesPassword(name, i, value)) {
+	if !isRandom && (kind != password || !s.introducesPassword(name, link, i, value)) {
 		return Match{}
 	}
 	value.quoted = true // its place shows that it is a literal
@@ -44,19 +47,35 @@ func (s *scanner) afterKeyword(inName int) Match {
 	return value.match(kind)
 }
 
+// links may stand between a name and its value: in a table, before a default, or in a sentence.
+var links = []string{"|| ", "| ", "?? ", "?: ", "or ", "{ ", "is "}
+
+func (s *scanner) pastLink(i int) (start int, link string) {
+	i = s.span(i, longestName, isBlank)
+	for _, link := range links {
+		if strings.HasPrefix(s.text[i:], link) {
+			return s.span(i+len(link), longestName, isBlank), link
+		}
+	}
+	return i, ""
+}
+
 // introducesPassword holds where a password that a person chose may follow the name, which ends at i.
-func (s *scanner) introducesPassword(name string, i int, v value) bool {
+func (s *scanner) introducesPassword(name, link string, i int, v value) bool {
 	line := strings.TrimLeft(s.lineBefore(i), " \t")
 	switch {
+	case link == "is ":
+		return isUnlikeName(v.text) && some(v.text, isLetter) && some(v.text, isDigit) && !isIdentifier(v.text)
 	case !v.quoted: // a line of a settings file, a Dockerfile or a .netrc
 		isSetting := line == name || line == "ENV "+name || strings.HasPrefix(line, "machine ")
 		return isSetting && v.endsLine && (s.syntax == settings && s.language != yamlFile || isUnlikeName(v.text))
-	case s.text[i] == ' ': // SQL, #define, or env.PASSWORD || "X"
-		return !some(name, isLower) || endsWithAny(line, "with password")
+	case s.text[i] == ' ' || link != "": // SQL, #define, Gradle, or env.PASSWORD || "X"
+		return !some(name, isLower) || line == name && link == "" || endsWithAny(line, "with password")
 	case s.text[i] == '(':
 		return strings.HasPrefix(name, "set") && isUnlikeName(v.text)
 	}
 	// getenv("PASSWORD", "X"), and not a list of names.
-	beforeName := strings.TrimSuffix(strings.TrimRight(line, `"'\`), name)
-	return !some(name, isLower) && some(v.text, isLower) && strings.HasSuffix(strings.TrimRight(beforeName, `"'\ `), "(")
+	nameStart := s.spanBack(i, 2*longestName, func(b byte) bool { return isDotted(b) || oneOf(b, `"'\ `) })
+	isFirstArgument := isQuote(s.at(i-1)) && s.at(nameStart-1) == '('
+	return isFirstArgument && some(v.text, isLower) && (!some(name, isLower) || isUnlikeName(v.text))
 }

@@ -65,7 +65,7 @@ func (s *scanner) assignedValue(separator, start int) value {
 	switch {
 	case v.quoted || v.text == "":
 	case s.syntax == settings && isKey && !isInString:
-		v.text, v.endsLine = s.restOfSetting(v.start), true
+		v.text, v.endsLine = s.restOfSetting(v), true
 	case s.language == yamlFile && strings.ContainsAny(line, "[{"):
 		if end := strings.IndexAny(v.text, ",]}"); end >= 0 {
 			v.text, v.endsLine = v.text[:end], true
@@ -74,17 +74,20 @@ func (s *scanner) assignedValue(separator, start int) value {
 		v.dropPunctuation()
 	}
 	followsJSONName := s.at(separator-1) == '"' && s.at(separator-2) != '\\'
-	v.isNumber = !v.quoted && all(v.text, isDigit) && (followsJSONName || s.language == tomlFile && (isKey || !v.unspaced))
+	followsTOMLName := s.language == tomlFile && (isKey || !v.unspaced)
+	v.isNumber = !v.quoted && all(v.text, isDigit) && (followsJSONName || followsTOMLName)
 	return v
 }
 
 // restOfSetting is a bare value that has its line to itself, and so may hold blanks, quotes and punctuation.
-func (s *scanner) restOfSetting(i int) string {
-	text := s.text[i:s.endOfLine(i, longestValue)]
+func (s *scanner) restOfSetting(v value) string {
+	text := s.text[v.start:s.endOfLine(v.start, longestValue)]
 	for _, after := range []string{" #", "\t#", " ;", " \\", " &&"} {
 		text, _, _ = strings.Cut(text, after)
 	}
-	if first, rest, _ := strings.Cut(text, " "); strings.ContainsAny(rest, "=:") || looksRandom(first) {
+	first, rest, _ := strings.Cut(text, " ")
+	isCommand := v.unspaced && (s.language == yamlFile || !isPassPhrase(text))
+	if isCommand || strings.ContainsAny(rest, "=:") || looksRandom(first) {
 		text = first // another setting, or a command, follows
 	}
 	text = strings.TrimRight(text, " \t")
@@ -124,8 +127,22 @@ func (s *scanner) afterPlainName(name string, i int) Match {
 		if end := s.span(i+1, longestName, isWord); end-i-1 == 35 {
 			return matchOf(i+1, end, "Telegram token")
 		}
+	case s.syntax == prose && strings.EqualFold(name, "login"):
+		return s.afterUserAndSlash(i + 1)
 	case name == "Private-Lines":
 		return s.keyBody(s.span(i+1, longestName, func(b byte) bool { return isBlank(b) || isDigit(b) }))
+	}
+	return Match{}
+}
+
+// afterUserAndSlash finds the X of a note such as "Login: ann / X".
+func (s *scanner) afterUserAndSlash(i int) Match {
+	userEnd := s.span(s.span(i, longestName, isBlank), longestName, func(b byte) bool { return b > ' ' })
+	if !strings.HasPrefix(s.text[userEnd:], " / ") {
+		return Match{}
+	}
+	if word := s.commandWord(userEnd + len(" / ")); isUnlikeName(word.text) {
+		return s.optionPassword(word)
 	}
 	return Match{}
 }
@@ -135,10 +152,10 @@ func isCredentialParameter(before, name string) bool {
 	switch name {
 	case "key", "sig", "Signature", "X-Amz-Signature", "X-Goog-Signature":
 		return strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&")
-	case "session", "sessionid", "JSESSIONID", "PHPSESSID":
+	case "sid", "session", "sessionid", "session_id", "JSESSIONID", "PHPSESSID":
 		return true
 	}
-	return false
+	return strings.HasSuffix(name, "_session") || strings.HasSuffix(name, "_SessionId")
 }
 
 // pastOpening skips what may stand between a separator and its value: Markdown's
@@ -170,16 +187,14 @@ func (s *scanner) pastOpening(i int) int {
 	return i
 }
 
-// credentials finds what follows the scheme in an Authorization header.
+// credentials finds the value of an Authorization header, less its scheme.
 func (s *scanner) credentials(i int) Match {
-	schemeEnd := s.span(i, longestName, isLetter)
-	scheme := strings.ToLower(s.text[i:schemeEnd])
-	if scheme != "bearer" && scheme != "basic" && scheme != "token" {
-		return Match{}
+	start := i
+	if schemeEnd := s.span(i, len("Negotiate"), isLetter); isBlank(s.at(schemeEnd)) {
+		start = s.span(schemeEnd, longestName, isBlank)
 	}
-	start := s.span(schemeEnd, longestName, isBlank)
 	end := s.span(start, longestValue, isTokenByte)
-	if start == schemeEnd || end-start < 12 || !looksRandom(s.text[start:end]) {
+	if end-start < 12 || !looksRandom(s.text[start:end]) {
 		return Match{}
 	}
 	return matchOf(start, end, token)

@@ -2,7 +2,7 @@ package secrets
 
 import "strings"
 
-// loginCall is a function that takes a user and a password, with no name on either.
+// loginCall is a function that takes a password or a key with no name on it, most often after a user.
 type loginCall struct {
 	// endings are those of the function's name, in any letter case.
 	endings []string
@@ -18,6 +18,9 @@ var loginCalls = []loginCall{
 	{[]string{"login", "signIn", "bind_s"}, 2, `smtp.login(sender, '%')`},
 	{[]string{"credential", "credentials", "authentication"}, 2, `new NetworkCredential("ann", "%")`},
 	{[]string{"UserPassword", "AndPassword", "Credentials.basic"}, 2, `url.UserPassword("ann", "%")`},
+	{[]string{"jwt.sign", "jwt.verify", "jwt.encode", "jwt.decode", "createHmac"}, 2, `jwt.sign({id, role}, '%')`},
+	{[]string{"SecretKeySpec", "Fernet", "hmac.new", "HMAC256"}, 1, `new SecretKeySpec("%".getBytes(), "AES")`},
+	{[]string{"algoliasearch", "twilio", "razorpay"}, 2, `twilio(account, '%')`},
 	{[]string{"getConnection"}, 3, `DriverManager.getConnection(url(), "app", "%");`},
 	{[]string{"mysqli", "mysqli_connect", "mysql_connect", "new PDO", "new Sequelize"}, 3, `new PDO($dsn, 'app', '%')`},
 }

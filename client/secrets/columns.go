@@ -54,7 +54,7 @@ func (s *scanner) addTablesInProse() {
 		case delimiter != 0:
 		case line[0] == '|':
 			tableStart, delimiter = start, '|'
-		case mayStartCSV && strings.Contains(line, ",") && !strings.Contains(line, ", ") && !strings.ContainsAny(line, "{(=:"):
+		case mayStartCSV && mayBeHeadings(line):
 			tableStart, delimiter = start, ','
 		}
 		mayStartCSV = isSpace(line[0]) && len(line) <= 2 || line[0] == '`' || line[0] == '#'
@@ -63,6 +63,10 @@ func (s *scanner) addTablesInProse() {
 	if delimiter != 0 {
 		s.addCells(tableStart, start, delimiter, nil)
 	}
+}
+
+func mayBeHeadings(line string) bool {
+	return strings.Contains(line, ",") && !strings.Contains(line, ", ") && !strings.ContainsAny(line, "{(=:")
 }
 
 // addCells reads the table between i and end. Without kinds, its first row is the headings.

@@ -39,9 +39,9 @@ func (s *scanner) nameOfElement(i int) string {
 		return lastName(tag)
 	}
 	if attributes != "" {
-		// A label, such as <a name="password">, is HTML.
-		if s.language != xmlFile || tag == "string" && strings.Contains(s.text[:min(len(s.text), longRun)], "<resources") &&
-			!looksRandom(s.text[i+1:s.span(i+1, longestName, isTokenByte)]) {
+		// In HTML and in Android's strings, a name such as "password" is that of a label.
+		isLabel := tag == "string" && !looksRandom(s.text[i+1:s.span(i+1, longestName, isTokenByte)])
+		if s.language != xmlFile || isLabel {
 			return ""
 		}
 		return nameInAttributes(attributes)
@@ -50,7 +50,8 @@ func (s *scanner) nameOfElement(i int) string {
 		return ""
 	}
 	before := strings.TrimRight(s.textBefore(start-1), " \t\r\n")
-	text, previousTag := before[:max(strings.LastIndexByte(before, '<'), 0)], before[strings.LastIndexByte(before, '<')+1:]
+	bracket := strings.LastIndexByte(before, '<')
+	text, previousTag := before[:max(bracket, 0)], before[bracket+1:]
 	if endsWithAny(previousTag, "/key>", "/name>") {
 		return lastName(text)
 	}

@@ -73,7 +73,8 @@ func formatOf(name, text string) format {
 			base = strings.TrimSuffix(base, extension)
 		}
 	}
-	switch text = strings.TrimPrefix(text, byteOrderMark); {
+	text = strings.TrimPrefix(text, byteOrderMark)
+	switch {
 	case base == "credentials", base == "dockerfile", base == "containerfile", base == "kubeconfig":
 		return formats[base]
 	case strings.HasPrefix(base, ".env"):

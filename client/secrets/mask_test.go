@@ -97,7 +97,8 @@ func TestMaskingKeepsTheSyntaxAroundAnyText(t *testing.T) {
 			for range 8 {
 				const marks = `"'\,;:]}{[<>&# `
 				at := source.IntN(len(s.secret))
-				text := strings.ReplaceAll(s.text, "§", s.secret[:at]+string(marks[source.IntN(len(marks))])+s.secret[at:])
+				text := strings.ReplaceAll(s.text, "§", s.secret[:at]+string(marks[source.IntN(len(marks))])+
+					s.secret[at:])
 				if strings.Count(text, ",") == strings.Count(s.filled(), ",") { // or the sample has become another
 					wantSameShape(t, s.file, text)
 				}

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -18,6 +19,9 @@ func IsSecretName(name string) bool { return name != "" && secretName().MatchStr
 // nameBefore returns the name in `name =`, `"name":` or `["name"] =`.
 func (s *scanner) nameBefore(separator int) string {
 	end, limit := separator, max(separator-2*longestName, 0)
+	if s.at(separator) == '=' { // ?= and ||=
+		end = s.spanBack(end, 2, func(b byte) bool { return b == '?' || b == '|' })
+	}
 	for end > limit && isBlank(s.text[end-1]) {
 		end--
 	}
@@ -62,46 +66,110 @@ const (
 	privateKey    = "private key"
 )
 
-// The words that settle what the last word of a name means, as in renderPass, apiKey, pageToken and PUBLIC_KEY.
-var (
-	beforeHarmlessPass = []string{"render", "first", "second", "last", "next", "single", "multi", "low", "high"}
-	joinedPasswords    = []string{"requirepass", "masterauth", "storepass", "keypass", "dbpass", "sshpass", "rootpw", "bindpw"}
-	beforeSecretKey    = []string{
-		"api", "secret", "access", "private", "auth", "account", "signing", "encryption", "master", "license", "app",
-	}
-	beforeHarmlessToken = []string{"page", "next", "continuation", "sync", "progress", "request", "key"}
-	beforeHarmlessKey   = []string{
-		"public", "pub", "publishable", "site", "cache", "gpg", "host", "partition", "idempotency",
-	}
-)
+// nameRule gives a kind to the names whose last word has one of some endings, in any letter case.
+type nameRule struct {
+	kind    string
+	endings []string
+	// If after is set, the word before must end in one of those. It must not end in one of notAfter.
+	after, notAfter []string
+	// isWhole is set for a short word that others end in, as bypass does.
+	isWhole bool
+	// sample is a name that the rule matches, and other is one that no rule does.
+	sample, other string
+}
 
-// kindOfName says what a name in content announces, or "". It accepts only some of the names that IsSecretName does,
-// and goes by their last words, since tokenCount and password_file hold no secret.
+var words = strings.Fields
+
+// anyWord is what every word ends in.
+var anyWord = strings.Split("abcdefghijklmnopqrstuvwxyz", "")
+
+var beforeSecretKey = words("api secret access private auth account signing encryption master license app")
+
+// nameRules are tried in order. A token must look random, a secret need only mix letters and digits, and a password
+// may be any word.
+var nameRules = []nameRule{
+	{kind: password, endings: words("password passwd passphrase"), sample: "dbPassword2", other: "password_file"},
+	{
+		kind: password, endings: words("requirepass masterauth storepass keypass dbpass sshpass rootpw bindpw"),
+		sample: "requirepass", other: "compass",
+	},
+	{
+		kind: password, endings: words("pass pwd"), isWhole: true, after: anyWord,
+		notAfter: words("render first second last next single multi low high"), sample: "DB_PASS", other: "renderPass",
+	},
+	{kind: password, endings: words("pw"), isWhole: true, after: words("db admin root"), sample: "DB_PW", other: "pw"},
+	{kind: password, endings: words("psk"), isWhole: true, sample: "wpa-psk", other: "qpsk"},
+	{kind: secret, endings: words("secret apikey secretkey accesskey"), sample: "client_secret", other: "secretName"},
+	{kind: secret, endings: words("key"), after: beforeSecretKey, sample: "X-Api-Key", other: "sortKey"},
+	{kind: secret, endings: words("base"), after: words("key"), sample: "SECRET_KEY_BASE", other: "database"},
+	{kind: secret, endings: words("ident"), after: words("auth"), sample: "npmAuthIdent", other: "ident"},
+	{
+		kind: token, endings: words("token"), notAfter: words("page next continuation sync progress request key"),
+		sample: "authToken", other: "nextPageToken",
+	},
+	{kind: token, endings: words("credential credentials pepper"), sample: "pepper", other: "credentialsFile"},
+	{kind: token, endings: words("auth"), isWhole: true, sample: "_auth", other: "oauth"},
+	{
+		kind: token, endings: words("key"), sample: "PresharedKey", other: "partitionKey",
+		after: words("subscription preshared primary secondary admin service consumer write deploy jwt hmac"),
+	},
+	{
+		kind: token, endings: words("salt cookie login"), isWhole: true, after: anyWord,
+		sample: "HASH_SALT", other: "salt",
+	},
+	{kind: token, endings: words("data"), after: words("key"), sample: "client-key-data", other: "ca-data"},
+	{kind: authorization, endings: words("authorization"), sample: "Proxy-Authorization", other: "authorizationURL"},
+}
+
+// beforeHarmlessKey are the exceptions to the rule that a variable which ends in _KEY holds a token.
+var beforeHarmlessKey = words("public pub publishable site cache gpg host partition idempotency")
+
+// rulesByEnding finds the few rules that a word's last two letters, in lower case, leave.
+var rulesByEnding = sync.OnceValue(func() *[26][26][]*nameRule {
+	table := new([26][26][]*nameRule)
+	for i, rule := range nameRules {
+		for _, ending := range rule.endings {
+			listed := &table[ending[len(ending)-2]-'a'][ending[len(ending)-1]-'a']
+			if !slices.Contains(*listed, &nameRules[i]) {
+				*listed = append(*listed, &nameRules[i])
+			}
+		}
+	}
+	return table
+})
+
+// kindOfName says what a name in content announces, or "". It goes by the last words, since tokenCount and
+// password_file hold no secret.
 func kindOfName(name string) string {
-	name, last := cutLastWord(name)
-	is := endsWithAny
+	rest, last := cutLastWord(name)
 	if len(last) < 2 {
 		return ""
 	}
-	_, before := cutLastWord(name)
+	candidates := rulesByEnding()[last[len(last)-2]|0x20-'a'][last[len(last)-1]|0x20-'a']
+	if len(candidates) == 0 {
+		return ""
+	}
+	_, before := cutLastWord(rest)
+	for _, rule := range candidates {
+		if rule.matches(before, last) {
+			return rule.kind
+		}
+	}
 	switch {
-	case is(last, "password", "passwd", "passphrase"), last == "Pwd", is(last, joinedPasswords...),
-		before != "" && len(last) <= 4 && is(last, "pass", "pwd") && !is(before, beforeHarmlessPass...),
-		strings.HasSuffix(name, "_") && (strings.EqualFold(last, "pw") || strings.EqualFold(last, "psk")):
+	case last == "Pwd": // as in a connection string
 		return password
-	case is(last, "secret", "apikey", "secretkey", "accesskey"),
-		is(last, "key") && is(before, beforeSecretKey...),
-		is(last, "base") && is(before, "key"), is(last, "ident") && is(before, "auth"):
-		return secret
-	case is(last, "token") && !is(before, beforeHarmlessToken...),
-		is(last, "credential", "credentials"), len(last) == 4 && is(last, "auth"),
-		last == "KEY" && before != "" && !is(before, beforeHarmlessKey...),
-		is(last, "data") && is(before, "key") && strings.HasPrefix(name, "client"):
+	case last == "KEY" && before != "" && !endsWithAny(before, beforeHarmlessKey...):
 		return token
-	case is(last, authorization):
-		return authorization
 	}
 	return ""
+}
+
+func (r *nameRule) matches(before, last string) bool {
+	isEnding := func(ending string) bool {
+		return endsWithAny(last, ending) && (!r.isWhole || len(last) == len(ending))
+	}
+	return slices.ContainsFunc(r.endings, isEnding) && (r.after == nil || endsWithAny(before, r.after...)) &&
+		!endsWithAny(before, r.notAfter...)
 }
 
 // cutLastWord splits a snake_case, kebab-case or camelCase name, less any number at its end.

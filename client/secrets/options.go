@@ -29,6 +29,7 @@ var passwordOptions = []passwordOption{
 	{[]string{"openssl enc", "openssl aes"}, []string{"-k"}, nextWord, "openssl enc -aes256 -k % -in a"},
 	{[]string{"openssl"}, []string{"-pass", "-passin", "-passout"}, afterUser, "openssl rsa -passin pass:%"},
 	{[]string{"curl", "etcdctl"}, []string{"-u", "--user", "--proxy-user"}, afterUser, "curl -u ann:% host"},
+	{[]string{"smbclient", "rpcclient"}, []string{"-U"}, afterUser, "smbclient //files/a -U ann:%"},
 	{[]string{"http ", "https "}, []string{"-a", "--auth"}, afterUser, "http -a ann:% host"},
 }
 
@@ -58,11 +59,7 @@ func (s *scanner) option(i int) Match {
 			}
 			word := s.commandWord(s.nextArgument(end))
 			if option.form == afterUser {
-				user, rest, _ := strings.Cut(word.text, ":")
-				if user == "env" || user == "file" {
-					return Match{}
-				}
-				word.start, word.text = word.end()-len(rest), rest
+				word = word.afterUser()
 			}
 			return s.optionPassword(word)
 		}
@@ -82,6 +79,19 @@ func (s *scanner) option(i int) Match {
 		return token
 	}
 	return word.match(kind)
+}
+
+// afterUser is the X of user:X, or of Samba's user%X. To OpenSSL, env: and file: only say where X is.
+func (v value) afterUser() value {
+	user, rest, found := strings.Cut(v.text, ":")
+	if !found {
+		user, rest, _ = strings.Cut(v.text, "%")
+	}
+	if user == "env" || user == "file" {
+		rest = ""
+	}
+	v.start, v.text = v.end()-len(rest), rest
+	return v
 }
 
 // nextArgument skips from the end of a word to the next: over blanks, a continued line, or what is between two items

@@ -8,44 +8,55 @@ const furthestParent = 400
 // isGeneralName holds for a name that leaves it to its neighbour or its parent to say what the value is.
 func isGeneralName(name string) bool {
 	switch name {
-	case "value", "Value", "default", "Default", "defaultValue", "currentValue", "ParameterValue", "key", "Key", "pass":
+	case "value", "Value", "default", "Default", "defaultValue", "currentValue", "ParameterValue",
+		"key", "Key", "pass", "pwd":
 		return true
 	}
 	return false
 }
 
 // parentsOfSecretKeys make a secret of a value that is just called "key".
-var parentsOfSecretKeys = append([]string{"jwt", "jwtSettings", "token", "tokens", "hmac", "crypto"}, beforeSecretKey...)
+var parentsOfSecretKeys = append(words("jwt jwtSettings token tokens hmac crypto"), beforeSecretKey...)
 
 // nameFromElsewhere returns the name and kind that a general name stands for, given its separator.
 func (s *scanner) nameFromElsewhere(name string, separator int) (realName, kind string) {
+	start := s.span(separator+1, longestName, func(b byte) bool { return isBlank(b) || isQuote(b) })
+	word := s.text[start:s.span(start, longestName, func(b byte) bool { return b > ' ' && !isQuote(b) })]
 	switch name {
-	case "pass": // beside a user, it is no test's result
-		if strings.Contains(s.textBefore(separator), "user") {
+	case "pass", "pwd": // It may be a test's result, or a folder.
+		isChosen := isQuote(s.at(start-1)) && some(word, isDigit) && some(word, isLetter) && all(word, isNoSlash)
+		if isChosen || strings.Contains(s.textBefore(separator), "user") && !strings.HasPrefix(word, "/") {
 			return name, password
 		}
-		return name, ""
-	case "key", "Key":
-		// In a list of pairs, a key is a name. Only a random one is worth the search.
-		start := s.span(separator+1, longestName, func(b byte) bool { return isBlank(b) || isQuote(b) })
-		if looksRandom(s.text[start:s.span(start, longestName, isTokenByte)]) &&
-			endsWithAny(s.parentName(separator), parentsOfSecretKeys...) {
+	case "key", "Key": // In a list of pairs, a key is a name.
+		if looksRandom(word) && s.keyIsSecret(separator) {
 			return name, secret
 		}
-		return name, ""
-	}
-	for _, find := range []func(int) string{s.nameOfPair, s.siblingName, s.parentName} {
-		if realName = find(separator); kindOfName(realName) != "" {
-			return realName, kindOfName(realName)
+	default:
+		for _, nameAt := range []func(int) string{s.nameOfPair, s.siblingName, s.parentName} {
+			if other := nameAt(separator); kindOfName(other) != "" {
+				return other, kindOfName(other)
+			}
 		}
 	}
 	return name, ""
 }
 
+func isNoSlash(b byte) bool { return b != '/' && b != '\\' }
+
+// keyIsSecret holds for "API key", for jwt.key, under such a parent, and for a line of an INI file.
+func (s *scanner) keyIsSecret(separator int) bool {
+	line := strings.TrimRight(s.lineBefore(separator), " \t\"'")
+	before := strings.TrimRight(line[:max(len(line)-len("key"), 0)], ". ")
+	return before == "" && s.syntax == settings && s.text[separator] == '=' ||
+		endsWithAny(before, parentsOfSecretKeys...) || endsWithAny(s.parentName(separator), parentsOfSecretKeys...)
+}
+
 // nameOfPair returns the NAME in `name: NAME, value:` or `key="NAME" value=`, given the last separator.
 func (s *scanner) nameOfPair(separator int) string {
 	before := strings.TrimRight(s.textBefore(separator), " \t\"'\\")
-	before = strings.TrimRight(strings.TrimSuffix(before, lastName(before)), " \t\r\n\"'\\,")
+	before = strings.TrimSuffix(strings.TrimSuffix(before, lastName(before)), "android:")
+	before = strings.TrimRight(before, " \t\r\n\"'\\,")
 	return lastName(before)
 }
 
@@ -58,7 +69,8 @@ func (s *scanner) siblingName(separator int) string {
 	indent := indentOf(own)
 	nameIn := func(line string) string {
 		label, name, _ := strings.Cut(line[indent:], ":")
-		if label = strings.Trim(label, `"' `); strings.EqualFold(label, "name") || strings.EqualFold(label, "key") {
+		label = strings.Trim(label, `"' `)
+		if strings.EqualFold(label, "name") || strings.EqualFold(label, "key") {
 			return lastName(strings.TrimRight(name, " \r\"',"))
 		}
 		return ""
@@ -133,11 +145,11 @@ func (s *scanner) addListed(name string, separator, start int) {
 			item.text = strings.TrimRight(item.text, ",]}")
 		}
 		isName := s.at(s.span(item.end(), 1, isQuote)) == ':' || strings.HasSuffix(item.text, ":")
-		if isName || item.end() > s.listFrom || !item.quoted && (s.language != yamlFile || strings.ContainsAny(item.text, ",[{")) {
+		isLiteral := item.quoted || s.language == yamlFile && !strings.ContainsAny(item.text, ",[{")
+		if isName || !isLiteral || item.end() > s.listFrom {
 			continue
 		}
-		isLikely := len(item.text) >= 16 && looksRandom(item.text) && all(item.text, isTokenByte) ||
-			kind == password && isUnlikeName(item.text)
+		isLikely := isListedKey(item.text) || kind == password && isUnlikeName(item.text)
 		if isLikely && !endsWithAny(s.nameBefore(i), namesOfLabels...) && item.isSecret(name, kind, settings) {
 			s.add(item.match(kind))
 		}
@@ -145,10 +157,18 @@ func (s *scanner) addListed(name string, separator, start int) {
 	}
 }
 
+// isListedKey tells a key from what else a list of "tokens" holds: a lexer's words, checksums, and coins' addresses.
+func isListedKey(text string) bool {
+	if len(text) < 16 || !all(text, isTokenByte) || strings.HasPrefix(text, "sha") || strings.HasPrefix(text, "0x") {
+		return false
+	}
+	return hasNoWords(text) || looksRandom(text) && hasDigitInWord(text)
+}
+
 // namesOfLabels are those members of a list of secrets that only say which secret is meant.
 var namesOfLabels = []string{
 	"id", "name", "ref", "version", "hash", "sha", "address", "file", "path", "user", "email", "at", "date", "source",
-	"integrity", "checksum", "digest",
+	"checksum", "digest",
 }
 
 // endOfList finds the closing bracket, or else the first line that is not indented below the name.

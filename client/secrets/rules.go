@@ -8,7 +8,7 @@ import (
 // rule is one way in which a secret shows. rules_test.go has samples that each must and must not match.
 type rule struct {
 	name string
-	// starts are the one or two bytes at which the rule is tried. They rule out nearly every position.
+	// starts are where the rule is tried. Only their first two bytes count, which rule out most positions.
 	starts []string
 	find   func(s *scanner, i int) Match
 }
@@ -23,6 +23,8 @@ var rules = []rule{
 	{"vendor", vendorStarts(), (*scanner).vendorToken},
 	{"argument", keywordPairs, (*scanner).afterKeyword},
 	{"pair", callStarts(), (*scanner).pairInCall},
+	{"command", commandStarts(), (*scanner).command},
+	{"inserted row", []string{"VA", "va"}, (*scanner).insertedRows},
 	{"connection string", []string{"@"}, (*scanner).loginBeforeHost},
 }
 

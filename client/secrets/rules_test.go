@@ -81,6 +81,7 @@ var samplesByRule = map[string]struct{ masks, spares []sample }{
 			{"a.json", `["password:",1234567,"a"]`, ""},
 			{"a.json", `{"cache": {"key": "` + randomKey + `"}}`, ""},
 			{"a.json", `{"js-tokens": {"integrity": "sha512-` + randomKey + `"}}`, ""},
+			{"a.py", `tokens = ["PackedInt32Array", "PackedFloat64Array"]`, ""},
 			{"a.go", `token = "XMLHttpRequestUploadEventTarget"`, ""},
 			{"a.txt", "AUTH_TOKEN=internationalization\n", ""},
 		},
@@ -143,6 +144,17 @@ var samplesByRule = map[string]struct{ masks, spares []sample }{
 		[]sample{{"a.go", `r.SetBasicAuth(name(1, 2), "§")`, chosen}},
 		[]sample{{"a.py", `login(user, password1); login("ann", "remember"); origin("a", "b1c2d3e4")`, ""}},
 	},
+	"command": {
+		[]sample{
+			{"a.sh", `echo -n "§" | docker login --password-stdin`, plainWord},
+			{"Dockerfile", "RUN echo 'root:§' | chpasswd", plainWord},
+		},
+		[]sample{{"a.sh", `echo "$WORD" | sudo -S true; echo finished1 | tee log; vault login role=deploy1`, ""}},
+	},
+	"inserted row": {
+		[]sample{{"a.sql", "INSERT INTO a (b, `password`) VALUES (f(1, 2), '§'),\n('it''s, (', '§');", plainWord}},
+		[]sample{{"a.go", `"insert into a (name, password) values ('abcdefg', $1)"`, ""}},
+	},
 	"connection string": {
 		[]sample{
 			{"a.go", `dsn := "root:§@tcp(db:3306)/shop"`, plainWord},
@@ -183,7 +195,8 @@ var samplesByRule = map[string]struct{ masks, spares []sample }{
 	"base64": {
 		[]sample{
 			{"a.yaml", "a: §\n", encoded(pem)},
-			{"a.yaml", "a: |\n  §\nb: 1\n", encoded(pem)[:76] + "\n  " + encoded(pem)[76:152] + "\n  " + encoded(pem)[152:200]},
+			{"a.yaml", "a: |\n  §\nb: 1\n", encoded(pem)[:76] + "\n  " + encoded(pem)[76:152] + "\n  " +
+				encoded(pem)[152:200]},
 			{"a.sh", "echo § | base64 -d", encoded("postgres://app:" + chosen + "@db/app")},
 			{"a.js", `atob("§")`, encoded("ann:" + chosen)},
 			{"a.json", `{"a": "§"}`, encoded(`{"password": "` + chosen + `"}`)},
@@ -224,10 +237,24 @@ func TestEachRuleMatchesItsSamplesAndNoOthers(t *testing.T) {
 	}
 }
 
-func TestEachOptionAndCallMasksALiteralAndSparesAVariable(t *testing.T) {
+func TestEachRuleForNamesMatchesItsSampleAndNotItsOther(t *testing.T) {
+	for _, rule := range nameRules {
+		wantOnly(t, sample{"a.ini", rule.sample + " = §\n", randomKey})
+		wantOnly(t, sample{"a.ini", rule.other + " = " + randomKey + "\n", ""})
+		if got := kindOfName(rule.sample); got != rule.kind {
+			t.Errorf("%s names a %s", rule.sample, got)
+		}
+	}
+}
+
+func TestEachOptionCommandAndCallMasksALiteralAndSparesAVariable(t *testing.T) {
 	var samples []sample
 	for _, option := range passwordOptions {
-		samples = append(samples, sample{"a.sh", option.sample, chosen}, sample{"a.yaml", "run: " + option.sample, chosen})
+		samples = append(samples, sample{"a.sh", option.sample, chosen}, sample{"a.yaml", "run: " +
+			option.sample, chosen})
+	}
+	for _, command := range passwordCommands {
+		samples = append(samples, sample{"a.sh", command.sample, chosen})
 	}
 	for _, call := range loginCalls {
 		samples = append(samples, sample{"a.py", call.sample, chosen})

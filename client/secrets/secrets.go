@@ -38,7 +38,7 @@ type scanner struct {
 	isDecoded bool
 	// Each of these ends the last long run that a rule has read. Without them, a run
 	// made of prefixes, names or lists would be read once for each.
-	vendorFrom, valueFrom, listFrom int
+	vendorFrom, valueFrom, listFrom, rowsFrom int
 }
 
 func find(format format, text string) []Match {

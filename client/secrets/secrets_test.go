@@ -221,6 +221,7 @@ func BenchmarkFind(b *testing.B) {
 		{"code", string(source)}, {"prefixes", "eyJ-"}, {"names", "token="}, {"addresses", "a://"},
 		{"keywords", "token -p a:b "}, {"lists", "tokens:[ "}, {"values", "  value: abcdefg\n"}, {"calls", "login(("},
 		{"logins", "a:bcdef@"}, {"objects", "kind: Secret\ndata: {"}, {"tags", "<value>abcdefg</"},
+		{"rows", "(pass) values ('"}, {"commands", "echo add_user "},
 		{"quotes", "password:'"}, {"base64", "dGhpcyBpcyBqdXN0IHRleHQ= "},
 		{"markers", "-----BEGIN PRIVATE " + "KEY----- a: "},
 	} {

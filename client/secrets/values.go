@@ -109,7 +109,8 @@ func (s *scanner) endsBareValue(i int) bool {
 	case b == '#':
 		return s.language == tomlFile && isDigit(s.at(i-1))
 	case b == ',':
-		return s.language == csvFile
+		next := s.span(i+1, longestName, isDotted)
+		return s.language == csvFile || next > i+2 && s.at(next) == '='
 	case b == '&' || b == ';':
 		next := s.span(i+1, longestName, isDotted)
 		return next == i+1 || next < len(s.text) && strings.IndexByte("=; ", s.text[next]) >= 0 && isLetter(s.text[i+1])
@@ -142,6 +143,9 @@ func (v value) isSecret(name, kind string, syntax syntax) bool {
 // isPassPhrase tells a password with spaces from a label, and from the code between two string literals.
 func isPassPhrase(text string) bool {
 	isPlain := func(b byte) bool { return isLower(b) || isDigit(b) || b == ' ' }
+	if text == "" {
+		return false
+	}
 	isWordList := isLower(text[0]) && strings.Count(text, " ") >= 3 && all(text, isPlain)
 	return !namesSecret(text) && (isWordList || isLetter(text[0]) && hasDigitInWord(text))
 }
@@ -168,7 +172,8 @@ func (v value) isLiteral(name string, syntax syntax) bool {
 
 // isUnlikeName holds for what is neither a plain word nor a usual variable.
 func isUnlikeName(text string) bool {
-	return some(text, isDigit) || strings.ContainsAny(text, "@#$%^") || strings.HasSuffix(text, "!") || looksRandom(text)
+	return some(text, isDigit) || strings.ContainsAny(text, "@#$%^") || strings.HasSuffix(text, "!") ||
+		looksRandom(text)
 }
 
 // hasDigitInWord holds for "w0rd", and not for "at least 8 letters".
@@ -246,8 +251,9 @@ func isPlaceholder(text string) bool {
 	contains := func(parts ...string) bool {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(lower, part) })
 	}
+	isExpanded := contains("${", "{{", "#{") || contains("$(") && (len(text) < 32 || !looksRandom(text))
 	return isFiller(text) || slices.Contains(placeholderWords, lower) || text == "p@ssword" ||
-		contains("${", "{{", "#{", `\u`, "...", "…") || contains("$(") && (len(text) < 32 || !looksRandom(text)) ||
+		isExpanded || contains(`\u`, "...", "…") ||
 		contains("your", "example", "placeholder", "redacted", "dummy", "replace", "xxxx", "****", "%s", "%v") &&
 			!looksRandom(text)
 }
