@@ -147,7 +147,7 @@ func TestServerRequestsAreAnswered(t *testing.T) {
 		reading := ok(server.Connect(client.Options{}).Call(t.Context(), resource.Tool{Name: "ask"}, nil, nil))(t)
 		wantEqual(t, strings.ReplaceAll(textOf(reading), "\n", ""),
 			`{"jsonrpc":"2.0","id":"server-1","result":{}}{"jsonrpc":"2.0","id":"server-2","error":{"code":-32601,`+
-				`"message":"Method not found"}}`)
+				`"message":"Client does not support sampling/createMessage"}}`)
 	}
 }
 

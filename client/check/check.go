@@ -178,7 +178,7 @@ func clientsLimit(err error) *rule {
 	switch {
 	case errors.Is(err, resource.ErrNeedsInput):
 		return needsInput
-	case resource.HasCode(err, resource.CodeMissingCapability):
+	case resource.NeedsCapability(err):
 		return needsCapability
 	}
 	return nil

@@ -188,3 +188,16 @@ func TestMissingCapabilitiesAreExplained(t *testing.T) {
 	})
 	wantFindings(t, server, "", "needs a client with roots")
 }
+
+func TestARefusalOfSamplingIsNotHeldAgainstTheServer(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.Put("demo://a", "a")
+	server.Handle("resources/read", func(r *mcptest.Request) (any, error) {
+		if r.Params.URI != "demo://a" {
+			return r.Default()
+		}
+		reply, _ := r.Ask("sampling/createMessage", mcptest.Object{})
+		return nil, &mcptest.Error{Code: -32601, Message: string(reply)}
+	})
+	wantFindings(t, server, "", "needs-capability")
+}

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/signal"
 	"github.com/mcpview/mcpview/client/transport"
@@ -85,6 +87,7 @@ func (d *Dialer) open(lifetime context.Context, kind transport.Kind, open transp
 	s.ctx, s.end = context.WithCancelCause(lifetime)
 	s.senders.jobs = make(chan func())
 	s.questions.cancels = map[string]context.CancelFunc{}
+	s.questions.readers = semaphore.NewWeighted(allReaders)
 	s.subscribing.foregroundSlots = make(chan struct{}, maxSubscribing)
 	s.subscribing.backgroundSlots = make(chan struct{}, maxSubscribing)
 	defer close(s.opened)

@@ -25,7 +25,7 @@ func (s *Session) Read(ctx context.Context, uri string) (decode.Contents, error)
 		return decode.Contents{}, fmt.Errorf("%w: the server offers no resources", resource.ErrNotFound)
 	}
 	started := time.Now()
-	result, asked, err := s.exchangeWithInput(ctx, request{method: methodRead, params: param("uri", uri)})
+	result, asked, err := s.exchangeRead(ctx, uri)
 	if err != nil {
 		return decode.Contents{Asked: asked}, s.withOutput(ctx, s.readError(uri, err), started)
 	}
@@ -43,7 +43,8 @@ func (s *Session) Read(ctx context.Context, uri string) (decode.Contents, error)
 // withOutput adds to a server's failure what its process printed meanwhile, which often has the real cause.
 func (s *Session) withOutput(ctx context.Context, err error, since time.Time) error {
 	_, refused := errors.AsType[*resource.RPCError](err)
-	isServersFault := refused && !errors.Is(err, resource.ErrNotFound) || errors.Is(err, resource.ErrTimeout)
+	isServersFault := errors.Is(err, resource.ErrTimeout) ||
+		refused && !errors.Is(err, resource.ErrNotFound) && !resource.NeedsCapability(err)
 	if s.kind != transport.Stdio || !isServersFault {
 		return err
 	}
@@ -72,6 +73,9 @@ func (s *Session) Skill(ctx context.Context, uri string) (*resource.Skill, error
 
 // readError marks the refusal that means a missing resource, and records what is wrong with it.
 func (s *Session) readError(uri string, err error) error {
+	if resource.NeedsCapability(err) {
+		return err
+	}
 	if decode.MeansNotFound(err, s.modern()) {
 		s.checkNotFoundCode(uri, err)
 		return fmt.Errorf("%w: %w", resource.ErrNotFound, err)

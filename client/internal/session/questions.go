@@ -3,10 +3,13 @@ package session
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/mcpview/mcpview/client/internal/decode"
 	"github.com/mcpview/mcpview/client/resource"
@@ -25,11 +28,14 @@ const (
 	maxInputRounds = 20
 	// maxServerRequests bounds the requests of a server that are being answered at once.
 	maxServerRequests = 64
+	allReaders        = math.MaxInt32
 )
 
 // questions tracks what a server is waiting for from us.
 type questions struct {
 	serverRequests atomic.Int32
+	// readers lets reads run side by side, or one of them alone by taking allReaders.
+	readers *semaphore.Weighted
 
 	mu sync.Mutex
 	// open counts the questions that the user has yet to answer. The last one ended at answeredAt.
@@ -38,6 +44,10 @@ type questions struct {
 	// cancels has a way to withdraw each of the server's open requests, by its id.
 	cancels map[string]context.CancelFunc
 }
+
+// questionMarks says what became of a legacy server's questions while a request was running. They may have been
+// meant for another request that ran beside it.
+type questionMarks struct{ asked, unanswered atomic.Bool }
 
 // waitForUser stops the clocks of all calls until done is called.
 func (q *questions) waitForUser() (done func()) {
@@ -94,15 +104,15 @@ func (s *Session) receiveRequest(m decode.Message) {
 		return
 	}
 	ctx, done := s.ctx, func() {}
-	var asker *call
+	var askers []*call
 	if m.Method == methodElicit {
 		// A question does not say which call it belongs to, but usually only one is running that could ask.
-		calls := s.running((*call).isToolCall)
-		if len(calls) == 0 {
-			calls = s.running(func(c *call) bool { return c.method == methodRead || c.method == methodPrompt })
+		askers = s.running((*call).isToolCall)
+		if len(askers) == 0 {
+			askers = s.running(func(c *call) bool { return c.method == methodRead || c.method == methodPrompt })
 		}
-		if len(calls) == 1 {
-			asker, ctx = calls[0], calls[0].ctx
+		if len(askers) == 1 {
+			ctx = askers[0].ctx
 		}
 		// This is not left to the goroutine, since the next message may cancel the question.
 		ctx, done = s.questions.begin(ctx, m.ID.Word())
@@ -122,18 +132,53 @@ func (s *Session) receiveRequest(m decode.Message) {
 			if err != nil {
 				answer = `{"action":"cancel"}`
 			}
-			if err != nil && asker != nil && ctx.Err() == nil {
-				asker.fail(err)
+			if ctx.Err() == nil {
+				tellAskers(askers, err)
 			}
 			reply = reply.With("result", answer)
 		default:
-			reply = reply.With("error", `{"code":-32601,"message":"Method not found"}`)
+			// A server often passes this error on as its own, so it says whose lack it is.
+			message := lenient.Quote(fmt.Sprintf("%s %.100s", resource.UnsupportedByClient, m.Method))
+			reply = reply.With("error", lenient.Object{}.With("code", `-32601`).With("message", message).Value())
 		}
 		<-s.opened
 		if s.ctx.Err() == nil {
 			s.post(s.ctx, transport.Outgoing{Body: encodeMessage(reply), Protocol: s.protocol()})
 		}
 	}()
+}
+
+// tellAskers gives the outcome of a question to the calls that it may have come from.
+func tellAskers(askers []*call, err error) {
+	for _, c := range askers {
+		if c.marks != nil {
+			c.marks.asked.Store(true)
+			c.marks.unanswered.CompareAndSwap(false, err != nil && len(askers) > 1)
+		}
+	}
+	if err != nil && len(askers) == 1 {
+		askers[0].fail(err)
+	}
+}
+
+// exchangeRead is exchangeWithInput for a read. If a question went unanswered while several ran, each is repeated
+// alone. That shows whose question it was, so that what a server sends without an answer never passes for the content.
+func (s *Session) exchangeRead(ctx context.Context, uri string) (result decode.Result, asked bool, err error) {
+	for _, share := range []int64{1, allReaders} {
+		if err := s.questions.readers.Acquire(ctx, share); err != nil {
+			return decode.Result{}, false, err
+		}
+		marks := &questionMarks{}
+		result, asked, err = s.exchangeWithInput(ctx, request{
+			method: methodRead, params: param("uri", uri), marks: marks,
+		})
+		s.questions.readers.Release(share)
+		asked = asked || marks.asked.Load()
+		if !marks.unanswered.Load() {
+			break
+		}
+	}
+	return result, asked, err
 }
 
 // awaitStream opens the stream on which a legacy server may send its requests, which it drops while there is none.

@@ -51,6 +51,8 @@ type request struct {
 	onProgress func(resource.Progress)
 	// onGranted makes it a listen, which has no deadline once the server has acknowledged it.
 	onGranted func(filter lenient.Value)
+	// marks, if set, hears of the questions that a legacy server asks meanwhile.
+	marks *questionMarks
 }
 
 // param starts the params of a request with a member that is a string.
