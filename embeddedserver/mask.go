@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -62,13 +61,13 @@ func maskData(ctx context.Context, c *Content) {
 
 	// A document's secrets may be compressed or escaped. Then only its text can be masked.
 	if converted, err := document.Convert(ctx, part, document.Options{}); err == nil && converted.Format != "" {
-		if inText := scan(name, converted.Content); inText.hasMoreThan(own) || !isText && inText.matches != nil {
-			c.Data, c.MIMEType, c.Binary = inText.masked(), converted.MIMEType, false
+		if inText := scan(name, converted.Content); inText.hasMoreThan(own) || !isText && len(inText.matches) > 0 {
+			c.Data, c.MIMEType, c.Binary = []byte(inText.masked), converted.MIMEType, false
 			c.Meta.Masked, c.Meta.Converted = inText.counts(c.Meta.Masked), converted.Format
 			return
 		}
 	}
-	if own.matches == nil {
+	if len(own.matches) == 0 {
 		return
 	}
 	c.Meta.Masked = own.counts(c.Meta.Masked)
@@ -77,9 +76,9 @@ func maskData(ctx context.Context, c *Content) {
 	case !isText:
 		c.Data = own.overwritten()
 	case keptBytes:
-		c.Data = append([]byte(mark), own.masked()...)
+		c.Data = append([]byte(mark), own.masked...)
 	default: // It has been decoded to UTF-8.
-		c.Data, c.MIMEType, c.Binary = own.masked(), content.MediaType(c.MIMEType), false
+		c.Data, c.MIMEType, c.Binary = []byte(own.masked), content.MediaType(c.MIMEType), false
 	}
 }
 
@@ -114,11 +113,14 @@ func isMediaType(mimeType string) bool {
 
 // scanned is a text with the places of its secrets.
 type scanned struct {
-	text    string
-	matches []secrets.Match
+	text, masked string
+	matches      []secrets.Match
 }
 
-func scan(name, text string) scanned { return scanned{text, slices.Collect(secrets.Find(name, text))} }
+func scan(name, text string) scanned {
+	masked, matches := secrets.MaskFile(name, text)
+	return scanned{text, masked, matches}
+}
 
 // hasMoreThan reports whether masking the other text would leave one of these secrets.
 func (s scanned) hasMoreThan(other scanned) bool {
@@ -134,15 +136,6 @@ func (s scanned) hasMoreThan(other scanned) bool {
 		masks[value]--
 	}
 	return false
-}
-
-func (s scanned) masked() []byte {
-	out, done := make([]byte, 0, len(s.text)), 0
-	for _, match := range s.matches {
-		out = append(append(out, s.text[done:match.Start]...), match.Mask()...)
-		done = match.End
-	}
-	return append(out, s.text[done:]...)
 }
 
 // overwritten keeps every offset, which a binary format depends on.

@@ -155,4 +155,3 @@ func (s *Server) explain(err error) string {
 	}
 	return s.options.Explain(err)
 }
-

@@ -55,6 +55,7 @@ type Session struct {
 	// login is nil until the store has been read. What it points to never changes.
 	login   atomic.Pointer[login]
 	refusal atomic.Pointer[challenge]
+	masker  atomic.Pointer[loginMasker]
 	// renewedAt is when a token that the server has yet to accept was fetched.
 	renewedAt atomic.Pointer[time.Time]
 

@@ -75,7 +75,7 @@ func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*
 }
 
 func loadItem(ctx context.Context, item Item, options Options) *Document {
-	if item.LeftOut() || options.skipsGenerated(item) && hasGeneratedName(item) {
+	if options.LeavesOut(item) {
 		return render(ctx, item, &resource.Reading{}, options)
 	}
 	reading, err := item.read(ctx)

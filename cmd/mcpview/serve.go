@@ -16,9 +16,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/embeddedserver"
-	"github.com/mcpview/mcpview/embeddedserver/demo"
 	"github.com/mcpview/mcpview/embeddedserver/hosttools"
-	"github.com/mcpview/mcpview/embeddedserver/memory"
 )
 
 func init() { register(newServeCommand) }
@@ -27,27 +25,35 @@ const tokenVariable = "MCPVIEW_TOKEN"
 
 type serveFlags struct {
 	address              string
-	hosts                []string
+	hosts, from          []string
 	noAuth, memory, demo bool
-	tools                bool
+	tools, noMask        bool
 }
 
 func newServeCommand(a *app) *cobra.Command {
 	var flags serveFlags
 	cmd := &cobra.Command{
-		Use:   "serve [PATH...]",
-		Short: "Serve folders, files and SQLite databases to other MCP clients",
-		Long: `Serve folders, files and SQLite databases to other MCP clients, read-only and live.
+		Use:   "serve [SERVER...] [-- COMMAND...]",
+		Short: "Serve folders, databases, servers or a selection to other MCP clients",
+		Long: `Serve folders, databases, other servers or a selection to other MCP clients:
+read-only, live, and with secrets masked. Other servers' tools are not offered.
 
-The default is the current folder, over stdio. With --http the server speaks
-Streamable HTTP at /mcp and HTTP+SSE at /sse, and - is standard input. It needs
-a bearer token: that of ` + tokenVariable + `, or else a new one that it prints.
---log FILE records every request.`,
+The default is the current folder, over stdio. With --from, only what the
+selection names is served, as the text that pack gives, and an edit of the file
+takes effect at once.
+
+With --http the server speaks Streamable HTTP at /mcp and HTTP+SSE at /sse, and
+- is standard input. It needs a bearer token: that of ` + tokenVariable + `, or else a
+new one that it prints. --log FILE records every request.`,
 		Example: `  mcpview serve ~/notes --include '*.md'   # as a client's stdio server
   mcpview serve --http 8080 . shop.db      # on http://127.0.0.1:8080/mcp
+  mcpview serve . wiki --from chosen.txt   # only what was chosen of the two
   mcpview serve --memory                   # values that clients set through tools`,
-		RunE: func(cmd *cobra.Command, paths []string) error { return a.serve(cmd, flags, paths) },
+		ValidArgsFunction: a.completeServers,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.serve(cmd, flags, args) },
 	}
+	cmd.Flags().StringArrayVar(&flags.from, "from", nil, "serve only what the selection in `FILE` names (repeatable)")
+	cmd.Flags().BoolVar(&flags.noMask, "no-mask", false, "serve secrets as they are")
 	cmd.Flags().StringVar(&flags.address, "http", "", "listen on `ADDR`: a port on loopback, or HOST:PORT")
 	cmd.Flags().StringArrayVar(&flags.hosts, "allow-host", nil,
 		"accept `NAME` in Host and Origin, as behind a proxy (repeatable)")
@@ -59,19 +65,25 @@ a bearer token: that of ` + tokenVariable + `, or else a new one that it prints.
 	return cmd
 }
 
-func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error {
+func (a *app) serve(cmd *cobra.Command, flags serveFlags, args []string) error {
+	words, command, err := serverArguments(cmd, args)
+	if err != nil {
+		return err
+	}
+	words = slices.Concat(words, a.servers)
 	overHTTP := cmd.Flags().Changed("http")
 	switch {
-	case len(a.servers) > 0:
-		return usageError("serve takes paths as arguments, not -s")
 	case !overHTTP && (flags.noAuth || flags.hosts != nil):
 		return usageError("--no-auth and --allow-host need --http")
-	case !overHTTP && slices.Contains(paths, workspace.StandardInput):
+	case !overHTTP && slices.Contains(slices.Concat(words, flags.from), workspace.StandardInput):
 		return usageError("standard input carries the protocol, so serving - needs --http")
-	case flags.demo && (flags.memory || len(paths) > 0):
-		return usageError("--demo cannot be combined with paths or --memory")
+	case flags.demo && (flags.memory || len(words)+len(command)+len(flags.from) > 0):
+		return usageError("--demo cannot be combined with a SERVER, --from or --memory")
+	case flags.memory && flags.from != nil:
+		return usageError("--from serves nothing but the selection, so it cannot be combined with --memory")
 	}
 	options := serverOptions()
+	options.Mask = !flags.noMask && flags.from == nil // A selection masks as a context does.
 	options.Warn = func(err error) { a.note(withAdvice(err)) }
 	if a.logPath != "" {
 		file, err := a.openLog()
@@ -80,8 +92,9 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error 
 		}
 		defer file.Close()
 		options.AccessLog = slog.New(slog.NewJSONHandler(file, nil))
+		a.logPath = "" // The wire log holds content, so it stays out of this file.
 	}
-	providers, err := a.providersToServe(flags, paths)
+	providers, err := a.providersToServe(flags, words, command)
 	if err != nil {
 		return err
 	}
@@ -97,21 +110,6 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, paths []string) error 
 		a.note("waiting for an MCP client on standard input; --http PORT serves over HTTP, and ctrl+c stops")
 	}
 	return server.ServeStdio(cmd.Context(), os.Stdin, a.stdout)
-}
-
-// providersToServe leaves the current folder out when something else was asked for.
-func (a *app) providersToServe(flags serveFlags, paths []string) ([]embeddedserver.Provider, error) {
-	if flags.demo {
-		return demo.Providers()
-	}
-	if len(paths) == 0 && !flags.memory {
-		paths = []string{"."}
-	}
-	providers, err := localProviders(a.embedded.fileOptions(true), paths...)
-	if flags.memory {
-		providers = append(providers, memory.Writable{Store: memory.New(0)})
-	}
-	return providers, err
 }
 
 func (a *app) serveHTTP(cmd *cobra.Command, flags serveFlags, server *embeddedserver.Server) error {

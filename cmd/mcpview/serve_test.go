@@ -84,7 +84,8 @@ func TestServeOverHTTPNeedsItsTokenAndLogsAccess(t *testing.T) {
 		t.Errorf("exit code %d after an interrupt", code)
 	}
 	w.run("cat", "mcp://file/access.log", "-s", "../access.log").exits(0).
-		shows(`"msg":"refused"`, `"msg":"resources/read","uri":"`+w.uri("a.txt")+`","client":"127.0.0.1:`, `"error":"`,
+		shows(`"msg":"refused"`, `"tokens":2,"uri":"`+w.uri("a.txt")+`","client":"127.0.0.1:`, `"error":"`,
+			`"clientName":"mcpview"`,
 			"subscriptions/listen").
 		hides("private words", strings.TrimPrefix(header, "Authorization: Bearer "))
 }
