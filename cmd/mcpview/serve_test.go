@@ -48,7 +48,7 @@ func TestServeOverStdioInBothEras(t *testing.T) {
 			"--protocol", protocol, "--", program, "serve", "docs", "shop.db", "--memory", "--include", "*.md",
 		}
 		w.run(append([]string{"ls"}, server...)...).exits(0).
-			prints(w.uri("docs/a.md") + "\nmcp://database/shop/users\n")
+			prints(w.uri("docs/a.md") + "\nmcp://database/shop\nmcp://database/shop/users\n")
 		w.run(append([]string{"check"}, server...)...).exits(0).shows("nothing wrong", "4 tools")
 		watch := w.start(append([]string{"watch", "mcp://file/a.md"}, server...)...)
 		watch.line("watching")
