@@ -26,7 +26,7 @@ const (
 	// Converted is a document that was read as text, and Unconverted one that could not be, or not all of it.
 	Converted   FindingKind = "converted"
 	Unconverted FindingKind = "unconverted"
-	// Concealed is a document's comments, tracked changes and hidden text, which its author may not see.
+	// Concealed is text that a person would not see: hidden text, and some comments and tracked changes.
 	Concealed FindingKind = "concealed"
 	// Unchecked is content that a schema could not be applied to.
 	Unchecked FindingKind = "unchecked"

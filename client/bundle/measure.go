@@ -52,7 +52,9 @@ type Stat struct {
 	// Lost says what of a document could not be read as text.
 	Lost string
 	// Hidden counts hidden characters.
-	Hidden     int
+	Hidden int
+	// Concealed is the text that a person would not see.
+	Concealed  []Finding
 	Violations []schema.Violation
 	// Unchecked is set when the resource names a schema and is not JSON.
 	Unchecked bool
@@ -76,6 +78,7 @@ func (i Item) Measure(ctx context.Context, reading *resource.Reading) (Stat, err
 		stat.Converted = cmp.Or(stat.Converted, part.convertedFrom)
 		stat.Lost = joinNotes(stat.Lost, part.lost)
 		stat.Lines += part.lines
+		stat.Concealed = append(stat.Concealed, unseenFindings(ctx, i, part)...)
 		forEachUnsafe(part.text, func(int) { stat.Hidden++ })
 		// The limit makes io.Copy go through a small buffer, not a copy of the whole.
 		if _, err := io.Copy(hash, io.LimitReader(strings.NewReader(part.Data), int64(len(part.Data)))); err != nil {
@@ -89,7 +92,8 @@ func (i Item) Measure(ctx context.Context, reading *resource.Reading) (Stat, err
 // Inspect returns the findings about a whole resource as its server sent it, without building a context.
 func Inspect(listed resource.Resource, reading *resource.Reading) []Finding {
 	var clean cleaner
-	parts := decode(context.Background(), Item{Form: Raw}, reading) // It converts nothing, so it is quick.
-	_, _ = clean.sections(Item{Resource: listed}, parts, "")        // only a range can fail
+	ctx := context.Background() // Nothing is converted, so it is quick.
+	parts := decode(ctx, Item{Form: Raw}, reading)
+	_, _ = clean.sections(ctx, Item{Resource: listed}, parts, "") // only a range can fail
 	return append(clean.findings, schemaFindings(listed, parts, nil)...)
 }

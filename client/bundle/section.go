@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/client/resource"
 )
 
@@ -47,7 +46,7 @@ func Mask(ctx context.Context, item Item, reading *resource.Reading, options Opt
 	if missing != "" {
 		clean.findings = append(clean.findings, Finding{Kind: Partial, Detail: missing})
 	}
-	sections, err := clean.sections(item, parts, missing)
+	sections, err := clean.sections(ctx, item, parts, missing)
 	if err != nil {
 		return Masked{}, err
 	}
@@ -123,7 +122,7 @@ func rangeNote(item Item, lines int) string {
 }
 
 // sections cleans each part of an item that lies in its range. missing is what Missing said of the reading.
-func (c *cleaner) sections(item Item, parts []decodedPart, missing string) ([]Section, error) {
+func (c *cleaner) sections(ctx context.Context, item Item, parts []decodedPart, missing string) ([]Section, error) {
 	if len(parts) == 0 {
 		parts = []decodedPart{{isText: true, firstLine: 1}}
 	}
@@ -163,7 +162,7 @@ func (c *cleaner) sections(item Item, parts []decodedPart, missing string) ([]Se
 			}
 		}
 		c.noteConversion(&s, item, part)
-		c.fill(&s, item, part, start, end)
+		c.fill(ctx, &s, item, part, start, end)
 		sections = append(sections, s)
 	}
 	if len(sections) == 0 {
@@ -198,23 +197,22 @@ func (c *cleaner) noteConversion(s *Section, item Item, part decodedPart) {
 		from, to = item.From-part.firstLine+1, min(item.To-part.firstLine+1, to)
 		s.partial = joinNotes(s.partial, c.cleanField("place", part.converted.WhereRange(from, to)))
 	}
-	outOfRange := func(h document.HiddenLine) bool { return h.Line < from || h.Line > to }
-	if hidden := slices.DeleteFunc(slices.Clone(part.converted.Hidden), outOfRange); len(hidden) > 0 {
-		places, line := content.Count(len(hidden), "place"), part.firstLine+hidden[0].Line-1
-		detail := "comments, tracked changes or hidden text in " + places + ", marked as such"
-		c.findings = append(c.findings, Finding{Kind: Concealed, Line: line, Detail: detail})
-	}
 }
 
 // fill gives a section its content: part.text[start:end], or what stands for a part that has no text.
-func (c *cleaner) fill(s *Section, item Item, part decodedPart, start, end int) {
+func (c *cleaner) fill(ctx context.Context, s *Section, item Item, part decodedPart, start, end int) {
 	switch {
 	case part.Link:
 		s.Text = "[link to " + c.cleanField("link", part.URI) + "]"
 	case part.isText:
 		s.firstFinding = len(c.findings)
 		s.Text = c.cleanText(item.Resource.URI, part, start, end)
-		s.endFinding, s.firstLine, s.folds = len(c.findings), max(item.From, part.firstLine), c.folds
+		s.firstLine, s.folds = max(item.From, part.firstLine), c.folds
+		for _, finding := range unseenFindings(ctx, item, part) {
+			finding.Row = s.rowOf(finding.Line)
+			c.findings = append(c.findings, finding)
+		}
+		s.endFinding = len(c.findings)
 		if c.options.LineNumbers {
 			s.Text = s.numbered()
 		}

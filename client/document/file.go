@@ -38,12 +38,17 @@ func NewFile(part resource.Part, resourceName string) *File {
 
 // decodeFile is NewFile without Sniffed, which costs more than all the rest.
 func decodeFile(part resource.Part, resourceName string) *File {
-	f := &File{Part: part, Name: resource.FileName(part.URI), Declared: content.MediaType(part.MIMEType)}
-	if resourceName != "" && path.Ext(f.Name) == "" {
-		f.Name = path.Base(resourceName)
-	}
+	f := &File{Part: part, Name: fileName(part, resourceName), Declared: content.MediaType(part.MIMEType)}
 	f.Text, f.Charset, f.IsText = content.DecodeCharset(part)
 	return f
+}
+
+func fileName(part resource.Part, resourceName string) string {
+	name := resource.FileName(part.URI)
+	if resourceName != "" && path.Ext(name) == "" {
+		return path.Base(resourceName)
+	}
+	return name
 }
 
 func (f *File) sniff() {

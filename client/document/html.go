@@ -14,10 +14,11 @@ import (
 
 var htmlFormat = Format{Name: "HTML", IsSource: true, Matches: IsHTML, Convert: convertHTML}
 
+var htmlLabels = []string{"text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml"}
+
 // IsHTML reports whether a file is declared as HTML, or looks like it.
 func IsHTML(file *File) bool {
-	declared := file.IsDeclaredAs("text/html", "application/xhtml+xml", ".html", ".htm", ".xhtml")
-	return declared && file.Text != "" || file.LooksLike("text/html")
+	return file.IsDeclaredAs(htmlLabels...) && file.Text != "" || file.LooksLike("text/html")
 }
 
 // htmlConverter writes the text of a document as its tags arrive, without building its tree.
@@ -32,6 +33,9 @@ type htmlConverter struct {
 
 	// lastStyle is that of the latest text.
 	lastStyle Style
+	// unseen has the hidden stretches that have not been passed, and offset is where the latest token ends.
+	unseen []*unseenSource
+	offset int
 
 	table htmlTable
 	// cell, if set, is the cell of table that takes the text.
@@ -46,12 +50,13 @@ type htmlElement struct {
 }
 
 func convertHTML(ctx context.Context, file *File, out *Writer) error {
-	c := &htmlConverter{out: out, open: []htmlElement{{}}}
+	c := &htmlConverter{out: out, open: []htmlElement{{}}, unseen: unseenInHTML(ctx, file.Text)}
 	tokens := html.NewTokenizer(file.Reader(ctx, file.Text))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		c.offset += len(tokens.Raw())
 		switch token := tokens.Token(); kind {
 		case html.TextToken:
-			c.text(token.Data)
+			c.textToken(token.Data)
 		case html.StartTagToken, html.SelfClosingTagToken:
 			c.start(token)
 			if kind == html.SelfClosingTagToken || IsVoidElement(token.DataAtom) {
@@ -102,6 +107,19 @@ func (c *htmlConverter) followsText() bool {
 func (c *htmlConverter) endLine() {
 	c.out.EndLine()
 	c.midLine = false
+}
+
+// textToken marks text that is hidden by more than its elements' own attributes say.
+func (c *htmlConverter) textToken(text string) {
+	for len(c.unseen) > 0 && c.unseen[0].end < c.offset {
+		c.unseen = c.unseen[1:]
+	}
+	if len(c.unseen) > 0 && c.unseen[0].start < c.offset {
+		style := &c.innermost().style
+		defer func(own Mark) { style.Mark = own }(style.Mark)
+		style.Mark = Hidden
+	}
+	c.text(text)
 }
 
 func (c *htmlConverter) text(text string) {

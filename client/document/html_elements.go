@@ -46,7 +46,7 @@ func ImpliesEndTag(start atom.Atom, open string) bool { return slices.Contains(c
 // headingLevel is 0 for an element that is not a heading.
 func headingLevel(element atom.Atom) int { return slices.Index(headingElements, element) + 1 }
 
-// styleByAttributes adds what an element's own attributes say of its text. Style sheets are not read.
+// styleByAttributes adds what an element's own attributes say of its text.
 func styleByAttributes(token html.Token, style Style) Style {
 	css := strings.ToLower(strings.ReplaceAll(attribute(token, "style"), " ", ""))
 	style.Struck = style.Struck || strings.Contains(css, "line-through")

@@ -62,7 +62,13 @@ func convertPDF(ctx context.Context, file *File, out *Writer) error {
 		if strings.Contains(text, lostText) {
 			out.Note("some characters are shown as " + lostText + ": their font does not say which they are")
 		}
-		out.Text(Span{Text: text})
+		for i, piece := range strings.Split(text, hiddenBound) {
+			span := Span{Text: piece}
+			if i%2 == 1 {
+				span.Style.Mark = Hidden
+			}
+			out.Text(span)
+		}
 		out.EndSection(problem)
 		for _, line := range annotationsOf(instance, page) {
 			out.Text(line)
@@ -92,7 +98,7 @@ func readPDFPage(instance pdfium.Pdfium, page requests.Page) (string, error) {
 	if err != nil {
 		return "", explainPDFError(err)
 	}
-	characters := &pdfCharacters{instance: instance, page: loaded.TextPage}
+	characters := &pdfCharacters{instance: instance, page: loaded.TextPage, drawn: page}
 	text, problem := characters.text()
 	_, err = instance.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage})
 	switch {

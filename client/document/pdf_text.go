@@ -22,7 +22,9 @@ var errUnmappedFonts = errors.New("its fonts do not say which characters they dr
 type pdfCharacters struct {
 	instance pdfium.Pdfium
 	page     references.FPDF_TEXTPAGE
-	err      error
+	// drawn is the page itself, with all that is drawn on it.
+	drawn requests.Page
+	err   error
 }
 
 func (c *pdfCharacters) text() (text string, problem error) {
@@ -34,12 +36,25 @@ func (c *pdfCharacters) text() (text string, problem error) {
 	if c.hasUnmapped(counted.Count) {
 		return c.textWithUnmapped(counted.Count)
 	}
-	all, err := c.instance.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: c.page, Count: counted.Count})
+	var pieces []string
+	start := 0
+	for _, end := range append(c.hiddenBounds(counted.Count), counted.Count) {
+		pieces, start = append(pieces, strings.ReplaceAll(c.between(start, end), hiddenBound, "")), end
+	}
+	return cleanPDFPage(strings.Join(pieces, hiddenBound)), nil
+}
+
+func (c *pdfCharacters) between(start, end int) string {
+	if start == end {
+		return ""
+	}
+	answer, err := c.instance.FPDFText_GetText(
+		&requests.FPDFText_GetText{TextPage: c.page, StartIndex: start, Count: end - start})
 	if err != nil {
 		c.err = err
-		return "", nil
+		return ""
 	}
-	return cleanPDFPage(all.Text), nil
+	return answer.Text
 }
 
 // hasUnmapped looks at a sample, since asking about every character takes longer than reading the page.

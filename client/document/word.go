@@ -28,6 +28,8 @@ type wordReader struct {
 	floating []officeBlock
 	// dropCap is a large first letter, which is stored as a paragraph before the rest of its word.
 	dropCap []Span
+	// backdrops counts what may have a colour behind the current paragraph: a page's background, tables and boxes.
+	backdrops int
 }
 
 type wordNoteID struct{ kind, id string }
@@ -52,6 +54,9 @@ func readWord(f *officeFile) error {
 				r.notes[wordNoteID{kind, body.attr("id")}] = &wordNote{body: body, links: links}
 			}
 		}
+	}
+	if f.optional(links.first("settings")).child("displayBackgroundShape") != nil {
+		r.backdrops++
 	}
 	r.writeMargins("Header: ", links.byKind["header"])
 	r.links = links
@@ -122,7 +127,11 @@ func (r *wordReader) paragraph(p *element, mark Mark) officeBlock {
 	style := r.styles.get(styleID).withParagraph(properties)
 	block := officeBlock{heading: style.heading}
 	// A paragraph's style may hide it. Its emphasis is layout, and is left out.
-	block.spans = r.inline(r.dropCap, p.children, wordRun{mark: mark, hidden: style.run.hidden})
+	run := wordRun{mark: mark, hidden: style.run.hidden, shaded: style.run.shaded}
+	if r.backdrops > 0 {
+		run.shaded = on
+	}
+	block.spans = r.inline(r.dropCap, p.children, run)
 	r.dropCap = nil
 	if kind := properties.child("framePr").attr("dropCap"); kind == "drop" || kind == "margin" {
 		r.dropCap = block.spans
@@ -139,6 +148,8 @@ func (r *wordReader) paragraph(p *element, mark Mark) officeBlock {
 }
 
 func (r *wordReader) wordTable(table *element, mark Mark) []officeBlock {
+	r.backdrops++
+	defer func() { r.backdrops-- }()
 	rows := slices.Collect(table.all("tr"))
 	if len(rows) == 1 {
 		if cells := slices.Collect(rows[0].all("tc")); len(cells) == 1 { // only a frame around text

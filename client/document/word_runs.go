@@ -94,7 +94,9 @@ func (r *wordReader) drawing(spans []Span, drawing *element, mark Mark) []Span {
 	}
 	before := len(r.floating)
 	for box := range drawing.all("txbxContent") {
+		r.backdrops++
 		blocks := r.blocks(box.children, mark)
+		r.backdrops--
 		r.floating = append(r.floating, blocks...)
 	}
 	r.floating = append(r.floating, r.graphic(drawing.find("graphicData"), mark)...)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/image/colornames"
 )
 
 // wordSwitch is a property that is on, off or, if zero, inherited.
@@ -29,6 +31,8 @@ type wordRun struct {
 	mark                         Mark
 	bold, italic, struck, hidden wordSwitch
 	position                     string
+	// white and tiny text is hidden too, the first only if it is not shaded.
+	white, tiny, shaded wordSwitch
 }
 
 func readWordRun(properties *element) wordRun {
@@ -36,7 +40,33 @@ func readWordRun(properties *element) wordRun {
 		bold: readSwitch(properties.child("b")), italic: readSwitch(properties.child("i")),
 		struck: max(readSwitch(properties.child("strike")), readSwitch(properties.child("dstrike"))),
 		hidden: readSwitch(properties.child("vanish")), position: properties.value("vertAlign"),
+		white:  switchOf(properties.child("color"), isWhite(properties.value("color"))),
+		tiny:   switchOf(properties.child("sz"), properties.child("sz").number("val", 0) <= 4), // in half points
+		shaded: max(shadingOf(properties), switchOf(properties.child("highlight"), true)),
 	}
+}
+
+// switchOf is inherited if there is no element.
+func switchOf(e *element, isOn bool) wordSwitch {
+	switch {
+	case e == nil:
+		return 0
+	case isOn:
+		return on
+	}
+	return off
+}
+
+func isWhite(hex string) bool {
+	return hex != "" && looksSame(parseHexColour(hex).RGBA, colornames.White)
+}
+
+// shadingOf is on if a run or paragraph has a colour behind it, and else inherited.
+func shadingOf(properties *element) wordSwitch {
+	if fill := properties.child("shd").attr("fill"); fill != "" && fill != "auto" && !isWhite(fill) {
+		return on
+	}
+	return 0
 }
 
 func (r wordRun) with(over wordRun) wordRun {
@@ -44,6 +74,7 @@ func (r wordRun) with(over wordRun) wordRun {
 		mark: r.mark, bold: cmp.Or(over.bold, r.bold), italic: cmp.Or(over.italic, r.italic),
 		struck: cmp.Or(over.struck, r.struck), hidden: cmp.Or(over.hidden, r.hidden),
 		position: cmp.Or(over.position, r.position),
+		white:    cmp.Or(over.white, r.white), tiny: cmp.Or(over.tiny, r.tiny), shaded: cmp.Or(over.shaded, r.shaded),
 	}
 }
 
@@ -52,7 +83,7 @@ func (r wordRun) style() Style {
 		Mark: r.mark, Bold: r.bold == on, Italic: r.italic == on, Struck: r.struck == on,
 		Superscript: r.position == "superscript", Subscript: r.position == "subscript",
 	}
-	if r.hidden == on && r.mark != Deleted {
+	if (r.hidden == on || r.tiny == on || r.white == on && r.shaded != on) && r.mark != Deleted {
 		style.Mark = Hidden
 	}
 	return style
@@ -71,6 +102,7 @@ func (s wordStyle) withParagraph(properties *element) wordStyle {
 	if outline := properties.child("outlineLvl").number("val", -1); outline >= 0 {
 		s.heading = (min(outline, listLevels) + 1) % (listLevels + 1) // the level after the last is body text
 	}
+	s.run.shaded = cmp.Or(shadingOf(properties), s.run.shaded)
 	s.list = cmp.Or(properties.value("numPr", "numId"), s.list)
 	s.level = cmp.Or(properties.value("numPr", "ilvl"), s.level)
 	return s

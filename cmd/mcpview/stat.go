@@ -33,7 +33,8 @@ those of its text.
 
 A URI need not be listed. With --json, each line is the listing's entry plus
 "server", "bytes", "lines", "tokens", "encoding", "sha256", "parts", "hidden"
-and "violations", and where they apply "converted", "estimated" and "range".`,
+and "violations", and where they apply "converted", "estimated", "range" and
+"unseen".`,
 		Example: `  mcpview stat README.md '*.pdf'
   mcpview stat --json docs://guide -s https://example.com/mcp | jq .tokens`,
 		Args:              needs("a path or a URI; 'mcpview ls' lists them"),
@@ -106,9 +107,12 @@ func (a *app) measure(ctx context.Context, result workspace.NamedReading, raw bo
 	if err != nil {
 		return bundle.Stat{}, err
 	}
+	inRange := item
+	inRange.From, inRange.To = result.Item.From, result.Item.To
 	item.Form = bundle.Raw
 	stat, err := item.Measure(ctx, lines)
-	stat.Violations, stat.Unchecked = nil, false // A schema is for the whole.
+	stat.Concealed = inRange.Concealed(ctx, result.Reading) // What hides a line may stand outside the range.
+	stat.Violations, stat.Unchecked = nil, false            // A schema is for the whole.
 	return stat, err
 }
 
@@ -125,8 +129,14 @@ type statLine struct {
 	SHA256     string                    `json:"sha256"`
 	Parts      int                       `json:"parts"`
 	Hidden     int                       `json:"hidden"`
+	Unseen     []unseenLine              `json:"unseen,omitempty"`
 	Violations []violationLine           `json:"violations"`
 	Entry      map[string]jsontext.Value `json:",embed"` //nolint:staticcheck // it knows the option by an older name
+}
+
+type unseenLine struct {
+	Line    int    `json:"line"`
+	Message string `json:"message"`
 }
 
 type violationLine struct {
@@ -141,6 +151,9 @@ func (a *app) printStatJSON(result workspace.NamedReading, listed resource.Resou
 		SHA256: stat.SHA256, Parts: len(result.Reading.Parts), Hidden: stat.Hidden,
 		Estimated: stat.Estimated, Converted: stat.Converted, Range: result.Item.Range(),
 	}
+	for _, found := range stat.Concealed {
+		line.Unseen = append(line.Unseen, unseenLine{found.Line, found.Detail})
+	}
 	for _, violation := range stat.Violations {
 		line.Violations = append(line.Violations, violationLine(violation))
 	}
@@ -149,7 +162,7 @@ func (a *app) printStatJSON(result workspace.NamedReading, listed resource.Resou
 	}
 	ours := []string{
 		"server", "uri", "bytes", "lines", "tokens", "encoding", "sha256", "parts", "hidden", "violations",
-		"estimated", "converted", "range",
+		"estimated", "converted", "range", "unseen",
 	}
 	maps.DeleteFunc(line.Entry, func(name string, _ jsontext.Value) bool { return slices.Contains(ours, name) })
 	return a.printJSON(line)
@@ -181,6 +194,9 @@ func (a *app) describeStat(result workspace.NamedReading, listed resource.Resour
 	row("tokens", fmt.Sprintf("about %d (%s)", stat.Tokens, bundle.ImageRule), stat.Estimated)
 	row("sha256", stat.SHA256, true)
 	row("hidden", content.Count(stat.Hidden, "character"), stat.Hidden > 0)
+	for _, found := range stat.Concealed {
+		row("unseen", fmt.Sprintf("line %d: %s", found.Line, found.Detail), true)
+	}
 	for _, violation := range stat.Violations {
 		row("violation", violation.String(), true)
 	}

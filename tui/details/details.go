@@ -127,6 +127,13 @@ func (it Item) problem(theme *themes.Theme) paint.Span {
 		return paint.Span{Text: text, Style: theme.Error}
 	case it.Stat != nil && it.Stat.Hidden > 0:
 		return paint.Span{Text: "! " + content.Count(it.Stat.Hidden, "hidden character"), Style: theme.Warning}
+	case it.Stat != nil && len(it.Stat.Concealed) > 0:
+		first := it.Stat.Concealed[0]
+		text := fmt.Sprintf("! line %d: %s", first.Line, first.Detail)
+		if len(it.Stat.Concealed) > 1 {
+			text += ", and more"
+		}
+		return paint.Span{Text: text, Style: theme.Warning}
 	case len(it.Deviations) > 0:
 		return paint.Span{Text: "! " + it.Deviations[0].Code, Style: theme.Warning}
 	case skill != nil:

@@ -54,6 +54,9 @@ func (it Item) Everything(theme *themes.Theme, width int) []paint.Line {
 		}
 		fields.Add("SHA-256", stat.SHA256)
 		fields.Add("Hidden", content.Count(stat.Hidden, "character"))
+		for _, found := range stat.Concealed {
+			fields.AddStyled("Unseen", "line "+content.Number(found.Line)+": "+found.Detail, theme.Warning)
+		}
 		for _, violation := range stat.Violations {
 			fields.AddStyled("Violation", violation.Pointer+" "+violation.Message, theme.Error)
 		}
