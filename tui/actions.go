@@ -164,7 +164,7 @@ func (m *model) copyURI() tea.Cmd {
 	if id == "" {
 		return notice.Say("This row has no URI")
 	}
-	return m.Export.CopyText("the URI", id)
+	return m.Export.CopyURI(id)
 }
 
 // exportContent copies, saves or edits the content on screen, unless that is still the last row's.
@@ -182,7 +182,7 @@ func (m *model) exportContent(action keys.Action) tea.Cmd {
 		return m.Export.EditPart(part)
 	}
 	if selection := m.preview.Selection(); selection != nil {
-		return m.Export.CopySelection(selection)
+		return m.Export.CopyLines(part, selection)
 	}
 	return m.Export.CopyPart(part)
 }

@@ -21,6 +21,7 @@ func (m *model) mouse(msg tea.MouseMsg) tea.Cmd {
 		return nil
 	}
 	m.navigator.UserActed()
+	m.Export.UserActed()
 	at, boxes := image.Pt(event.X, event.Y), m.layout.boxes
 	switch {
 	case m.dialogs.Form() != nil:

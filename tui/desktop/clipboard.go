@@ -26,20 +26,24 @@ const (
 )
 
 // Copy puts text on the system's clipboard, and on the terminal's, which also works over SSH.
-func Copy(what string, produce func() (string, error)) tea.Cmd {
+func Copy(what string, produce func() string) tea.Cmd {
 	return func() tea.Msg {
-		text, err := produce()
-		if err == nil {
-			err = checkCopyable(text, runtime.GOOS)
-		}
-		if err != nil {
+		text := produce()
+		return CopySaying(fmt.Sprintf("Copied %s, %s", what, content.Size(len(text))), text)()
+	}
+}
+
+// CopySaying is Copy with the whole of the notice that follows if it works.
+func CopySaying(said, text string) tea.Cmd {
+	return func() tea.Msg {
+		if err := checkCopyable(text, runtime.GOOS); err != nil {
 			return notice.Failure(err)
 		}
 		var viaTerminal tea.Cmd
 		if len(text) <= maxTerminal {
 			viaTerminal = tea.SetClipboard(text)
 		}
-		viaSystem := func() tea.Msg { return report(what, len(text), clipboard.WriteAll(text) == nil) }
+		viaSystem := func() tea.Msg { return report(said, len(text), clipboard.WriteAll(text) == nil) }
 		return tea.BatchMsg{viaTerminal, viaSystem}
 	}
 }
@@ -52,10 +56,10 @@ func checkCopyable(text, system string) error {
 	return nil
 }
 
-func report(what string, size int, onSystem bool) notice.Msg {
+func report(said string, size int, onSystem bool) notice.Msg {
 	switch {
 	case onSystem || size <= safeForAnyTerminal:
-		return notice.Msg{Text: fmt.Sprintf("Copied %s, %s", what, content.Size(size))}
+		return notice.Msg{Text: said}
 	case size <= maxTerminal:
 		return notice.Failure(fmt.Errorf(
 			"sent %s to the terminal's clipboard, but some take only %s: check the paste, or save it",

@@ -64,7 +64,7 @@ func TestCopyingSaysWhenTheTerminalMayNotTakeIt(t *testing.T) {
 		{safeForAnyTerminal, false, "Copied"}, {maxTerminal, false, "check the paste"},
 		{10 * maxTerminal, false, "not copied"}, {10 * maxTerminal, true, "Copied"},
 	} {
-		if got := report("it", c.size, c.onSystem); !strings.Contains(got.Text, c.want) {
+		if got := report("Copied it", c.size, c.onSystem); !strings.Contains(got.Text, c.want) {
 			t.Errorf("%d bytes: %q, want %q", c.size, got.Text, c.want)
 		}
 	}

@@ -1,5 +1,7 @@
 // Package export carries out the keys that copy, save and edit. It asks its questions in the footer, reports with a
 // notice, and holds later keys back until it is done. Package desktop does the work with the system.
+//
+// What is copied is often pasted to a model, so content is copied with its secrets masked. Saving is exact.
 package export
 
 import (
@@ -27,6 +29,8 @@ type Exporter struct {
 	queue    *keyqueue.Queue
 	editor   *desktop.Editor
 	scratch  desktop.Scratch
+
+	lastMasked maskedCopy
 }
 
 // New returns an Exporter whose work ends with ctx.
@@ -36,26 +40,14 @@ func New(
 	return &Exporter{ctx: ctx, bindings: bindings, footer: foot, queue: queue, editor: editor}
 }
 
-// CopyText puts text on the clipboard. The notice calls it what, such as "the URI".
+// CopyText puts text on the clipboard as it is. The notice calls it what, such as "the URI".
 func (e *Exporter) CopyText(what, text string) tea.Cmd {
-	return e.queue.Await(desktop.Copy(what, func() (string, error) { return text, nil }))
+	return e.queue.Await(desktop.Copy(what, func() string { return text }))
 }
 
-// CopySelection copies selected lines, which it collects in the background.
+// CopySelection copies lines that need no masking, which it collects in the background.
 func (e *Exporter) CopySelection(lines func() string) tea.Cmd {
-	return e.queue.Await(desktop.Copy("the selection", func() (string, error) { return lines(), nil }))
-}
-
-// CopyPart copies a part, if it is text.
-func (e *Exporter) CopyPart(part resource.Part) tea.Cmd {
-	saveKey := e.bindings.Key(keys.Save)
-	return e.queue.Await(desktop.Copy("the content", func() (string, error) {
-		text, isText := content.Decode(part)
-		if !isText {
-			return "", errors.New("the clipboard takes only text: " + saveKey + " saves these bytes")
-		}
-		return text, nil
-	}))
+	return e.queue.Await(desktop.Copy("the selection", lines))
 }
 
 // EditPart opens a read-only copy of a part in the user's editor or the system's viewer.

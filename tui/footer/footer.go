@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	noticeTime    = 4 * time.Second
+	// NoticeTime is how long a notice stays if no key is pressed.
+	NoticeTime    = 4 * time.Second
 	maxErrorLines = 4
 )
 
@@ -27,7 +28,7 @@ type Model struct {
 	bindings    keys.Map
 	question    *question
 	notice      notice.Msg
-	noticeTimer feed.Job
+	NoticeTimer feed.Job
 }
 
 // New returns a footer that shows only hints.
@@ -39,10 +40,10 @@ func New(ctx context.Context, theme *themes.Theme, bindings keys.Map) *Model {
 func (m *Model) Show(msg notice.Msg) tea.Cmd {
 	m.notice = msg
 	if msg.Failed {
-		m.noticeTimer.Stop()
+		m.NoticeTimer.Stop()
 		return nil
 	}
-	return feed.After(m.noticeTimer.Restart(m.ctx), noticeTime, func() tea.Cmd {
+	return feed.After(m.NoticeTimer.Restart(m.ctx), NoticeTime, func() tea.Cmd {
 		m.ClearNotice()
 		return nil
 	})

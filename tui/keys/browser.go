@@ -51,7 +51,7 @@ var browserBindings = []Binding{
 	{Everywhere, ShowServers, []string{"s"}, "servers"},
 	{Everywhere, ShowLog, []string{"@"}, "log"},
 	{Everywhere, ShowThemes, []string{"T"}, "themes"},
-	{Everywhere, Copy, []string{"y"}, "copy the content or selection"},
+	{Everywhere, Copy, []string{"y"}, "copy the content or selection, masked; twice, the original"},
 	{Everywhere, Save, []string{"ctrl+s"}, "save to a file"},
 	{Everywhere, Login, []string{"L"}, "log in to the server"},
 	{Everywhere, Suspend, []string{"ctrl+z"}, "suspend"},
