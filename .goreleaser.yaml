@@ -5,6 +5,7 @@ before:
   hooks:
     - sh -c 'mkdir -p .release && go run -ldflags "-X main.version={{ .Version }}" ./cmd/mcpview man > .release/mcpview.1'
     - sh -c 'for shell in bash zsh fish powershell; do go run ./cmd/mcpview completion $shell > .release/mcpview.$shell || exit; done'
+    - sh -c '.ci/licences > .release/THIRD-PARTY-LICENCES.txt'
 
 builds:
   - main: ./cmd/mcpview
@@ -24,6 +25,7 @@ archives:
       - LICENSE
       - "*.md"
       - docs/*
+      - { src: .release/THIRD-PARTY-LICENCES.txt, dst: THIRD-PARTY-LICENCES.txt }
       - { src: .release/mcpview.1, dst: man/mcpview.1 }
       - { src: .release/mcpview.bash, dst: completions/mcpview.bash }
       - { src: .release/mcpview.zsh, dst: completions/_mcpview }
