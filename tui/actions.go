@@ -80,6 +80,8 @@ func (m *model) doInTree(action keys.Action) tea.Cmd {
 		return tea.Batch(m.subject.ListDirectory(), m.tree.Do(action))
 	case keys.GoToURI:
 		return m.askForURI()
+	case keys.GoToApp:
+		return m.navigator.GoToApp()
 	case keys.MarkRow:
 		return m.marker().Row()
 	case keys.ShowTokens:

@@ -61,6 +61,11 @@ func (m *model) rowHints() (hints []keys.Hint) {
 	if verb, hasForm := formVerbs[kind]; hasForm && state != subject.Calling {
 		hints = append(hints, hint(keys.Open, verb))
 	}
+	if _, isLinked := m.subject.Row().AppLink(); isLinked && kind == catalog.Tool {
+		hints = append(hints, hint(keys.GoToApp, "its page"))
+	} else if isLinked {
+		hints = append(hints, hint(keys.GoToApp, "its tool"))
+	}
 	switch {
 	case state == subject.Calling:
 		hints = append(hints, hint(keys.Back, "cancel"))

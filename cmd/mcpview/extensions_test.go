@@ -76,7 +76,18 @@ func TestAnAppIsLabelledAndKeptFromTheModel(t *testing.T) {
 	w.run("ls", "--tokens", "-s", url).exits(0).says("left out 1 app page").hides(chartURI)
 	w.run("ls", "--tokens", chartURI, "-s", url).exits(0).shows(chartURI)
 	w.run("tools", "zoom", "-s", url).exits(0).shows("for its app only")
-	w.openAt(url, chartURI).wait("app page", "asks for camera", "https://tides.example", "page of tides")
+	s := w.openAt(url, chartURI).wait("app page", "asks for camera", "https://tides.example", "page of tides")
+	s.Press("a")
+	s.wait("Its app's page is", "a its page").Press("a")
+	s.wait("TIDE CHART", "a its tool")
+}
+
+func TestAResourceWithADeviationHasABadge(t *testing.T) {
+	t.Parallel()
+	server := mcptest.New(t, mcptest.ModernHTTP)
+	server.Put("demo://sloppy", "")
+	server.Handle("resources/read", mcptest.Reply(`{"contents":[{"uri":"demo://sloppy","blob":"aGk"}]}`))
+	newWorld(t).open(server.Target().URL).wait("! ●", "base64")
 }
 
 func TestLsExplainsAServerWithoutResources(t *testing.T) {

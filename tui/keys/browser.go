@@ -29,6 +29,7 @@ const (
 	GoToURI      Action = "go-to-uri"
 	MarkRow      Action = "mark-row"
 	MarkAll      Action = "mark-all"
+	GoToApp      Action = "go-to-app"
 	FoldTree     Action = "fold-tree"
 	UnfoldTree   Action = "unfold-tree"
 	Flatten      Action = "flat-list"
@@ -60,7 +61,8 @@ var browserBindings = []Binding{
 	{Tree, Filter, []string{"/"}, "filter by name, size>, age<, mime:"},
 	{Tree, NextResult, []string{"n"}, "next match"},
 	{Tree, LastResult, []string{"N"}, "previous match"},
-	{Tree, GoToURI, []string{":"}, "go to any URI"},
+	{Tree, GoToURI, []string{":"}, "go to a path or any URI"},
+	{Tree, GoToApp, []string{"a"}, "from a tool to its app's page, and back"},
 	{Tree, MarkRow, []string{"space"}, "mark for the context, and move down"},
 	{Tree, MarkAll, []string{"ctrl+a"}, "mark all that the filter shows"},
 	{Tree, RestoreMarks, []string{"u"}, "bring back the last run's marks"},

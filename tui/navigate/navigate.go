@@ -103,6 +103,18 @@ func (n *Navigator) jumpToRow(key catalog.Key) tea.Cmd {
 	return n.tree.Go(key)
 }
 
+// GoToApp goes from a tool to its app's page, or from a page to its first tool.
+func (n *Navigator) GoToApp() tea.Cmd {
+	switch key, isLinked := n.subject.Row().AppLink(); {
+	case !isLinked:
+		return notice.Say("This is not a tool with an app, or its page")
+	case key.Kind == catalog.Resource:
+		return n.OpenURI(key.Server, key.ID)
+	default:
+		return n.jumpToRow(key)
+	}
+}
+
 // GoBack undoes the last jump.
 func (n *Navigator) GoBack() tea.Cmd {
 	last := len(n.jumpedFrom) - 1

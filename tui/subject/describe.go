@@ -65,8 +65,20 @@ func (m *Model) Details() details.Item {
 	return item
 }
 
+// AppLink is the page of a tool's row, or the first tool of a page's.
+func (r Row) AppLink() (key catalog.Key, found bool) {
+	if r.Key.Kind == catalog.Tool {
+		page := r.Layout.Tool(r.Index).AppPage
+		return catalog.Key{Server: r.Key.Server, Kind: catalog.Resource, ID: page}, page != ""
+	}
+	if tools := r.toolsOfPage(); len(tools) > 0 {
+		return catalog.Key{Server: r.Key.Server, Kind: catalog.Tool, ID: tools[0]}, true
+	}
+	return catalog.Key{}, false
+}
+
 func (r Row) toolsOfPage() (names []string) {
-	if !r.Item.IsAppPage() {
+	if r.Item == nil || !r.Item.IsAppPage() {
 		return nil
 	}
 	for _, tool := range r.Layout.Source(r.Index).Tools {
