@@ -36,7 +36,7 @@ func (s *scanner) loginBeforeHost(at int) Match {
 	}
 	userStart := s.spanBack(start-1, longestName, isDotted)
 	before := s.at(userStart - 1)
-	if userStart == start-1 || !isLetter(s.text[userStart]) || !isSpace(before) && !isQuote(before) && !oneOf(before, "=:>,([") {
+	if !isLetter(s.text[userStart]) || !isSpace(before) && !isQuote(before) && !oneOf(before, "=:>,([") {
 		return Match{}
 	}
 	hostEnd := s.span(at+1, longestName, isDotted)

@@ -24,6 +24,7 @@ var passwordOptions = []passwordOption{
 	{[]string{" login"}, []string{"-p"}, nextWord, "docker login -u ci -p % registry.test"},
 	{[]string{"mongo", "cqlsh", "cypher-shell"}, []string{"-p"}, nextWord, "mongosh -u app -p %"},
 	{[]string{"redis-cli", "valkey-cli"}, []string{"-a", "--pass"}, nextWord, "redis-cli -h cache -a % ping"},
+	//nolint:misspell // The broker is spelt so.
 	{[]string{"sqlcmd", "bcp ", "mosquitto_", "zip ", "ipmitool"}, []string{"-P"}, nextWord, "sqlcmd -U sa -P %"},
 	{[]string{"ldap"}, []string{"-w"}, nextWord, "ldapsearch -D cn=admin -w % -b dc=test"},
 	{[]string{"openssl enc", "openssl aes"}, []string{"-k"}, nextWord, "openssl enc -aes256 -k % -in a"},

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -75,13 +76,25 @@ func isTokenByte(b byte) bool { return isDotted(b) || isBase64(b) || b == '~' }
 // longRun is the length from which a run that is no secret is not searched again.
 const longRun = 256
 
+var vendorsByFirstByte = sync.OnceValue(func() *[256][]*vendor {
+	table := new([256][]*vendor)
+	for i := range vendors {
+		for _, prefix := range vendors[i].prefixes {
+			if listed := &table[prefix[0]]; !slices.Contains(*listed, &vendors[i]) {
+				*listed = append(*listed, &vendors[i])
+			}
+		}
+	}
+	return table
+})
+
 func (s *scanner) vendorToken(i int) Match {
 	if i < s.vendorFrom || i+1 >= len(s.text) || !s.startsWord(i) {
 		return Match{}
 	}
-	for _, vendor := range vendors {
+	for _, vendor := range vendorsByFirstByte()[s.text[i]] {
 		for _, prefix := range vendor.prefixes {
-			if prefix[0] != s.text[i] || !strings.HasPrefix(s.text[i:], prefix) {
+			if prefix[1] != s.text[i+1] || !strings.HasPrefix(s.text[i:], prefix) {
 				continue
 			}
 			start := i + len(prefix)
