@@ -55,8 +55,8 @@ var (
 	controlTags = setOf(`nav menu dialog button label select option textarea summary svg math head title`)
 	// controlWords are those in the classes, ids and roles of controls.
 	controlWords = setOf(`nav navbar navigation menu submenu menuitem dropdown modal dialog popup popover overlay
-		tooltip tab tabs tabpanel collapse collapsed collapsible accordion toggle toast alert status error success feedback
-		loading spinner icon sr screen reader screenreader visually visuallyhidden a11y assistive skip slide
+		tooltip tab tabs tabpanel collapse collapsed collapsible accordion toggle toast alert status error success
+		feedback loading spinner icon sr screen reader screenreader visually visuallyhidden a11y assistive skip slide
 		carousel cookie sidebar search mobile print noscript preheader`)
 	// hidingClasses hide an element in the common style sheets, which a page links to.
 	hidingClasses = setOf(`.hidden .hide .d-none .is-hidden .invisible .sr-only .visually-hidden .screen-reader-text`)

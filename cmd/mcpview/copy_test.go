@@ -12,6 +12,6 @@ func TestOneKeyCopiesNoSecretAndASecondCopiesTheOriginal(t *testing.T) {
 	s.press("y").wait("masked 1 password. y again copies the original").waitClipboard("masked")
 	s.press("Y").waitClipboard("file://")
 	s.press("y").waitClipboard("masked")
-	s.press("k", "y", "y").wait("Copied the original, with 1 secret not masked").waitClipboard(secret)
+	s.press("Y", "y", "y").wait("Copied the original, with 1 secret not masked").waitClipboard(secret)
 	s.press("y").waitClipboard("masked")
 }
