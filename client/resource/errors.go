@@ -143,8 +143,11 @@ func capabilityNames(capabilities lenient.Value) string {
 
 // Is recognises the kind of a Refusal. A server's demand for a form that cannot be shown is an ErrNeedsInput.
 func (e *RPCError) Is(target error) bool {
-	if target == ErrNeedsInput {
-		return e.Code == CodeMissingCapability && strings.Contains(string(e.Data), "elicitation")
+	switch target {
+	case ErrNeedsInput, ErrNobodyToAsk:
+		return e.lacks("elicitation")
+	case ErrNeedsRoots:
+		return e.lacks("roots")
 	}
 	for _, known := range refusals {
 		if known.kind == target {

@@ -43,6 +43,7 @@ var adviceByKind = []struct {
 	{embeddedserver.ErrPartial, "check the permissions, or use --exclude"},
 	{embeddedserver.ErrHostNotAllowed, "the server needs --allow-host"},
 	{resource.ErrNeedsLogin, "log in with `mcpview login`, or give a key with -H 'Authorization: Bearer …'"},
+	{resource.ErrNeedsRoots, "offer a folder with --root DIR"},
 	{resource.ErrNobodyToAsk, "run this in a terminal to answer"},
 	{resource.ErrTimeout, "if the server is only slow, raise --timeout"},
 	{resource.ErrTooLarge, "raise --max-message"},
@@ -56,8 +57,6 @@ var checkRemedies = map[string]string{
 	"unreachable": "Check the address or the command; --log FILE records what was said.",
 	"needs-login": "Give a key with -H, or run 'mcpview login'.",
 	"too-large":   "Offer it in pieces through a template; --max-message lets mcpview read it.",
-
-	"needs-capability": "Answer without the capability if you can; many clients lack it. --root DIR offers roots.",
 }
 
 // joinType is the type of what errors.Join returns. Unwrap does not tell it from one message with several %w in it.

@@ -73,3 +73,17 @@ func TestCheckWaitsForNoAnswer(t *testing.T) {
 	})
 	w.run(append([]string{"check"}, server.Args()...)...).exits(0).shows("needs-input", `"Which ship?"`)
 }
+
+func TestALackingCapabilityComesWithAdvice(t *testing.T) {
+	w, server := newWorld(t), mcptest.New(t, mcptest.Stdio)
+	server.Put("demo://a", "a")
+	refuse := func(what string) {
+		server.Handle(
+			"resources/read", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "Client does not support " + what}),
+		)
+	}
+	refuse("listing roots")
+	w.run(append([]string{"check"}, server.Args()...)...).exits(0).shows("needs-capability", "--root DIR")
+	refuse("form elicitation.")
+	w.run(append([]string{"cat", "demo://a"}, server.Args()...)...).exits(1).says("in a terminal")
+}
