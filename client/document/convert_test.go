@@ -94,8 +94,8 @@ func TestWhatIsConvertedAndWhatIsLeft(t *testing.T) {
 		{"a.log", log, Options{Raw: true}, "", log},
 		{"a.ipynb", tidesNotebook, Options{Raw: true}, "", tidesNotebook},
 		{"a.csv.gz", gzipOf("a,b\n"), Options{}, "gzip", "a,b\n"},
-		{"a.log.gz", gzipOf(log), Options{}, "gzip, ANSI", "ERROR stopped"},
-		{"a.gz", gzipOf(pdfWithPages("", helloPage)), Options{}, "gzip, PDF", "Hello world"},
+		{"a.log.gz", gzipOf(log), Options{}, "ANSI in gzip", "ERROR stopped"},
+		{"a.gz", gzipOf(pdfWithPages("", helloPage)), Options{}, "PDF in gzip", "Hello world"},
 		{"a.gz.gz", gzipOf(gzipOf("a")), Options{}, "", ""},
 	} {
 		text, err := Convert(t.Context(), fileOf(c.name, c.data).Part, c.options)

@@ -105,7 +105,7 @@ func (b *workbook) writeSheet(part string) error {
 	blocks := b.besideCells(sheet, b.relationsOf(part))
 	writeBlocks(b.out, blocks)
 	if !w.wroteRows && blocks == nil {
-		return ErrNoText
+		return ErrBlank
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ func (s *formatSection) add(piece string) {
 		return
 	case first == '0' || first == '#' || first == '?':
 		token.kind = digitToken
-	case strings.Contains(".,%/", piece):
+	case len(piece) == 1 && strings.ContainsAny(piece, ".,%/"):
 		token.kind = signToken
 	case first == '@':
 		token.kind = textToken
@@ -105,7 +105,7 @@ func (s *formatSection) add(piece string) {
 		token, s.isDate = formatToken{meridiemToken, "AM/PM"}, true
 	case lower == "a/p":
 		token.kind, s.isDate = meridiemToken, true
-	case strings.Contains("ymdhs", lower[:1]):
+	case strings.ContainsAny(lower[:1], "ymdhs"):
 		token, s.isDate = formatToken{dateToken, lower}, true
 	}
 	s.tokens = append(s.tokens, token)

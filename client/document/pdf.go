@@ -108,8 +108,12 @@ func readPDFPage(instance pdfium.Pdfium, page requests.Page) (string, error) {
 		return "", problem
 	}
 	text = strings.TrimSpace(text)
-	if text == "" {
-		return "", ErrNoText
+	if text != "" {
+		return text, nil
 	}
-	return text, nil
+	drawn, err := instance.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page})
+	if err == nil && drawn.Count == 0 {
+		return "", ErrBlank
+	}
+	return "", ErrNoText
 }

@@ -111,3 +111,10 @@ func TestManyPDFsAtOnceAndCancelledOnesLeaveTheReaderUsable(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestABlankPageIsNoLoss(t *testing.T) {
+	text := mustConvert(t, "a.pdf", pdfWithPages("", helloPage, ""))
+	if len(text.Notes) > 0 || !strings.Contains(text.Content, "This page has no text.") {
+		t.Errorf("notes %q on %q", text.Notes, text.Content)
+	}
+}

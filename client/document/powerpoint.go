@@ -62,7 +62,7 @@ func writeSlide(r drawingReader, slide *element, authors map[string]string) erro
 		r.out.Outdent()
 	}
 	if notes == nil && flatten(blocks) == nil {
-		return ErrNoText
+		return ErrBlank
 	}
 	return nil
 }

@@ -18,6 +18,9 @@ type Place struct {
 // ErrNoText is the problem of a section that is sound but has no text, such as a scanned page.
 var ErrNoText = errors.New("it has no text")
 
+// ErrBlank is the problem of a section with nothing on it. Unlike a scan, it hides nothing from a search.
+var ErrBlank = errors.New("it is blank")
+
 // Span is text of one style.
 type Span struct {
 	Text string

@@ -30,8 +30,9 @@ type Writer struct {
 	gapDepth int
 	// hasWords is set once any of the document's own text has been written.
 	hasWords bool
-	// empty has the numbers of the sections that have no text.
-	empty []int
+	// empty has the numbers of the sections that have no text, apart from the blank ones, which blanks counts.
+	empty  []int
+	blanks int
 }
 
 func newWriter(unit string, drawer Drawer) *Writer {
@@ -91,9 +92,12 @@ func (w *Writer) EndSection(problem error) {
 	}
 	number := w.text.Sections[len(w.text.Sections)-1].Number
 	remark := "This " + w.text.Unit + " has no text."
-	if errors.Is(problem, ErrNoText) {
+	switch {
+	case errors.Is(problem, ErrBlank):
+		w.blanks++
+	case errors.Is(problem, ErrNoText):
 		w.empty = append(w.empty, number)
-	} else {
+	default:
 		remark = fmt.Sprintf("This %s cannot be read: %v", w.text.Unit, problem)
 		w.Note(fmt.Sprintf("%s %d cannot be read: %v", w.text.Unit, number, problem))
 	}
@@ -270,9 +274,9 @@ func (w *Writer) finish() Text {
 		scan = ", as in a scan"
 	}
 	switch empty := len(w.empty); {
-	case empty == 0:
-	case empty == len(w.text.Sections):
+	case empty+w.blanks > 0 && empty+w.blanks == len(w.text.Sections):
 		w.Note("it has no text" + scan)
+	case empty == 0:
 	case empty == 1:
 		w.Note(fmt.Sprintf("%s %d has no text%s", unit, w.empty[0], scan))
 	default:

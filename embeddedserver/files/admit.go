@@ -41,7 +41,7 @@ func (p *Provider) Admit(path string, reach resource.Reach) (resource.Resource, 
 		return none, classify(err)
 	}
 	owner, rel := p.ownerOf(path)
-	if owner == nil && !(reach.Outside && p.servesCurrentFolder()) {
+	if owner == nil && (!reach.Outside || !p.servesCurrentFolder()) {
 		return none, resource.ErrOutside
 	}
 	if !info.IsDir() && !info.Mode().IsRegular() {

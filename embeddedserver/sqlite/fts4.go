@@ -15,6 +15,7 @@ import (
 // The library has neither FTS3 nor FTS4. Both keep their text in an ordinary table, so the module in this file
 // reads that. It cannot do MATCH. The layout is described at https://sqlite.org/fts3.html#shadow_tables.
 
+//nolint:staticcheck // What replaces CreateModule needs Go 1.27.
 func registerFTS4(conn *sqlite3.Conn) error {
 	return cmp.Or(sqlite3.CreateModule(conn, "fts3", connectFTS4, connectFTS4),
 		sqlite3.CreateModule(conn, "fts4", connectFTS4, connectFTS4))
@@ -37,7 +38,7 @@ func cutName(argument string) (name, rest string) {
 	argument = strings.TrimSpace(argument)
 	name = firstName().FindString(argument)
 	rest = strings.TrimSpace(argument[len(name):])
-	if len(name) >= 2 && strings.Contains("'\"`[", name[:1]) {
+	if len(name) >= 2 && strings.ContainsAny(name[:1], "'\"`[") {
 		quote := name[len(name)-1:]
 		name = strings.ReplaceAll(name[1:len(name)-1], quote+quote, quote)
 	}
