@@ -152,7 +152,7 @@ func (b *Builder) build(lifetime context.Context) *Build {
 		}
 		switch old := b.rendered[item.ID()]; {
 		case v.err != nil:
-			current[item.ID()] = rendered{Document: &Document{Item: item, Err: v.err}}
+			current[item.ID()] = rendered{Document: unread(item, v.err)}
 		case v.reading == nil && !item.LeftOut():
 			build.Pending++
 		case old.isCurrent(item, v.reading, options):

@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
@@ -80,13 +82,23 @@ func loadItem(ctx context.Context, item Item, options Options) *Document {
 	}
 	reading, err := item.read(ctx)
 	if err != nil {
-		return &Document{Item: item, Err: err}
+		return unread(item, err)
 	}
 	document := render(ctx, item, reading, options)
 	if options.Split == 0 && (!options.Fit || !document.isLog()) {
 		document.sections = nil // They would keep a second copy of the content in memory.
 	}
 	return document
+}
+
+// unread is the document of an item that could not be read. A bad table does not fail the rest of its database.
+func unread(item Item, err error) *Document {
+	if cause, isRefused := errors.AsType[*resource.RPCError](err); isRefused && item.InBulk &&
+		errors.Is(err, resource.ErrBadTable) {
+		detail := "left out: " + secrets.Masked(cause.Message)
+		return &Document{Item: item, Findings: []Finding{{Kind: LeftOut, Detail: detail}}}
+	}
+	return &Document{Item: item, Err: err}
 }
 
 const forUserOnly = "its audience is the user, not the assistant"

@@ -61,10 +61,13 @@ func (b *Bundle) WriteParts(path string) error {
 	return nil
 }
 
+// IsSavedContextFile reports whether a file holds a context that this package wrote.
+func IsSavedContextFile(path string) bool { return isSavedContext(startOfFile(path)) }
+
 // isSavedPart reports whether a file is a part of a split output, by the note that it starts with in each format.
 func isSavedPart(path string) bool {
 	start := startOfFile(path)
-	hasLabel := func(label string) bool { return strings.Contains(start, label) }
+	hasLabel := func(label string) bool { return strings.Contains(start[:min(len(start), 100)], label) }
 	return isSavedContext(start) && slices.ContainsFunc([]string{"<part>", "## Part\n", `note": "part"`}, hasLabel)
 }
 
@@ -78,6 +81,6 @@ func startOfFile(path string) string {
 		return ""
 	}
 	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 100))
+	start, _ := io.ReadAll(io.LimitReader(file, longestStart))
 	return string(start)
 }

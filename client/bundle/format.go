@@ -97,8 +97,15 @@ func (s Section) leanFields() []field {
 	if isFile || s.convertedFrom != "" || content.IsGenericType(mimeType) {
 		mimeType = ""
 	}
+	// A table's header and partial field say all that its description does, and a pipe that ended is just a file.
+	description := s.description
+	isWholePipe := strings.HasPrefix(s.uri, "mcp://stream/") && strings.HasSuffix(description, " (ended)") &&
+		!strings.Contains(description, "dropped")
+	if s.convertedFrom == fromTable || isWholePipe {
+		description = ""
+	}
 	return present(
-		field{"name", name}, field{"description", s.description}, field{"mime_type", mimeType},
+		field{"name", name}, field{"description", description}, field{"mime_type", mimeType},
 		field{"part", s.part}, field{"role", s.role}, field{"partial", s.partial},
 		field{"converted_from", s.convertedFrom},
 	)

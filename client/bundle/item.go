@@ -12,12 +12,17 @@ import (
 // concurrentReads is how many resources are read at once.
 const concurrentReads = 16
 
+// LastLine is the To of a range that goes on to the end, which is spelt as in "10-".
+const LastLine = 1<<30 - 1
+
 // Item is something chosen for a context or a search.
 type Item struct {
 	Conn     resource.Server
 	Resource resource.Resource
 	// Name is the short name that the output has, such as src/app.py. Without one, the URI stands there.
 	Name string
+	// IsByPath is set if a path opened the item's server, as for a pipe or a database. Its Name then says it all.
+	IsByPath bool
 	// From and To are the first and last line, counted from 1 through all text parts. Zeros are the whole.
 	From, To int
 	// InBulk is set when the user did not name the item, but chose a folder, filter or glob that has it.
@@ -89,6 +94,9 @@ func (i Item) Range() string {
 	if i.From == 0 {
 		return ""
 	}
+	if i.To == LastLine {
+		return fmt.Sprintf("%d-", i.From)
+	}
 	return fmt.Sprintf("%d-%d", i.From, i.To)
 }
 
@@ -117,11 +125,11 @@ func maskError(err error) error {
 	return maskedError{err}
 }
 
-// SeveralServers reports whether a name must say which server it is from. Standard input is no server to the user.
+// SeveralServers reports whether a name must say which server it is from.
 func SeveralServers(items []Item) bool {
 	var first resource.Server
 	for _, item := range items {
-		if item.Conn == nil || item.isStandardInput() {
+		if item.Conn == nil || !item.hasServer() {
 			continue
 		}
 		if first != nil && item.Conn != first {
@@ -132,4 +140,5 @@ func SeveralServers(items []Item) bool {
 	return false
 }
 
-func (i Item) isStandardInput() bool { return i.Resource.URI == "mcp://stream/stdin" }
+// hasServer reports whether the user knows the item as that of a server.
+func (i Item) hasServer() bool { return !i.IsByPath && i.Resource.URI != "mcp://stream/stdin" }

@@ -8,6 +8,9 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 )
 
+// longestStart is how much of a text tells whether it is a context.
+const longestStart = 4 << 10
+
 // savedContextStart matches the start of the output in each format. The last two are as the first release wrote it.
 var savedContextStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\A(?:` +
@@ -20,7 +23,6 @@ var savedContextStart = sync.OnceValue(func() *regexp.Regexp {
 
 // isSavedContext reports whether text is this package's own output. Packing it would repeat old copies of every item.
 func isSavedContext(text string) bool {
-	const longestStart = 4 << 10
 	if text == "" || !strings.ContainsAny(text[:1], "<#[") {
 		return false
 	}

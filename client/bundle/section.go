@@ -140,7 +140,7 @@ func (c *cleaner) sections(ctx context.Context, item Item, parts []decodedPart, 
 		partial:     c.cleanField("link to the next page", joinNotes(rangeNote(item, lines), missing)),
 	}
 	shared.source = c.cleanShortName(item, shared.uri)
-	if c.options.severalServers && !item.isStandardInput() {
+	if c.options.severalServers && item.hasServer() {
 		shared.source = shared.server + ":" + shared.source
 	}
 	var sections []Section

@@ -109,6 +109,8 @@ func parseEntry(line string) (Entry, error) {
 	from, to, isRange := strings.Cut(fields.Range, "-")
 	if !isRange {
 		to = from
+	} else if to == "" {
+		to = strconv.Itoa(LastLine)
 	}
 	first, firstErr := strconv.ParseInt(strings.TrimSpace(from), 10, 31)
 	last, lastErr := strconv.ParseInt(strings.TrimSpace(to), 10, 31)

@@ -11,6 +11,9 @@ import (
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
+// fromTable is what the CSV of a table was converted from.
+const fromTable = "table"
+
 // convertTable turns a page of a database's table into CSV, which names each column only once.
 // It leaves alone anything else, and a page that is not what its _meta says.
 func (d *decodedPart) convertTable() {
@@ -46,7 +49,7 @@ func (d *decodedPart) convertTable() {
 		return
 	}
 	d.text, d.knownSecrets = table.out.String(), table.found
-	d.lines, d.convertedFrom, d.converted.MIMEType = countLines(d.text), "table", "text/csv"
+	d.lines, d.convertedFrom, d.converted.MIMEType = countLines(d.text), fromTable, "text/csv"
 }
 
 // csvTable writes CSV, and carries the secrets of the JSON over to their places in it.

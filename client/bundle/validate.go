@@ -31,6 +31,11 @@ func validate(
 			continue
 		case content.JSONLines:
 			check = (*schema.Schema).ValidateLines
+		case content.JSONDocument:
+			// A file such as tsconfig.json is JSON to its readers. What names a schema of its own promises more.
+			if source == nil && content.BlankJSONComments(part.text) != part.text {
+				part.text = content.StandardJSON(part.text)
+			}
 		}
 		if !part.isText {
 			found = append(found, schema.Violation{Message: "not JSON: it is binary"})

@@ -42,6 +42,8 @@ var (
 	ErrNotAFile   = errors.New("not a file")
 	// ErrFileTooLarge is about the server's limit on a file or a stream. ErrTooLarge is about the client's.
 	ErrFileTooLarge = errors.New("too large")
+	// ErrBadTable means that a part of a database cannot be read, though the rest may be.
+	ErrBadTable = errors.New("the table cannot be read")
 )
 
 // Refusal is how a kind of error is sent: as a code, and as the member "reason" of the error's data.
@@ -61,6 +63,7 @@ var refusals = []struct {
 	{ErrDenied, Refusal{-31001, "permission-denied"}},
 	{ErrNotAFile, Refusal{-31002, "not-a-file"}},
 	{ErrFileTooLarge, Refusal{-31003, "too-large"}},
+	{ErrBadTable, Refusal{CodeInternalError, "bad-table"}},
 }
 
 // RefusalFor says how to send the error of a read. An error of no known kind is one of I/O.

@@ -79,7 +79,7 @@ func (c *choice) fail(n *name, err error) {
 }
 
 // asks reports whether a name is meant for a server.
-func (n *name) asks(s *chooser) bool { return n.only == s.conn || n.only == nil && !s.isOpenedByName }
+func (n *name) asks(s *chooser) bool { return n.only == s.conn || n.only == nil && s.openedAs == "" }
 
 // assign gives each server the names that only its listing can settle. It comes before any listing.
 func (c *choice) assign() {

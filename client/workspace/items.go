@@ -81,8 +81,8 @@ func (m Match) Item() bundle.Item {
 		isPinned = m.name.entry.Pinned
 	}
 	return bundle.Item{
-		Conn: m.Conn, Resource: *m.Resource, Name: m.chooser.root.Name(m.Resource.URI),
-		From: m.from, To: m.to, InBulk: !m.isSingle, Pinned: isPinned,
+		Conn: m.Conn, Resource: *m.Resource, Name: m.chooser.nameOf(m.Resource.URI),
+		From: m.from, To: m.to, InBulk: !m.isSingle, Pinned: isPinned, IsByPath: m.chooser.openedAs != "",
 	}
 }
 

@@ -71,6 +71,8 @@ func (e *LeftOutError) Unwrap() error { return e.Reason }
 var (
 	errGone    = errors.New("left out as deleted or missing")
 	errSpecial = errors.New("left out as a pipe, a socket or a device")
+	errFromTop = errors.New("the list was taken to start in this folder; if git diff --name-only made it, " +
+		"run that at the top of the repository to get")
 )
 
 // explainMiss records why a name has no match. What * or find may have named by accident is only left out.
@@ -137,10 +139,14 @@ func (c *choice) nearestName(ctx context.Context, s *chooser, n *name) string {
 		if isURI(typed) {
 			names = append(names, entry.URI)
 		} else {
-			names = append(names, s.root.Name(entry.URI))
+			names = append(names, s.nameOf(entry.URI))
 		}
 	}
 	if catalog.HasGlobSyntax(typed) {
+		whole, err := catalog.CompileNameGlob(typed)
+		if as.from > 0 && err == nil && slices.ContainsFunc(names, whole.Match) {
+			return typed // A glob has no range of lines.
+		}
 		deeper, err := catalog.CompileNameGlob("**/" + typed)
 		if err == nil && slices.ContainsFunc(names, deeper.Match) {
 			return "**/" + typed

@@ -42,9 +42,9 @@ type spelling struct {
 	badRange error
 }
 
-// linesSuffix matches path:10 and path:10-40, with whatever grep -n or a compiler adds after another colon.
+// linesSuffix matches path:10, path:10-40 and path:10-, with whatever grep -n or a compiler adds after another colon.
 var linesSuffix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(.+?):(\d+)(?:-(\d+))?(?::.*)?$`)
+	return regexp.MustCompile(`(?s)^(.+?):(\d+)(-\d*)?(?::.*)?$`)
 })
 
 var schemePrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`) })
@@ -99,15 +99,19 @@ func cutLines(whole spelling) (part spelling, found bool) {
 	if match == nil {
 		return whole, false
 	}
-	first, last := match[2], match[3]
-	if last == "" {
+	first, last := match[2], strings.TrimPrefix(match[3], "-")
+	switch match[3] {
+	case "":
 		last = first
+	case "-":
+		last = strconv.Itoa(bundle.LastLine)
 	}
 	from, fromErr := strconv.ParseInt(first, 10, 31)
 	to, toErr := strconv.ParseInt(last, 10, 31)
 	part = spelling{text: match[1], lines: lines{int(from), int(to)}, server: whole.server}
 	if fromErr != nil || toErr != nil || from < 1 || to < from {
-		part.badRange = &BadWordError{fmt.Sprintf("%s: lines count from 1, as in %s:10-40", whole.text, part.text)}
+		const format = "%s: lines count from 1, and a range has its first line first, as in %s:10-40"
+		part.badRange = &BadWordError{fmt.Sprintf(format, whole.text, part.text)}
 	}
 	return part, true
 }

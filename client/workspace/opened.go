@@ -19,7 +19,7 @@ func (f *pathFinder) openPipe(ctx context.Context, n *name) bool {
 		return false
 	}
 	if n.text == StandardInput {
-		f.open(ctx, n, StandardInput, catalog.StandardInputURI)
+		f.open(ctx, n, StandardInput, "stdin", catalog.StandardInputURI)
 		return true
 	}
 	// Any other pipe may have been named by *, and would never end.
@@ -29,21 +29,21 @@ func (f *pathFinder) openPipe(ctx context.Context, n *name) bool {
 	if info, err := os.Stat(n.text); err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
 		return false
 	}
-	f.open(ctx, n, n.text, ".")
+	f.open(ctx, n, n.text, n.text, ".")
 	return true
 }
 
 // openDatabase lets a name stand for what text chooses in a database, if the file is one.
-func (f *pathFinder) openDatabase(ctx context.Context, n *name, path, text string) bool {
+func (f *pathFinder) openDatabase(ctx context.Context, n *name, path, shortPath, text string) bool {
 	isDatabase := f.workspace.options.IsDatabase
 	if !f.mayOpen(n) || isDatabase == nil || !isDatabase(path) {
 		return false
 	}
-	f.open(ctx, n, path, text)
+	f.open(ctx, n, path, shortPath, text)
 	return true
 }
 
-// tryDatabasePart takes shop.db/users, and shop.db:shop/users as a context spells it.
+// tryDatabasePart takes shop.db/users, and shop.db:shop/users as a context of several servers spells it.
 func (f *pathFinder) tryDatabasePart(ctx context.Context, n *name, as spelling, at attempt) bool {
 	for i, letter := range as.text {
 		if i == 0 || letter != '/' && letter != ':' || !f.mayOpen(n) {
@@ -51,7 +51,7 @@ func (f *pathFinder) tryDatabasePart(ctx context.Context, n *name, as spelling, 
 		}
 		path := absolute(at.start, as.text[:i])
 		if entry, err := at.files.Admit(path, at.reach); err == nil && !entry.IsDirectory() {
-			return f.openDatabase(ctx, n, path, as.text[i+1:])
+			return f.openDatabase(ctx, n, path, at.root.Name(entry.URI), as.text[i+1:])
 		}
 	}
 	return false
@@ -62,14 +62,14 @@ func (f *pathFinder) mayOpen(n *name) bool {
 }
 
 // open turns a name into text on the server of a path.
-func (f *pathFinder) open(ctx context.Context, n *name, path, text string) {
+func (f *pathFinder) open(ctx context.Context, n *name, path, shortPath, text string) {
 	conn, err := f.workspace.openByName(ctx, path)
 	if err != nil {
 		f.fail(n, err)
 		return
 	}
 	if !slices.Contains(f.conns, conn) {
-		f.addServer(conn).isOpenedByName = true
+		f.addServer(conn).openedAs = shortPath
 	}
 	n.only, n.text = conn, text
 }
@@ -100,4 +100,19 @@ func (w *Workspace) isOpenedByName(conn *client.Conn) bool {
 		}
 	}
 	return false
+}
+
+// nameOf is a resource's short name. That of a pipe or a table starts with the path that opened it, as in
+// shop.db/users, so that it can be typed again.
+func (s *chooser) nameOf(uri string) string {
+	if s.openedAs == "" {
+		return s.root.Name(uri)
+	}
+	inDatabase, isDatabase := strings.CutPrefix(uri, "mcp://database/")
+	_, table, isTable := strings.Cut(inDatabase, "/")
+	if !isDatabase || !isTable {
+		return s.openedAs
+	}
+	database := catalog.Root{Prefix: strings.TrimSuffix(uri, table)}
+	return s.openedAs + "/" + database.Name(uri)
 }

@@ -32,7 +32,7 @@ func newPathFinder(c *choice) *pathFinder {
 	}
 	f.current, _ = os.Getwd() // Without one, only absolute paths are found.
 	if len(f.local) > 0 {
-		f.piped, f.isWalk = startOfPiped(c.names, f.current), isWalk(c.names)
+		f.piped, f.isWalk = f.startOfPiped(), isWalk(c.names)
 	}
 	return f
 }
@@ -109,7 +109,8 @@ func (f *pathFinder) tryPath(ctx context.Context, n *name, as spelling, at attem
 		n.refusal = err
 		return !errors.Is(err, resource.ErrOutside)
 	case !entry.IsDirectory():
-		if f.selection.AsFiles && !strings.HasSuffix(as.text, "/") || !f.openDatabase(ctx, n, path, ".") {
+		isFile := f.selection.AsFiles && !strings.HasSuffix(as.text, "/")
+		if isFile || !f.openDatabase(ctx, n, path, at.root.Name(entry.URI), ".") {
 			at.takeSingle(n, as, &entry)
 			at.localURIs = append(at.localURIs, entry.URI)
 		}
@@ -216,8 +217,9 @@ func isWalk(names []*name) bool {
 }
 
 // startOfPiped is the current folder, unless more of a list's paths exist from the top of its repository. That is
-// where those of git diff --name-only start.
-func startOfPiped(names []*name, current string) string {
+// where those of git diff --name-only start. If as many exist from both, the user is told which were not taken.
+func (f *pathFinder) startOfPiped() string {
+	names, current := f.names, f.current
 	if !slices.ContainsFunc(names, (*name).isPiped) {
 		return current
 	}
@@ -230,20 +232,34 @@ func startOfPiped(names []*name, current string) string {
 	if top == current || top == filepath.Dir(top) {
 		return current
 	}
-	countFrom := func(folder string) (count int) {
-		exists := func(as spelling) bool {
-			_, exists := existing(absolute(folder, as.text))
-			return exists
-		}
-		for _, n := range names {
-			if n.isPiped() && slices.ContainsFunc(n.spellings(nil), exists) {
-				count++
+	fromTop, fromCurrent := pipedPathsIn(names, top), pipedPathsIn(names, current)
+	// Only find and its like print ./ in front, and an absolute path is the same from anywhere.
+	mayBeFromGit := func(path string) bool { return !strings.HasPrefix(path, "./") && filepath.IsLocal(path) }
+	switch {
+	case len(fromTop) > len(fromCurrent):
+		return top
+	case len(fromTop) == len(fromCurrent):
+		way, _ := filepath.Rel(current, top) // Both are absolute.
+		for _, path := range fromTop {
+			if mayBeFromGit(path) {
+				f.leaveOut(errFromTop, filepath.ToSlash(filepath.Join(way, path)))
 			}
 		}
-		return count
-	}
-	if countFrom(top) > countFrom(current) {
-		return top
 	}
 	return current
+}
+
+// pipedPathsIn has the paths of a piped list that exist if they start at a folder.
+func pipedPathsIn(names []*name, folder string) (paths []string) {
+	exists := func(as spelling) bool {
+		_, exists := existing(absolute(folder, as.text))
+		return exists
+	}
+	for _, n := range names {
+		spellings := n.spellings(nil)
+		if at := slices.IndexFunc(spellings, exists); n.isPiped() && at >= 0 {
+			paths = append(paths, spellings[at].text)
+		}
+	}
+	return paths
 }

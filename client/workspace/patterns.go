@@ -19,8 +19,8 @@ type chooser struct {
 	root catalog.Root
 	// files is nil unless the server is one of local files.
 	files resource.LocalFiles
-	// isOpenedByName is set for the server of a database or a pipe, which only the name that opened it asks.
-	isOpenedByName bool
+	// openedAs is the short path of a database or a pipe whose server this is. Only the name that opened it asks it.
+	openedAs string
 
 	// single has the resources that were named one by one, and taken the URIs of those that were named whole.
 	single []Match

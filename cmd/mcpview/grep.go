@@ -73,6 +73,11 @@ offsets "start" and "end" of the first match in it. A document's has
 	cmd.Flags().Uint16VarP(&before, "before-context", "B", 0, "print `N` lines before each match")
 	cmd.Flags().Uint16VarP(&after, "after-context", "A", 0, "print `N` lines after each match")
 	cmd.Flags().BoolVar(&raw, "raw", false, "search a document as it is stored, and not its text")
+	// Fingers type these, and each asks for what happens anyway.
+	for name, letter := range map[string]string{"line-number": "n", "recursive": "r", "extended-regexp": "E"} {
+		cmd.Flags().BoolP(name, letter, true, "")
+		cmd.Flags().Lookup(name).Hidden = true
+	}
 	return cmd
 }
 

@@ -73,11 +73,11 @@ func TestGrepNeedsOnlyOneServerToMatchAPattern(t *testing.T) {
 func TestTheBrowserOpensTheLaterPageThatHasAHit(t *testing.T) {
 	w := newWorld(t)
 	writeLongTable(w)
-	s := w.open("./a.db").wait("hay")
+	s := w.open("./a.db").wait("CREATE TABLE")
 	s.Press("ctrl+f")
 	s.Type("NEEDLE")
 	s.Press("enter")
-	s.wait("1 hit", "1 of 1 searched")
+	s.wait("1 hit", "2 of 2 searched")
 	s.Press("enter")
 	s.wait(`"id": 2399`, "NEEDLE")
 }

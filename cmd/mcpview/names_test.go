@@ -1,6 +1,8 @@
 package main
 
 import (
+	"compress/gzip"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -105,4 +107,70 @@ func TestTheBrowserGoesToAName(t *testing.T) {
 	}
 	s.Type(":src/ap.py\r")
 	s.wait("did you mean")
+}
+
+func TestARangeMayHaveNoEnd(t *testing.T) {
+	w := newProject(t)
+	w.run("cat", "src/app.py:2-").exits(0).prints("two\nthree\n")
+	w.run("pack", "src/app.py:2-").exits(0).shows("only lines 2-3 of 3")
+	w.write("list.txt", "src/app.py\t\t3-\n")
+	w.run("pack", "--from", "list.txt").exits(0).shows("only lines 3-3 of 3")
+	w.run("cat", "src/app.py:3-2").exits(1).says("first line first")
+	w.run("grep", "-rnE", "t.o|x", "src/app.py:2-").exits(0).prints(w.uri("src/app.py") + ":2:two\n")
+}
+
+func TestARangeOfABinaryDocumentIsOfItsText(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	var packed strings.Builder
+	writer := gzip.NewWriter(&packed)
+	_, err := writer.Write([]byte("one\ntwo\nthree\n"))
+	w.must(errors.Join(err, writer.Close()))
+	w.write("a.gz", packed.String())
+	w.run("cat", "a.gz:2").exits(0).prints("two\n")
+}
+
+func TestAListThatCouldStartInTwoFoldersIsReported(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("../.git/HEAD", "")
+	w.write("../README.md", "TOP\n")
+	w.write("README.md", "HERE\n")
+	w.runWithInput("README.md\n", "pack", "--from", "-").exits(0).shows("HERE").says("top of", "../README.md")
+	found := w.runWithInput("./README.md\n", "pack", "--from", "-").exits(0).shows("HERE")
+	if strings.Contains(found.stderr, "top of") {
+		t.Errorf("said %s", found.stderr)
+	}
+}
+
+func TestTablesAndPipesHaveTheNamesThatWereTyped(t *testing.T) {
+	w := newProject(t)
+	writeLongTable(w)
+	w.runWithInput("PIPED\n", "pack", "a.db", "a.db/t/7", "src/app.py", "-").exits(0).hides("description=\"A table").
+		shows(`source="a.db"`, `source="a.db/t"`, `source="a.db/t/7"`, `<document source="src/app.py">`).
+		shows(`<document source="stdin">`)
+	w.run("cat", "a.db/tt").exits(1).says(`did you mean "a.db/t"`)
+}
+
+func TestATableThatFailsFurtherInDoesNotFailTheOthers(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	writeLongTable(w)
+	data, err := os.ReadFile(w.path("a.db"))
+	w.must(err)
+	const pageSize = 4096
+	copy(data[3*pageSize:], strings.Repeat("\xff", pageSize))
+	w.write("a.db", string(data))
+	w.run("pack", "a.db").exits(0).shows("CREATE TABLE").says("a.db/t: left out", "corrupt")
+	w.run("pack", "a.db/t").exits(1).prints("").says("corrupt")
+}
+
+func TestASchemaIsCheckedOnJSONWithComments(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("schema.json", `{"required": ["a"]}`)
+	w.write("good.json", "{\n// Why.\n\"a\": 1,\n}")
+	w.write("bad.json", "{\n// \"a\": 1\n}")
+	w.run("pack", "--schema", "schema.json", "good.json").exits(0).shows("// Why.")
+	w.run("pack", "--schema", "schema.json", "bad.json").exits(1).says("breaks its schema")
 }

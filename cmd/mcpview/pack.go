@@ -66,6 +66,9 @@ the budget. --fit never drops what was named by itself.
 			}
 			choose := func() ([]bundle.Item, error) {
 				items, err := a.chooseItems(cmd.Context(), selection, entries, len(flags.from) > 0)
+				if refusal := output.checkItIsNoInput(items); refusal != nil {
+					return nil, refusal
+				}
 				return output.withoutItself(items), err
 			}
 			if output.watch {

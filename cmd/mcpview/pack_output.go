@@ -58,6 +58,20 @@ func (o *packOutput) settle(options *bundle.Options, formatGiven bool) error {
 	return nil
 }
 
+// checkItIsNoInput refuses to replace a file that was named as an item, unless it is an earlier output.
+func (o packOutput) checkItIsNoInput(items []bundle.Item) error {
+	old, err := os.Stat(o.path)
+	if o.split || err != nil || old.Size() == 0 || bundle.IsSavedContextFile(o.path) {
+		return nil // There is nothing to lose.
+	}
+	for _, item := range items {
+		if !item.InBulk && isSameFile(localPath(item.Resource.URI), o.path) {
+			return fmt.Errorf("-o %s: it is named as an item too, and would be lost; choose another name", o.path)
+		}
+	}
+	return nil
+}
+
 // withoutItself takes the output and its temporary files out of items, also where a link leads to them.
 func (o packOutput) withoutItself(items []bundle.Item) []bundle.Item {
 	if o.path == "" {
@@ -78,17 +92,26 @@ func (o packOutput) withoutItself(items []bundle.Item) []bundle.Item {
 }
 
 func isInFolder(uri, folder string) bool {
+	path := localPath(uri)
+	return path != "" && isSameFile(filepath.Dir(path), folder)
+}
+
+// localPath is the path of a file URI, and "" for any other.
+func localPath(uri string) string {
 	parsed, err := url.Parse(uri)
 	if err != nil || parsed.Scheme != "file" {
-		return false
+		return ""
 	}
-	path := parsed.Path
 	if runtime.GOOS == "windows" {
-		path = strings.TrimPrefix(path, "/")
+		return strings.TrimPrefix(parsed.Path, "/")
 	}
-	its, itsErr := os.Stat(filepath.Dir(path))
-	wanted, wantedErr := os.Stat(folder)
-	return itsErr == nil && wantedErr == nil && os.SameFile(its, wanted)
+	return parsed.Path
+}
+
+func isSameFile(first, second string) bool {
+	one, oneErr := os.Stat(first)
+	other, otherErr := os.Stat(second)
+	return oneErr == nil && otherErr == nil && os.SameFile(one, other)
 }
 
 // deliver puts a context that has no error where it is wanted.

@@ -37,6 +37,19 @@ func TestPackWritesAFileAndNeverPacksIt(t *testing.T) {
 	w.run("pack", "--all").exits(0).shows("locked")
 }
 
+func TestPackDoesNotReplaceANamedItem(t *testing.T) {
+	w := newWorld(t)
+	w.write("a.txt", "alpha\n")
+	w.write("b.txt", "beta\n")
+	w.run("pack", "a.txt", "b.txt", "-o", "./b.txt").exits(1).says("would be lost")
+	w.holds("b.txt", "beta")
+	for _, name := range []string{"out.xml", "out.md", "out.json"} {
+		w.run("pack", "a.txt", "-o", name).exits(0)
+		w.run("pack", "b.txt", name, "-o", name).exits(0) // as the shell's * gives it
+		w.holds(name, "beta")
+	}
+}
+
 func TestPackWritesParts(t *testing.T) {
 	w := newWorld(t)
 	w.write("a.txt", strings.Repeat("some more words\n", 200))
@@ -67,7 +80,11 @@ func TestPackKeepsAFileCurrent(t *testing.T) {
 	w.holds("out.xml", "second")
 	w.must(os.Remove(w.path("a.txt")))
 	w.write("new/b.txt", "third\n")
-	if got := w.holds("out.xml", "third"); strings.Contains(got, "second") || strings.Contains(got, "out.xml") {
+	// One walk of the folder can see both files, so the old one may go only with the next.
+	w.eventually("the removed file has gone", func() bool {
+		return !strings.Contains(w.holds("out.xml", "third"), "second")
+	})
+	if got := w.holds("out.xml", "third"); strings.Contains(got, "out.xml") {
 		t.Errorf("got %s", got)
 	}
 	w.write("large.txt", strings.Repeat("word ", 1000))

@@ -24,6 +24,9 @@ func (a *app) textOf(ctx context.Context, result workspace.NamedReading, raw boo
 			continue
 		}
 		text, err := document.Convert(ctx, part, document.Options{Name: item.Resource.Name, Raw: raw})
+		if raw && !text.IsText { // A binary document has no lines but those of its text.
+			text, err = document.Convert(ctx, part, document.Options{Name: item.Resource.Name})
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

@@ -52,9 +52,10 @@ func (db *database) use(ctx context.Context, work func(*connection) error) error
 	case errors.Is(err, sqlite3.TOOBIG):
 		return errValueTooLarge
 	case errors.Is(err, sqlite3.CORRUPT), errors.Is(err, sqlite3.NOTADB):
-		return fmt.Errorf("%s is corrupt (%w); the sqlite3 shell's .recover may rescue its rows", db.path, err)
+		const advice = "the sqlite3 shell's .recover may rescue its rows"
+		return badTableError{fmt.Errorf("%s is corrupt (%w); %s", db.path, err, advice)}
 	case errors.Is(err, sqlite3.ERROR):
-		return errors.New("it cannot be read: " + whyUnreadable(err))
+		return badTableError{errors.New("it cannot be read: " + whyUnreadable(err))}
 	case errors.Is(err, fs.ErrNotExist):
 		return embeddedserver.NotFound("%s is gone", db.path)
 	case errors.Is(err, fs.ErrPermission):
@@ -101,3 +102,8 @@ func (db *database) read(ctx context.Context, maxWait time.Duration, work func(*
 	}
 	return err
 }
+
+// badTableError is a resource.ErrBadTable with words of its own.
+type badTableError struct{ error }
+
+func (e badTableError) Unwrap() []error { return []error{resource.ErrBadTable, e.error} }

@@ -177,7 +177,7 @@ func TestATableThatCannotBeReadIsNamed(t *testing.T) {
 	s.wantSchema("missing module: vec0", "keeps no text", "SQL; -- cannot be read", "-- 3 rows")
 	s.want("users/8", `{"id":8,"name":"Bo"}`)
 	for _, name := range []string{"vectors", "words", "itself", "future"} {
-		s.WantRefusal(shop+name, "io")
+		s.WantRefusal(shop+name, "bad-table")
 	}
 	var packed []string
 	for _, entry := range servertest.List(t, s.Conn) {

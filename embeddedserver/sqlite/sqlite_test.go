@@ -141,7 +141,7 @@ func TestOddTablesAndValues(t *testing.T) {
 	s.want("search", `[{"body":"words"}]`)
 	s.WantRefusal(shop+"totals/1", "invalid-uri")
 	s.WantRefusal(shop+"pairs/x", "invalid-uri")
-	s.WantRefusal(shop+"broken", "io")
+	s.WantRefusal(shop+"broken", "bad-table")
 }
 
 func TestAPageIsBoundedInBytes(t *testing.T) {

@@ -86,7 +86,7 @@ func (e tableEntry) load(conn *connection) (*table, error) {
 		return nil, err
 	}
 	if t.columns == nil {
-		return nil, errors.New("the statement that defines it is malformed")
+		return nil, badTableError{errors.New("the statement that defines it is malformed")}
 	}
 	return t, t.loadCollations(conn)
 }
