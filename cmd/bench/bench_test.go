@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestSmallCasesRunAgainstTheRealProgram(t *testing.T) {
-	cases := []string{"cat-10mb", "ls-pages", "http-ls", "sse-cat"}
+	cases := []string{"cat-10mb", "ls-pages", "http-ls", "sse-cat", "gateway-read", "gateway-change"}
 	if terminal.Supported {
 		cases = append(cases, "key-1m", "notify-storm")
 	}

@@ -143,12 +143,17 @@ func (r *runner) watching(script func(*session, *control)) program {
 	})
 }
 
-// change makes a burst of changes. It returns when the last was made, and what the screen must come to show.
-func (c *control) change(s *session, count int) (at time.Time, text string) {
+// change makes a burst of changes. It returns when the last was made, and what the resource then holds.
+func (c *control) change(count int) (at time.Time, text string, err error) {
 	var nanoseconds int64
 	fmt.Fprintln(c.conn, count)
-	_, err := fmt.Fscanln(c.answers, &nanoseconds)
-	s.check(err)
+	_, err = fmt.Fscanln(c.answers, &nanoseconds)
 	c.version += int64(count)
-	return time.Unix(0, nanoseconds), versionMarker(c.version)
+	return time.Unix(0, nanoseconds), versionMarker(c.version), err
+}
+
+func (s *session) change(c *control, count int) (at time.Time, text string) {
+	at, text, err := c.change(count)
+	s.check(err)
+	return at, text
 }

@@ -40,6 +40,9 @@ func mainCases() []benchCase {
 		{mainGroup, "tokens-ls", "2x repomix", tokenListCase},
 		{mainGroup, "pack-go", "2x repomix; under 150 MB", packCase},
 		{mainGroup, "pack-slow", "2 s", slowPackCase},
+		{mainGroup, "gateway-read", "under 1 ms more", gatewayReadCase},
+		{mainGroup, "gateway-change", "50 ms", gatewayChangeCase},
+		{mainGroup, "gateway-clients", "flat memory", gatewayClientsCase},
 	}
 }
 
@@ -153,7 +156,7 @@ func notifyCase(r *runner) (string, []program) {
 	return "Notification to paint, five a second", []program{r.watching(func(s *session, c *control) {
 		for range max(3, 20/r.shrink) {
 			pause(200 * time.Millisecond)
-			s.record(c.change(s, 1))
+			s.record(s.change(c, 1))
 		}
 	})}
 }
@@ -162,7 +165,7 @@ func burstCase(r *runner) (string, []program) {
 	count := r.size(2 * burstRate)
 	return fmt.Sprintf("The last of %s notifications at %s a second to paint",
 			content.Number(count), content.Number(burstRate)),
-		[]program{r.watching(func(s *session, c *control) { s.record(c.change(s, count)) })}
+		[]program{r.watching(func(s *session, c *control) { s.record(s.change(c, count)) })}
 }
 
 func idleCase(r *runner) (string, []program) {
@@ -184,7 +187,7 @@ func longWatchCase(r *runner) (string, []program) {
 		for range quarters {
 			var last string
 			for range each {
-				_, last = c.change(s, 1)
+				_, last = s.change(c, 1)
 				time.Sleep(10 * time.Millisecond)
 			}
 			s.await(last)
