@@ -75,6 +75,7 @@ func newModel(ctx context.Context, options Options) *model {
 	m.navigator = navigate.New(m.servers, m.tree, m.subject, options.Start)
 
 	m.context = contextpane.New(ctx, m.Host, options.Context, options.Picking)
+	m.context.SetVersion(options.Version)
 	m.lastRun = marks.NewLastRun(ctx, options.MarksDir, m.servers, m.context)
 	m.search = search.New(ctx, m.Host, search.Browser{
 		Resources: func() search.Resources { return search.Listed(m.servers) },

@@ -44,6 +44,9 @@ type Options struct {
 	// Picking makes the context screen end the program with its output, for a pipe.
 	Picking bool
 
+	// Version is what a served context reports as its server's.
+	Version string
+
 	// Theme is nil to choose by the terminal's background.
 	Theme    *themes.Theme
 	ThemeDir string

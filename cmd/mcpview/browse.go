@@ -128,6 +128,7 @@ func (b *browser) preferences() (options tui.Options, err error) {
 		return options, err
 	}
 	options = tui.Options{Manual: b.manual, ThemeDir: themeDir(), Keys: keys.Defaults(), Inbox: dialogs.NewInbox()}
+	options.Version = buildVersion()
 	if dir, err := config.Dir(); err == nil {
 		options.MarksDir = filepath.Join(dir, "marks")
 	}

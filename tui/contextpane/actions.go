@@ -21,7 +21,14 @@ type removal struct {
 
 // Do acts on a key.
 func (m *Model) Do(action keys.Action) tea.Cmd {
+	if m.focus == servingPane {
+		if cmd, done := m.serving.Do(action, m.servingArea().Height-2); done {
+			return cmd
+		}
+	}
 	switch {
+	case action == keys.ServeContext:
+		return m.toggleServing()
 	case m.usesOutput(action):
 		return m.useOutput(action)
 	case action == keys.Copy:
@@ -34,6 +41,8 @@ func (m *Model) Do(action keys.Action) tea.Cmd {
 		return nil
 	case m.focus == outputPane:
 		return m.output.Do(action)
+	case m.focus == servingPane:
+		m.setFocus(itemsPane) // so that the user sees what the key acts on
 	}
 	return m.doInLists(action)
 }
@@ -298,6 +307,8 @@ func (m *Model) overrule() tea.Cmd {
 // Wait holds back an action that needs findings or output which are still on their way.
 func (m *Model) Wait(action keys.Action) keyqueue.Wait {
 	switch {
+	case m.focus == servingPane && action == keys.Copy:
+		return keyqueue.NoWait
 	case m.counting() && m.usesOutput(action):
 		return keyqueue.Long
 	case m.focus == outputPane && action != keys.Back && action != keys.Quit:
@@ -311,13 +322,15 @@ func (m *Model) setFocus(focus pane) {
 	m.output.SetFocused(focus == outputPane)
 }
 
-// nextPane goes from the items to the output, to the findings if there are any, and round.
+// nextPane goes from the items to the output, to the findings and the serving if there are any, and round.
 func (m *Model) nextPane() {
 	switch {
 	case m.focus == itemsPane && len(m.items) > 0:
 		m.setFocus(outputPane)
 	case m.focus == outputPane && len(m.built.findings) > 0:
 		m.setFocus(findingsPane)
+	case m.focus != servingPane && m.serving.On():
+		m.setFocus(servingPane)
 	default:
 		m.setFocus(itemsPane)
 	}
@@ -343,6 +356,9 @@ func (m *Model) Back() bool {
 func (m *Model) Scroll(x, rows int) tea.Cmd {
 	output := m.layout()[outputPane]
 	switch {
+	case m.focus == servingPane:
+		m.serving.Scroll(rows)
+		return nil
 	case output.height > 0 && x >= output.x:
 		return m.output.Scroll(rows)
 	case m.focus == findingsPane:
@@ -354,8 +370,15 @@ func (m *Model) Scroll(x, rows int) tea.Cmd {
 // Click focuses the pane at a cell of the screen, and the row there.
 func (m *Model) Click(x, y int) tea.Cmd {
 	for i, box := range m.layout() {
-		if len(m.items) == 0 || x < box.x || x >= box.x+box.width || y < box.y || y >= box.y+box.height {
+		if x < box.x || x >= box.x+box.width || y < box.y || y >= box.y+box.height {
 			continue
+		}
+		if pane(i) == servingPane {
+			clicked := m.serving.Click(m.servingArea(), x, y-box.y)
+			m.setFocus(servingPane)
+			return clicked
+		} else if len(m.items) == 0 {
+			return nil
 		}
 		m.setFocus(pane(i))
 		row := y - box.y - 1

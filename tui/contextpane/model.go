@@ -20,6 +20,7 @@ import (
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/advice"
 	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/handover"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/paint"
@@ -36,6 +37,7 @@ const (
 	itemsPane pane = iota
 	outputPane
 	findingsPane
+	servingPane
 )
 
 // Model is the context screen. It keeps counting while it is not shown.
@@ -59,6 +61,7 @@ type Model struct {
 	builder *bundle.Builder
 	plan    *bundle.Plan
 	built   *build
+	serving *handover.Model
 	// seen is how many of a resource's changes the user has been shown.
 	seen map[bundle.ItemID]int
 
@@ -80,10 +83,12 @@ type Model struct {
 
 // New returns an empty context. Its background work ends with ctx.
 func New(ctx context.Context, host screen.Host, options bundle.Options, picking bool) *Model {
-	return &Model{
+	m := &Model{
 		ctx: ctx, host: host, theme: host.Theme, options: options, picking: picking,
 		built: &build{}, seen: map[bundle.ItemID]int{}, output: preview.New(host.Theme),
 	}
+	m.serving = handover.New(ctx, host, m.servingChanged)
+	return m
 }
 
 // Open returns the screen.
@@ -201,6 +206,7 @@ func (m *Model) setItems(items []bundle.Item) tea.Cmd {
 	}
 	m.plan = &bundle.Plan{Items: items, Options: m.options}
 	m.builder.Set(m.plan)
+	m.serving.Follow(m.plan, m.built.Build)
 	return start
 }
 
@@ -213,6 +219,7 @@ func (m *Model) show(b *build) tea.Cmd {
 		b.output, b.lines = m.built.output, m.built.lines
 	}
 	m.built, m.nextPart = b, 0
+	m.serving.Follow(m.plan, b.Build)
 	if m.order == tokenOrder {
 		current := m.currentID()
 		m.listItems()
@@ -257,9 +264,9 @@ func (m *Model) itemCount() int { return max(m.included-m.built.leftOut, 0) }
 // HasItems reports whether anything is marked and not left out.
 func (m *Model) HasItems() bool { return m.itemCount() > 0 }
 
-// Total is the running total, for the footer. It is nil while there are no items.
+// Total is the running total, for the footer. It is nil while there are no items, unless they are being served.
 func (m *Model) Total() paint.Line {
-	if !m.HasItems() {
+	if !m.HasItems() && !m.serving.On() {
 		return nil
 	}
 	tokens, style := content.Count(m.built.tokens, "token"), m.theme.Accent
@@ -275,11 +282,16 @@ func (m *Model) Total() paint.Line {
 	if m.built.failed > 0 {
 		tokens, style = tokens+", "+content.Number(m.built.failed)+" failed", m.theme.Error
 	}
-	return paint.Text(" context: ", m.theme.Muted).Add(content.Number(m.itemCount())+" · "+tokens+" ", style)
+	total := paint.Text(content.Number(m.itemCount())+" · "+tokens+" ", style)
+	if m.serving.On() {
+		return append(paint.Text(" ● serving: ", m.theme.Success), total...).
+			Add("· "+m.serving.Status()+" ", m.theme.Muted)
+	}
+	return append(paint.Text(" context: ", m.theme.Muted), total...)
 }
 
-// ShowsContextTotal is true: the gauge has it.
-func (m *Model) ShowsContextTotal() bool { return true }
+// ShowsContextTotal is true, since the gauge has it, unless only the footer can say that the context is served.
+func (m *Model) ShowsContextTotal() bool { return !m.serving.On() || m.servingArea().Height > 0 }
 
 func (m *Model) overBudget() bool { return m.options.Budget > 0 && m.built.tokens > m.options.Budget }
 
@@ -300,6 +312,10 @@ func (m *Model) Hints() (hints []keys.Hint) {
 	if m.Typing() {
 		return []keys.Hint{{Key: "enter", Label: "go"}, {Key: "esc", Label: "cancel"}}
 	}
+	last := []keys.Hint{{Action: keys.NextPane, Label: "pane"}, {Action: keys.Help, Label: "help"}}
+	if m.focus == servingPane {
+		return append(m.serving.Hints(), last...)
+	}
 	if m.picking {
 		hints = []keys.Hint{{Action: keys.Open, Label: "print and quit"}}
 	}
@@ -307,8 +323,7 @@ func (m *Model) Hints() (hints []keys.Hint) {
 		[]keys.Hint{
 			{Action: keys.Copy, Label: "copy"}, {Action: keys.Save, Label: "save"}, {Action: keys.Back, Label: "back"},
 		},
-		m.listHints(),
-		[]keys.Hint{{Action: keys.NextPane, Label: "pane"}, {Action: keys.Help, Label: "help"}})
+		m.servingHints(), m.listHints(), last)
 }
 
 // listHints are the keys that act on the items and the findings.

@@ -9,12 +9,16 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/handover"
 	"github.com/mcpview/mcpview/tui/paint"
 	"github.com/mcpview/mcpview/tui/screen"
 )
 
 // shortScreen is the height under which the gauge loses its border.
 const shortScreen = 14
+
+// fewestItemRows is the height that the items keep, with their border, before another pane gives way.
+const fewestItemRows = 5
 
 type rectangle struct{ x, y, width, height int }
 
@@ -26,14 +30,26 @@ func (m *Model) gaugeHeight() int {
 }
 
 // layout places the panes. One that is not shown has no height.
-func (m *Model) layout() (boxes [3]rectangle) {
+func (m *Model) layout() [4]rectangle { return m.layoutFor(m.focus) }
+
+func (m *Model) layoutFor(focus pane) (boxes [4]rectangle) {
 	top := m.gaugeHeight()
 	height := m.Height - top
 	if m.Width < screen.Narrow || m.Height < shortScreen {
-		boxes[m.focus] = rectangle{0, top, m.Width, height}
+		boxes[focus] = rectangle{0, top, m.Width, height}
 		return boxes
 	}
-	if count := len(m.built.findings); count > 0 {
+	if m.serving.On() {
+		rows := m.serving.Height(handover.Area{Width: m.Width, Height: m.Height, Focused: focus == servingPane})
+		if height-rows < fewestItemRows && focus == servingPane {
+			boxes[servingPane] = rectangle{0, top, m.Width, height}
+			return boxes
+		} else if height-rows >= fewestItemRows {
+			height -= rows
+			boxes[servingPane] = rectangle{0, top + height, m.Width, rows}
+		}
+	}
+	if count := len(m.built.findings); count > 0 && (height >= 2*fewestItemRows || focus == findingsPane) {
 		rows := min(count, max(height/5, 2)) + 2
 		height -= rows
 		boxes[findingsPane] = rectangle{0, top + height, m.Width, rows}
@@ -46,16 +62,15 @@ func (m *Model) layout() (boxes [3]rectangle) {
 // SetSize sets the size of the whole screen between header and footer.
 func (m *Model) SetSize(width, height int) tea.Cmd {
 	m.Width, m.Height = max(width, 0), max(height, 0)
-	box := m.layout()[outputPane]
-	if box.height == 0 {
-		box = rectangle{width: m.Width, height: m.Height - m.gaugeHeight()}
-	}
+	// The serving pane may grow with the focus, but the output can be worked in only while it has the focus itself.
+	box := m.layoutFor(outputPane)[outputPane]
 	return m.output.SetSize(max(box.width-2, 0), max(box.height-2, 0))
 }
 
 // Arrange scrolls the lists to their cursors.
 func (m *Model) Arrange() {
 	boxes := m.layout()
+	m.serving.Arrange(m.servingArea())
 	if height := boxes[itemsPane].height; height > 0 {
 		m.itemList.Scroll(len(m.rows), height-2)
 	}
@@ -66,16 +81,16 @@ func (m *Model) Arrange() {
 
 // View draws the screen.
 func (m *Model) View() []paint.Line {
-	lines := m.drawGauge()
+	lines, serving := m.drawGauge(), m.drawServing()
 	if len(m.items) == 0 {
-		return append(lines, m.drawEmpty(m.Height-len(lines))...)
+		return slices.Concat(lines, m.drawEmpty(m.Height-len(lines)-len(serving)), serving)
 	}
 	boxes := m.layout()
 	items, output := m.drawItems(boxes[itemsPane]), m.drawOutput(boxes[outputPane])
 	if len(items) > 0 && len(output) > 0 {
 		items, output = paint.Beside(items, output), nil
 	}
-	return slices.Concat(lines, items, output, m.drawFindings(boxes[findingsPane]))
+	return slices.Concat(lines, items, output, m.drawFindings(boxes[findingsPane]), serving)
 }
 
 func (m *Model) drawEmpty(height int) []paint.Line {
@@ -83,7 +98,7 @@ func (m *Model) drawEmpty(height int) []paint.Line {
 		"Go back to the tree and mark a resource or a folder, or lines in a preview. " +
 		"Secrets are masked and hidden characters shown."
 	body := paint.State(m.theme, paint.Text("Nothing is marked yet", m.theme.Title), explanation, m.Width-2, height-2)
-	return paint.Box{Title: "Context", Focused: true, Body: body}.Draw(m.theme, m.Width, height)
+	return paint.Box{Title: "Context", Focused: m.focus != servingPane, Body: body}.Draw(m.theme, m.Width, height)
 }
 
 func (m *Model) drawGauge() []paint.Line {

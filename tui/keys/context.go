@@ -18,6 +18,7 @@ const (
 	SetSplit     Action = "set-split"
 	SetPrompt    Action = "set-prompt"
 	ShowMap      Action = "context-map"
+	ServeContext Action = "serve-context"
 	NumberLines  Action = "context-line-numbers"
 )
 
@@ -38,5 +39,6 @@ var contextBindings = []Binding{
 	{Context, SetPrompt, []string{"P"}, "set the prompt"},
 	{Context, ShowMap, []string{"M"}, "add a map of the items, or not"},
 	{Context, NumberLines, []string{"#"}, "number the lines, or not"},
+	{Context, ServeContext, []string{"H"}, "hand the context to an agent: serve it, or stop"},
 	{Context, KeepFinding, []string{"m"}, "unmask or mask a secret; take in an item that was left out"},
 }
