@@ -42,7 +42,7 @@ var formats = func() map[string]format {
 	for names, format := range map[string]format{
 		"env envrc ini cfg cnf properties npmrc pypirc credentials": {syntax: settings},
 		"conf netrc dockerfile containerfile":                       {syntax: settings, style: asWord},
-		"yaml yml kubeconfig":                                       {settings, yamlFile, asWord},
+		"yaml yml kubeconfig":                                       {syntax: settings, language: yamlFile},
 		"json jsonl ndjson ipynb har tfstate":                       {language: jsonFile},
 		"toml":                                                      {language: tomlFile},
 		"xml config plist csproj":                                   {language: xmlFile},

@@ -54,6 +54,11 @@ func withoutValues(tree any) any {
 		}
 		return tree
 	case []any:
+		if len(tree) == 1 {
+			if word, _ := tree[0].(string); strings.HasPrefix(word, "masked ") {
+				return "_" // to YAML, a bare mask is a list of one item
+			}
+		}
 		for i, value := range tree {
 			tree[i] = withoutValues(value)
 		}
@@ -124,7 +129,7 @@ func TestMasksTellValuesApartAndNothingMore(t *testing.T) {
 	const text = "A_PASSWORD: %s\nB_PASSWORD: %s\nurl: db://a:%[1]s@b\n"
 	for file, want := range map[string]string{
 		"a.env":  fmt.Sprintf(text, "[masked password]", "[masked password 2]"),
-		"a.yaml": fmt.Sprintf(text, "masked-password", "masked-password-2"),
+		"a.conf": fmt.Sprintf(text, "masked-password", "masked-password-2"),
 	} {
 		for _, values := range [][]any{{chosen, plainWord}, {randomKey, chosen}} {
 			if got, _ := MaskFile(file, fmt.Sprintf(text, values...)); got != want {

@@ -22,6 +22,9 @@ func (s *scanner) keepSyntax(sorted []Match) []Match {
 			value = value[:s.endOfQuoted(match.Start, match.End, quote)-match.Start]
 		}
 		match.End = match.Start + len(value)
+		if s.language == yamlFile && quote == 0 && !s.bracketsFitYAML(match, quotes.depth > 0) {
+			match.style = asWord
+		}
 		if value != "" {
 			kept = append(kept, match)
 		}
@@ -29,10 +32,29 @@ func (s *scanner) keepSyntax(sorted []Match) []Match {
 	return kept
 }
 
+// bracketsFitYAML holds if a mask in brackets is the whole of a bare value or, outside a flow collection, comes after
+// its start. Anywhere else the brackets would be a list that text runs into.
+func (s *scanner) bracketsFitYAML(match Match, inFlow bool) bool {
+	if strings.Contains(s.text[match.Start:match.End], "\n") || oneOf(s.at(match.Start-1), "&*!") {
+		return false
+	}
+	start, end := s.spanBack(match.Start, longestName, isBlank), s.span(match.End, longestName, isBlank)
+	before, after := s.at(start-1), s.at(end)
+	startsValue := before == '\n' || start < match.Start && oneOf(before, ":-")
+	endsLine := oneOf(after, "\r\n") || end > match.End && after == '#'
+	if inFlow {
+		return (startsValue || oneOf(before, "[,")) && (endsLine || oneOf(after, ",]}"))
+	}
+	// After a blank, the value may yet start here, behind an anchor or a type.
+	return endsLine || !startsValue && !strings.ContainsAny(s.lineBefore(match.Start), "&!")
+}
+
 // quoteReader follows the strings of a JSON, YAML, TOML or CSV file, from its start onwards.
 type quoteReader struct {
 	next int
 	open byte
+	// depth counts the flow collections of YAML that are open.
+	depth int
 }
 
 // around returns the quote of the string that i is in, or 0. No i may be less than the one before.
@@ -51,6 +73,10 @@ func (q *quoteReader) around(s *scanner, i int) byte {
 		case q.open == 0:
 			if s.opensString(q.next) {
 				q.open = b
+			} else if oneOf(b, "[{") && (q.depth > 0 || isSpace(s.at(q.next-1))) {
+				q.depth++
+			} else if oneOf(b, "]}") && q.depth > 0 {
+				q.depth--
 			}
 		case s.isEscape(q.next, q.open):
 			q.next++
