@@ -35,6 +35,8 @@ type Entry struct {
 	Kind   Kind
 	// Method is a message's method, a log message's level or a deviation's code.
 	Method string
+	// URI is that of the resource which a reply is about. It tells the Writer how to mask Text, and is not kept.
+	URI string
 	// Text is cut to MaxText bytes.
 	Text     string
 	Duration time.Duration

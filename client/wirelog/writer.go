@@ -13,7 +13,12 @@ type Writer struct {
 	Log    *Log
 	Server string
 	Masker secrets.Masker
+
+	stderr lineMasker
 }
+
+// longestSecret is how far past a cut a text is masked.
+const longestSecret = 4096
 
 // Write fills in the time and the server, masks the text and cuts it to MaxText.
 func (w *Writer) Write(entry Entry) {
@@ -21,13 +26,16 @@ func (w *Writer) Write(entry Entry) {
 		return
 	}
 	entry.Time, entry.Server, entry.Method = time.Now(), w.Masker.Mask(w.Server), Clip(entry.Method, 100)
-	entry.Text = w.Excerpt(entry.Text, MaxText)
+	text := entry.Text[:min(len(entry.Text), MaxText+longestSecret)]
+	if entry.Kind == Stderr {
+		text = w.stderr.mask(text)
+	}
+	entry.Text, entry.URI = w.Excerpt(maskContents(text, entry.URI), MaxText), ""
 	w.Log.add(entry)
 }
 
 // Excerpt is the start of a server's text. It masks before it cuts, so that no secret is left half shown.
 func (w *Writer) Excerpt(text string, limit int) string {
-	const longestSecret = 4096
 	return Clip(w.Masker.Mask(text[:min(len(text), limit+longestSecret)]), limit)
 }
 

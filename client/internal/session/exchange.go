@@ -118,7 +118,7 @@ func (s *Session) exchangeOnce(ctx context.Context, req request) (decode.Result,
 		s.cancelOnServer(c, sent)
 	}
 	entry := wirelog.Entry{
-		Kind: wirelog.Reply, Method: c.method, Text: string(c.result.Raw),
+		Kind: wirelog.Reply, Method: c.method, Text: string(c.result.Raw), URI: c.params.Get("uri").Word(),
 		Duration: time.Since(started), Size: c.result.Size,
 	}
 	if c.err != nil {
