@@ -207,6 +207,8 @@ func TestSelectedLinesKeepTheirNumbers(t *testing.T) {
 		}
 	}
 	h.holds(h.call("read_resource", args{"uri": "t:a", "line": 20}), "one of 10-11, 40-40")
+	h.put("t:b", embeddedserver.Content{Data: []byte("one\n"), Meta: resource.Meta{Partial: "only lines 1-1 of 9"}})
+	h.holds(h.call("read_resource", args{"uri": "t:b"}), "[only lines 1-1 of 9]\none\n")
 }
 
 func TestWhatIsNotPlainText(t *testing.T) {

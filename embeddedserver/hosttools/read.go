@@ -163,7 +163,7 @@ func (r *reading) addPart(ctx context.Context, at place) (next place, isFull boo
 	next, isFull = r.addText(ctx, p, at)
 	text := r.endBlock()
 	r.sent.WriteString(text)
-	if text != "" && (isFull || at.line > p.firstLine() || at.column > 1 || len(r.parts) == 1 && p.FirstLine > 1) {
+	if text != "" && (isFull || at.line > p.firstLine() || at.column > 1) {
 		last := at.line + strings.Count(strings.TrimSuffix(text, "\n"), "\n")
 		r.notes = append(r.notes,
 			fmt.Sprintf("From line %d to %d, of lines %d-%d.", at.line, last, p.firstLine(), p.lastLine()))
@@ -172,26 +172,30 @@ func (r *reading) addPart(ctx context.Context, at place) (next place, isFull boo
 }
 
 func (r *reading) addImage(data []byte) {
-	data, mimeType, err := fitImage(data)
+	fitted, mimeType, err := fitImage(data)
 	if err != nil {
 		r.notes = append(r.notes, "The image cannot be shown: "+err.Error()+".")
 		return
 	}
-	r.sent.Write(data)
-	r.blocks = append(r.blocks, mcp.NewImageContent(base64.StdEncoding.EncodeToString(data), mimeType))
+	if len(fitted) != len(data) {
+		r.notes = append(r.notes, "This is a reduced copy of the image.")
+	}
+	r.sent.Write(fitted)
+	r.blocks = append(r.blocks, mcp.NewImageContent(base64.StdEncoding.EncodeToString(fitted), mimeType))
 }
 
-// heading tells one part from another, and stands in for a part that is not text.
+// heading tells one part from another, says if some of it is not served, and stands in for a part that is not text.
 func (r *reading) heading(number int) string {
 	p := r.parts[number-1]
 	var facts []string
 	if len(r.parts) > 1 {
 		facts = append(facts, fmt.Sprintf("Part %d of %d", number, len(r.parts)))
-		if p.FirstLine > 0 {
-			facts = append(facts, fmt.Sprintf("lines %d-%d", p.firstLine(), p.lastLine()))
-		} else if p.URI != "" {
+		if p.Meta.Partial == "" {
 			facts = append(facts, shorten(p.URI, maxDetail))
 		}
+	}
+	if p.Meta.Partial != "" {
+		facts = append(facts, shorten(p.Meta.Partial, maxDetail))
 	}
 	if !p.isText {
 		facts = append(facts, shorten(cmp.Or(p.MIMEType, "unknown type"), maxDetail), content.Size(len(p.Data)))
