@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -57,10 +58,16 @@ func maskData(ctx context.Context, c *Content) {
 	if !isText {
 		text = part.Data
 	}
+	converted, err := document.Convert(ctx, part, document.Options{})
+	isDocument := err == nil && converted.Format != ""
+	if !isText && !isDocument && isContainer(part.Data) {
+		c.Meta.Partial = "the bytes of a database or an archive cannot be masked"
+		c.Data, c.MIMEType, c.Binary = []byte("[not served: "+c.Meta.Partial+"]\n"), "text/plain", false
+		c.Meta.Masked = map[string]int{"whole file": 1}
+		return
+	}
 	own := scan(name, text)
-
-	// A document's secrets may be compressed or escaped. Then only its text can be masked.
-	if converted, err := document.Convert(ctx, part, document.Options{}); err == nil && converted.Format != "" {
+	if isDocument { // Its secrets may be compressed or escaped. Then only its text can be masked.
 		if inText := scan(name, converted.Content); inText.hasMoreThan(own) || !isText && len(inText.matches) > 0 {
 			c.Data, c.MIMEType, c.Binary = []byte(inText.masked), converted.MIMEType, false
 			c.Meta.Masked, c.Meta.Converted = inText.counts(c.Meta.Masked), converted.Format
@@ -80,6 +87,17 @@ func maskData(ctx context.Context, c *Content) {
 	default: // It has been decoded to UTF-8.
 		c.Data, c.MIMEType, c.Binary = []byte(own.masked), content.MediaType(c.MIMEType), false
 	}
+}
+
+// containerStarts are the first bytes of SQLite and its log, zip, gzip, bzip2, xz, zstd and 7z.
+var containerStarts = []string{
+	"SQLite format 3\x00", "\x37\x7f\x06", "PK\x03\x04", "\x1f\x8b", "BZh", "\xfd7zXZ", "\x28\xb5\x2f\xfd",
+	"7z\xbc\xaf",
+}
+
+// isContainer reports whether data holds other content in a form in which no scan would know a secret.
+func isContainer(data string) bool {
+	return slices.ContainsFunc(containerStarts, func(start string) bool { return strings.HasPrefix(data, start) })
 }
 
 // nameForScan is the same however a client spells the URI, because the rules depend on the kind of file.

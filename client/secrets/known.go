@@ -7,3 +7,17 @@ func (m Masker) HideKnown(text string) string {
 	}
 	return maskEscaped(m.known.Replace(text), m.known.Replace, deepestEscaping)
 }
+
+// MaskerOfEnvironment knows the secrets among KEY=VALUE pairs. It goes by the standard for content, because most of
+// an environment is meant for other programs, and a name such as DESKTOP_SESSION is not enough.
+func MaskerOfEnvironment(variables []string) Masker {
+	var values []string
+	for _, variable := range variables {
+		for match := range Find(".env", variable) {
+			if match.End-match.Start >= shortestKnown {
+				values = append(values, variable[match.Start:match.End])
+			}
+		}
+	}
+	return MaskerOf(values...)
+}

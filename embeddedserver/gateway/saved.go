@@ -164,7 +164,8 @@ func (s *Saved) takeItems(server *savedServer, version int, items map[bundle.Ent
 	s.publish()
 }
 
-// publish serves the items of the present entries. Those of earlier entries may still be with a server, and are not used.
+// publish serves the items of the present entries. Those of earlier entries may still be with a server, and are not
+// used.
 func (s *Saved) publish() {
 	var items []bundle.Item
 	missing := map[bundle.Entry]bool{}

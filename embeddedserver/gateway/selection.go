@@ -126,7 +126,7 @@ func (s *Selection) current() (*table, <-chan struct{}) {
 func (s *Selection) NameOf(uri string) string {
 	t, _ := s.current()
 	if src := t.find(uri); src != nil {
-		return src.clean(src.items[0].ShortName())
+		return src.shortName()
 	}
 	return uri
 }
@@ -152,7 +152,7 @@ func (s *Selection) Read(ctx context.Context, uri string) (embeddedserver.Conten
 		}
 		found, err := src.read(ctx)
 		// What was taken out of the selection during a slow read must not be sent.
-		if t, _ = s.current(); t.find(uri) == src {
+		if now, _ := s.current(); now.find(uri) == src {
 			return found, err
 		}
 	}

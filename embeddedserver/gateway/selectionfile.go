@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// coarsestTime is the precision of the worst file system's times. Within it, only its bytes show that a file changed.
+	// coarsestTime is the precision of the worst file system's times. Within it, only its bytes show that a file
+	// changed.
 	coarsestTime = 2 * time.Second
 	// writePause is how long a file that ends within a line must rest. Half a line may name more than the whole.
 	writePause = 100 * time.Millisecond

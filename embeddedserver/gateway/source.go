@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
@@ -49,14 +50,26 @@ func (s *source) clean(text string) string {
 	return s.options.CleanField(hideCredentials(s.server(), text))
 }
 
+// shortName gives way to the URI if that has something to hide, since a secret may be known only by the rest of it.
+func (s *source) shortName() string {
+	item := s.items[0]
+	if cleaned := s.clean(item.Resource.URI); cleaned != item.Resource.URI {
+		return cleaned
+	}
+	return s.clean(item.ShortName())
+}
+
 // entry is what is listed, less the URI. It has no size, since only a read would tell that of the text.
 func (s *source) entry() resource.Resource {
 	item := s.items[0]
 	listed := item.Resource
 	entry := resource.Resource{
-		Name: s.clean(cmp.Or(listed.Name, item.ShortName())), Title: s.clean(listed.Title),
+		Name: cmp.Or(s.clean(listed.Name), s.shortName()), Title: s.clean(listed.Title),
 		Description: s.clean(listed.Description), MIMEType: s.clean(listed.MIMEType),
 		Size: resource.UnknownSize, Annotations: listed.Annotations,
+	}
+	if mayBeConverted(listed) {
+		entry.MIMEType = ""
 	}
 	if item.From > 0 {
 		var ranges []string
@@ -66,6 +79,18 @@ func (s *source) entry() resource.Resource {
 		entry.Description = strings.TrimSpace(entry.Description + " (only lines " + strings.Join(ranges, ", ") + ")")
 	}
 	return entry
+}
+
+// mayBeConverted reports whether a read may give another type than the listed one, as of a PDF or a table.
+func mayBeConverted(listed resource.Resource) bool {
+	switch mimeType := content.MediaType(listed.MIMEType); mimeType {
+	case "application/json":
+		return resource.ParseMeta(listed.Meta()).Schema != nil
+	case "application/xml", "application/yaml", "application/toml":
+		return false
+	default:
+		return strings.HasPrefix(mimeType, "application/")
+	}
 }
 
 func (s *source) read(ctx context.Context) (embeddedserver.Content, error) {

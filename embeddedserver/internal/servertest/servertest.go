@@ -35,12 +35,18 @@ type Fixture struct {
 
 // Start serves the providers until the test ends.
 func Start(t testing.TB, providers ...embeddedserver.Provider) *Fixture {
+	return StartWith(t, embeddedserver.Options{}, providers...)
+}
+
+// StartWith is Start with options, whose Warn is replaced.
+func StartWith(t testing.TB, options embeddedserver.Options, providers ...embeddedserver.Provider) *Fixture {
 	f := &Fixture{t: t}
-	f.Server = embeddedserver.New(embeddedserver.Options{Warn: func(err error) {
+	options.Warn = func(err error) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		f.warnings = append(f.warnings, err)
-	}}, providers...)
+	}
+	f.Server = embeddedserver.New(options, providers...)
 	t.Cleanup(func() { f.Server.Close() })
 	f.Conn = Connect(t, client.Target{Embedded: f.Server.MCP()})
 	return f
