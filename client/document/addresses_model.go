@@ -68,7 +68,9 @@ var modelPattern = sync.OnceValue(func() *regexp.Regexp {
 func addressesModel(text string) bool {
 	words := strings.Fields(strings.ReplaceAll(strings.ToLower(text), "’", "'"))
 	const reach = 10 // the most words that a phrase has on either side of its hint
-	searched := 0
+	// A text with more hints than this is worth a look in any case, and would take long to search.
+	const mostSearches = 500
+	searched, searches := 0, 0
 	for i, word := range words {
 		if i < searched || !isModelHint(strings.TrimLeft(word, `"'([@*#_-`)) {
 			continue
@@ -78,7 +80,8 @@ func addressesModel(text string) bool {
 		if from > 0 {
 			near = "… " + near // It is not the start of a sentence.
 		}
-		if modelPattern().MatchString(near) {
+		searches++
+		if searches > mostSearches || modelPattern().MatchString(near) {
 			return true
 		}
 		searched = i + reach
