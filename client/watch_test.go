@@ -115,6 +115,25 @@ func TestWatchSubscribesToRootsAndNamesTheChild(t *testing.T) {
 	}
 }
 
+func TestWatchOfRootsReportsNoUpdateBeforeALateCreation(t *testing.T) {
+	t.Parallel()
+	server := mcptest.New(t, mcptest.Stdio)
+	server.Configure(func(s *mcptest.Settings) {
+		s.Capabilities = `{"resources":{"subscribe":true},` +
+			`"experimental":{"mcpview/roots":{"uris":["demo://docs"]}}}`
+	})
+	children := putMany(server, 1)
+	events := watch(t, server.Connect(client.Options{}))
+	server.AnnounceAs("demo://docs", "demo://docs/new")
+	server.AnnounceAs("demo://docs", children[0])
+	events.expect(resource.EventUpdated, children[0])
+	for _, event := range events.all() {
+		if event.URI == "demo://docs/new" {
+			t.Errorf("got %v", event)
+		}
+	}
+}
+
 func TestWatchSaysWhyItCannotBegin(t *testing.T) {
 	t.Parallel()
 	server := mcptest.New(t, mcptest.HTTP)

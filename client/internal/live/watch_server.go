@@ -197,8 +197,11 @@ func (sw *serverWatch) noticesUpdates(uri string) bool {
 }
 
 func (sw *serverWatch) reportUpdates(uris []string, created map[string]bool) {
+	// A root's subscription can tell of a new resource long before the listing that reports it as created.
+	knowsAll := sw.usesRoots && sw.known != nil && sw.uncovered == nil && !sw.failing
 	for _, uri := range uris {
-		if !created[uri] && !sw.gone[uri] {
+		isNew := created[uri] || knowsAll && !sw.known.has(uri)
+		if !isNew && !sw.gone[uri] {
 			sw.events.add(resource.EventUpdated, uri, nil)
 		}
 	}
