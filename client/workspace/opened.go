@@ -35,8 +35,7 @@ func (f *pathFinder) openPipe(ctx context.Context, n *name) bool {
 
 // openDatabase lets a name stand for what text chooses in a database, if the file is one.
 func (f *pathFinder) openDatabase(ctx context.Context, n *name, path, shortPath, text string) bool {
-	isDatabase := f.workspace.options.IsDatabase
-	if !f.mayOpen(n) || isDatabase == nil || !isDatabase(path) {
+	if !f.mayOpen(n) || !f.isDatabase(path) {
 		return false
 	}
 	f.open(ctx, n, path, shortPath, text)
@@ -46,15 +45,23 @@ func (f *pathFinder) openDatabase(ctx context.Context, n *name, path, shortPath,
 // tryDatabasePart takes shop.db/users, and shop.db:shop/users as a context of several servers spells it.
 func (f *pathFinder) tryDatabasePart(ctx context.Context, n *name, as spelling, at attempt) bool {
 	for i, letter := range as.text {
-		if i == 0 || letter != '/' && letter != ':' || !f.mayOpen(n) {
+		if i == 0 || letter != '/' && letter != ':' || n.entry != nil || n.only != nil {
 			continue
 		}
 		path := absolute(at.start, as.text[:i])
 		if entry, err := at.files.Admit(path, at.reach); err == nil && !entry.IsDirectory() {
+			if !f.mayOpen(n) && f.isDatabase(path) {
+				f.fail(n, &BadWordError{as.text[:i] + " is a database: add it as a server to see its tables"})
+				return true
+			}
 			return f.openDatabase(ctx, n, path, at.root.Name(entry.URI), as.text[i+1:])
 		}
 	}
 	return false
+}
+
+func (f *pathFinder) isDatabase(path string) bool {
+	return f.workspace.options.IsDatabase != nil && f.workspace.options.IsDatabase(path)
 }
 
 func (f *pathFinder) mayOpen(n *name) bool {

@@ -107,6 +107,9 @@ func TestTheBrowserGoesToAName(t *testing.T) {
 	}
 	s.Type(":src/ap.py\r")
 	s.wait("did you mean")
+	writeLongTable(w)
+	s.Type(":a.db/t\r")
+	s.wait("a.db is a database")
 }
 
 func TestARangeMayHaveNoEnd(t *testing.T) {
