@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -24,11 +23,6 @@ import (
 
 // toolsWait is how long a listing that is otherwise done waits for the tools. It does not depend on them.
 const toolsWait = 2 * time.Second
-
-// Skills is Resources for the entries of skills/list. It reads none of their files.
-func (c *Conn) Skills(ctx context.Context) iter.Seq2[[]resource.Skill, error] {
-	return skillList.all(ctx, c, "")
-}
 
 // ListedSkills gives the skills as the latest listing of resources found them. The slice must not be changed.
 func (c *Conn) ListedSkills() []resource.Skill { return c.skills.Listed() }
@@ -64,7 +58,7 @@ func (c *Conn) listSkillFiles(ctx context.Context, s *session.Session) (files []
 		return nil, nil
 	}
 	var all []resource.Skill
-	for page, pageErr := range c.Skills(ctx) {
+	for page, pageErr := range skillList.all(ctx, c, "") {
 		all, err = append(all, page...), pageErr
 	}
 	if ctx.Err() == nil {
@@ -75,8 +69,8 @@ func (c *Conn) listSkillFiles(ctx context.Context, s *session.Session) (files []
 	}
 	for _, skill := range all {
 		main := resource.Resource{
-			URI: skill.URI, Name: skill.Name, Description: skill.Description, MIMEType: "text/markdown",
-			Size: resource.UnknownSize,
+			URI: skill.URI, Name: resource.FileName(skill.URI), Description: skill.Description,
+			MIMEType: "text/markdown", Size: resource.UnknownSize,
 		}
 		var others []resource.Resource
 		for _, file := range skill.Files {

@@ -61,10 +61,10 @@ func TestSkillsAreComparedWithWhatIsServed(t *testing.T) {
 		return func(s *mcptest.Server) { s.Handle(method, handler) }
 	}
 	const outerURI, outerText = "skill://boats/SKILL.md", "---\nname: boats\ndescription: All\n---\n"
-	nested := func(innerFiles ...string) func(*mcptest.Server) {
+	nested := func(files ...string) func(*mcptest.Server) {
 		return func(s *mcptest.Server) {
 			s.Put(outerURI, outerText)
-			files := append(innerFiles, fileEntry(outerURI, outerText))
+			files = append(files, fileEntry(outerURI, outerText))
 			serveSkills(s, sound, skillEntry(outerURI, `{"name":"boats","description":"All"}`, files...))
 		}
 	}
