@@ -71,11 +71,12 @@ func (q *quoteReader) around(s *scanner, i int) byte {
 		case b == '\n':
 			q.open = 0
 		case q.open == 0:
-			if s.opensString(q.next) {
+			switch {
+			case s.opensString(q.next):
 				q.open = b
-			} else if oneOf(b, "[{") && (q.depth > 0 || isSpace(s.at(q.next-1))) {
+			case oneOf(b, "[{") && (q.depth > 0 || isSpace(s.at(q.next-1))):
 				q.depth++
-			} else if oneOf(b, "]}") && q.depth > 0 {
+			case oneOf(b, "]}") && q.depth > 0:
 				q.depth--
 			}
 		case s.isEscape(q.next, q.open):
