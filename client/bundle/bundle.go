@@ -103,6 +103,7 @@ func Assemble(ctx context.Context, documents []*Document, options Options) *Bund
 		return b
 	}
 	a := newAssembler(ctx, options)
+	a.numberMasks(b.Documents)
 	// Splitting is slow and only adds tokens, so the check for a budget that needs fitting comes first.
 	isOver := func(tokens int) bool { return options.Budget > 0 && tokens > options.Budget }
 	fitFirst := options.Fit && isOver(a.frameTokens+a.cost(b.Documents...))

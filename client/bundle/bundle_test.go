@@ -69,7 +69,7 @@ func privateKey() string {
 func TestARangeInsideAPrivateKeyIsMasked(t *testing.T) {
 	item := textItem("a.pem", privateKey())
 	item.From, item.To = 3, 3
-	if got := parse(t, XML, assemble(t, Options{}, item).String()); got[0] != "[masked private key]" {
+	if got := parse(t, XML, assemble(t, Options{}, item).String()); got[0] != "[masked private key]\n" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/secrets"
 )
 
 // FindingKind says what a Finding is about.
@@ -46,6 +47,8 @@ type Finding struct {
 	// ID is set for a Secret, and Kept when it is in the output unmasked.
 	ID   SecretID
 	Kept bool
+	// label is that of a Secret's mask, as its document was rendered.
+	label secrets.Label
 }
 
 // String is the detail, with what was done about it.
@@ -65,8 +68,7 @@ func (f Finding) String() string {
 type cleaner struct {
 	options  Options
 	findings []Finding
-	// folds are those of the text that was cleaned last.
-	folds []fold
+	numbers  secrets.Numbering[SecretID]
 }
 
 // cleanField cleans one piece of metadata.
@@ -86,8 +88,7 @@ func (c *cleaner) cleanText(name string, part decodedPart, start, end int) strin
 	var out strings.Builder
 	text, done := part.text, start
 	line, counted := part.firstLine+strings.Count(text[:start], "\n"), start
-	firstLine, row := line, 0
-	c.folds = nil
+	firstLine := line
 	for match := range part.secrets(name) {
 		if match.Start >= end {
 			break
@@ -96,21 +97,18 @@ func (c *cleaner) cleanText(name string, part decodedPart, start, end int) strin
 			continue
 		}
 		from := max(match.Start, start)
-		passed := strings.Count(text[counted:from], "\n")
-		line, row, counted = line+passed, row+passed, from
+		line, counted = line+strings.Count(text[counted:from], "\n"), from
 		id := SecretID(sha256.Sum256([]byte(text[match.Start:match.End])))
 		kept := c.options.keeps(id)
+		match.Number = c.numbers.Of(match.Kind, id)
 		c.findings = append(c.findings, Finding{
-			Kind: Secret, Line: line, Row: row, Detail: match.Kind, ID: id, Kept: kept,
+			Kind: Secret, Line: line, Row: line - firstLine, Detail: match.Kind, ID: id, Kept: kept,
+			label: secrets.Label{Kind: match.Kind, Number: match.Number},
 		})
 		if !kept {
 			out.WriteString(text[done:from])
-			out.WriteString(match.Mask())
 			done = min(match.End, end)
-			if breaks := strings.Count(text[from:done], "\n"); breaks > 0 {
-				row -= breaks
-				c.folds = append(c.folds, fold{line, breaks})
-			}
+			out.WriteString(match.MaskLines(text[from:done]))
 		}
 	}
 	if found, ok := describeHidden(text[start:end]); ok {

@@ -70,7 +70,7 @@ func startOfEnd(text string, size int) int {
 // from is the section without its first bytes.
 func (s Section) from(offset int) Section {
 	if s.firstLine > 0 {
-		s.firstLine = s.lineAfter(strings.Count(s.Text[:offset], "\n"))
+		s.firstLine += strings.Count(s.Text[:offset], "\n")
 	}
 	s.Text, s.lines = s.Text[offset:], ""
 	return s

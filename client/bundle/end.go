@@ -11,7 +11,7 @@ func (d *Document) End() Item {
 	item, end := d.Item, d.sections[0]
 	rows := strings.Count(strings.TrimSuffix(end.Text, "\n"), "\n")
 	if rows > 0 {
-		item.From, item.To = end.firstLine, end.lineAfter(rows)
+		item.From, item.To = end.firstLine, end.firstLine+rows
 		return item
 	}
 	// A last line that was too long is cut within itself, which no range can say.

@@ -69,37 +69,19 @@ type Section struct {
 	// note is set for words of the context's own, which have only Text.
 	note noteKind
 
-	// firstLine is the number of Text's first line, or 0 for a placeholder. folds are in order.
+	// firstLine is the number of Text's first line, or 0 for a placeholder.
 	firstLine int
-	folds     []fold
 	// firstFinding and endFinding bound the cleaner's findings that are about Text.
 	firstFinding, endFinding int
-}
-
-// fold is a place where a mask has replaced line breaks, so that the lines after it have moved up.
-type fold struct{ line, breaks int }
-
-// lineAfter is the number of the line that is so many rows into Text.
-func (s Section) lineAfter(rows int) int {
-	line := s.firstLine + rows
-	for _, f := range s.folds {
-		if f.line >= s.firstLine && f.line < line {
-			line += f.breaks
-		}
-	}
-	return line
 }
 
 // numbered is Text with each line's number in the resource.
 func (s Section) numbered() string {
 	var out strings.Builder
 	out.Grow(len(s.Text) + 6*strings.Count(s.Text, "\n"))
-	number, folds := s.firstLine, s.folds
+	number := s.firstLine
 	for line := range strings.Lines(s.Text) {
 		write(&out, strconv.Itoa(number), ": ", line)
-		for ; len(folds) > 0 && folds[0].line == number; folds = folds[1:] {
-			number += folds[0].breaks
-		}
 		number++
 	}
 	return out.String()
@@ -207,9 +189,9 @@ func (c *cleaner) fill(ctx context.Context, s *Section, item Item, part decodedP
 	case part.isText:
 		s.firstFinding = len(c.findings)
 		s.Text = c.cleanText(item.Resource.URI, part, start, end)
-		s.firstLine, s.folds = max(item.From, part.firstLine), c.folds
+		s.firstLine = max(item.From, part.firstLine)
 		for _, finding := range unseenFindings(ctx, item, part) {
-			finding.Row = s.rowOf(finding.Line)
+			finding.Row = finding.Line - s.firstLine
 			c.findings = append(c.findings, finding)
 		}
 		s.endFinding = len(c.findings)

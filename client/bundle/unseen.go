@@ -45,14 +45,3 @@ func (i Item) Concealed(ctx context.Context, reading *resource.Reading) (finding
 	}
 	return findings
 }
-
-// rowOf is how many rows into Text a line of the resource is.
-func (s Section) rowOf(line int) int {
-	row := line - s.firstLine
-	for _, f := range s.folds {
-		if f.line < line {
-			row -= min(f.breaks, line-f.line)
-		}
-	}
-	return row
-}

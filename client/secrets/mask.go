@@ -1,7 +1,10 @@
 package secrets
 
 import (
+	"cmp"
+	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -69,6 +72,28 @@ func (n *Numbering[Value]) Of(kind string, value Value) int {
 		numbers[value] = len(numbers) + 1
 	}
 	return numbers[value]
+}
+
+// Label is what a mask says.
+type Label struct {
+	Kind   string
+	Number int
+}
+
+// Renumbering gives each mask that has one of these labels its new number.
+func Renumbering(numbers map[Label]int) *strings.Replacer {
+	// The highest go first, since masked-password-2 is the start of masked-password-21.
+	labels := slices.SortedFunc(maps.Keys(numbers), func(a, b Label) int {
+		return cmp.Or(b.Number-a.Number, len(b.Kind)-len(a.Kind))
+	})
+	var pairs []string
+	for _, label := range labels {
+		for _, style := range []maskStyle{inBrackets, asWord} {
+			old := Match{Kind: label.Kind, Number: label.Number, style: style}
+			pairs = append(pairs, old.Mask(), Match{Kind: label.Kind, Number: numbers[label], style: style}.Mask())
+		}
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 // MaskFile masks the secrets that Find gives, and returns them too. Every line keeps its number.
