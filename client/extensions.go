@@ -33,6 +33,9 @@ func (c *Conn) Skill(ctx context.Context, uri string) (*resource.Skill, error) {
 	return skill, c.nameError(uri, err)
 }
 
+// SkillOf is the listed skill whose folder has a URI, or nil.
+func (c *Conn) SkillOf(uri string) *resource.Skill { return c.skills.Of(uri) }
+
 // listResources hands over the listed resources, and then those that only an extension names.
 func (c *Conn) listResources(ctx context.Context, emit func([]resource.Resource) bool) live.Listing {
 	p := &pager[resource.Resource]{kind: resourceList, conn: c, emit: emit}

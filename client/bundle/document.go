@@ -101,7 +101,13 @@ func unread(item Item, err error) *Document {
 	return &Document{Item: item, Err: err}
 }
 
-const forUserOnly = "its audience is the user, not the assistant"
+// whyForUser explains an item whose audience does not include the assistant.
+func whyForUser(item Item) string {
+	if item.Resource.IsAppPage() {
+		return "it is an app's page, which a model never sees"
+	}
+	return "its audience is the user, not the assistant"
+}
 
 // leftOut is the findings of an item that stays out of a context because the user did not name it.
 func leftOut(why string) []Finding {
@@ -115,7 +121,7 @@ func (d *Document) LeftOut() bool { return len(d.Findings) > 0 && d.Findings[0].
 func render(ctx context.Context, item Item, reading *resource.Reading, options Options) *Document {
 	document := &Document{Item: item}
 	if item.LeftOut() {
-		document.Findings = leftOut(forUserOnly)
+		document.Findings = leftOut(whyForUser(item))
 		return document
 	}
 	masked, err := Mask(ctx, item, reading, options)

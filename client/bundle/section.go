@@ -40,7 +40,7 @@ func Mask(ctx context.Context, item Item, reading *resource.Reading, options Opt
 	}
 	clean := cleaner{options: options}
 	if !item.Resource.Audience.Includes(resource.ForAssistant) {
-		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: forUserOnly})
+		clean.findings = append(clean.findings, Finding{Kind: ForUser, Detail: whyForUser(item)})
 	}
 	missing := Missing(reading)
 	if missing != "" {

@@ -225,6 +225,8 @@ func (l *Layout) Label(i int) (label, note string) {
 	switch {
 	case row.Group != nil:
 		return row.Group.Label, ""
+	case row.Kind == Tool && l.Tool(i).AppOnly:
+		return row.Entry.Name, "for its app only"
 	case row.Kind != Resource:
 		return cmp.Or(row.Entry.URI, row.Entry.Name), ""
 	}

@@ -41,7 +41,9 @@ func TestAVerifiedSkillIsPackedAndShown(t *testing.T) {
 	t.Parallel()
 	w, url := newWorld(t), serveSkill(t, mooringText)
 	w.run("pack", "-s", url).exits(0).shows("Use a hitch.")
-	w.openAt(url, mooringURI).wait("skill verified", "front matter", "Use a hitch.")
+	s := w.openAt(url, mooringURI).wait("skill verified", "front matter", "Use a hitch.")
+	s.Press("k")
+	s.wait("each file is verified", `"description":"Tie up"`)
 }
 
 func TestAFailedSkillReachesNoModel(t *testing.T) {
@@ -77,6 +79,7 @@ func TestAnAppIsLabelledAndKeptFromTheModel(t *testing.T) {
 	w.run("ls", "--tokens", chartURI, "-s", url).exits(0).shows(chartURI)
 	w.run("tools", "zoom", "-s", url).exits(0).shows("for its app only")
 	s := w.openAt(url, chartURI).wait("app page", "asks for camera", "https://tides.example", "page of tides")
+	s.wait("zoom  for its app only")
 	s.Press("a")
 	s.wait("Its app's page is", "a its page").Press("a")
 	s.wait("TIDE CHART", "a its tool")

@@ -6,6 +6,7 @@ package details
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -59,7 +60,7 @@ func (it Item) Lines(theme *themes.Theme, width, height int) []paint.Line {
 	if description != "" {
 		lines = append(lines, paint.Text(description, themes.Style{}))
 	}
-	if it.Key.Kind == catalog.Resource || it.Key.Kind == catalog.Template {
+	if (it.Key.Kind == catalog.Resource || it.Key.Kind == catalog.Template) && name != listed.URI {
 		lines = append(lines, paint.Text(paint.KeepEnd(listed.URI, width), theme.Muted))
 	}
 	lines = append(lines, paint.Joined(theme, it.facts()...))
@@ -105,7 +106,7 @@ func (it Item) facts() []paint.Span {
 		facts = append(facts, paint.Span{Text: content.Count(it.Stat.Lines, "line")})
 	}
 	if it.Listed.IsAppPage() {
-		facts = append(facts, paint.Span{Text: "app page, not for a model"})
+		facts = slices.Insert(facts, 0, paint.Span{Text: "app page, not for a model"})
 	} else if it.Listed.Audience != 0 {
 		facts = append(facts, paint.Span{Text: "for " + it.Listed.Audience.String()})
 	}

@@ -76,3 +76,15 @@ func (it Item) addExtensions(fields *paint.Fields) {
 		fields.Add("Permissions", strings.Join(requests.Permissions, "\n"))
 	}
 }
+
+// Skill describes the folder of a skill.
+func Skill(theme *themes.Theme, skill *resource.Skill) []paint.Line {
+	state := "skill · each file is verified when it is read"
+	if skill.Dynamic {
+		state = "dynamic skill, with no digests"
+	}
+	frontMatter := skill.FrontMatter[:min(len(skill.FrontMatter), smallJSON)]
+	return []paint.Line{
+		paint.Text(state, themes.Style{}), paint.Text("front matter "+paint.OneLine(string(frontMatter)), theme.Muted),
+	}
+}

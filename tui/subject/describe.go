@@ -2,6 +2,7 @@ package subject
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
@@ -35,7 +36,11 @@ func (m *Model) DetailLines(width, height int) []paint.Line {
 		totals = paint.Joined(theme, paint.Span{Text: details.Tokens(row.Tokens.Sum(row.Index))}, totals[0])
 	}
 	if row.Key.Kind == catalog.Folder {
-		return []paint.Line{paint.Text(label, theme.Title), totals, paint.Text(row.Key.ID, theme.Muted)}
+		lines := []paint.Line{paint.Text(label, theme.Title), totals, paint.Text(row.Key.ID, theme.Muted)}
+		if skill := server.Conn.SkillOf(strings.TrimSuffix(row.Key.ID, "/") + "/"); skill != nil {
+			lines = append(lines, details.Skill(theme, skill)...)
+		}
+		return lines[:min(len(lines), max(height, 0))]
 	}
 	if row.Key == connections.ToolsKey(row.Key.Server) && server.ToolTokens > 0 {
 		cost := paint.Span{Text: content.Count(server.ToolTokens, "token") + " at every turn"}
@@ -115,6 +120,8 @@ func (m *Model) Badge(key catalog.Key, server *connections.Server) paint.Line {
 		faults = paint.Text("! ", theme.Warning)
 	}
 	switch w, c := m.watches[key], m.callOf(key); {
+	case w != nil && w.update.Reading != nil && w.update.Reading.SkillProblem() != "":
+		badge = paint.Span{Text: "✗", Style: theme.Error}
 	case w != nil:
 		badge = m.freshness(w)
 		badge.Text = string([]rune(badge.Text)[0])
