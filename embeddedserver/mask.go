@@ -46,7 +46,8 @@ func (s *Server) correctSize(ctx context.Context, metadata *Content) {
 	}
 	info.Size = int64(len(parts[0].Data))
 	data, _ := json.Marshal(info, jsontext.WithIndent("  ")) // It has just been decoded.
-	metadata.Data = append(data, '\n')
+	data = append(data, '\n')
+	metadata.Data = data
 }
 
 func maskData(ctx context.Context, c *Content) {

@@ -26,7 +26,9 @@ func (u *Upstream) rebuild() {
 	u.entries, u.templates = nil, nil
 	for _, server := range u.servers {
 		hide := server.conn.HideCredentials
+		server.leaves = make(map[string]bool, len(server.resources.items))
 		for _, entry := range server.resources.items {
+			server.leaves[entry.URI] = !entry.IsDirectory()
 			entry.URI = u.uriFor(server, entry.URI, shared[entry.URI])
 			entry.Name, entry.Title = hide(entry.Name), hide(entry.Title)
 			entry.Description, entry.MIMEType = hide(entry.Description), hide(entry.MIMEType)

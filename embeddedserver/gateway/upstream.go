@@ -52,6 +52,8 @@ type upstreamServer struct {
 
 	resources listing[resource.Resource]
 	templates listing[resource.Template]
+	// leaves has the listed URIs that are not directories.
+	leaves map[string]bool
 	// standIns has a URI for each that holds a secret, and originals the way back.
 	standIns, originals map[string]string
 }
@@ -269,6 +271,29 @@ func (u *Upstream) follow(ctx context.Context, f *follower) {
 	if to.server == nil {
 		return
 	}
+	u.mu.Lock()
+	isLeaf := to.server.leaves[to.uri]
+	u.mu.Unlock()
+	if isLeaf {
+		followLeaf(ctx, f, to)
+	} else {
+		u.followTree(ctx, f, to)
+	}
+}
+
+// followLeaf is cheap enough for a client that subscribes to all that is listed.
+func followLeaf(ctx context.Context, f *follower, to route) {
+	var last *resource.Update
+	for update := range to.server.conn.Follow(ctx, to.uri, resource.FollowOptions{Background: true}) {
+		if last == nil || update.Reading != last.Reading || (update.Err == nil) != (last.Err == nil) {
+			f.report()
+		}
+		last = &update
+	}
+}
+
+// followTree also passes on what the server announces beneath a URI.
+func (u *Upstream) followTree(ctx context.Context, f *follower, to route) {
 	for event := range to.server.conn.Watch(ctx, to.uri) {
 		switch {
 		case event.Kind == resource.EventDisconnected || event.Kind == resource.EventConnected:
