@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"image"
+	"image/png"
 	"net"
 	"net/http"
 	"net/url"
@@ -129,6 +131,21 @@ func TestAServedContextFollowsTheMarksAndShowsItsReads(t *testing.T) {
 	if !again.getsRefused() {
 		t.Error("the port is open after quitting")
 	}
+}
+
+func TestAServedContextHasThePlaceholderOfAPicture(t *testing.T) {
+	w := newWorld(t)
+	var picture strings.Builder
+	w.must(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 4, 4))))
+	w.write("a.png", picture.String())
+	s := w.open().wait("1 resource", "● live").press("space", "b", "H")
+	a := connectAgent(t, w, s, "agent")
+	a.lists("a.png")
+	text := a.read("a.png")
+	if !strings.Contains(text, "image/png") {
+		t.Fatalf("the picture is served as %q", text)
+	}
+	s.press("esc", "y").waitClipboard(text)
 }
 
 func TestAServedContextKeepsToWhatWasFitted(t *testing.T) {

@@ -47,6 +47,8 @@ func (s shown) toServe(last served) served {
 		}
 		if document.isCut {
 			item = document.End()
+		} else if document.Has(bundle.Binary) {
+			item = document.AsFixedText() // or the gateway would send the picture that the screen does not show
 		}
 		next.items, next.documents[id] = append(next.items, item), document
 	}

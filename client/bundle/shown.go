@@ -15,7 +15,16 @@ func (d *Document) End() Item {
 		return item
 	}
 	// A last line that was too long is cut within itself, which no range can say.
-	item.From, item.To = 0, 0
-	item.Fixed = &resource.Reading{Parts: []resource.Part{{MIMEType: "text/plain", Data: end.Text}}}
+	return d.AsFixedText()
+}
+
+// AsFixedText is an item that holds the document's text as it is now, and nothing else of its resource.
+func (d *Document) AsFixedText() Item {
+	item := d.Item
+	item.From, item.To, item.Form, item.Fixed = 0, 0, Raw, &resource.Reading{}
+	item.Resource.MIMEType = "text/plain"
+	for _, section := range d.sections {
+		item.Fixed.Parts = append(item.Fixed.Parts, resource.Part{MIMEType: "text/plain", Data: section.Text})
+	}
 	return item
 }
