@@ -174,9 +174,8 @@ func (c *cleaner) noteConversion(s *Section, item Item, part decodedPart) {
 		s.partial = joinNotes(s.partial, lost)
 		c.findings = append(c.findings, Finding{Kind: Unconverted, Detail: lost})
 	}
-	from, to := 1, part.lines
 	if item.From > 0 {
-		from, to = item.From-part.firstLine+1, min(item.To-part.firstLine+1, to)
+		from, to := item.From-part.firstLine+1, min(item.To-part.firstLine+1, part.lines)
 		s.partial = joinNotes(s.partial, c.cleanField("place", part.converted.WhereRange(from, to)))
 	}
 }
