@@ -100,7 +100,7 @@ func convertGzip(ctx context.Context, file *File, options Options) (Text, error)
 	if text.Format == "" {
 		text.Format, text.MIMEType = "gzip", inner.Sniffed
 	} else {
-		text.Format = text.Format + " in gzip"
+		text.Format += " in gzip"
 	}
 	return text, nil
 }

@@ -65,7 +65,7 @@ func convertPDF(ctx context.Context, file *File, out *Writer) error {
 		for i, piece := range strings.Split(text, hiddenBound) {
 			span := Span{Text: piece}
 			if i%2 == 1 {
-				span.Style.Mark = Hidden
+				span.Mark = Hidden
 			}
 			out.Text(span)
 		}

@@ -7,8 +7,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 )
 
@@ -30,7 +28,8 @@ func maskContents(message, uri string) string {
 	})
 	return replaceValues(message, `"blob"`, func(blob string) string {
 		data, _ := base64.StdEncoding.DecodeString(blob) // It gives all that comes before a cut.
-		text, _ := content.Decode(resource.Part{Data: string(data), Blob: true})
+		// Secrets are ASCII, which is the same in every encoding once its zero bytes are gone.
+		text := strings.ToValidUTF8(strings.ReplaceAll(string(data), "\x00", ""), "")
 		for match := range secrets.Find(uri, text) {
 			return "[masked base64 with a secret: " + match.Kind + "]"
 		}
