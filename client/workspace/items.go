@@ -104,6 +104,9 @@ func (c *choice) unlistedItems(ctx context.Context, n *name, choosers []*chooser
 				// A saved URI of a known server stays in the context, which shows why it cannot be read.
 				isKept := n.entry != nil && isURI(n.text) && isLast(as, n) &&
 					(n.only != nil || len(c.conns) == 1 && n.entry.Server == "")
+				if errors.Is(err, resource.ErrInvalidURI) && s.openedAs != "" {
+					n.refusal = err // It names the column that a filter got wrong.
+				}
 				if err != nil && !isKept || as.badRange != nil {
 					continue
 				}

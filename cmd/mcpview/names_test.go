@@ -153,6 +153,7 @@ func TestTablesAndPipesHaveTheNamesThatWereTyped(t *testing.T) {
 		shows(`source="a.db"`, `source="a.db/t"`, `source="a.db/t/7"`, `<document source="src/app.py">`).
 		shows(`<document source="stdin">`)
 	w.run("cat", "a.db/tt").exits(1).says(`did you mean "a.db/t"`)
+	w.run("pack", "a.db/t?w=1").exits(1).says(`no column "w"`)
 }
 
 func TestATableThatFailsFurtherInDoesNotFailTheOthers(t *testing.T) {
