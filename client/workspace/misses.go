@@ -103,9 +103,16 @@ func (c *choice) explainMiss(ctx context.Context, n *name) {
 		c.fail(n, &NotConnectedError{n.typed, n.entry.Server})
 	case n.isPiped() && hasFiles && !isURI(n.text):
 		c.leaveOut(errGone, n.typed)
+	case n.isGlobWithLines():
+		c.fail(n, fmt.Errorf("%s: a range of lines needs one resource, not a glob", n.typed))
 	default:
 		c.fail(n, c.noMatch(ctx, n))
 	}
+}
+
+func (n *name) isGlobWithLines() bool {
+	hasLines := n.entry != nil && n.entry.From > 0 || linesSuffix().MatchString(n.text)
+	return hasLines && strings.Contains(n.text, "*") && !isURI(n.text)
 }
 
 func (c *choice) noMatch(ctx context.Context, n *name) *NoMatchError {

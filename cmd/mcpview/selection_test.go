@@ -30,3 +30,10 @@ func TestAFolderOfCredentialsIsNotTakenForEmpty(t *testing.T) {
 		w.run(command...).exits(0).hides("withheld")
 	}
 }
+
+func TestAGlobTakesNoRangeOfLines(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write("a.yml", "a: 1\nb: 2\n")
+	w.run("pack", "*.yml:1-2").exits(1).says("needs one resource, not a glob")
+}

@@ -22,6 +22,9 @@ func TestServeMasksFilesAndTablesUnlessToldNotTo(t *testing.T) {
 		w.run("cat", uri, "--", program, "serve", "docs", "shop.db").exits(0).shows("masked").hides(password)
 		w.run("cat", uri, "--", program, "serve", "docs", "shop.db", "--no-mask").exits(0).shows(password)
 	}
+	guess := "mcp://database/shop/users?PASSWORD=" + password
+	w.run("cat", guess, "--", program, "serve", "shop.db").exits(1).says("masked column")
+	w.run("cat", guess, "--", program, "serve", "shop.db", "--no-mask").exits(0).shows(password)
 	w.run("cat", "docs/app.yml").exits(0).shows(password)
 }
 
