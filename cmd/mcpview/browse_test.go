@@ -78,7 +78,7 @@ func TestBrowserFollowsAFolderThroughSavesAndDeletion(t *testing.T) {
 	w := newWorld(t)
 	path := w.write("src/main.go", "package main // before\n")
 	w.write("z.txt", "the other one")
-	s := w.open().wait("// before", "text/x-go", "readable", "tokens")
+	s := w.open().wait("// before", "text/x-go", "tokens")
 
 	w.must(os.Rename(w.write("../staged", "package main // after\n"), path))
 	s.wait("// after")

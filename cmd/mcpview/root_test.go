@@ -16,7 +16,7 @@ func TestWrongUsageExitsWith2(t *testing.T) {
 		"ls --nope":                   "--nope",
 		"ls --":                       "must be followed by",
 		"ls --tree --json":            "choose one",
-		"cat -- server":               "needs a URI",
+		"cat -- server":               "needs a path or a URI",
 		"ls -H hunter2":               "-H takes",
 		"ls -e hunter2":               "-e takes",
 		"ls --timeout 0":              "above zero",
