@@ -60,6 +60,7 @@ func (m *model) handle(msg tea.Msg) (cmd tea.Cmd) {
 	if isKey {
 		m.Footer.ClearNotice()
 		m.navigator.UserActed()
+		m.counting.UserActed()
 		m.Export.UserActed()
 	}
 	if input := m.input(); input != nil {

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpview/mcpview/client"
@@ -16,8 +17,11 @@ import (
 	"github.com/mcpview/mcpview/client/support/signal"
 )
 
+// restTime is about a frame. It is shorter than the repeat of a held key, so counting never stops for good.
+const restTime = 15 * time.Millisecond
+
 // minPause is the least time between two reports that only bring more counts.
-const minPause = 100 * time.Millisecond
+const minPause = 250 * time.Millisecond
 
 // Report is how far a Counter has come. It never changes.
 type Report struct {
@@ -42,6 +46,8 @@ type Counter struct {
 	queue []func(ctx context.Context)
 	// The user waits for what is urgent. The rest can wait for a pause to end.
 	wake, urgent signal.Signal
+	// restUntil, in Unix nanoseconds, is when counting may go on after Rest.
+	restUntil atomic.Int64
 
 	// The rest belongs to Follow. While plan is nil, nothing is read.
 	plan    *Plan
@@ -67,6 +73,9 @@ type counted struct {
 	Sum
 	size, modified int64
 }
+
+// Rest stops the counting for a moment, so that the answer to a key has the processors to itself.
+func (c *Counter) Rest() { c.restUntil.Store(time.Now().Add(restTime).UnixNano()) }
 
 // NewCounter returns a Counter with no plan.
 func NewCounter() *Counter {
@@ -259,6 +268,9 @@ func (c *Counter) startReading(s *server, entries []*resource.Resource) {
 		defer crash.Guard()
 		// One core is left for the keys.
 		for result := range read(ctx, s.conn, entries, max(1, runtime.NumCPU()-1)) {
+			if rest := time.Until(time.Unix(0, c.restUntil.Load())); rest > 0 {
+				signal.Sleep(ctx, rest)
+			}
 			entry := result.Entry
 			unlessPaused(func() { s.counts[entry.URI] = counted{result.Sum, entry.Size, entry.ModifiedNanos} })
 		}

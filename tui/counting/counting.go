@@ -50,6 +50,13 @@ func (m *Model) On() bool { return m.report != nil }
 // KeyMustWait reports whether the rows are about to be sorted, or a question to be asked.
 func (m *Model) KeyMustWait() bool { return m.plan != nil && m.report == nil }
 
+// UserActed puts a key ahead of the counting.
+func (m *Model) UserActed() {
+	if m.counter != nil {
+		m.counter.Rest()
+	}
+}
+
 // Toggle turns tokens on or off.
 func (m *Model) Toggle() tea.Cmd {
 	if m.plan != nil {
