@@ -11,21 +11,32 @@ import (
 )
 
 // annotationsOf gives a line for each comment on a page, each box of typed text, and each form field that is filled
-// in. One that cannot be read is left out.
+// in, and one for the words of its stamps. One that cannot be read is left out. It uses the page up.
 func annotationsOf(instance pdfium.Pdfium, page requests.Page) (lines []Span) {
 	counted, err := instance.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: page})
 	if err != nil {
 		return nil
 	}
+	var notStamps []int
 	for index := range counted.Count {
 		opened, err := instance.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: page, Index: index})
 		if err != nil {
+			notStamps = append(notStamps, index)
 			continue
 		}
-		if line := (pdfAnnotation{instance, opened.Annotation}).line(); line.Text != "" {
+		annotation := pdfAnnotation{instance, opened.Annotation}
+		if line := annotation.line(); line.Text != "" {
 			lines = append(lines, line)
 		}
+		if !annotation.isStamp() {
+			notStamps = append(notStamps, index)
+		}
 		_, _ = instance.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: opened.Annotation})
+	}
+	if len(notStamps) < counted.Count {
+		if text := stampedText(instance, page, notStamps); text != "" {
+			lines = append(lines, Span{text, Style{Mark: Comment}})
+		}
 	}
 	return lines
 }

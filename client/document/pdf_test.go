@@ -82,6 +82,33 @@ func TestPDFCommentsAreMarkedAndFieldsAreRead(t *testing.T) {
 	}
 }
 
+func TestPDFStampsGiveTheWordsThatTheyDraw(t *testing.T) {
+	// The second page's stream, object 6, is also the drawing of each annotation.
+	const drawing = "/Rect[72 500 272 550]/AP<</N 6 0 R>>"
+	const stamp = "BT /F 12 Tf 10 10 Td (Not approved) Tj ET"
+	for annotations, want := range map[string]string{
+		"<</Subtype/Link>><</Subtype/Stamp" + drawing + ">>":   "again\n\n[comment: Not approved]\n\n── Page 2",
+		"<</Subtype/Watermark" + drawing + ">>":                "again\n\n[comment: Not approved]\n\n── Page 2",
+		"<</Subtype/Stamp/F 2" + drawing + ">>":                "again\n\n── Page 2",
+		"<</Subtype/FreeText/Contents(Typed)" + drawing + ">>": "again\n\nTyped\n\n── Page 2",
+	} {
+		file := pdfWithPages("/Annots["+annotations+"]", helloPage, stamp)
+		// The entries are longer than the table of offsets allows for, so the reader makes the table again.
+		file = strings.Replace(file, "6 0 obj\n<<", "6 0 obj\n<</Subtype/Form/BBox[0 0 200 50]", 1)
+		if text := mustConvert(t, "a.pdf", file); !strings.Contains(text.Content, want) {
+			t.Errorf("%s: %q", annotations, text.Content)
+		}
+	}
+}
+
+func TestPDFWordsDrawnTwiceForBoldAreGivenOnce(t *testing.T) {
+	letters := func(x float64) string {
+		return fmt.Sprintf("BT /F 12 Tf %g 700 Td (Ye)Tj (ar)Tj (ly)Tj ( r)Tj (ep)Tj (or)Tj (ts)Tj ET ", x)
+	}
+	text := mustConvert(t, "a.pdf", pdfWithPages("", letters(72)+letters(72.3)+"BT 72 600 Td (bye bye 10 10) Tj ET"))
+	wantContent(t, text, "\n── Page 1 of 1 ──\n\nYearly reports\nbye bye 10 10\n")
+}
+
 func TestPDFWordsAreAsTheyWouldBeTyped(t *testing.T) {
 	got := cleanPDFPage("\uf0b7 o\ufb03ce cafe\u0301 \r\nhy\ufffephen next \ue001\ue002 \x01 end")
 	if want := "• office café\nhyphen\nnext \ufffd end"; got != want {

@@ -54,7 +54,7 @@ func (c *pdfCharacters) between(start, end int) string {
 		c.err = err
 		return ""
 	}
-	return answer.Text
+	return c.withoutOverprint(answer.Text, start, end)
 }
 
 // hasUnmapped looks at a sample, since asking about every character takes longer than reading the page.
