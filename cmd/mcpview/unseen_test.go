@@ -20,5 +20,5 @@ func TestUnseenTextIsReportedEverywhere(t *testing.T) {
 			t.Errorf("%s gave\n%s%s", c.command, got.stdout, got.stderr)
 		}
 	}
-	w.open().wait("! line 2: " + what).press("space", "b").wait("page.html:2  " + what)
+	w.open().wait("! line 2: "+what).press("space", "b").wait("page.html:2  " + what)
 }

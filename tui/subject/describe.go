@@ -37,7 +37,7 @@ func (m *Model) DetailLines(width, height int) []paint.Line {
 	}
 	if row.Key.Kind == catalog.Folder {
 		lines := []paint.Line{paint.Text(label, theme.Title), totals, paint.Text(row.Key.ID, theme.Muted)}
-		if skill := server.Conn.SkillOf(strings.TrimSuffix(row.Key.ID, "/") + "/"); skill != nil {
+		if skill := server.SkillOf(strings.TrimSuffix(row.Key.ID, "/") + "/"); skill != nil {
 			lines = append(lines, details.Skill(theme, skill)...)
 		}
 		return lines[:min(len(lines), max(height, 0))]
@@ -56,7 +56,7 @@ func (m *Model) Details() details.Item {
 	w, c := m.watches[row.Key], m.callOf(row.Key)
 	switch {
 	case row.Key.Kind == catalog.Resource:
-		item.State, item.Deviations = m.freshness(w), row.Server.Conn.DeviationsOf(row.Key.ID)
+		item.State, item.Deviations = m.freshness(w), row.Server.DeviationsOf(row.Key.ID)
 		item.PageOf = row.toolsOfPage()
 	case c != nil && c.result != nil:
 		item.Reading, item.State = c.result, m.verdict(c)
@@ -116,7 +116,7 @@ func (m *Model) Badge(key catalog.Key, server *connections.Server) paint.Line {
 	theme := m.options.Theme
 	var badge paint.Span
 	var faults paint.Line
-	if key.Kind == catalog.Resource && len(server.Conn.DeviationsOf(key.ID)) > 0 {
+	if key.Kind == catalog.Resource && len(server.DeviationsOf(key.ID)) > 0 {
 		faults = paint.Text("! ", theme.Warning)
 	}
 	switch w, c := m.watches[key], m.callOf(key); {

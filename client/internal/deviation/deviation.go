@@ -70,7 +70,8 @@ func (l *List) Add(kind *Kind, uri, aspect string, words ...string) {
 
 func (l *List) noteURI(uri string, entry int) {
 	if uri != "" && len(l.byURI) < maxURIs && !slices.Contains(l.byURI[uri], entry) {
-		l.byURI[strings.Clone(uri)] = append(l.byURI[uri], entry)
+		uri = strings.Clone(uri)
+		l.byURI[uri] = append(l.byURI[uri], entry)
 	}
 }
 
