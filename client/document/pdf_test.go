@@ -102,10 +102,10 @@ func TestPDFStampsGiveTheWordsThatTheyDraw(t *testing.T) {
 }
 
 func TestPDFWordsDrawnTwiceForBoldAreGivenOnce(t *testing.T) {
-	letters := func(x float64) string {
-		return fmt.Sprintf("BT /F 12 Tf %g 700 Td (Ye)Tj (ar)Tj (ly)Tj ( r)Tj (ep)Tj (or)Tj (ts)Tj ET ", x)
-	}
-	text := mustConvert(t, "a.pdf", pdfWithPages("", letters(72)+letters(72.3)+"BT 72 600 Td (bye bye 10 10) Tj ET"))
+	// The copies differ by a space, or PDFium would drop one by itself.
+	const page = "BT /F 12 Tf 72 700 Td (Yearly reports ) Tj 0.3 0 Td (Yearly reports) Tj " +
+		"0 -14 Td (bye bye 10 10) Tj ET"
+	text := mustConvert(t, "a.pdf", pdfWithPages("", page))
 	wantContent(t, text, "\n── Page 1 of 1 ──\n\nYearly reports\nbye bye 10 10\n")
 }
 
