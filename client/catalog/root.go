@@ -43,7 +43,7 @@ func LocalRoot(ctx context.Context, conn *client.Conn) Root {
 	if len(uris) != 1 || !strings.HasPrefix(uris[0], "file://") {
 		return Root{}
 	}
-	root := Root{Prefix: uris[0] + "/", Folder: pathOf(uris[0] + "/")}
+	root := Root{Prefix: uris[0] + "/", Folder: PathOf(uris[0] + "/")}
 	root.realFolder = root.Folder
 	if real, err := filepath.EvalSymlinks(root.Folder); err == nil {
 		root.realFolder = real
@@ -62,7 +62,7 @@ func (r Root) Name(uri string) string {
 	case uri == StandardInputURI:
 		return "stdin"
 	case !isInside && r.IsLocal() && strings.HasPrefix(uri, "file:///"):
-		return r.outsideName(pathOf(uri))
+		return r.outsideName(PathOf(uri))
 	case !isInside || rest == "" || r.Prefix == "":
 		return uri
 	}
@@ -102,8 +102,8 @@ func Beneath(folder, path string) (string, bool) {
 	return rel, err == nil && filepath.IsLocal(rel)
 }
 
-// pathOf is the path in a URI of the embedded server.
-func pathOf(uri string) string {
+// PathOf is the path in a URI of the embedded server.
+func PathOf(uri string) string {
 	path := Readable(strings.TrimPrefix(uri, "file://"))
 	if runtime.GOOS == "windows" && filepath.VolumeName(path[1:]) != "" {
 		path = path[1:]

@@ -31,10 +31,31 @@ func newPathFinder(c *choice) *pathFinder {
 		}
 	}
 	f.current, _ = os.Getwd() // Without one, only absolute paths are found.
+	// Beside any other server, a file URI may be that server's.
+	if len(f.local) == len(c.choosers) {
+		for _, n := range c.names {
+			n.usePathOfPipedURI()
+		}
+	}
 	if len(f.local) > 0 {
 		f.piped, f.isWalk = f.startOfPiped(), isWalk(c.names)
 	}
 	return f
+}
+
+// usePathOfPipedURI turns a file URI in a piped list into its path, if that exists. ls and grep print URIs, also for
+// the files that are served only when their path is named.
+func (n *name) usePathOfPipedURI() {
+	if !n.isPiped() || !strings.HasPrefix(n.text, "file:///") {
+		return
+	}
+	for _, as := range n.spellings(nil) {
+		uri := strings.TrimSuffix(as.text, "/")
+		if path, exists := existing(catalog.PathOf(uri + "/")); exists {
+			n.text = path + strings.TrimPrefix(n.text, uri) // The rest is a last slash or a range of lines.
+			return
+		}
+	}
 }
 
 // attempt is one server, and the folder from which it is asked for a path.

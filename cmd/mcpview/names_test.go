@@ -178,3 +178,16 @@ func TestASchemaIsCheckedOnJSONWithComments(t *testing.T) {
 	w.run("pack", "--schema", "schema.json", "good.json").exits(0).shows("// Why.")
 	w.run("pack", "--schema", "schema.json", "bad.json").exits(1).says("breaks its schema")
 }
+
+func TestAPipedFileURIIsTakenAsItsPath(t *testing.T) {
+	w := newProject(t)
+	w.write("built/a b#%.js", "one\nODD\n")
+	listed := w.run("ls", "built/", "../near.md").exits(0).stdout
+	w.runWithInput(listed+w.uri(".env")+"\n", "pack", "--from", "-").exits(0).
+		shows("BUILT", "ODD", "NEAR").hides("HIDDEN").says("credentials")
+	hits := w.run("grep", "ODD", "built/").exits(0).stdout
+	w.runWithInput(hits, "pack", "--from", "-").exits(0).shows("ODD", "only line")
+	w.write("list.txt", w.uri("../near.md")+"\n")
+	w.run("pack", "--from", "list.txt").exits(1).hides("NEAR")
+	w.run("cat", w.uri("../near.md")).exits(1).prints("")
+}
