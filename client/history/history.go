@@ -7,6 +7,7 @@ package history
 import (
 	"container/list"
 	"slices"
+	"time"
 
 	"github.com/mcpview/mcpview/client/resource"
 )
@@ -21,6 +22,9 @@ type Limits struct {
 
 // pinnedVersions is enough for a diff.
 const pinnedVersions = 2
+
+// saveTime is how long a file may be empty while it is saved in place.
+const saveTime = time.Second
 
 // History holds versions by a key of the caller's choice. It is not safe for concurrent use.
 type History struct {
@@ -73,15 +77,18 @@ func (h *History) Before(key string, version *resource.Reading) *resource.Readin
 	return nil
 }
 
-// Add makes a reading a key's newest version, unless the newest has the same content.
+// Add makes a reading a key's newest version, unless the newest has the same content. An empty version that
+// is replaced at once is dropped, since it was only a file in the middle of being saved.
 func (h *History) Add(key string, reading *resource.Reading) {
-	isNew := !h.Newest(key).SameContent(reading)
 	if h.byKey[key] == nil {
 		h.byKey[key] = h.recent.PushBack(&entry{key: key})
 	}
 	h.recent.MoveToBack(h.byKey[key])
 	e := h.byKey[key].Value.(*entry)
-	if isNew {
+	if isHalfSaved(h.Newest(key), reading) {
+		e.versions = e.versions[:len(e.versions)-1]
+	}
+	if !h.Newest(key).SameContent(reading) {
 		e.versions = append(e.versions, reading)
 		h.bytes += sizeOf(reading)
 	}
@@ -89,6 +96,10 @@ func (h *History) Add(key string, reading *resource.Reading) {
 		h.dropOldest(e)
 	}
 	h.trim()
+}
+
+func isHalfSaved(version, next *resource.Reading) bool {
+	return version != nil && sizeOf(version) == 0 && sizeOf(next) > 0 && next.At.Sub(version.At) < saveTime
 }
 
 // Remove forgets a key.

@@ -3,6 +3,7 @@ package history
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/mcpview/mcpview/client/resource"
 )
@@ -75,4 +76,15 @@ func TestThePinnedKeyKeepsTwoVersionsOfAnySize(t *testing.T) {
 	wantVersions(t, h, "large")
 	wantVersions(t, h, "a")
 	wantVersions(t, h, "b", "2")
+}
+
+func TestAnEmptyVersionStaysOnlyIfItLasted(t *testing.T) {
+	h := New(Limits{Bytes: 100, Versions: 10, Keys: 10})
+	add(h, "a", "", "1", "", "2", "", "2", "")
+	wantVersions(t, h, "a", "1", "2", "")
+
+	later := reading("3")
+	later.At = later.At.Add(2 * time.Second)
+	h.Add("a", later)
+	wantVersions(t, h, "a", "1", "2", "", "3")
 }

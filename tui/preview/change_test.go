@@ -93,3 +93,8 @@ func TestAWideRaggedTableIsNotJoinedToMarkItsChanges(t *testing.T) {
 		t.Errorf("it took %d MB", allocated)
 	}
 }
+
+func TestASaveInPlaceIsOneChange(t *testing.T) {
+	p := newPane(t, 60, 8).open("a.txt", "same\nold\n").open("a.txt", "").open("a.txt", "same\nnew\n")
+	p.shows("1  same", "2┃ new").press(keys.ShowDiff).shows("[Diff · +1 −1]", "Version 1 → 2 of 2")
+}
