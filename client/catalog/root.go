@@ -32,6 +32,8 @@ type Root struct {
 
 	// realFolder has the links in Folder resolved, since that is where .. leads from.
 	realFolder, home string
+	// toHome is the way to the home folder with a last slash, if that lies further down in Folder.
+	toHome string
 }
 
 // LocalRoot is the root of an embedded server of files. For any other server it is the zero value, at once.
@@ -49,6 +51,9 @@ func LocalRoot(ctx context.Context, conn *client.Conn) Root {
 		root.realFolder = real
 	}
 	root.home, _ = os.UserHomeDir() // Without one, no name starts with ~.
+	if way, hasHome := Beneath(root.Folder, root.home); hasHome && way != "." {
+		root.toHome = filepath.ToSlash(way) + "/"
+	}
 	return root
 }
 
@@ -68,13 +73,21 @@ func (r Root) Name(uri string) string {
 	}
 	name := Readable(rest)
 	if len(name) == len(rest) {
-		return name
+		return r.withTilde(name)
 	}
 	// A server may give an escaped separator another meaning than a plain one.
 	changesMeaning := !r.IsLocal() && (strings.ContainsAny(name, "?#%,") ||
 		strings.Count(name, "/") != strings.Count(rest, "/"))
 	if changesMeaning || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return rest
+	}
+	return r.withTilde(name)
+}
+
+// withTilde keeps the home folder, and so the user's name, out of a name inside the served folder.
+func (r Root) withTilde(name string) string {
+	if fromHome, inHome := strings.CutPrefix(name, r.toHome); inHome && r.toHome != "" {
+		return "~/" + fromHome
 	}
 	return name
 }

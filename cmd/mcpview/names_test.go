@@ -191,3 +191,13 @@ func TestAPipedFileURIIsTakenAsItsPath(t *testing.T) {
 	w.run("pack", "--from", "list.txt").exits(1).hides("NEAR")
 	w.run("cat", w.uri("../near.md")).exits(1).prints("")
 }
+
+func TestANameFromAboveTheHomeFolderStartsWithATilde(t *testing.T) {
+	w := newProject(t)
+	w.write("list.txt", "~/near.md\n")
+	list, near := w.path("list.txt"), w.path("../near.md")
+	w.dir = filepath.Dir(w.home)
+	for _, args := range [][]string{{"pack", near}, {"pack", "~/near.md"}, {"pack", "--from", list}} {
+		w.run(args...).exits(0).shows(`source="~/near.md"`, "NEAR")
+	}
+}
