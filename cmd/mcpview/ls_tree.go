@@ -27,14 +27,21 @@ func collectMatches(pages matchPages) (matches []workspace.Match, err error) {
 }
 
 func (a *app) layoutOf(matches []workspace.Match) *catalog.Layout {
-	conns := a.workspace.Conns()
-	sources, trees := make([]catalog.Source, len(conns)), map[*client.Conn]*catalog.Tree{}
-	for i, conn := range conns {
-		trees[conn] = catalog.NewTree()
-		sources[i] = catalog.Source{Name: conn.Name(), Tree: trees[conn]}
-	}
+	trees, hasOpenedServer := map[*client.Conn]*catalog.Tree{}, false
 	for _, match := range matches {
+		if trees[match.Conn] == nil {
+			trees[match.Conn] = catalog.NewTree()
+			hasOpenedServer = hasOpenedServer || match.Item().IsByPath
+		}
 		trees[match.Conn].Put(match.Resource)
+	}
+	var sources []catalog.Source
+	for _, conn := range a.workspace.Conns() {
+		if tree := trees[conn]; tree != nil {
+			sources = append(sources, catalog.Source{Name: conn.Name(), Tree: tree})
+		} else if !hasOpenedServer { // Beside a named database, the folder only served to find it.
+			sources = append(sources, catalog.Source{Name: conn.Name(), Tree: catalog.NewTree()})
+		}
 	}
 	return catalog.NewLayout(sources...)
 }

@@ -201,3 +201,10 @@ func TestANameFromAboveTheHomeFolderStartsWithATilde(t *testing.T) {
 		w.run(args...).exits(0).shows(`source="~/near.md"`, "NEAR")
 	}
 }
+
+func TestTheTreeOfADatabaseHasNoRowForTheFolder(t *testing.T) {
+	w := newProject(t)
+	writeLongTable(w)
+	w.run("ls", "--tree", "a.db").exits(0).prints(w.run("ls", "--tree", "-s", "./a.db").exits(0).stdout)
+	w.run("ls", "--tree", "a.db", "src").exits(0).shows("a.db", "util.py")
+}
