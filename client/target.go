@@ -39,6 +39,8 @@ type Target struct {
 	Kill <-chan struct{}
 
 	Embedded *server.MCPServer
+	// Path is the folder or file that an embedded server was started on, if any.
+	Path string
 	// Release, if set, is called once when the connection is closed.
 	Release func()
 

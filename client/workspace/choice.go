@@ -57,7 +57,8 @@ func (w *Workspace) emptyChoice(selection Selection) *choice {
 		c.names = append(c.names, &name{typed: entry.URI, entry: &selection.Saved[i], only: only})
 	}
 	for _, word := range selection.Patterns {
-		c.names = append(c.names, &name{typed: word, isAlone: len(selection.Patterns)+len(selection.Saved) == 1})
+		isAlone := len(selection.Patterns)+len(selection.Saved) == 1
+		c.names = append(c.names, &name{typed: word, only: selection.Server, isAlone: isAlone})
 	}
 	for i, n := range c.names {
 		n.text, n.place = n.typed, i

@@ -14,6 +14,8 @@ import (
 type Selection struct {
 	// Patterns are names as they were typed: URIs, paths, folders and globs. docs/names.md has the rules.
 	Patterns []string
+	// Server, if not nil, is the only one that is asked for the Patterns.
+	Server *client.Conn
 	// Saved are names from a list. They come before the Patterns.
 	Saved []bundle.Entry
 	// OnlyNamed makes a selection without names choose nothing, as an empty list should.

@@ -51,13 +51,42 @@ func (f *pathFinder) tryDatabasePart(ctx context.Context, n *name, as spelling, 
 		path := absolute(at.start, as.text[:i])
 		if entry, err := at.files.Admit(path, at.reach); err == nil && !entry.IsDirectory() {
 			if !f.mayOpen(n) && f.isDatabase(path) {
-				f.fail(n, &BadWordError{as.text[:i] + " is a database: add it as a server to see its tables"})
+				f.fail(n, &DatabaseError{typed: as.text[:i], Path: path, Part: as.text[i+1:]})
 				return true
 			}
 			return f.openDatabase(ctx, n, path, at.root.Name(entry.URI), as.text[i+1:])
 		}
 	}
 	return false
+}
+
+// DatabaseError means that a name is of something in a database, and could not open that as a server by itself.
+type DatabaseError struct {
+	typed string
+	// Path is for AddDatabase, and Part is the name on that server.
+	Path, Part string
+}
+
+func (e *DatabaseError) Error() string {
+	return e.typed + " is a database: add it as a server to see its tables"
+}
+
+// AddDatabase returns the server of a database, which it adds unless there is one.
+func (w *Workspace) AddDatabase(ctx context.Context, path string) (*client.Conn, error) {
+	wanted, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, conn := range w.Conns() {
+		if served, err := os.Stat(conn.Target().Path); err == nil && os.SameFile(served, wanted) {
+			return conn, nil
+		}
+	}
+	target, err := w.resolvePath(path)
+	if err != nil {
+		return nil, err
+	}
+	return w.Add(ctx, target)
 }
 
 func (f *pathFinder) isDatabase(path string) bool {

@@ -119,6 +119,7 @@ func (w *Workspace) resolveName(word string, defined *config.Config, note func(s
 
 func (w *Workspace) resolvePath(path string) (client.Target, error) {
 	target, err := w.options.OpenPath(path)
+	target.Path = path
 	return w.withOverrides(target, config.OAuth{}), err
 }
 

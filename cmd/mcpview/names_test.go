@@ -109,7 +109,11 @@ func TestTheBrowserGoesToAName(t *testing.T) {
 	s.wait("did you mean")
 	writeLongTable(w)
 	s.Type(":a.db/t\r")
-	s.wait("a.db is a database")
+	s.wait("hay")
+	s.Type(":a.db/t/2400\r")
+	s.wait("NEEDLE")
+	s.Type(":a.db/tt\r")
+	s.wait("did you mean")
 }
 
 func TestARangeMayHaveNoEnd(t *testing.T) {

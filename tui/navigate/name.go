@@ -1,11 +1,14 @@
 package navigate
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
@@ -17,7 +20,7 @@ import (
 // OpenName goes to what a name chooses: a URI, a path with or without a line, a folder, or the first match of a glob.
 // Of several servers that have it, preferred wins.
 func (n *Navigator) OpenName(ctx context.Context, servers *workspace.Workspace, preferred, text string) tea.Cmd {
-	ctx = n.finding.Restart(ctx)
+	n.finding.Stop()
 	// What the tree has already needs no listing, and so is there before the next key.
 	for _, server := range n.inOrderOfPreference(preferred) {
 		root := n.servers.Snapshot.RootOf(server)
@@ -34,17 +37,45 @@ func (n *Navigator) OpenName(ctx context.Context, servers *workspace.Workspace, 
 	if workspace.IsPlainURI(text) { // Its row shows what the server says to it.
 		return n.OpenURI(preferred, text)
 	}
-	find := func() ([]bundle.Item, error) {
-		return servers.Items(ctx, workspace.Selection{Patterns: []string{text}})
-	}
-	return feed.Do(ctx, find, func(items []bundle.Item, err error) tea.Cmd {
+	return n.find(ctx, servers, preferred, workspace.Selection{Patterns: []string{text}})
+}
+
+// find goes to what a selection of one name chooses.
+func (n *Navigator) find(
+	ctx context.Context, servers *workspace.Workspace, preferred string, selection workspace.Selection,
+) tea.Cmd {
+	finding := n.finding.Restart(ctx)
+	find := func() ([]bundle.Item, error) { return servers.Items(finding, selection) }
+	return feed.Do(finding, find, func(items []bundle.Item, err error) tea.Cmd {
+		var inDatabase *workspace.DatabaseError
 		switch {
 		case len(items) > 0:
 			return n.openFound(items, preferred)
+		case errors.As(err, &inDatabase):
+			return n.openInDatabase(ctx, servers, inDatabase)
 		case err != nil:
 			return notice.Fail(err)
 		}
-		return notice.Say("%s is empty", text)
+		return notice.Say("%s is empty", selection.Patterns[0])
+	})
+}
+
+// openInDatabase adds a database as a server, and looks for the name there. A later name does not cancel the adding,
+// or the workspace would have a server that the tree lacks.
+func (n *Navigator) openInDatabase(
+	ctx context.Context, servers *workspace.Workspace, name *workspace.DatabaseError,
+) tea.Cmd {
+	add := func() (*client.Conn, error) { return servers.AddDatabase(ctx, name.Path) }
+	return feed.Do(ctx, add, func(conn *client.Conn, err error) tea.Cmd {
+		if err != nil {
+			return notice.Fail(err)
+		}
+		var follow tea.Cmd
+		if n.servers.Find(conn.Name()) == nil {
+			follow = n.servers.Attach(conn)
+		}
+		selection := workspace.Selection{Patterns: []string{cmp.Or(name.Part, ".")}, Server: conn}
+		return tea.Batch(follow, n.find(ctx, servers, conn.Name(), selection))
 	})
 }
 
