@@ -54,7 +54,7 @@ func TestAnExternalServerIsCountedOnlyAfterAYesAndAsOftenAsWasSaid(t *testing.T)
 func TestAListShowsWhatItsRowsCostTogether(t *testing.T) {
 	mcptest.WithFakeTime(t, mcptest.ModernHTTP, func(t *testing.T, server *mcptest.Server) {
 		putWords(server)
-		d := drive(t, server).wait("4 resources").press("t", "y").wait("Tokens · 36")
+		d := driveWith(t, Options{Manual: true}, server).wait("4 resources").press("t", "y").wait("Tokens · 36")
 		d.press("`").waitRows("b/twenty 20", "b/ten 10", "five 5", "a/one 1")
 		d.press("/", "b", "/").wait("2 of 4 · 30")
 	})
