@@ -68,10 +68,13 @@ func TestLogIsBoundedAndItsFileIsWhole(t *testing.T) {
 	kinds := map[string]int{}
 	for line := range strings.Lines(file.String()) {
 		var entry struct {
-			Kind string `json:"kind"`
+			Kind   string `json:"kind"`
+			Method string `json:"method"`
 		}
 		wantEqual(t, json.Unmarshal([]byte(line), &entry), nil)
-		kinds[entry.Kind]++
+		if entry.Method != "ping" { // A slow run is checked with one.
+			kinds[entry.Kind]++
+		}
 	}
 	wantEqual(t, kinds, map[string]int{"connection": 1, "request": 4, "reply": 3, "message": messages})
 }

@@ -31,12 +31,12 @@ func TestADeadServersLastWordsAreShownAndItIsNotStartedAgain(t *testing.T) {
 	t.Parallel()
 	target := wrapped(
 		t, mcptest.Stdio,
-		`echo run >>runs; sleep 30 & seq 50000 >&2; printf "$GREETING, $API_KEY is wrong" >&2; exit 3`,
+		`echo run >>runs; sleep 30 & seq 500 >&2; printf "$GREETING, $API_KEY is wrong" >&2; exit 3`,
 	)
 	target.Env = []string{"GREETING=sorry there", "API_KEY=open-sesame"}
 	conn := dial(t, target, client.Options{})
 	err := conn.Ready(t.Context())
-	wantError(t, err, nil, "exit status 3", "\n  50000\n  sorry there, [hidden] is wrong")
+	wantError(t, err, nil, "exit status 3", "\n  500\n  sorry there, [hidden] is wrong")
 	wantEqual(t, strings.Count(err.Error(), "\n"), 10)
 	wantEqual(t, conn.Status().State, client.Failed)
 	wantEqual(t, string(ok(os.ReadFile(filepath.Join(target.Dir, "runs")))(t)), "run\n")

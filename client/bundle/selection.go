@@ -78,7 +78,8 @@ func ReadSelection(r io.Reader) ([]Entry, error) {
 
 // scanEntries is bufio.ScanLines, but a NUL ends a line too, as from find -print0.
 func scanEntries(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	if end := bytes.IndexAny(data, "\n\x00"); end >= 0 {
+	line, _, _ = bytes.Cut(data, []byte{'\n'}) // IndexAny would take seconds over a very long line.
+	if end := bytes.IndexByte(line, 0); end >= 0 {
 		return end + 1, data[:end], nil
 	}
 	return bufio.ScanLines(data, atEOF)

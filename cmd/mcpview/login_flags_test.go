@@ -5,7 +5,7 @@ import "testing"
 func TestLoginNamesTheFlagThatLiftsARefusal(t *testing.T) {
 	t.Parallel()
 	w, issuer, at := protected(t)
-	delete(issuer.Metadata, "code_challenge_methods_supported")
+	issuer.Omit("code_challenge_methods_supported")
 	w.run("login", at).exits(1).says("add --assume-pkce")
 	w.loginOverSSH(at, "--assume-pkce")
 	w.run("logout", at).exits(0).says("revoked")

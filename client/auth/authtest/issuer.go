@@ -68,6 +68,13 @@ func (i *Issuer) Requests(path string) []url.Values {
 	return slices.Clone(i.requests[path])
 }
 
+// Omit takes a field out of the metadata, for a client in another process.
+func (i *Issuer) Omit(field string) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	delete(i.Metadata, field)
+}
+
 // Revoke withdraws the secrets that begin with prefix: "access", "refresh", or "" for all.
 func (i *Issuer) Revoke(prefix string) {
 	i.mu.Lock()
