@@ -99,7 +99,7 @@ func (c *choice) explainMiss(ctx context.Context, n *name) {
 	case reason != nil:
 		c.fail(n, fmt.Errorf("%s: %w", n.typed, reason))
 	case mayBeInGap: // The listing's own error says so.
-	case n.entry != nil && n.entry.Server != "" && n.only == nil:
+	case n.isOfAbsentServer():
 		c.fail(n, &NotConnectedError{n.typed, n.entry.Server})
 	case n.isPiped() && hasFiles && !isURI(n.text):
 		c.leaveOut(errGone, n.typed)
@@ -109,6 +109,8 @@ func (c *choice) explainMiss(ctx context.Context, n *name) {
 		c.fail(n, c.noMatch(ctx, n))
 	}
 }
+
+func (n *name) isOfAbsentServer() bool { return n.entry != nil && n.entry.Server != "" && n.only == nil }
 
 func (n *name) isGlobWithLines() bool {
 	hasLines := n.entry != nil && n.entry.From > 0 || linesSuffix().MatchString(n.text)

@@ -46,7 +46,7 @@ func newPathFinder(c *choice) *pathFinder {
 // usePathOfPipedURI turns a file URI in a piped list into its path, if that exists. ls and grep print URIs, also for
 // the files that are served only when their path is named.
 func (n *name) usePathOfPipedURI() {
-	if !n.isPiped() || !strings.HasPrefix(n.text, "file:///") {
+	if !n.isPiped() || !strings.HasPrefix(n.text, "file:///") || n.isOfAbsentServer() {
 		return
 	}
 	for _, as := range n.spellings(nil) {
