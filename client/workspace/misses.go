@@ -110,7 +110,9 @@ func (c *choice) explainMiss(ctx context.Context, n *name) {
 	}
 }
 
-func (n *name) isOfAbsentServer() bool { return n.entry != nil && n.entry.Server != "" && n.only == nil }
+func (n *name) isOfAbsentServer() bool {
+	return n.entry != nil && n.entry.Server != "" && n.only == nil
+}
 
 func (n *name) isGlobWithLines() bool {
 	hasLines := n.entry != nil && n.entry.From > 0 || linesSuffix().MatchString(n.text)
