@@ -141,4 +141,4 @@ func SeveralServers(items []Item) bool {
 }
 
 // hasServer reports whether the user knows the item as that of a server.
-func (i Item) hasServer() bool { return !i.IsByPath && i.Resource.URI != "mcp://stream/stdin" }
+func (i Item) hasServer() bool { return !i.IsByPath && i.Resource.URI != resource.StandardInputURI }

@@ -17,9 +17,6 @@ import (
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
-// StandardInputURI is the resource of what is piped in. Its name is always stdin.
-const StandardInputURI = "mcp://stream/stdin"
-
 // Root is where the short names of one server's resources start. With the zero value, a name is the URI.
 type Root struct {
 	// Prefix is the URI of the served folder, or else the start that all the server's URIs share.
@@ -64,7 +61,7 @@ func (r Root) IsLocal() bool { return r.Folder != "" }
 func (r Root) Name(uri string) string {
 	rest, isInside := strings.CutPrefix(uri, r.Prefix)
 	switch {
-	case uri == StandardInputURI:
+	case uri == resource.StandardInputURI:
 		return "stdin"
 	case !isInside && r.IsLocal() && strings.HasPrefix(uri, "file:///"):
 		return r.outsideName(PathOf(uri))

@@ -29,3 +29,6 @@ var (
 	ErrIgnoredFolder = errors.New("left out as a folder that git ignores")
 	ErrLinkLeadsOut  = errors.New("left out as a link that leads out of the folder")
 )
+
+// StandardInputURI is the resource of what is piped in. Its name is always stdin.
+const StandardInputURI = "mcp://stream/stdin"

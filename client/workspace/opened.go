@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // This file has the names that need a server of their own: standard input, a pipe and a database.
@@ -19,7 +20,7 @@ func (f *pathFinder) openPipe(ctx context.Context, n *name) bool {
 		return false
 	}
 	if n.text == StandardInput {
-		f.open(ctx, n, StandardInput, "stdin", catalog.StandardInputURI)
+		f.open(ctx, n, StandardInput, "stdin", resource.StandardInputURI)
 		return true
 	}
 	// Any other pipe may have been named by *, and would never end.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/config"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/cmd/internal/tuning"
 	"github.com/mcpview/mcpview/themes"
@@ -81,7 +82,7 @@ func (b *browser) run(cmd *cobra.Command, args []string) error {
 	}
 
 	if len(b.servers) > 0 && b.servers[0] == workspace.StandardInput {
-		options.Start = "mcp://stream/stdin"
+		options.Start = resource.StandardInputURI
 	}
 	options.Workspace, options.Editor, options.Picking = b.workspace, &b.editor, !b.onTerminal
 	options.Interrupted = func() { b.ending.Store(true) }
