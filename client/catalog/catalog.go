@@ -172,21 +172,14 @@ func (a *attached) receive(page resource.Page[resource.Resource]) (changed bool)
 // collect replaces *into each time a listing ends. A failed listing with no items leaves it as it was.
 func collect[T any](c *Catalog, pages iter.Seq[resource.Page[T]], into *[]T) {
 	defer crash.Guard()
-	var items []T
-	for page := range pages {
-		if page.First {
-			items = nil
-		}
-		items = append(items, page.Items...)
-		if whole := items; page.Last {
-			c.enqueue(func() bool {
-				if len(whole) == 0 && (page.Err != nil || len(*into) == 0) {
-					return false
-				}
-				*into = whole
-				return true
-			})
-		}
+	for whole := range resource.WholeListings(pages) {
+		c.enqueue(func() bool {
+			if len(whole.Items) == 0 && (whole.Err != nil || len(*into) == 0) {
+				return false
+			}
+			*into = whole.Items
+			return true
+		})
 	}
 }
 

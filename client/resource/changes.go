@@ -98,3 +98,20 @@ var (
 	ToolsTopic     = Topic{List: "tools"}
 	PromptsTopic   = Topic{List: "prompts"}
 )
+
+// WholeListings yields the last page of each listing, with the items of all its pages.
+func WholeListings[T any](pages iter.Seq[Page[T]]) iter.Seq[Page[T]] {
+	return func(yield func(Page[T]) bool) {
+		var items []T
+		for page := range pages {
+			if page.First {
+				items = nil
+			}
+			items = append(items, page.Items...)
+			page.Items = items
+			if page.Last && !yield(page) {
+				return
+			}
+		}
+	}
+}

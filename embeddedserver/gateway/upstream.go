@@ -94,23 +94,18 @@ func (u *Upstream) Close() error {
 
 func keepListed[T comparable](u *Upstream, kept *listing[T], pages iter.Seq[resource.Page[T]], warn func(error)) {
 	defer crash.Guard()
-	var items []T
-	for page := range pages {
-		if page.First {
-			items = nil
-		}
-		items = append(items, page.Items...)
-		if !page.Last || u.ctx.Err() != nil {
+	for whole := range resource.WholeListings(pages) {
+		if u.ctx.Err() != nil {
 			continue
 		}
-		err := errors.Join(page.Err, page.Gap)
+		err := errors.Join(whole.Err, whole.Gap)
 		if err != nil && kept.err == nil {
 			warn(err)
 		}
 		u.mu.Lock()
 		// A client that asked before the first listing ended has waited for it, unless that took too long.
-		isNews := !slices.Equal(kept.items, items) && (kept.hasEnded || time.Since(u.started) >= listWait)
-		*kept = listing[T]{items, true, err}
+		isNews := !slices.Equal(kept.items, whole.Items) && (kept.hasEnded || time.Since(u.started) >= listWait)
+		*kept = listing[T]{whole.Items, true, err}
 		u.rebuild()
 		u.changed.Notify()
 		u.mu.Unlock()
