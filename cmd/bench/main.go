@@ -82,12 +82,23 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	return errors.Join(failures...)
 }
 
-func allCases() []benchCase { return slices.Concat(mainCases(), wideCases()) }
+// registered holds the cases of other files, in the order of the files' names.
+var registered []benchCase
+
+// register adds cases to the end of their groups. A file calls it from its init.
+func register(cases ...benchCase) { registered = append(registered, cases...) }
+
+// allCases has each group's cases together, since a group is one table.
+func allCases() []benchCase {
+	cases := slices.Concat(mainCases(), wideCases(), registered)
+	slices.SortStableFunc(cases, func(a, b benchCase) int { return strings.Compare(a.group, b.group) })
+	return cases
+}
 
 // chooseCases takes groups and names. A word that is neither is the start of names.
 func chooseCases(words []string) ([]benchCase, error) {
 	if len(words) == 0 {
-		return mainCases(), nil
+		words = []string{mainGroup}
 	}
 	all, chosen := allCases(), map[string]bool{}
 	for _, word := range words {
