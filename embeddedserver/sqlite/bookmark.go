@@ -7,14 +7,14 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
-	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
+	"github.com/mcpview/mcpview/embeddedserver/internal/dbfile"
 )
 
 // bookmark is the key of the row at an offset of a table. OFFSET steps over every row before a page, so reading all
 // pages that way takes quadratic time. With a bookmark, each page steps over only the page before it.
 // The zero value is the start of the table.
 type bookmark struct {
-	version snapshot.Version
+	version dbfile.Version
 	filters string // the query that chose the rows
 	offset  int64
 	key     []any
@@ -27,7 +27,7 @@ type bookmarks struct {
 }
 
 // before returns a bookmark that is valid for the rows in this version, and not past their offset.
-func (b *bookmarks) before(wanted address, version snapshot.Version) bookmark {
+func (b *bookmarks) before(wanted address, version dbfile.Version) bookmark {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	mark, filters := b.byTable[wanted.table], wanted.filterQuery()

@@ -17,14 +17,14 @@ import (
 	"github.com/ncruces/go-sqlite3/vfs/readervfs"
 
 	"github.com/mcpview/mcpview/client/support/crash"
-	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
+	"github.com/mcpview/mcpview/embeddedserver/internal/dbfile"
 )
 
 // connection is a SQLite connection to one committed state of a database.
 // SQLite reads a snapshot in place of the file, so it never opens or locks the database itself.
 type connection struct {
 	*sqlite3.Conn
-	version snapshot.Version
+	version dbfile.Version
 	file    *snapshotFile
 	// tables and byName are filled by listTables.
 	tables []tableEntry
@@ -37,7 +37,7 @@ type connection struct {
 
 // snapshotFile lets a connection go on with a later snapshot of the same version.
 type snapshotFile struct {
-	*snapshot.Snapshot
+	*dbfile.Snapshot
 	// allowance is how many more bytes may be read. It is negative once a read has been refused.
 	allowance int64
 }
@@ -50,7 +50,7 @@ func (f *snapshotFile) ReadAt(into []byte, offset int64) (int, error) {
 	return f.Snapshot.ReadAt(into, offset)
 }
 
-func connect(state *snapshot.Snapshot) (*connection, error) {
+func connect(state *dbfile.Snapshot) (*connection, error) {
 	c := &connection{version: state.Version(), file: &snapshotFile{state, math.MaxInt64}}
 	name := rand.Text()
 	readervfs.Create(name, c.file)
@@ -101,7 +101,7 @@ type idleConnections struct {
 }
 
 // take returns a connection that has seen only the version of this snapshot, or nil.
-func (i *idleConnections) take(state *snapshot.Snapshot) *connection {
+func (i *idleConnections) take(state *dbfile.Snapshot) *connection {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	for len(i.conns) > 0 {

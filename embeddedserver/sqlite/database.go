@@ -14,7 +14,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
-	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
+	"github.com/mcpview/mcpview/embeddedserver/internal/dbfile"
 )
 
 const (
@@ -31,7 +31,7 @@ var (
 
 type database struct {
 	name, path string
-	file       *snapshot.Database
+	file       *dbfile.Database
 	bookmarks  bookmarks
 	idle       idleConnections
 	watchOnce  sync.Once
@@ -65,7 +65,7 @@ func (db *database) use(ctx context.Context, work func(*connection) error) error
 }
 
 func writerInTheWay(err error) bool {
-	return errors.Is(err, snapshot.ErrLocked) || errors.Is(err, snapshot.ErrChanging)
+	return errors.Is(err, dbfile.ErrLocked) || errors.Is(err, dbfile.ErrChanging)
 }
 
 func (db *database) read(ctx context.Context, maxWait time.Duration, work func(*connection) error) error {
@@ -77,7 +77,7 @@ func (db *database) read(ctx context.Context, maxWait time.Duration, work func(*
 		}
 	}
 	defer closeConn()
-	err := db.file.Read(ctx, maxWait, func(state *snapshot.Snapshot) (err error) {
+	err := db.file.Read(ctx, maxWait, func(state *dbfile.Snapshot) (err error) {
 		defer recoverOutOfMemory(&err)
 		closeConn() // that of an earlier attempt, which may have seen any mixture of bytes
 		conn = db.idle.take(state)

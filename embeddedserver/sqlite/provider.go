@@ -17,7 +17,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
-	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
+	"github.com/mcpview/mcpview/embeddedserver/internal/dbfile"
 )
 
 const (
@@ -69,7 +69,7 @@ func New(live bool, paths ...string) (*Provider, error) {
 		if err != nil {
 			return nil, err
 		}
-		db.path, db.file = absolute, snapshot.New(absolute)
+		db.path, db.file = absolute, dbfile.New(absolute)
 		other := p.find(db.name)
 		if other == nil {
 			p.databases = append(p.databases, db)

@@ -15,7 +15,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/embeddedserver"
-	"github.com/mcpview/mcpview/embeddedserver/internal/snapshot"
+	"github.com/mcpview/mcpview/embeddedserver/internal/dbfile"
 )
 
 const (
@@ -77,7 +77,7 @@ type monitor struct {
 	realPath string            // the database's path without links; its folder is watched
 
 	// These describe the database at the last check. The version is zero if it could not be opened.
-	version   snapshot.Version
+	version   dbfile.Version
 	readable  bool
 	schema    [sha256.Size]byte
 	tableURIs []string

@@ -1,4 +1,4 @@
-package snapshot
+package dbfile
 
 import (
 	"bytes"

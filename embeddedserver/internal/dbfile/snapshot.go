@@ -1,10 +1,10 @@
-// Package snapshot reads the committed state of a SQLite database without disturbing those who write to it.
+// Package dbfile reads the committed state of a SQLite database without disturbing those who write to it.
 //
 // Any lock, even a shared one, can make a writer fail or keep it from checkpointing. So this package takes none,
 // writes nothing, and closes every file after each read. It lays the WAL's committed pages, or the original pages
 // in a rollback journal, over the main file. Afterwards it checks that no writer changed what was read, and starts
 // again if one did. The formats are described at https://sqlite.org/fileformat.html and /walformat.html.
-package snapshot
+package dbfile
 
 import (
 	"bytes"
