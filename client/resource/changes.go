@@ -35,6 +35,9 @@ type FollowOptions struct {
 	// Background is for one of many resources that are not on screen. They share subscriptions, and their reads
 	// and polls never hold up the others.
 	Background bool
+	// ShowSeen makes the first update the copy that was last seen, if one is kept. It comes at once, and is marked
+	// Unconfirmed unless it is known to be current.
+	ShowSeen bool
 }
 
 // Update is the state of a followed resource.
@@ -44,7 +47,9 @@ type Update struct {
 	Err     error
 	// Stale is set when Reading may no longer be what the server has.
 	Stale bool
-	Live  Liveness
+	// Unconfirmed is set, with Stale, while Reading is from an earlier visit and the server is being asked for it.
+	Unconfirmed bool
+	Live        Liveness
 }
 
 // Page is a part of a listing that is followed.

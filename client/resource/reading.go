@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -59,6 +60,18 @@ func (r *Reading) SameContent(other *Reading) bool {
 		return a.Data == b.Data && a.URI == b.URI && a.MIMEType == b.MIMEType && a.Blob == b.Blob &&
 			a.Link == b.Link && a.Role == b.Role
 	})
+}
+
+// Extends reports whether r is an earlier reading with more bytes at the end, as when a log has grown. Both then
+// have one part, and the earlier one's Data is r.Parts[0].Data[:earlier.Size()]. It takes no time when the two share
+// their memory, as the readings of a followed file do. Otherwise it compares them.
+func (r *Reading) Extends(earlier *Reading) bool {
+	if r == nil || earlier == nil || len(r.Parts) != 1 || len(earlier.Parts) != 1 {
+		return false
+	}
+	now, before := &r.Parts[0], &earlier.Parts[0]
+	return now.URI == before.URI && now.MIMEType == before.MIMEType && now.Blob == before.Blob &&
+		len(now.Data) > len(before.Data) && strings.HasPrefix(now.Data, before.Data)
 }
 
 // Equal is SameContent with the parts' Meta and the SkillProblem the same too.
