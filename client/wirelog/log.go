@@ -8,7 +8,10 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/client/support/signal"
@@ -28,26 +31,50 @@ const (
 	Connection   Kind = "connection"
 )
 
+// Direction says which way a message went. It is empty for an entry that is no message, such as a timeout.
+type Direction string
+
+// The directions, as mcpview sees them.
+const (
+	Sent     Direction = "sent"
+	Received Direction = "received"
+)
+
 // Entry is one thing that happened on a connection.
 type Entry struct {
-	Time   time.Time
-	Server string
-	Kind   Kind
+	// Number counts the entries of a Log, from 1.
+	Number    int
+	Time      time.Time
+	Server    string
+	Kind      Kind
+	Direction Direction
+	// ID is that of a request or a reply, as JSON.
+	ID lenient.Value
 	// Method is a message's method, a log message's level or a deviation's code.
 	Method string
 	// URI is that of the resource which a reply is about. It tells the Writer how to mask Text, and is not kept.
 	URI string
 	// Text is cut to MaxText bytes.
-	Text     string
+	Text string
+	// Members gives the members of the whole JSON-RPC message. The Writer calls it if the Log keeps messages.
+	Members func() lenient.Object
+	// Lacks names what Members leaves out, if anything.
+	Lacks    string
 	Duration time.Duration
 	Size     int
 	Failed   bool
+
+	message *message
 }
 
 // Limits of a Log.
 const (
 	MaxEntries = 5000
 	MaxText    = 2000
+	// MaxMessage is how much of one message is kept for the screen, and written to the file.
+	MaxMessage = 1_000_000
+	// maxKept bounds the whole messages together.
+	maxKept = 16_000_000
 )
 
 // followInterval is the shortest time between two copies of the entries.
@@ -59,11 +86,18 @@ type Log struct {
 	file    io.Writer
 	entries []Entry
 	oldest  int
+	count   int
 	changed signal.Broadcast
+
+	hasFile       bool
+	keepsMessages atomic.Bool
+	// messages are those that are still kept, the oldest first, and kept is their size.
+	messages []*message
+	kept     int
 }
 
 // New makes a Log that also writes every entry to file, if not nil, as JSON Lines.
-func New(file io.Writer) *Log { return &Log{file: file} }
+func New(file io.Writer) *Log { return &Log{file: file, hasFile: file != nil} }
 
 // Follow yields the entries, oldest first, now and after each change.
 func (l *Log) Follow(ctx context.Context) iter.Seq[[]Entry] {
@@ -84,14 +118,15 @@ func (l *Log) Follow(ctx context.Context) iter.Seq[[]Entry] {
 	}
 }
 
-func (l *Log) add(entry Entry) {
+// add keeps an entry, and writes its line to the file.
+func (l *Log) add(entry Entry, line []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.keep(entry)
 	if l.file == nil {
 		return
 	}
-	if _, err := l.file.Write(entry.line()); err != nil {
+	if _, err := l.file.Write(line); err != nil {
 		l.file = nil
 		text := "the log file is no longer written: " + err.Error()
 		l.keep(Entry{Time: entry.Time, Kind: Connection, Text: text, Failed: true})
@@ -99,6 +134,9 @@ func (l *Log) add(entry Entry) {
 }
 
 func (l *Log) keep(entry Entry) {
+	l.count++
+	entry.Number = l.count
+	l.keepMessage(entry.message)
 	if len(l.entries) < MaxEntries {
 		l.entries = append(l.entries, entry)
 	} else {
@@ -108,16 +146,23 @@ func (l *Log) keep(entry Entry) {
 	l.changed.Notify()
 }
 
-func (e Entry) line() []byte {
+// line is the entry as the file has it. isCut is set if text is only the start.
+func (e Entry) line(text string, isCut bool) []byte {
 	line := lenient.Encode(struct {
-		Time       time.Time `json:"time"`
-		Server     string    `json:"server"`
-		Kind       Kind      `json:"kind"`
-		Method     string    `json:"method,omitzero"`
-		Text       string    `json:"text,omitzero"`
-		DurationMs float64   `json:"durationMs,omitzero"`
-		Size       int       `json:"size,omitzero"`
-		Failed     bool      `json:"failed,omitzero"`
-	}{e.Time, e.Server, e.Kind, e.Method, e.Text, float64(e.Duration.Microseconds()) / 1000, e.Size, e.Failed})
+		Time       time.Time      `json:"time"`
+		Server     string         `json:"server"`
+		Kind       Kind           `json:"kind"`
+		Direction  Direction      `json:"direction,omitzero"`
+		ID         jsontext.Value `json:"id,omitzero"`
+		Method     string         `json:"method,omitzero"`
+		Text       string         `json:"text,omitzero"`
+		Cut        bool           `json:"cut,omitzero"`
+		DurationMs float64        `json:"durationMs,omitzero"`
+		Size       int            `json:"size,omitzero"`
+		Failed     bool           `json:"failed,omitzero"`
+	}{
+		e.Time, e.Server, e.Kind, e.Direction, e.ID.JSON(), e.Method, text, isCut,
+		float64(e.Duration.Microseconds()) / 1000, e.Size, e.Failed,
+	})
 	return append([]byte(line), '\n')
 }
