@@ -15,7 +15,8 @@ import (
 // State is where a connection stands.
 type State int
 
-// The states. Reconnecting follows a loss. Failed means that it never connected, or that it needs the user.
+// The states. Reconnecting follows a loss. Failed means that it never connected, that it did not come
+// back from a Restart, or that it needs the user.
 const (
 	Connecting State = iota
 	Connected
@@ -32,6 +33,8 @@ func (s State) String() string {
 type Status struct {
 	State State
 	Err   error
+	// Restarts counts the calls of Restart. The state is never that of a server from before the last.
+	Restarts int
 
 	Transport                                         transport.Kind
 	Protocol, ServerName, ServerVersion, Instructions string
@@ -64,7 +67,8 @@ func (c *Conn) FollowStatus(ctx context.Context) iter.Seq[Status] {
 			c.mu.Unlock()
 			status := c.Status()
 			isNew := s != lastSession || status.State != last.State || !errors.Is(status.Err, last.Err) ||
-				status.Cached != last.Cached || status.Subscriptions != last.Subscriptions
+				status.Cached != last.Cached || status.Subscriptions != last.Subscriptions ||
+				status.Restarts != last.Restarts
 			if isNew && !yield(status) || status.State == Closed {
 				return
 			}
