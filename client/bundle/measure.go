@@ -80,13 +80,16 @@ func (i Item) Measure(ctx context.Context, reading *resource.Reading) (Stat, err
 		stat.Lines += part.lines
 		stat.Concealed = append(stat.Concealed, unseenFindings(ctx, i, part)...)
 		forEachUnsafe(part.text, func(int) { stat.Hidden++ })
-		// The limit makes io.Copy go through a small buffer, not a copy of the whole.
-		if _, err := io.Copy(hash, io.LimitReader(strings.NewReader(part.Data), int64(len(part.Data)))); err != nil {
-			return Stat{}, err
-		}
+		writeText(hash, part.Data)
 	}
 	stat.SHA256 = hex.EncodeToString(hash.Sum(nil))
 	return stat, nil
+}
+
+// writeText adds to a checksum, which never fails.
+func writeText(checksum io.Writer, text string) {
+	// The limit makes io.Copy go through a small buffer, not a copy of the whole.
+	_, _ = io.Copy(checksum, io.LimitReader(strings.NewReader(text), int64(len(text))))
 }
 
 // Inspect returns the findings about a whole resource as its server sent it, without building a context.

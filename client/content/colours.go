@@ -51,19 +51,35 @@ func StripColours(text string) string {
 	return plain.String()
 }
 
-// Coloured yields the pieces of StripColours(text), each with its style. The text starts in the given style.
-func Coloured(text string, style TextStyle) iter.Seq2[string, TextStyle] {
-	return func(yield func(string, TextStyle) bool) {
-		style := style
+// Coloured yields the pieces of StripColours(text). The text starts in the given style, which is kept current: it is
+// that of each piece while the piece is yielded, and afterwards that in which the text ends.
+func Coloured(text string, style *TextStyle) iter.Seq[string] {
+	return func(yield func(string) bool) {
 		for rest := text; rest != ""; {
 			start, end, parameters := nextColourCode(rest)
-			if start > 0 && !yield(rest[:start], style) {
+			if start > 0 && !yield(rest[:start]) {
 				return
 			}
-			style.apply(parameters)
+			if end > start {
+				style.apply(parameters)
+			}
 			rest = rest[end:]
 		}
 	}
+}
+
+// MayCutColourCode reports whether cutting a text at an offset could split a colour code.
+func MayCutColourCode(text string, offset int) bool {
+	const reach = maxColourCode + len("\x1b(Bm\x1b[K")
+	from := max(offset-reach, 0)
+	for near := text[from:min(offset+reach, len(text))]; near != ""; {
+		start, end, _ := nextColourCode(near)
+		if from+start < offset && offset < from+end {
+			return true
+		}
+		near, from = near[end:], from+end
+	}
+	return false
 }
 
 // maxColourCode bounds a code's parameters. The longest in use, two true colours with emphasis, has about 50 bytes.

@@ -37,7 +37,8 @@ func TestColourCodesGiveStyles(t *testing.T) {
 		"4m\x1b[4:0;8;256":    {},
 	} {
 		var got []TextStyle
-		for _, style := range Coloured("\x1b["+codes+"mtext", TextStyle{}) {
+		var style TextStyle
+		for range Coloured("\x1b["+codes+"mtext", &style) {
 			got = append(got, style)
 		}
 		if len(got) != 1 || got[0] != want {
@@ -50,7 +51,7 @@ func FuzzColours(f *testing.F) {
 	f.Add("a\x1b(B\x1b[38;2;1;2;3m\x1b[Kb\n\x1b[48:5:9mc\x1b[")
 	f.Fuzz(func(t *testing.T, text string) {
 		var joined strings.Builder
-		for piece := range Coloured(text, TextStyle{}) {
+		for piece := range Coloured(text, new(TextStyle)) {
 			joined.WriteString(piece)
 		}
 		plain := StripColours(text)

@@ -102,8 +102,11 @@ func Hunks(ctx context.Context, old, new string) iter.Seq[Hunk] {
 // CommonPrefix is the number of leading bytes that two texts share.
 func CommonPrefix(a, b string) int {
 	limit, same := min(len(a), len(b)), 0
-	for same+stride <= limit && a[same:same+stride] == b[same:same+stride] {
-		same += stride
+	// Long steps come first, since texts that share their memory are found equal without being read.
+	for step := stride * stride; step > 1; step /= stride {
+		for same+step <= limit && a[same:same+step] == b[same:same+step] {
+			same += step
+		}
 	}
 	for same < limit && a[same] == b[same] {
 		same++

@@ -25,24 +25,34 @@ const (
 func (m *Model) highlightMore() tea.Cmd {
 	l := m.drawnLayer()
 	whole := l.unfiltered().page
-	if !l.ready() || whole.Lazy == nil || whole.Lazy == m.highlighting {
+	if !l.ready() || whole.Lazy == nil {
 		return nil
 	}
 	lazy, text := whole.Lazy, whole.Text()
-	if lazy.Reached(text.Offset(l.wholeRow(l.top.row+2*m.height) + 1)) {
-		return nil
+	screensDown := func(screens int) int { return text.Offset(l.wholeRow(l.top.row+screens*m.height) + 1) }
+	top, soonSeen, target := text.Offset(l.wholeRow(l.top.row)), screensDown(2), screensDown(1+highlightScreensAhead)
+	var guess, advance tea.Cmd
+	if lazy != m.guessing && lazy.NeedsGuess(top, soonSeen) {
+		guess = m.highlightAs(&m.guessing, lazy, func(ctx context.Context) { lazy.Guess(ctx, top, target) })
 	}
-	m.highlighting = lazy
-	target := text.Offset(l.wholeRow(l.top.row+(1+highlightScreensAhead)*m.height) + 1)
+	if lazy != m.highlighting && !lazy.Reached(top, soonSeen) {
+		advance = m.highlightAs(&m.highlighting, lazy, func(ctx context.Context) { lazy.Advance(ctx, target) })
+	}
+	return tea.Batch(guess, advance)
+}
+
+// highlightAs runs work in the background for one highlightInterval. Meanwhile, running is lazy.
+func (m *Model) highlightAs(running *page.Lazy, lazy page.Lazy, work func(context.Context)) tea.Cmd {
+	*running = lazy
 	return func() tea.Msg {
 		ctx, cancel := context.WithTimeout(context.Background(), highlightInterval)
 		defer cancel()
-		lazy.Advance(ctx, target)
+		work(ctx)
 		return feed.Msg(func() tea.Cmd {
-			if lazy != m.highlighting {
+			if lazy != *running {
 				return nil
 			}
-			m.highlighting = nil
+			*running = nil
 			return m.afterChange()
 		})
 	}
@@ -65,7 +75,12 @@ func (r *request) highlightBriefly(ctx context.Context, p *page.Page, row int) {
 	go func() {
 		defer crash.Guard()
 		defer cancel()
-		highlighter.Advance(ctx, p.Text().Offset(min(row, p.Len())+r.height))
+		row := min(row, p.Len()-r.height)
+		if from, to := p.Text().Offset(row), p.Text().Offset(row+r.height); highlighter.NeedsGuess(from, to) {
+			highlighter.Guess(ctx, from, to)
+		} else {
+			highlighter.Advance(ctx, to)
+		}
 	}()
 	<-ctx.Done()
 }

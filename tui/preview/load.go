@@ -126,7 +126,7 @@ func (m *Model) load(l *layer) tea.Cmd {
 // loadNewVersion loads a new version. A page that is under way is finished first, or
 // content that changes faster than it renders would never be seen.
 func (m *Model) loadNewVersion(l *layer) tea.Cmd {
-	if l.job != nil && !l.job.delivered {
+	if l.job != nil && (!l.job.delivered || l.willExtendTo(m.doc.Reading)) {
 		l.job.outdated = true
 		return nil
 	}
@@ -148,7 +148,7 @@ func (m *Model) receive(l *layer, result rendering) tea.Cmd {
 	m.returnToPlace()
 	l.job.delivered = !l.partial
 	var next tea.Cmd
-	if l.job.delivered && l.job.outdated {
+	if l.job.delivered && l.job.outdated && !l.willExtendTo(m.doc.Reading) {
 		next = m.load(l)
 	} else {
 		next = m.reloadIfResized(l)

@@ -75,7 +75,8 @@ type Model struct {
 	link           *link
 	search         search
 	prompt         *prompt
-	highlighting   page.Lazy // the highlighter that is running, if any
+	// highlighting and guessing are the highlighter while it advances, and while it guesses.
+	highlighting, guessing page.Lazy
 	// deferred has the actions of keys that were pressed before their page arrived.
 	deferred []func() tea.Cmd
 }

@@ -48,7 +48,10 @@ type rendering struct {
 	hidden  int
 	changes []views.Change
 	// complete is set once those two are known.
-	complete   bool
+	complete bool
+	// source is the content as text, and hasColours is set if that has colour codes.
+	source     string
+	hasColours bool
 	laterPages []*resource.Reading
 	delimiter  rune
 	// filtering is set if page has only some of the rows.
@@ -73,6 +76,9 @@ func (r *request) input(ctx context.Context, reading *resource.Reading, progress
 	}
 	file := document.NewFile(part, name)
 	file.Progress = progress
+	if shorter := r.shorterThan(file.Text); shorter != nil && !shorter.hasColours {
+		options.Uncoloured = lastLineStart(shorter.source)
+	}
 	return views.NewInput(file, options)
 }
 
@@ -108,8 +114,14 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 	in := r.withLaterPages(r.input(ctx, r.reading, progress))
 	candidates := r.candidates(ctx, in)
 	result.content, result.view = in.Part, candidates[0].Name
+	result.source, result.hasColours = in.Text, in.HasColours
 	if r.filter != "" && r.onScreen != nil && r.onScreen.complete && r.onScreen.isMadeLike(result) {
 		deliver(*r.onScreen) // only the filter has changed
+		return
+	}
+
+	if r.extend(ctx, &result) {
+		deliver(result)
 		return
 	}
 
@@ -146,9 +158,7 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 	if whole.Colours != nil {
 		text = whole.Text().String() // its codes are drawn as colours, and hide nothing
 	}
-	for range content.Hidden(text) {
-		result.hidden++
-	}
+	result.hidden = countHidden(text)
 	if len(r.laterPages) > 0 {
 		result.changes = r.pagedChanges(ctx, result)
 	} else if r.previous != nil && !r.diff {
@@ -156,6 +166,13 @@ func (r *request) render(ctx context.Context, progress *atomic.Int32, deliver fu
 	}
 	result.complete = ctx.Err() == nil
 	deliver(result)
+}
+
+func countHidden(text string) (count int) {
+	for range content.Hidden(text) {
+		count++
+	}
+	return count
 }
 
 // isMadeLike reports whether two renderings of a part are of the same content, shown in the same way.

@@ -102,6 +102,7 @@ type visit struct {
 	ctx       context.Context
 	end       context.CancelFunc
 	stat      *bundle.Stat
+	meter     *bundle.Meter
 	measuring feed.Job
 	ageTimer  feed.Job
 }
@@ -155,7 +156,7 @@ func (m *Model) SetCursor(cursor Cursor) tea.Cmd {
 		rest = 0
 	}
 	m.leave()
-	m.row, m.visit = next, visit{}
+	m.row, m.visit = next, visit{meter: new(bundle.Meter)}
 	m.revision++
 	if next.Server == nil {
 		return nil
@@ -285,7 +286,8 @@ func (m *Model) measure(reading *resource.Reading) tea.Cmd {
 	if m.visit.stat != nil {
 		delay = 0 // a resource that never stops changing would never be counted
 	}
-	count := func() (bundle.Stat, error) { return bundle.Measure(ctx, item, reading) }
+	meter := m.visit.meter
+	count := func() (bundle.Stat, error) { return meter.Measure(ctx, item, reading) }
 	return feed.After(ctx, delay, func() tea.Cmd { return feed.Do(ctx, count, m.setStat) })
 }
 

@@ -58,6 +58,9 @@ type Page struct {
 	Colours func(row int) RowColours
 	Outline Outline
 	Lazy    Lazy
+	// Extend gives the page of a text that starts with this page's source, at the cost of what was added, or nil if
+	// it cannot. A page that has it is a Text with a row for each line of its source.
+	Extend func(source string) *Page
 
 	// Grid pages are never wrapped. Prose pages wrap beneath their bullets.
 	Grid, Prose bool
@@ -92,10 +95,14 @@ type Outline interface {
 
 // Lazy is painting that is too slow to do in advance. It is done only as far as the user has scrolled.
 type Lazy interface {
-	// Reached reports whether all is painted before an offset of the page's Text.
-	Reached(offset int) bool
+	// Reached reports whether Advance has no more to give to a stretch of the page's Text.
+	Reached(from, to int) bool
 	// Advance paints towards an offset until ctx ends.
 	Advance(ctx context.Context, offset int)
+	// NeedsGuess reports whether a stretch is far from what Advance has painted, and has not been guessed.
+	NeedsGuess(from, to int) bool
+	// Guess paints a stretch that starts a row, until ctx ends. It may run beside Advance, which corrects it.
+	Guess(ctx context.Context, from, to int)
 }
 
 // Numbered numbers the rows from 1.

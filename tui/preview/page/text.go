@@ -21,9 +21,18 @@ type Text struct {
 }
 
 // NewText indexes text, without copying it.
-func NewText(text string) *Text {
-	t := &Text{text: text, before: make([]uint32, 0, len(text)/indexStride+1)}
-	for at := 0; at <= len(text); at += indexStride {
+func NewText(text string) *Text { return indexAfter(nil, 0, text) }
+
+// Extended is NewText for a text that starts with t's. It reads only what was added.
+func (t *Text) Extended(text string) *Text {
+	last := len(t.before) - 1
+	return indexAfter(t.before[:last], int(t.before[last]), text)
+}
+
+// indexAfter indexes a text, given the entries of its first blocks and the line ends in those.
+func indexAfter(known []uint32, lineEnds int, text string) *Text {
+	t := &Text{text: text, before: append(make([]uint32, 0, len(text)/indexStride+1), known...), rows: lineEnds}
+	for at := len(known) * indexStride; at <= len(text); at += indexStride {
 		t.before = append(t.before, uint32(t.rows))
 		t.rows += strings.Count(text[at:min(at+indexStride, len(text))], "\n")
 	}

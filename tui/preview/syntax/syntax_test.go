@@ -20,7 +20,7 @@ func TestEveryLanguageCoversItsText(t *testing.T) {
 	for _, name := range lexers.Names(false) {
 		h := New(Named(name), text)
 		h.Advance(t.Context(), len(text))
-		if !h.Reached(len(text)) {
+		if !h.Reached(0, len(text)) {
 			t.Errorf("%s stopped short", name)
 		}
 	}
@@ -30,7 +30,7 @@ func TestCommentsAcrossWindows(t *testing.T) {
 	comment := "/*\n" + strings.Repeat("var inside\n", 30) + "*/\nvar x\n"
 	text := strings.Repeat(comment, 20)
 	h := New(Named("go"), text)
-	h.window = 2*len(comment) + 10
+	h.fromTop.window = 2*len(comment) + 10
 	h.Advance(t.Context(), len(text))
 	for end := len(comment); end <= len(text); end += len(comment) {
 		if inside, after := lookAt(
@@ -70,5 +70,33 @@ func TestANewVersionReusesColours(t *testing.T) {
 	if lookAt(edited, 0) != page.Keyword || lookAt(edited, 7) != page.Plain ||
 		lookAt(edited, 13) != page.Keyword {
 		t.Error("the unchanged text lost its colours")
+	}
+}
+
+func TestThePassFromTheTopCorrectsAGuess(t *testing.T) {
+	text := "/*\n" + strings.Repeat("var "+strings.Repeat("x", 100)+"\n", 300) + "var inside\n*/\n"
+	h, inside := New(Named("go"), text), strings.Index(text, "var inside")
+	if h.NeedsGuess(0, 100) || !h.NeedsGuess(inside, len(text)) {
+		t.Fatal("only what is far from the top needs a guess")
+	}
+	h.Guess(t.Context(), inside, len(text))
+	if lookAt(h, inside) != page.Keyword || h.NeedsGuess(inside, len(text)) {
+		t.Errorf("guessed %v", lookAt(h, inside))
+	}
+	h.Advance(t.Context(), len(text))
+	if lookAt(h, inside) != page.Comment {
+		t.Errorf("corrected to %v", lookAt(h, inside))
+	}
+}
+
+func TestPastMaxTextThereIsOnlyTheGuess(t *testing.T) {
+	text := strings.Repeat("\n", maxText+nearby) + "var x\n"
+	h, last := New(Named("go"), text), maxText+nearby
+	if !h.Reached(last, len(text)) || !h.NeedsGuess(last, len(text)) {
+		t.Fatal("the pass from the top would never get there")
+	}
+	h.Guess(t.Context(), last, len(text))
+	if lookAt(h, last) != page.Keyword {
+		t.Errorf("guessed %v", lookAt(h, last))
 	}
 }

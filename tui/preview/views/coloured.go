@@ -4,6 +4,7 @@ import (
 	"context"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/preview/page"
@@ -14,7 +15,7 @@ var colouredView = View{
 	Name: "coloured text", Applies: isColoured, Render: renderColoured, HeadAbove: 4 << 20,
 }
 
-func isColoured(in *Input) bool { return hasSource(in) && content.HasColours(in.Text) }
+func isColoured(in *Input) bool { return hasSource(in) && in.HasColours }
 
 // styleRuns has the style of each stretch of a text. There can be millions of stretches, and few styles.
 type styleRuns struct {
@@ -45,18 +46,39 @@ func (s *styleRuns) at(offset int) (style content.TextStyle, end int) {
 	return s.styles[s.runs[next-1].style], end
 }
 
+// colouredText is a source without its colour codes, and their styles. It is only added to, so the pages of a growing
+// log share one.
+type colouredText struct {
+	mu     sync.Mutex
+	plain  strings.Builder
+	styles styleRuns
+	// read is how many bytes of the source have been added, and style is that in which they end.
+	read  int
+	style content.TextStyle
+}
+
 func renderColoured(ctx context.Context, in *Input) (*page.Page, error) {
-	var plain strings.Builder
-	plain.Grow(len(in.Text))
-	styles := styleRuns{indexOf: map[content.TextStyle]uint32{}}
-	for piece, style := range content.Coloured(in.Text, content.TextStyle{}) {
+	c := &colouredText{styles: styleRuns{indexOf: map[content.TextStyle]uint32{}}}
+	c.plain.Grow(len(in.Text))
+	c.add(ctx, in.Text)
+	return c.page(page.NewText(c.plain.String())), ctx.Err()
+}
+
+// add reads on in the source.
+func (c *colouredText) add(ctx context.Context, source string) {
+	for piece := range content.Coloured(source[c.read:], &c.style) {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return
 		}
-		styles.add(plain.Len(), style)
-		plain.WriteString(piece)
+		c.styles.add(c.plain.Len(), c.style)
+		c.plain.WriteString(piece)
 	}
-	text := page.NewText(plain.String())
+	c.read = len(source)
+}
+
+// page shows what has been added so far.
+func (c *colouredText) page(text *page.Text) *page.Page {
+	styles, read := c.styles, c.read
 	text.Painter = levelPainter(text)
 	rendered := linesPage("Text · ANSI colours", text)
 	rendered.Colours = func(row int) page.RowColours {
@@ -69,7 +91,16 @@ func renderColoured(ctx context.Context, in *Input) (*page.Page, error) {
 			return style, end - rowStart
 		}
 	}
-	return rendered, nil
+	rendered.Extend = func(source string) *page.Page {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.read != read || content.MayCutColourCode(source, read) {
+			return nil
+		}
+		c.add(context.Background(), source)
+		return c.page(text.Extended(c.plain.String()))
+	}
+	return rendered
 }
 
 // NameOfSearchedView is NameOfLinesView, but for coloured text, whose lines are searched without their codes.

@@ -53,7 +53,8 @@ func renderConverted(ctx context.Context, in *Input) (*page.Page, error) {
 	if !text.IsText {
 		return nil, errDeclined
 	}
-	body, lazy := syntax.Body(syntax.Detect(text.MIMEType, "", text.Content), text.Content)
+	body := page.NewText(text.Content)
+	lazy := syntax.Colour(syntax.Detect(text.MIMEType, "", text.Content), body)
 	rendered := (&page.Page{Title: capitalised(text.Format) + " · text", Body: body, Lazy: lazy}).Numbered()
 	rendered.SourceLines = func(first, last int) (int, int) { return first + 1, last + 1 }
 	describeDocument(rendered, text, in)

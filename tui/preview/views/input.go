@@ -3,6 +3,7 @@ package views
 import (
 	"strings"
 
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/preview/syntax"
@@ -15,6 +16,9 @@ type Input struct {
 	Language syntax.Language
 	// Partial is set when only the first screens are wanted. Text may then stop anywhere.
 	Partial bool
+
+	// HasColours is set if Text has ANSI colour codes.
+	HasColours bool
 
 	laterPages []resource.Part
 }
@@ -29,6 +33,8 @@ type Options struct {
 	Width, Height int
 	// Delimiter, if not 0, is the one that the user has chosen for a table.
 	Delimiter rune
+	// Uncoloured is how many bytes at the start of the text are known to have no colour code, nor part of one.
+	Uncoloured int
 }
 
 // NewInput adds a file's programming language to what is known of it.
@@ -38,6 +44,7 @@ func NewInput(file *document.File, options Options) *Input {
 		in.Language = syntax.Detect(in.Declared, in.Name, in.Text)
 		// Servers often call everything JSON, so that label is not believed.
 		in.IsCode = in.Language.Known() && in.Language.Name() != "JSON"
+		in.HasColours = content.HasColours(in.Text[in.Uncoloured:])
 	}
 	return in
 }

@@ -19,19 +19,25 @@ func renderSource(_ context.Context, in *Input) (*page.Page, error) {
 	if !language.Known() && content.LooksLikeJSON(in.Text) {
 		language = syntax.Named("json")
 	}
-	body, lazy := syntax.Body(language, in.Text)
-	if !language.Known() {
-		body.Painter = levelPainter(body)
-	}
-	source := linesPage(language.Name(), body)
-	source.Lazy = lazy
+	source := sourcePage(language, page.NewText(in.Text))
 	if isConverted(in) {
-		source.SourceLines = nil // ranges count the lines of its text
+		source.SourceLines, source.Extend = nil, nil // ranges count the lines of its text
 	}
 	if in.Charset != "utf-8" {
 		source.Title += " · " + strings.ToUpper(in.Charset)
+		source.Extend = nil // it is decoded whole in any case
 	}
 	return source, nil
+}
+
+func sourcePage(language syntax.Language, text *page.Text) *page.Page {
+	source := linesPage(language.Name(), text)
+	source.Lazy = syntax.Colour(language, text)
+	if source.Lazy == nil {
+		text.Painter = levelPainter(text)
+	}
+	source.Extend = func(longer string) *page.Page { return sourcePage(language, text.Extended(longer)) }
+	return source
 }
 
 // linesPage is a page whose rows are the lines of the source.

@@ -1,0 +1,165 @@
+package syntax
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"github.com/alecthomas/chroma/v2"
+
+	"github.com/mcpview/mcpview/tui/preview/page"
+)
+
+const (
+	// maxText is how much text one pass colours, and maxLine the longest line that it does.
+	maxText, maxLine = 16 << 20, 20_000
+	// window is how much Chroma is handed at once, since it takes four bytes for
+	// each one. Lexing starts afresh from half way, so a comment or a string of up
+	// to half a window is always seen whole.
+	window = 512 << 10
+	// A token that takes longer than slowTokenTime is slow. A lexer is stopped after maxSlowTokens.
+	slowTokenTime, maxSlowTokens = 200 * time.Millisecond, 3
+	// A lexer is also stopped after this many empty tokens in a row, since some yield them without end.
+	maxEmptyTokens = 1000
+	chunkSize      = 16 << 10
+)
+
+// painted is the looks of a stretch of a text. One goroutine extends it while others read.
+type painted struct {
+	start  int
+	chunks []*[chunkSize]page.Look
+	size   atomic.Int64
+}
+
+func (p *painted) end() int { return p.start + int(p.size.Load()) }
+
+// paint gives a canvas the looks that are known between two offsets.
+func (p *painted) paint(canvas page.Canvas, from, to int) {
+	for at, end := max(from, canvas.From, p.start), min(to, canvas.To(), p.end()); at < end; at++ {
+		canvas.Looks[at-canvas.From] = p.chunks[(at-p.start)/chunkSize][(at-p.start)%chunkSize]
+	}
+}
+
+func (p *painted) extend(to int, look page.Look) {
+	for i := int(p.size.Load()); i < to-p.start; i++ {
+		if i%chunkSize == 0 {
+			p.chunks[i/chunkSize] = new([chunkSize]page.Look)
+		}
+		p.chunks[i/chunkSize][i%chunkSize] = look
+	}
+	p.size.Store(int64(to - p.start))
+}
+
+// pass lexes a text from the start of one line on, as if the text began there.
+type pass struct {
+	text    string // ends where the pass does
+	lexer   chroma.Lexer
+	window  int
+	painted *painted
+	stopped atomic.Bool
+
+	mu                      sync.Mutex // held while lexing, and guards the rest
+	tokens                  chroma.Iterator
+	windowEnd, restartAt    int
+	slowTokens, emptyTokens int
+}
+
+func newPass(lexer chroma.Lexer, text string, start int) *pass {
+	text = text[:min(len(text), start+maxText)]
+	chunks := make([]*[chunkSize]page.Look, (len(text)-start)/chunkSize+1)
+	p := &pass{text: text, lexer: lexer, window: window, painted: &painted{start: start, chunks: chunks}}
+	p.stopped.Store(lexer == nil)
+	return p
+}
+
+// reached reports whether there is no more to do before an offset.
+func (p *pass) reached(offset int) bool {
+	return p.stopped.Load() || p.painted.end() >= min(offset, len(p.text))
+}
+
+// advance lexes towards an offset until ctx ends.
+func (p *pass) advance(ctx context.Context, offset int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	defer func() {
+		if recover() != nil {
+			p.stopped.Store(true) // a lexer's bug costs only the colours
+		}
+		if p.reached(len(p.text)) {
+			p.tokens = nil
+		}
+	}()
+	for !p.reached(offset) && ctx.Err() == nil {
+		at := p.painted.end()
+		if p.tokens == nil {
+			p.openWindow(at)
+			continue
+		}
+		began := time.Now()
+		p.paintToken(p.tokens(), at)
+		if time.Since(began) > slowTokenTime {
+			p.slowTokens++
+		}
+		p.emptyTokens++
+		if p.painted.end() > at {
+			p.emptyTokens = 0
+		}
+		p.stopped.Store(p.slowTokens >= maxSlowTokens || p.emptyTokens >= maxEmptyTokens)
+	}
+}
+
+// openWindow starts lexing at the start of a line, or passes over one that is too long.
+func (p *pass) openWindow(start int) {
+	end := start
+	for line := range strings.Lines(p.text[start:]) {
+		if len(line) > maxLine && end == start {
+			p.painted.extend(start+len(line), page.Plain)
+			return
+		}
+		if len(line) > maxLine || end-start >= p.window {
+			break
+		}
+		end += len(line)
+	}
+	p.windowEnd, p.restartAt = end, end
+	if end-start >= p.window && end < len(p.text) {
+		p.restartAt = start + p.window/2
+	}
+	var err error
+	p.tokens, err = p.lexer.Tokenise(nil, p.text[start:end])
+	p.stopped.Store(err != nil)
+}
+
+func (p *pass) paintToken(token chroma.Token, at int) {
+	if token == chroma.EOF {
+		p.painted.extend(p.windowEnd, page.Plain)
+		p.tokens = nil
+		return
+	}
+	look, end := lookOf(token.Type), at+sourceLength(p.text[at:p.windowEnd], token.Value)
+	p.painted.extend(end, look)
+	// An unindented line after plain space is where a lexer is likeliest to be in its first state.
+	if end == p.windowEnd || end > p.restartAt && look == page.Plain && p.text[end-1] == '\n' && p.text[end] > ' ' {
+		p.tokens = nil
+	}
+}
+
+// sourceLength is how many bytes of source a token covers. Chroma turns CRLF
+// into LF, and invalid bytes into U+FFFD.
+func sourceLength(source, token string) int {
+	if strings.HasPrefix(source, token) {
+		return len(token)
+	}
+	length := 0
+	for range token {
+		if strings.HasPrefix(source[length:], "\r\n") {
+			length++
+		}
+		_, size := utf8.DecodeRuneInString(source[length:])
+		length += size
+	}
+	return length
+}
