@@ -24,6 +24,10 @@ func (m *model) do(action keys.Action) tea.Cmd {
 		return m.suspender.Suspend()
 	case action == keys.Login:
 		return m.login(m.subject.Server())
+	case action == keys.Restart && m.screen != nil && m.screen.opener == keys.ShowServers:
+		return m.restarts.Restart(m.serverList.Current())
+	case action == keys.Restart:
+		return m.restarts.Restart(m.subject.Server())
 	}
 	if cmd, opened := m.openScreenFor(action); opened {
 		return cmd

@@ -35,11 +35,19 @@ func (m *model) waitFor(key tea.KeyPressMsg) keyqueue.Wait {
 		return m.screen.Wait(action)
 	case m.tree.KeyMustWait(key), action == keys.RestoreMarks && m.lastRun.Loading():
 		return keyqueue.Short
+	case m.awaitsRestart(action):
+		return keyqueue.Short
 	case m.subject.Row().Server == nil:
 		needsRow := action != keys.Filter && !m.Keys.Has(keys.Everywhere, action)
 		return keyqueue.ShortIf(needsRow && m.servers.Listing())
 	}
 	return keyqueue.ShortIf(m.needsContent(action) && (m.subject.State().ContentIsComing() || m.preview.KeyMustWait()))
+}
+
+// awaitsRestart reports whether an action is about what an edit did, and the server has yet to say.
+func (m *model) awaitsRestart(action keys.Action) bool {
+	server := m.subject.Server()
+	return action == keys.ShowDiff && (m.restarts.Pending(server) || m.subject.AwaitsRestart())
 }
 
 func (m *model) needsContent(action keys.Action) bool {

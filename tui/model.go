@@ -18,6 +18,7 @@ import (
 	"github.com/mcpview/mcpview/tui/navigate"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/preview"
+	"github.com/mcpview/mcpview/tui/restarts"
 	"github.com/mcpview/mcpview/tui/screen"
 	"github.com/mcpview/mcpview/tui/search"
 	"github.com/mcpview/mcpview/tui/servers"
@@ -45,6 +46,7 @@ type model struct {
 	navigator   *navigate.Navigator
 	dialogs     *dialogs.Model
 	counting    *counting.Model
+	restarts    *restarts.Model
 	folderMarks marks.Folders
 	lastRun     *marks.LastRun
 
@@ -73,6 +75,7 @@ func newModel(ctx context.Context, options Options) *model {
 		Theme: m.Theme, Keys: m.Keys, Servers: m.servers, Preview: m.preview, Manual: options.Manual,
 	})
 	m.navigator = navigate.New(m.servers, m.tree, m.subject, options.Start)
+	m.restarts = restarts.New(ctx, m.Host, m.servers, options.OnSave)
 
 	m.context = contextpane.New(ctx, m.Host, options.Context, options.Picking)
 	m.context.SetVersion(options.Version)
@@ -98,6 +101,7 @@ func (m *model) Init() tea.Cmd {
 		m.servers.Follow(m.navigator.ShowSnapshot),
 		m.dialogs.Follow(m.ctx, m.options.Inbox, m.Footer, m.Keys),
 		m.context.Load(m.options.Workspace, m.options.Marked),
+		m.restarts.FollowSaves(),
 	}
 	for _, conn := range m.options.Workspace.Conns() {
 		cmds = append(cmds, m.servers.Attach(conn))
@@ -118,6 +122,7 @@ func (m *model) reconcile() tea.Cmd {
 	follow := m.navigator.UpdateSubject()
 	m.Queue.SetRevision(m.subject.Revision())
 	m.counting.Update()
+	m.restarts.Update(m.subject.IsCalling())
 	folderMarks := m.folderMarks.Update(m.ctx, m.servers.Snapshot.Layout, m.context.Items())
 	return tea.Batch(submit, follow, folderMarks, m.lastRun.Update(), m.arrange())
 }

@@ -150,6 +150,7 @@ func (m *model) goToServer(name string) tea.Cmd {
 
 // dropServer has the panes forget a server that has been disconnected.
 func (m *model) dropServer(server *connections.Server) tea.Cmd {
+	m.restarts.Drop(server)
 	m.subject.DropServer(server.Name())
 	return m.context.DropServer(server.Conn)
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/mcpview/mcpview/tui/desktop"
 	"github.com/mcpview/mcpview/tui/dialogs"
 	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/restarts"
 )
 
 // Options say what to browse, and how.
@@ -43,6 +44,8 @@ type Options struct {
 	MarksDir string
 	// Picking makes the context screen end the program with its output, for a pipe.
 	Picking bool
+	// OnSave has servers restarted when files are saved.
+	OnSave restarts.OnSave
 
 	// Version is what a served context reports as its server's.
 	Version string

@@ -75,7 +75,7 @@ func (m *model) contextTotal() paint.Line {
 
 // images are the preview's, at their places on the terminal. Nothing can be drawn over one, such as a long error.
 func (m *model) images() []tea.Image {
-	if _, covered := m.placeholder(0, 0); covered || m.Footer.ShowsFailure() {
+	if _, covered := m.placeholder(0, 0); covered || m.Footer.ShowsFailure() || m.showsFailedStart() {
 		return nil
 	}
 	room := m.layout.preview.Inset(1)
@@ -132,6 +132,11 @@ func (m *model) badges(key catalog.Key, isFolder bool) tree.Badges {
 // rightSide is the details above the preview.
 func (m *model) rightSide() []paint.Line {
 	detailsAt, previewAt := m.layout.details, m.layout.preview
+	if m.showsFailedStart() {
+		at := detailsAt.Union(previewAt) // a crash report needs all the room
+		width, height := inside(at.Size())
+		return m.draw(m.restarts.Failure(m.subject.Server(), width, height), at)
+	}
 	details := paint.Box{Title: "Details"}
 	for _, line := range m.subject.DetailLines(detailsAt.Dx()-4, detailsAt.Dy()-2) {
 		details.Body = append(details.Body, append(paint.Line{{Text: " "}}, line...).Clip(detailsAt.Dx()-3))
@@ -143,6 +148,10 @@ func (m *model) rightSide() []paint.Line {
 	}
 	box.Focused = m.layout.previewFocused || m.dialogs.Form() != nil
 	return append(m.draw(details, detailsAt), m.draw(box, previewAt)...)
+}
+
+func (m *model) showsFailedStart() bool {
+	return m.dialogs.Form() == nil && m.restarts.HasFailed(m.subject.Server())
 }
 
 // placeholder returns what covers the preview's content, if anything does.

@@ -8,6 +8,7 @@ import (
 	"container/list"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/mcpview/mcpview/client/resource"
 )
@@ -39,6 +40,7 @@ type History struct {
 type entry struct {
 	key      string
 	versions []*resource.Reading
+	bytes    int
 }
 
 // New returns an empty History.
@@ -90,8 +92,8 @@ func (h *History) Add(key string, reading *resource.Reading) {
 	}
 	if !h.Newest(key).SameContent(reading) {
 		e.versions = append(e.versions, reading)
-		h.bytes += sizeOf(reading)
 	}
+	h.recount(e)
 	if len(e.versions) > h.limits.Versions {
 		h.dropOldest(e)
 	}
@@ -111,9 +113,29 @@ func (h *History) Remove(key string) {
 
 func sizeOf(version *resource.Reading) int { return version.Size() + len(version.Structured) }
 
+// recount follows each change to an entry's versions.
+func (h *History) recount(e *entry) {
+	h.bytes, e.bytes = h.bytes-e.bytes, 0
+	for i, version := range e.versions {
+		if i+1 == len(e.versions) || !isHeldBy(version, e.versions[i+1]) {
+			e.bytes += sizeOf(version)
+		}
+	}
+	h.bytes += e.bytes
+}
+
+// isHeldBy reports whether a version is only the start of the next one's memory, as those of a growing log are.
+func isHeldBy(version, next *resource.Reading) bool {
+	if len(version.Parts) != 1 || len(next.Parts) != 1 {
+		return false
+	}
+	start, whole := version.Parts[0].Data, next.Parts[0].Data
+	return len(start) < len(whole) && unsafe.StringData(start) == unsafe.StringData(whole)
+}
+
 func (h *History) dropOldest(e *entry) {
-	h.bytes -= sizeOf(e.versions[0])
 	e.versions = slices.Delete(e.versions, 0, 1)
+	h.recount(e)
 	if len(e.versions) == 0 {
 		h.recent.Remove(h.byKey[e.key])
 		delete(h.byKey, e.key)

@@ -88,3 +88,13 @@ func TestAnEmptyVersionStaysOnlyIfItLasted(t *testing.T) {
 	h.Add("a", later)
 	wantVersions(t, h, "a", "1", "2", "", "3")
 }
+
+func TestVersionsThatShareTheirMemoryCountOnce(t *testing.T) {
+	h := New(Limits{Bytes: 10, Versions: 10, Keys: 10})
+	log := string([]byte("123456789"))
+	add(h, "a", log[:3], log[:6], log)
+	wantVersions(t, h, "a", "123", "123456", "123456789")
+	if h.Bytes() != len(log) {
+		t.Errorf("%d bytes are counted", h.Bytes())
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -107,8 +108,13 @@ func (w *Watcher) next(ctx context.Context, b *burst) []string {
 // add puts a change in the burst, unless it is the server's. It reports whether it did.
 func (w *Watcher) add(b *burst, path string) bool {
 	source := slices.Contains(w.named, path) || isSource(path)
+	written := time.Now()
+	if info, err := os.Stat(path); err == nil {
+		written = info.ModTime()
+	}
 	w.mu.Lock()
-	isServers, starting := w.writers.isServers(path, source), w.writers.Starting
+	starting := w.writers.wasStarting(written)
+	isServers := w.writers.isServers(path, source, starting)
 	w.mu.Unlock()
 	if isServers {
 		return false

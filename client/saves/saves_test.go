@@ -93,6 +93,9 @@ func (p *project) write(name string, text any) {
 	if err := os.WriteFile(path, fmt.Append(nil, text), 0o600); err != nil {
 		p.t.Error(err)
 	}
+	if err := os.Chtimes(path, time.Now(), time.Now()); err != nil { // The disk does not know the fake time.
+		p.t.Error(err)
+	}
 	p.changed <- path
 }
 

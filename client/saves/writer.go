@@ -50,13 +50,19 @@ func (w *writers) setActivity(next Activity) {
 	w.Activity = next
 }
 
+// wasStarting reports whether the servers were starting when a file was written. A quick one has answered by the
+// time that the change is reported.
+func (w *writers) wasStarting(written time.Time) bool {
+	return w.Starting || time.Since(w.started) < sameTime && written.Before(w.started)
+}
+
 // isServers takes note of a change to a file, and reports whether a server seems to have made it.
-func (w *writers) isServers(path string, source bool) bool {
+func (w *writers) isServers(path string, source, starting bool) bool {
 	if !source {
 		path = familyOf(path)
 	}
 	var delay time.Duration
-	if !w.Starting {
+	if !starting {
 		delay = time.Since(w.started)
 	}
 	h := w.habits[path]
@@ -75,6 +81,6 @@ func (w *writers) isServers(path string, source bool) bool {
 		return isSameTime && h.streak >= otherRuns // only to end a loop: at any other time it is a save
 	}
 	isLaunching := w.Run == 0 && time.Since(w.launched) < launchTime
-	h.isServers = h.isServers || h.streak >= otherRuns || w.Starting && (isLaunching || h.streak >= startRuns)
+	h.isServers = h.isServers || h.streak >= otherRuns || starting && (isLaunching || h.streak >= startRuns)
 	return h.isServers || w.Calling || time.Since(w.callEnded) < sameTime
 }

@@ -43,6 +43,7 @@ type browser struct {
 	demo, manual bool
 	theme        string
 	context      contextFlags
+	restartOn    []string
 }
 
 func (b *browser) runAs(cmd *cobra.Command) {
@@ -52,6 +53,8 @@ func (b *browser) runAs(cmd *cobra.Command) {
 		return themes.Names(themeDir()), cobra.ShellCompDirectiveDefault
 	}
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("theme", completeTheme))
+	cmd.Flags().StringArrayVar(&b.restartOn, "restart-on", nil,
+		"restart the server when `PATH`, a file or a folder, is saved (repeatable)")
 	b.context.register(cmd)
 	cmd.RunE = b.run
 }
@@ -69,6 +72,10 @@ func (b *browser) run(cmd *cobra.Command, args []string) error {
 	b.servers, b.live = append(b.servers, words...), true
 	b.sendMessagesTo(options.Inbox)
 	targets, err := b.startingTargets(command)
+	if err != nil {
+		return err
+	}
+	watcher, err := b.watchSaves(cmd.Context(), targets)
 	if err != nil {
 		return err
 	}
@@ -93,6 +100,7 @@ func (b *browser) run(cmd *cobra.Command, args []string) error {
 	if err := b.addAll(targets); err != nil {
 		return err
 	}
+	options.OnSave = b.restartedOnSave(watcher)
 	picked, err := tui.Run(cmd.Context(), options)
 	if err != nil {
 		return err

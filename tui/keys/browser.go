@@ -15,6 +15,7 @@ const (
 	Copy         Action = "copy"
 	Save         Action = "save"
 	Login        Action = "login"
+	Restart      Action = "restart"
 	Zoom         Action = "zoom"
 	ReadAgain    Action = "read-again"
 	ListAgain    Action = "list-again"
@@ -55,6 +56,7 @@ var browserBindings = []Binding{
 	{Everywhere, Copy, []string{"y"}, "copy the content or selection, masked; twice, the original"},
 	{Everywhere, Save, []string{"ctrl+s"}, "save to a file"},
 	{Everywhere, Login, []string{"L"}, "log in to the server"},
+	{Everywhere, Restart, []string{"ctrl+r"}, "restart the server, or reconnect"},
 	{Everywhere, Suspend, []string{"ctrl+z"}, "suspend"},
 	{Everywhere, Quit, []string{"q"}, "quit (ctrl+c always does)"},
 

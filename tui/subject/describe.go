@@ -150,6 +150,8 @@ func (m *Model) freshness(w *watch) paint.Span {
 		text, style = "✗ failed", theme.Error
 	case w.update.Reading == nil:
 		text = "◌ reading"
+	case w.restarting():
+		text = "◌ restarting"
 	case w.update.Err != nil:
 		text, style = "! stale: "+paint.OneLine(m.reason(w.update.Err)), theme.Warning
 	case w.update.Stale:

@@ -32,7 +32,9 @@ type watch struct {
 }
 
 // failed reports whether the resource could not be read even once.
-func (w *watch) failed() bool { return w.update.Reading == nil && w.update.Err != nil }
+func (w *watch) failed() bool {
+	return w.update.Reading == nil && w.update.Err != nil && !w.restarting()
+}
 
 func (w *watch) deleted() bool {
 	return w.update.Reading != nil && errors.Is(w.update.Err, resource.ErrNotFound)
