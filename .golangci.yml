@@ -34,7 +34,7 @@ linters:
           allow:
             - github.com/mcpview/mcpview/client/support
         content-needs-only-the-model:
-          files: ["**/client/content/*.go", "**/client/history/*.go", "**/client/wirelog/*.go", "**/client/internal/deviation/*.go", "!$test"]
+          files: ["**/client/content/*.go", "**/client/history/*.go", "**/client/snapshot/*.go", "**/client/wirelog/*.go", "**/client/internal/deviation/*.go", "!$test"]
           list-mode: lax
           deny: *leaf
           allow:
@@ -43,7 +43,7 @@ linters:
             - github.com/mcpview/mcpview/client/secrets
             - github.com/mcpview/mcpview/client/wirelog
         the-context-needs-no-connection:
-          files: ["**/client/internal/skills/*.go", "**/client/document/*.go", "**/client/search/*.go", "**/client/schema/*.go", "**/client/bundle/*.go", "!$test"]
+          files: ["**/client/internal/skills/*.go", "**/client/document/*.go", "**/client/search/*.go", "**/client/schema/*.go", "**/client/bundle/*.go", "**/client/mask/*.go", "!$test"]
           list-mode: lax
           deny: *leaf
           allow:
@@ -117,7 +117,7 @@ linters:
             - {pkg: github.com/mcpview/mcpview/client/internal, desc: use a Conn}
             - {pkg: github.com/mcpview/mcpview/client/workspace, desc: only the front ends use it}
         sums-and-marks-use-a-conn:
-          files: ["**/client/tokensum/*.go", "**/client/lastmarks/*.go", "!$test"]
+          files: ["**/client/tokensum/*.go", "**/client/lastmarks/*.go", "**/client/capture/*.go", "!$test"]
           deny:
             - *protocol
             - {pkg: github.com/mcpview/mcpview/client/internal, desc: use a Conn}
@@ -135,6 +135,8 @@ linters:
             - github.com/mcpview/mcpview/client/search
             - github.com/mcpview/mcpview/client/secrets
             - github.com/mcpview/mcpview/client/tokens
+            - github.com/mcpview/mcpview/client/mask
+            - github.com/mcpview/mcpview/client/snapshot
             - github.com/mcpview/mcpview/embeddedserver
         painting-needs-only-the-model:
           files: ["**/tui/paint/**", "**/tui/preview/**", "!$test"]

@@ -40,6 +40,9 @@ func (c *Conn) SkillOf(uri string) *resource.Skill { return c.skills.Of(uri) }
 func (c *Conn) listResources(ctx context.Context, emit func([]resource.Resource) bool) live.Listing {
 	p := &pager[resource.Resource]{kind: resourceList, conn: c, emit: emit}
 	s, err := c.awaitSession(ctx, nil)
+	if err == nil && c.target.Snapshot != nil {
+		_, _ = c.listSkillFiles(ctx, s) // It lists all the files that it holds.
+	}
 	if err != nil || c.target.Embedded != nil {
 		return p.run(ctx)
 	}

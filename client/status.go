@@ -41,6 +41,9 @@ type Status struct {
 	Offers                                            resource.Offers
 	Capabilities                                      jsontext.Value
 
+	// Snapshot is set when the server is replayed from a file.
+	Snapshot *resource.Snapshot
+
 	Cached      int
 	CachedBytes int64
 	// Subscriptions counts the resources whose changes the server announces to us.
@@ -52,6 +55,7 @@ func (c *Conn) Status() Status {
 	c.mu.Lock()
 	status := c.status
 	c.mu.Unlock()
+	status.Snapshot = c.target.Snapshot
 	status.Cached, status.CachedBytes, status.Subscriptions = c.hub.Counts()
 	return status
 }

@@ -39,6 +39,10 @@ type Target struct {
 	Kill <-chan struct{}
 
 	Embedded *server.MCPServer
+	// Snapshot is set when the embedded server replays a file. Answer then has the first say on each request: it
+	// returns the reply, or "" to leave the request to Embedded.
+	Snapshot *resource.Snapshot
+	Answer   func(ctx context.Context, request []byte) string
 	// Path is the folder or file that an embedded server was started on, if any.
 	Path string
 	// Release, if set, is called once when the connection is closed.
@@ -75,7 +79,11 @@ type LoginPrompt struct {
 func (t Target) endpoint(options session.Options) (session.Endpoint, error) {
 	switch {
 	case t.Embedded != nil:
-		return session.Endpoint{Kind: transport.InProcess, Open: transport.Embedded(t.Embedded, options.Options)}, nil
+		open := transport.Embedded(t.Embedded, options.Options)
+		if t.Answer != nil {
+			open = transport.AnsweredBy(t.Answer, open)
+		}
+		return session.Endpoint{Kind: transport.InProcess, Open: open}, nil
 	case len(t.Command) > 0:
 		command := transport.CommandOptions{
 			Command: t.Command, Env: t.Env, Dir: t.Dir, Terminal: t.Terminal, Kill: t.Kill,

@@ -47,9 +47,10 @@ func (s *Server) ServeOnHTTP(ctx context.Context, listener net.Listener, guard G
 	sse := newSSETransport(s.mcp)
 
 	routes := http.NewServeMux()
-	routes.Handle("/mcp", s.withBatches(&notificationRouter{next: streamable, hub: s.hub, streams: map[string]int{}}))
+	router := &notificationRouter{next: streamable, hub: s.hub, streams: map[string]int{}}
+	routes.Handle("/mcp", s.withBatches(s.withReplay(router, replyInResponse)))
 	routes.Handle("/sse", sse.server.SSEHandler())
-	routes.Handle("/message", s.withBatches(http.HandlerFunc(sse.serveMessage)))
+	routes.Handle("/message", s.withBatches(s.withReplay(http.HandlerFunc(sse.serveMessage), sse.replyOnStream)))
 	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "This MCP server is at /mcp (Streamable HTTP) and /sse (HTTP+SSE).", http.StatusNotFound)
 	})

@@ -30,16 +30,19 @@ type Options struct {
 	OnRead func(Access)
 	// Mask masks the secrets in all that is listed and read.
 	Mask bool
+	// Replay, if set, takes the place of the providers, and its identity that of the server. Mask does not apply.
+	Replay Replay
 }
 
 // Server serves the resources of its providers.
 type Server struct {
-	mcp        *server.MCPServer
-	options    Options
-	providers  []Provider
-	routes     []route
-	completers map[string]Completer // by URI template
-	hub        *hub
+	mcp           *server.MCPServer
+	name, version string
+	options       Options
+	providers     []Provider
+	routes        []route
+	completers    map[string]Completer // by URI template
+	hub           *hub
 
 	ctx          context.Context
 	stop         context.CancelFunc
@@ -73,7 +76,11 @@ func New(options Options, providers ...Provider) *Server {
 		capabilities := map[string]any{resource.MetaRoots: map[string][]string{"uris": roots}}
 		settings = append(settings, server.WithExperimental(capabilities))
 	}
-	s.mcp = server.NewMCPServer("mcpview", cmp.Or(options.Version, "dev"), settings...)
+	s.name, s.version = "mcpview", cmp.Or(options.Version, "dev")
+	if options.Replay != nil {
+		settings = append(settings, s.takeIdentity(options.Replay.Snapshot(), hooks)...)
+	}
+	s.mcp = server.NewMCPServer(s.name, s.version, settings...)
 	s.handleListing(hooks)
 	hooks.AddAfterListResourceTemplates(s.addForwardedTemplates)
 	s.handleReading(hooks)
@@ -128,6 +135,9 @@ func (s *Server) Close() error {
 		if closer, ok := provider.(io.Closer); ok {
 			errs = append(errs, closer.Close())
 		}
+	}
+	if s.options.Replay != nil {
+		errs = append(errs, s.options.Replay.Close())
 	}
 	return errors.Join(errs...)
 }

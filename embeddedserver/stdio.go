@@ -17,7 +17,7 @@ import (
 
 // ServeStdio serves one client until its input or ctx ends.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	t := &stdioTransport{server: s.mcp, out: out}
+	t := &stdioTransport{server: s, out: out}
 	singles, toSingles := io.Pipe()
 	defer singles.Close()
 	stdio := server.NewStdioServer(s.mcp)
@@ -35,7 +35,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 
 // stdioTransport stands between a client and mcp-go. It serves batches, and drops replies to cancelled listens.
 type stdioTransport struct {
-	server  *server.MCPServer
+	server  *Server
 	listens openListens
 
 	mu  sync.Mutex // keeps lines whole
@@ -50,6 +50,8 @@ func (t *stdioTransport) readInput(session context.Context, in io.Reader, single
 		line, err := lines.ReadBytes('\n')
 		if messages, isBatch := splitBatch(line); isBatch {
 			batches.Go(func() { t.serveBatch(session, messages) })
+		} else if reply := t.server.Answer(session, line); reply != "" {
+			_, _ = t.Write([]byte(reply + "\n"))
 		} else {
 			t.listens.noteRequest(line)
 			if _, err := singles.Write(line); err != nil {
@@ -70,7 +72,9 @@ func (t *stdioTransport) serveBatch(session context.Context, messages []json.Raw
 	for _, message := range messages {
 		if refusal := refusalInBatch(message); refusal != nil {
 			replies = append(replies, refusal)
-		} else if reply := t.server.HandleMessage(session, message); reply != nil {
+		} else if replayed := t.server.Answer(session, message); replayed != "" {
+			replies = append(replies, []byte(replayed))
+		} else if reply := t.server.mcp.HandleMessage(session, message); reply != nil {
 			encoded, err := json.Marshal(reply)
 			if err != nil {
 				encoded = refusalOf(message, "the reply cannot be encoded: "+err.Error())

@@ -11,12 +11,14 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/snapshot"
 	"github.com/mcpview/mcpview/client/transport"
 	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/demo"
 	"github.com/mcpview/mcpview/embeddedserver/files"
 	"github.com/mcpview/mcpview/embeddedserver/local"
+	"github.com/mcpview/mcpview/embeddedserver/replay"
 )
 
 // embeddedFlags choose what the embedded server serves of a folder.
@@ -43,6 +45,13 @@ func (f *embeddedFlags) register(flags *pflag.FlagSet) {
 
 // open starts the embedded server on one path. Only a live one watches what it lists.
 func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
+	if snapshot.IsFile(path) {
+		file, err := replay.Open(path)
+		if err != nil {
+			return client.Target{}, err
+		}
+		return replayTarget(path, file), nil
+	}
 	options := f.fileOptions(live)
 	options.QuickFirstPage, options.ReportCredentials = live, true
 	providers, err := localProviders(options, path)
@@ -64,6 +73,15 @@ func (f *embeddedFlags) filesOf(target client.Target) resource.LocalFiles {
 	return nil
 }
 
+func replayTarget(path string, file replay.File) client.Target {
+	options := serverOptions()
+	options.Replay = file
+	server := embeddedserver.New(options)
+	target := targetOf(local.Name(path), server)
+	target.Snapshot, target.Answer = file.Snapshot(), server.Answer
+	return target
+}
+
 func demoTarget() (client.Target, error) {
 	providers, err := demo.Providers()
 	if err != nil {
@@ -73,7 +91,10 @@ func demoTarget() (client.Target, error) {
 }
 
 func embeddedTarget(name string, providers []embeddedserver.Provider) client.Target {
-	server := embeddedserver.New(serverOptions(), providers...)
+	return targetOf(name, embeddedserver.New(serverOptions(), providers...))
+}
+
+func targetOf(name string, server *embeddedserver.Server) client.Target {
 	release := func() { _ = server.Close() }
 	return client.Target{Name: name, Transport: transport.InProcess, Embedded: server.MCP(), Release: release}
 }

@@ -37,6 +37,7 @@ func newServeCommand(a *app) *cobra.Command {
 		Short: "Serve folders, databases, servers or a selection to other MCP clients",
 		Long: `Serve folders, databases, other servers or a selection to other MCP clients:
 read-only, live, and with secrets masked. Other servers' tools are not offered.
+A snapshot that is served alone is replayed, with its server's definitions.
 
 The default is the current folder, over stdio. With --from, only what the
 selection names is served, as the text that pack gives, and an edit of the file
@@ -94,7 +95,12 @@ func (a *app) serve(cmd *cobra.Command, flags serveFlags, args []string) error {
 		options.AccessLog = slog.New(slog.NewJSONHandler(file, nil))
 		a.logPath = "" // The wire log holds content, so it stays out of this file.
 	}
-	providers, err := a.providersToServe(flags, words, command)
+	var providers []embeddedserver.Provider
+	if isReplay(flags, words, command) {
+		options.Replay, err = a.openReplay(words[0], options.Mask)
+	} else {
+		providers, err = a.providersToServe(flags, words, command)
+	}
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/snapshot"
 	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/demo"
@@ -29,8 +30,17 @@ func (a *app) providersToServe(flags serveFlags, words, command []string) ([]emb
 		return a.selectionProviders(flags, words, command)
 	}
 	// Paths are served directly, with no connection in between.
-	paths := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !isServedPath(word) })
-	others := slices.DeleteFunc(words, isServedPath)
+	var paths, others []string
+	for _, word := range words {
+		switch {
+		case snapshot.IsFile(word):
+			others = append(others, asPath(word))
+		case isServedPath(word):
+			paths = append(paths, word)
+		default:
+			others = append(others, word)
+		}
+	}
 	providers, err := localProviders(a.embedded.fileOptions(true), paths...)
 	if err != nil {
 		return nil, err
@@ -57,6 +67,14 @@ func isServedPath(word string) bool {
 	return err == nil || word == workspace.StandardInput || workspace.IsPath(word)
 }
 
+// asPath spells a path so that it cannot be taken for a server's name.
+func asPath(word string) string {
+	if word == workspace.StandardInput || workspace.IsPath(word) {
+		return word
+	}
+	return "./" + word
+}
+
 func (a *app) selectionProviders(flags serveFlags, words, command []string) ([]embeddedserver.Provider, error) {
 	a.servers = words // readSelections asks whether standard input is one of them.
 	var files []*gateway.SelectionFile
@@ -68,8 +86,8 @@ func (a *app) selectionProviders(flags serveFlags, words, command []string) ([]e
 		files = append(files, file)
 	}
 	for i, word := range words {
-		if isServedPath(word) && word != workspace.StandardInput && !workspace.IsPath(word) {
-			words[i] = "./" + word
+		if isServedPath(word) {
+			words[i] = asPath(word)
 		}
 	}
 	a.forCommand = true

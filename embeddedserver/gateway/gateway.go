@@ -13,9 +13,9 @@ import (
 	"fmt"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/mcpview/mcpview/client/mask"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 )
@@ -51,11 +51,9 @@ func prefixOf(server resource.Server) string {
 	return serverPrefix + url.PathEscape(publicName(server)) + "/"
 }
 
-var maskEscaper = strings.NewReplacer(" ", "%20", "[", "%5B", "]", "%5D")
-
 // standIn makes a URI for one whose secrets have been masked. A number tells apart those that have become the same.
 func standIn(server resource.Server, masked string, isTaken func(string) bool) string {
-	base := prefixOf(server) + maskEscaper.Replace(masked)
+	base := prefixOf(server) + mask.EscapeURI(masked)
 	uri := base
 	for n := 2; isTaken(uri); n++ {
 		uri = base + "~" + strconv.Itoa(n)
@@ -72,23 +70,9 @@ type forwardedError struct {
 func (e forwardedError) Error() string { return e.text }
 func (e forwardedError) Unwrap() error { return e.cause }
 
-// forward words an error for a client. Only a server's own answer is passed on. Any other failure may quote its
-// address, its command or its standard error.
+// forward words an error for a client.
 func forward(server resource.Server, err error) error {
-	reason := "it cannot be reached"
-	if answer, ok := errors.AsType[*resource.RPCError](err); ok {
-		reason = secrets.Masker{}.Mask(hideCredentials(server, answer.Message))
-	} else {
-		for _, kind := range []error{
-			resource.ErrNotFound, resource.ErrNeedsLogin, resource.ErrNeedsInput, resource.ErrTimeout,
-			resource.ErrTooLarge, resource.ErrIncomplete, resource.ErrInterrupted, context.Canceled,
-		} {
-			if errors.Is(err, kind) {
-				reason = kind.Error()
-				break
-			}
-		}
-	}
+	reason := secrets.Masker{}.Mask(hideCredentials(server, resource.PublicReason(err)))
 	return forwardedError{publicName(server) + ": " + reason, err}
 }
 

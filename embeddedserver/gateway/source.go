@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/mask"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
@@ -113,7 +114,7 @@ func (s *source) render(ctx context.Context, reading *resource.Reading) (none em
 	options := s.options
 	options.Format, options.Schema = bundle.JSON, nil
 	options.Blobs = !slices.ContainsFunc(reading.Parts, func(part resource.Part) bool {
-		return part.Blob && !embeddedserver.IsMedia(part)
+		return part.Blob && !mask.IsMedia(part)
 	})
 	var parts []embeddedserver.Content
 	var failure error
@@ -126,7 +127,7 @@ func (s *source) render(ctx context.Context, reading *resource.Reading) (none em
 		for i := range masked.Sections {
 			part := s.contentOf(masked, i)
 			if item.From == 0 && i < len(reading.Parts) && reading.Parts[i].URI != item.Resource.URI {
-				part.URI = maskEscaper.Replace(s.clean(reading.Parts[i].URI))
+				part.URI = mask.EscapeURI(s.clean(reading.Parts[i].URI))
 			}
 			parts = append(parts, part)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/mask"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/client/support/signal"
@@ -220,7 +221,7 @@ func (u *Upstream) contentOf(from route, part resource.Part) embeddedserver.Cont
 	}
 	setData(&found, conn, part.Data)
 	if found.Meta.Masked != nil && found.OtherMeta != nil {
-		found.OtherMeta = embeddedserver.MaskMeta(found.OtherMeta)
+		found.OtherMeta = mask.Meta(found.OtherMeta)
 	}
 	return found
 }

@@ -1,0 +1,51 @@
+package resource
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// RelativeFilePrefix starts the URI of a local file that is named by its path from the served folder.
+const RelativeFilePrefix = "mcp://file/"
+
+// Snapshot describes a server that is replayed from a file. It is never changed.
+type Snapshot struct {
+	// Masked is set when the secrets in it are masked.
+	Masked bool
+	// Local is set when mcpview's own server made its resources from a folder, a file, a database or a pipe.
+	Local bool
+	// Patterns and Where are the names and the conditions that its resources were chosen by.
+	Patterns, Where []string
+
+	// These are what the server said about itself.
+	Name, Version, Protocol, Instructions string
+	Capabilities                          jsontext.Value
+
+	// Unread counts the resources that could not be read. Incomplete is set when a listing failed.
+	Unread     int
+	Incomplete bool
+}
+
+// IsLimited reports whether it was meant to hold only some of the server's resources.
+func (s *Snapshot) IsLimited() bool { return len(s.Patterns)+len(s.Where) > 0 }
+
+// Label says in a few words how it differs from its server, as in "masked; only *.md; 2 unread".
+func (s *Snapshot) Label() string {
+	words := []string{"not masked"}
+	if s.Masked {
+		words[0] = "masked"
+	}
+	if s.IsLimited() {
+		words = append(words, "only "+strings.Join(slices.Concat(s.Patterns, s.Where), " "))
+	}
+	if s.Unread > 0 {
+		words = append(words, fmt.Sprint(s.Unread, " unread"))
+	}
+	if s.Incomplete {
+		words = append(words, "incomplete")
+	}
+	return strings.Join(words, "; ")
+}
