@@ -76,7 +76,8 @@ func TestLogIsBoundedAndItsFileIsWhole(t *testing.T) {
 			kinds[entry.Kind]++
 		}
 	}
-	wantEqual(t, kinds, map[string]int{"connection": 1, "request": 4, "reply": 3, "message": messages})
+	want := map[string]int{"connection": 1, "request": 3, "reply": 3, "notification": 1, "message": messages}
+	wantEqual(t, kinds, want)
 }
 
 func TestSecretsStayOutOfLogsAndErrors(t *testing.T) {

@@ -13,7 +13,6 @@ import (
 	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/client/support/signal"
 	"github.com/mcpview/mcpview/client/transport"
-	"github.com/mcpview/mcpview/client/wirelog"
 )
 
 // responseEndWait lets an HTTP response end by itself after the reply, so that its connection is used again.
@@ -90,10 +89,7 @@ func (s *Session) exchangeOnce(ctx context.Context, req request) (decode.Result,
 		return decode.Result{}, s.lost()
 	}
 	c, cancel := s.newCall(req)
-	if s.options.Log.Log != nil {
-		shown := c.params.Without("inputResponses", "requestState") // What the user typed may be secret.
-		s.options.Log.Write(wirelog.Entry{Kind: wirelog.Request, Method: c.method, Text: string(shown.Value())})
-	}
+	s.logRequest(c)
 
 	started, sent, message := time.Now(), make(chan struct{}), s.outgoing(c)
 	var responseEnd atomic.Pointer[time.Timer]
@@ -117,14 +113,7 @@ func (s *Session) exchangeOnce(ctx context.Context, req request) (decode.Result,
 	if abandoned {
 		s.cancelOnServer(c, sent)
 	}
-	entry := wirelog.Entry{
-		Kind: wirelog.Reply, Method: c.method, Text: string(c.result.Raw), URI: c.params.Get("uri").Word(),
-		Duration: time.Since(started), Size: c.result.Size,
-	}
-	if c.err != nil {
-		entry.Text, entry.Failed = c.err.Error(), ctx.Err() == nil
-	}
-	s.options.Log.Write(entry)
+	s.logReply(c, started, ctx.Err() != nil)
 	return c.result, c.err
 }
 
@@ -212,7 +201,7 @@ func (s *Session) cancelOnServer(c *call, sent <-chan struct{}) {
 
 // notify sends a notification. params may be empty.
 func (s *Session) notify(ctx context.Context, protocol, method string, params lenient.Value) {
-	s.options.Log.Write(wirelog.Entry{Kind: wirelog.Request, Method: method})
+	s.logOwnNotification(method, params)
 	body := encodeMessage(param("method", method).With("params", params))
 	s.post(ctx, transport.Outgoing{Body: body, Method: method, Protocol: protocol})
 }

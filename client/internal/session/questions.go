@@ -17,7 +17,6 @@ import (
 	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/client/support/signal"
 	"github.com/mcpview/mcpview/client/transport"
-	"github.com/mcpview/mcpview/client/wirelog"
 )
 
 // A server can ask the user something. In the legacy era it sends a request of its own while ours waits. In the
@@ -97,8 +96,8 @@ func (q *questions) cancel(id string) (found bool) {
 
 // receiveRequest answers a request of a legacy server, in the background.
 func (s *Session) receiveRequest(m decode.Message) {
-	entry := wirelog.Entry{Kind: wirelog.Notification, Method: m.Method, Text: string(m.Params), Size: m.Result.Size}
-	s.options.Log.Write(entry)
+	asked := time.Now()
+	s.logReceived(m)
 	if s.questions.serverRequests.Add(1) > maxServerRequests {
 		s.questions.serverRequests.Add(-1)
 		return
@@ -143,6 +142,7 @@ func (s *Session) receiveRequest(m decode.Message) {
 		}
 		<-s.opened
 		if s.ctx.Err() == nil {
+			s.logAnswer(m, reply, asked)
 			s.post(s.ctx, transport.Outgoing{Body: encodeMessage(reply), Protocol: s.protocol()})
 		}
 	}()

@@ -62,8 +62,10 @@ func (s *Session) receiveReply(m decode.Message, replyTo int64) {
 	if c == nil && (m.ID.Absent() || m.Err != nil) {
 		c = s.callWithID(replyTo)
 	}
+	if c == nil {
+		s.logStrayReply(m)
+	}
 	if c == nil && m.ID.Absent() && m.Err != nil {
-		s.options.Log.Write(wirelog.Entry{Kind: wirelog.Reply, Text: m.Err.Error(), Failed: true})
 		if calls := s.running((*call).isWork); len(calls) == 1 && s.Identity() == nil {
 			c = calls[0] // Nothing but the handshake has been sent.
 		}
@@ -101,14 +103,7 @@ var changedLists = map[string]resource.Topic{
 }
 
 func (s *Session) receiveNotification(m decode.Message) {
-	entry := wirelog.Entry{Kind: wirelog.Notification, Method: m.Method, Text: string(m.Params), Size: m.Result.Size}
-	if m.Method == "notifications/message" {
-		level := m.Params.Get("level").String()
-		entry.Kind, entry.Method, entry.Failed = wirelog.Message, level, level == "error"
-		entry.Text = m.Params.Get("data").Word()
-	}
-	s.options.Log.Write(entry)
-
+	s.logReceived(m)
 	switch m.Method {
 	case "notifications/resources/updated":
 		if uri, ok := m.Params.Get("uri").Text(); ok {
