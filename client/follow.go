@@ -13,6 +13,9 @@ func (c *Conn) Follow(ctx context.Context, uri string, options resource.FollowOp
 	return c.hub.Follow(ctx, uri, options)
 }
 
+// HasSeen reports whether a resource.Visit would have something to show at once.
+func (c *Conn) HasSeen(uri string) bool { return c.hub.Seen(uri) != nil }
+
 // Refresh drops the cached copy of a resource, and makes its followers read it again.
 func (c *Conn) Refresh(uri string) {
 	c.hub.Refresh(uri)

@@ -45,6 +45,9 @@ func (m *model) do(action keys.Action) tea.Cmd {
 
 // doInPanes handles what works alike from the tree and from the preview, and passes on the rest.
 func (m *model) doInPanes(action keys.Action) tea.Cmd {
+	if takesContent(action) && m.subject.Unconfirmed() {
+		return notice.Say("The server has not confirmed this text yet")
+	}
 	switch action {
 	case keys.NextPane:
 		m.focusPreview(!m.layout.previewFocused)

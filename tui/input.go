@@ -40,6 +40,8 @@ func (m *model) waitFor(key tea.KeyPressMsg) keyqueue.Wait {
 	case m.subject.Row().Server == nil:
 		needsRow := action != keys.Filter && !m.Keys.Has(keys.Everywhere, action)
 		return keyqueue.ShortIf(needsRow && m.servers.Listing())
+	case takesContent(action) && m.subject.BeingConfirmed():
+		return keyqueue.Short
 	}
 	return keyqueue.ShortIf(m.needsContent(action) && (m.subject.State().ContentIsComing() || m.preview.KeyMustWait()))
 }
@@ -48,6 +50,11 @@ func (m *model) waitFor(key tea.KeyPressMsg) keyqueue.Wait {
 func (m *model) awaitsRestart(action keys.Action) bool {
 	server := m.subject.Server()
 	return action == keys.ShowDiff && (m.restarts.Pending(server) || m.subject.AwaitsRestart())
+}
+
+// takesContent reports whether an action carries what the preview shows out of it.
+func takesContent(action keys.Action) bool {
+	return slices.Contains([]keys.Action{keys.Copy, keys.Save, keys.Edit, keys.MarkLines}, action)
 }
 
 func (m *model) needsContent(action keys.Action) bool {

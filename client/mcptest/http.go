@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/mcpview/mcpview/client/support/signal"
 	"github.com/mcpview/mcpview/client/transport"
 )
 
@@ -20,6 +21,9 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	var m message
 	_ = json.Unmarshal(body, &m) // only a POST has one
+	if !signal.Sleep(r.Context(), s.configured().RoundTrip) {
+		return
+	}
 	if gate := s.configured().Gate; gate != nil && gate(w, r, m.Method) {
 		return
 	}
@@ -59,8 +63,9 @@ func (s *Server) session(id string) (*peer, *stream) {
 }
 
 func (s *Server) serveSSE(w http.ResponseWriter, r *http.Request, out *stream, body []byte) {
+	isStream := r.URL.Path == "/mcp" || r.URL.Path == "/sse"
 	switch p, push := s.session(r.URL.Query().Get("session")); {
-	case r.URL.Path == "/mcp" && r.Method == http.MethodGet:
+	case isStream && r.Method == http.MethodGet:
 		id, p := s.newSession(r.Context())
 		s.setPush(p, out)
 		if endpoint := s.configured().Endpoint; endpoint != nil {
@@ -69,7 +74,7 @@ func (s *Server) serveSSE(w http.ResponseWriter, r *http.Request, out *stream, b
 			out.write("event: endpoint\ndata: /messages?session=" + id + "\n\n")
 		}
 		<-p.ctx.Done()
-	case r.URL.Path == "/mcp":
+	case isStream:
 		w.WriteHeader(http.StatusMethodNotAllowed)
 	case r.URL.Path != "/messages" || p == nil:
 		http.NotFound(w, r)

@@ -65,6 +65,8 @@ type Settings struct {
 	Frame func(message string) string
 	// Endpoint, if set, turns the message endpoint of HTTP+SSE into its event.
 	Endpoint func(path string) string
+	// RoundTrip delays each HTTP request, as a distant network does.
+	RoundTrip time.Duration
 	// Gate sees each HTTP request first, and reports whether it has answered it.
 	// method is the JSON-RPC method, if there is one.
 	Gate func(w http.ResponseWriter, r *http.Request, method string) bool

@@ -24,9 +24,11 @@ const (
 	// Live means that the server has agreed to announce changes, on a stream that is open.
 	Live
 	Polling
+	// Subscribing means that a Visit has just read the resource, and will soon subscribe and read it again.
+	Subscribing
 )
 
-func (l Liveness) String() string { return [...]string{"not live", "live", "polling"}[l] }
+func (l Liveness) String() string { return [...]string{"not live", "live", "polling", "subscribing"}[l] }
 
 // FollowOptions adjust how a resource is followed.
 type FollowOptions struct {
@@ -35,9 +37,18 @@ type FollowOptions struct {
 	// Background is for one of many resources that are not on screen. They share subscriptions, and their reads
 	// and polls never hold up the others.
 	Background bool
-	// ShowSeen makes the first update the copy that was last seen, if one is kept. It comes at once, and is marked
-	// Unconfirmed unless it is known to be current.
-	ShowSeen bool
+	// Visit is set for the row under a cursor.
+	Visit *Visit
+}
+
+// Visit follows a resource that the user may only be passing. On an external server, the copy from the last visit
+// comes at once, marked Unconfirmed. The read does not wait for a subscription, and there is none unless the visit
+// lasts.
+type Visit struct {
+	// Delay is how long the cursor must stay before the server is asked anything.
+	Delay time.Duration
+	// Size is that of the resource's entry. What is large is subscribed to first, so that it is read only once.
+	Size int64
 }
 
 // Update is the state of a followed resource.

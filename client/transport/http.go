@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptrace"
 	"net/url"
+	"path"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -82,6 +83,9 @@ func NewHTTP(server HTTPOptions, options Options) (*HTTP, error) {
 	}
 	return h, nil
 }
+
+// SuggestsSSE reports whether the address ends as those of HTTP+SSE servers usually do.
+func (h *HTTP) SuggestsSSE() bool { return path.Base(h.address.Path) == "sse" }
 
 // CloseIdleConnections makes the next requests use new connections.
 func (h *HTTP) CloseIdleConnections() {

@@ -37,7 +37,7 @@ type streamable struct {
 	sessionID string
 	// protocol is that of the last message sent, for the requests that carry none.
 	protocol string
-	// stream is nil until the GET stream is first needed.
+	// stream is nil until the GET stream is first asked for.
 	stream *streamAttempt
 }
 
@@ -74,6 +74,11 @@ func (t *streamable) do(ctx context.Context, method string, message Outgoing) (*
 }
 
 func (t *streamable) Send(ctx context.Context, message Outgoing) error {
+	if message.Method == string(mcp.MethodNotificationInitialized) {
+		sent := make(chan struct{})
+		defer close(sent)
+		t.openStreamEarly(message.Protocol, sent)
+	}
 	response, err := t.do(ctx, http.MethodPost, message)
 	if err != nil {
 		return err

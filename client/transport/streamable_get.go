@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"errors"
+	"net/http"
 	"time"
 
 	"github.com/mcpview/mcpview/client/resource"
@@ -37,17 +38,31 @@ func (a *streamAttempt) publish(state Stream) {
 	close(a.known)
 }
 
-// Stream opens the GET stream on first use, so that a plain listing never pays for it.
+// openStreamEarly asks for the GET stream while the handshake's last message is on its way, which saves a round trip.
+// initialized is closed once that message has been taken.
+func (t *streamable) openStreamEarly(protocol string, initialized <-chan struct{}) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.protocol = protocol
+	t.openStream(initialized)
+}
+
+// openStream starts the GET stream, unless that has been done. The caller holds the lock.
+func (t *streamable) openStream(initialized <-chan struct{}) {
+	if t.stream == nil {
+		t.stream = newStreamAttempt()
+		body := t.http.newBodyReader(t.to, 0)
+		go (&getStream{transport: t, attempt: t.stream, body: body, initialized: initialized}).run()
+	}
+}
+
 func (t *streamable) Stream(ctx context.Context) Stream {
 	t.mu.Lock()
 	if t.protocol == resource.ModernProtocol { // Notifications come in the response to a listen.
 		t.mu.Unlock()
 		return Stream{}
 	}
-	if t.stream == nil {
-		t.stream = newStreamAttempt()
-		go (&getStream{transport: t, attempt: t.stream, body: t.http.newBodyReader(t.to, 0)}).run()
-	}
+	t.openStream(nil)
 	attempt := t.stream
 	t.mu.Unlock()
 	select {
@@ -65,6 +80,8 @@ type getStream struct {
 	attempt   *streamAttempt
 	body      *bodyReader
 	pauses    backoff.Pauses
+	// initialized is closed when the handshake ends. It is nil unless the first GET is sent before that.
+	initialized <-chan struct{}
 	// hasOpened is set once the server has accepted a GET.
 	hasOpened bool
 	// emptyStreams counts the streams in a row that ended at once.
@@ -76,6 +93,9 @@ func (g *getStream) run() {
 	t := g.transport
 	for g.emptyStreams < maxEmptyStreams {
 		pause, err := g.openAndRead()
+		if err != nil && g.wasTooEarly(err) {
+			continue
+		}
 		if err != nil {
 			var again bool
 			pause, again = g.afterRefusal(err)
@@ -91,6 +111,17 @@ func (g *getStream) run() {
 		}
 	}
 	g.giveUp(errors.New("it ends as soon as it is opened"))
+}
+
+// wasTooEarly reports, once, whether a refusal may only mean that the handshake had not ended. It waits until it has.
+func (g *getStream) wasTooEarly(err error) bool {
+	initialized := g.initialized
+	g.initialized = nil
+	if initialized == nil || g.hasOpened || Status(err) == http.StatusMethodNotAllowed {
+		return false
+	}
+	<-initialized
+	return true
 }
 
 // nextAttempt tells those who relied on the present state to ask again.

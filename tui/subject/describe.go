@@ -105,7 +105,9 @@ func (m *Model) PreviewTitle(named bool) string {
 	if view := m.options.Preview.Title(); view != "" {
 		title += " · " + view
 	}
-	if w := m.watches[row.Key]; w != nil && w.stale() && !w.deleted() {
+	if m.BeingConfirmed() {
+		title += " · checking"
+	} else if w := m.watches[row.Key]; w != nil && w.stale() && !w.deleted() {
 		title += " · stale"
 	}
 	return title
@@ -154,6 +156,8 @@ func (m *Model) freshness(w *watch) paint.Span {
 		text = "◌ restarting"
 	case w.update.Err != nil:
 		text, style = "! stale: "+paint.OneLine(m.reason(w.update.Err)), theme.Warning
+	case w.update.Unconfirmed:
+		text, style = "◌ checking", theme.Warning
 	case w.update.Stale:
 		text, style = "! stale", theme.Warning
 	case w.unseen:
@@ -162,6 +166,8 @@ func (m *Model) freshness(w *watch) paint.Span {
 		text, style = "● live", theme.Success
 	case w.update.Live == resource.Polling:
 		text, style = "◐ polling", theme.Success
+	case w.update.Live == resource.Subscribing:
+		text = "◌ subscribing"
 	}
 	return paint.Span{Text: text, Style: style}
 }

@@ -28,7 +28,7 @@ import (
 const (
 	// A move this soon after the last is a held key, and its read waits until the cursor rests.
 	// Keys repeat every 30 to 90 ms. Local reads are free, so they wait for less.
-	restExternal = 120 * time.Millisecond
+	restExternal = 100 * time.Millisecond
 	restEmbedded = 45 * time.Millisecond
 	// slowAfter is how long the last row's content stays up, so that a quick read does not flicker.
 	slowAfter = 150 * time.Millisecond
@@ -198,8 +198,8 @@ func (m *Model) enter(readDelay time.Duration) tea.Cmd {
 	case m.options.Manual && m.destination.Key != row.Key || row.Item.IsDirectory():
 		m.emptyPane()
 		return nil
-	case readDelay == 0:
-		return m.Read()
+	case readDelay == 0, row.Server.HasSeen(row.Key.ID):
+		return m.startWatch(readDelay)
 	}
 	return tea.Batch(m.expectContent(), feed.After(m.visit.ctx, readDelay, m.Read))
 }

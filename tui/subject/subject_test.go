@@ -117,8 +117,8 @@ func TestAHeldKeyReadsOnlyWhereTheCursorRests(t *testing.T) {
 		}
 		f.Pass(time.Second)
 		f.want(Shown, "")
-		if reads := f.server.Count("resources/read"); reads != 2 {
-			f.t.Errorf("%d reads, want the first row's and the last's", reads)
+		if reads := f.server.Count("resources/read"); reads != 3 {
+			f.t.Errorf("%d reads, want the first row's, and the last's before and after it subscribes", reads)
 		}
 	})
 }

@@ -61,6 +61,12 @@ func (m *Model) Read() tea.Cmd {
 		}
 		return nil
 	}
+	return m.startWatch(0)
+}
+
+// startWatch shows the row's resource at once if it has been seen, and reads it after delay.
+func (m *Model) startWatch(delay time.Duration) tea.Cmd {
+	row := m.row
 	ctx, stop := context.WithCancel(row.Server.Context)
 	w := &watch{key: row.Key, item: *row.Item, stop: stop}
 	m.watches[row.Key] = w
@@ -68,18 +74,27 @@ func (m *Model) Read() tea.Cmd {
 	w.follow = func(ctx context.Context, uri string) iter.Seq[resource.Update] {
 		return row.Server.Follow(ctx, uri, options)
 	}
-	updates := w.follow(ctx, row.Key.ID)
+	visiting := resource.FollowOptions{Manual: options.Manual, Visit: &resource.Visit{Delay: delay, Size: w.item.Size}}
+	updates := row.Server.Follow(ctx, row.Key.ID, visiting)
 	receive := func(update resource.Update) tea.Cmd { return m.receive(w, update) }
 	return tea.Batch(m.expectContent(), feed.Follow(ctx, updates, receive))
 }
 
 func (m *Model) receive(w *watch, update resource.Update) tea.Cmd {
-	before, wasDeleted := w.update.Reading, w.deleted()
+	before, wasDeleted, wasUnconfirmed := w.update.Reading, w.deleted(), w.update.Unconfirmed
 	w.update = update
 	if before == update.Reading && wasDeleted == w.deleted() {
 		return nil
 	}
-	if before != nil {
+	if update.Reading == nil { // The text of an earlier visit was not confirmed.
+		if w.key == m.row.Key {
+			m.emptyPane()
+			m.visit.measuring.Stop()
+			m.visit.stat = nil
+		}
+		return nil
+	}
+	if before != nil && !wasUnconfirmed {
 		w.changedAt, w.unseen = time.Now(), true
 	}
 	if w.key == m.row.Key {

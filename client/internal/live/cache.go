@@ -1,7 +1,6 @@
 package live
 
 import (
-	"container/list"
 	"context"
 	"sync"
 	"time"
@@ -9,9 +8,6 @@ import (
 	"github.com/mcpview/mcpview/client/internal/decode"
 	"github.com/mcpview/mcpview/client/resource"
 )
-
-// entryOverhead stands for the bookkeeping of an entry, so that empty readings count too.
-const entryOverhead = 512
 
 // fetched is the outcome of a read, with what shows that it is still current.
 type fetched struct {
@@ -60,22 +56,17 @@ func (h *Hub) read(ctx context.Context, s Session, uri string) (got fetched, err
 	return got, err
 }
 
-// cache keeps the readings that are known to be current. The least recently used goes first.
+// cache keeps the readings that are known to be current.
 type cache struct {
-	limit int64
-
 	mu sync.Mutex
-	// entries is keyed by resource.Canonical, as notifications are.
-	entries map[string]*list.Element
-	order   list.List
-	bytes   int64
+	// readings is keyed by resource.Canonical, as notifications are.
+	readings recent[cacheEntry]
 	// generation counts the times that something was dropped, so that a read which overlapped one is not kept.
 	generation uint64
 }
 
 type cacheEntry struct {
-	uri, key string
-	cost     int64
+	uri string
 	fetched
 }
 
@@ -83,16 +74,12 @@ type cacheEntry struct {
 func (c *cache) get(uri string) (fetched, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	element := c.entries[resource.Canonical(uri)]
-	if element == nil {
+	key := resource.Canonical(uri)
+	entry, found := c.readings.get(key)
+	if !found || entry.uri != uri || !entry.isCurrent() {
+		c.readings.remove(key)
 		return fetched{}, false
 	}
-	entry := element.Value.(*cacheEntry)
-	if entry.uri != uri || !entry.isCurrent() {
-		c.remove(entry.key)
-		return fetched{}, false
-	}
-	c.order.MoveToBack(element)
 	return entry.fetched, true
 }
 
@@ -108,46 +95,30 @@ func (c *cache) currentGeneration() uint64 {
 func (c *cache) put(uri string, got fetched, generation uint64) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	key, cost := resource.Canonical(uri), int64(got.Size+entryOverhead)
-	c.remove(key)
-	if generation != c.generation || got.Asked || cost > c.limit || !got.isCurrent() {
+	key := resource.Canonical(uri)
+	if generation != c.generation || got.Asked || !got.isCurrent() {
+		c.readings.remove(key)
 		return false
 	}
-	for c.bytes+cost > c.limit {
-		c.remove(c.order.Front().Value.(*cacheEntry).key)
-	}
-	if c.entries == nil {
-		c.entries = map[string]*list.Element{}
-	}
-	c.entries[key] = c.order.PushBack(&cacheEntry{uri, key, cost, got})
-	c.bytes += cost
-	return true
+	return c.readings.put(key, cacheEntry{uri, got}, got.Size)
 }
 
 func (c *cache) drop(key string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.generation++
-	c.remove(key)
-}
-
-func (c *cache) remove(key string) {
-	if element := c.entries[key]; element != nil {
-		c.bytes -= c.order.Remove(element).(*cacheEntry).cost
-		delete(c.entries, key)
-	}
+	c.readings.remove(key)
 }
 
 func (c *cache) clear() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.generation++
-	c.entries, c.bytes = nil, 0
-	c.order.Init()
+	c.readings.clear()
 }
 
 func (c *cache) usage() (entries int, bytes int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return len(c.entries), c.bytes
+	return len(c.readings.entries), c.readings.bytes
 }

@@ -46,7 +46,7 @@ func (h *Hub) FollowResources(
 ) iter.Seq[resource.Page[resource.Resource]] {
 	return func(yield func(resource.Page[resource.Resource]) bool) {
 		presence := &followedPresence{hub: h}
-		f := &listFollower[resource.Resource]{hub: h, list: list, mayCheck: true}
+		f := &listFollower[resource.Resource]{hub: h, list: list, mayCheck: true, urgent: true}
 		f.yield = func(page resource.Page[resource.Resource]) bool {
 			presence.take(page)
 			return yield(page)
@@ -60,7 +60,9 @@ type listFollower[T any] struct {
 	hub      *Hub
 	list     List[T]
 	mayCheck bool
-	yield    func(resource.Page[T]) bool
+	// urgent is set if a user waits for the first listing.
+	urgent bool
+	yield  func(resource.Page[T]) bool
 
 	// last stands for the listing that the consumer has. It is nil before the first.
 	last *listSummary
@@ -78,9 +80,15 @@ type listSummary struct {
 func (f *listFollower[T]) run(ctx context.Context) {
 	loop := &refreshLoop{
 		hub: f.hub, observer: f.hub.observers.add(f.list.Topic, false), pacer: newListPacer(),
-		fetch: f.fetch, interrupted: f.interrupted,
+		fetch: f.fetch, interrupted: f.interrupted, fetchesAtOnce: f.fetchesAtOnce,
 	}
 	loop.run(ctx)
+}
+
+// fetchesAtOnce trades a second listing for a round trip. Only the modern era asks for a list's changes in a request.
+func (f *listFollower[T]) fetchesAtOnce(s Session) bool {
+	id := s.Identity()
+	return f.urgent && f.last == nil && s.IsFar() && id.Modern() && id.Announces(f.list.Topic)
 }
 
 // interrupted lets a consumer keep the listing that it has. The connection's status tells of the loss.

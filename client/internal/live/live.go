@@ -17,6 +17,9 @@
 // loop reports its content as stale, subscribes again, and fetches. With no subscription it polls. With a quiet one
 // it fetches now and then anyway, and falls back to polling if that finds a change which was never announced.
 //
+// Two fetches do not wait for their subscription, and are repeated once it stands: the first read of the row under a
+// cursor (visit.go), and the first listing of a far server's resources.
+//
 // The cache holds a reading only while its time to live or such a subscription shows it to be current. (cache.go)
 package live
 
@@ -34,6 +37,7 @@ import (
 type Session interface {
 	Context() context.Context
 	Identity() *decode.Identity
+	IsFar() bool
 	Read(ctx context.Context, uri string) (decode.Contents, error)
 	Subscribe(ctx context.Context, topics []resource.Topic, background bool, granted func(Grants)) (cleanUp func())
 	ReopenStreams()
@@ -71,6 +75,7 @@ type Hub struct {
 	inProcess  bool
 
 	cache         cache
+	seen          seenCopies
 	observers     observers
 	subscriptions subscriptions
 	queues        queues
@@ -81,7 +86,7 @@ type Hub struct {
 // NewHub starts nothing.
 func NewHub(ctx context.Context, connection Connection, options Options) *Hub {
 	h := &Hub{ctx: ctx, connection: connection, inProcess: options.InProcess, queues: newQueues()}
-	h.cache.limit = options.CacheBytes
+	h.cache.readings.limit, h.seen.readings.limit = options.CacheBytes, maxSeenBytes
 	h.observers.byTopic = map[resource.Topic]map[*observer]bool{}
 	h.subscriptions.hub = h
 	h.subscriptions.byTopic = map[resource.Topic]*topicUse{}

@@ -25,6 +25,10 @@ type reason int
 const (
 	// subscribed is the first fetch under a subscription.
 	subscribed reason = iota
+	// notSubscribedYet is a visit's first fetch.
+	notSubscribedYet
+	// answeredLate repeats a fetch that did not wait for its subscription.
+	answeredLate
 	// woken follows a notification, the user's wish, or a sign of a change.
 	woken
 	polled
@@ -69,6 +73,8 @@ type refreshLoop struct {
 	interrupted func(err error) bool
 	// linger, if set, is how long to keep the subscription after the consumer has gone.
 	linger func() time.Duration
+	// fetchesAtOnce, if set, says whether a fetch should go ahead of its subscription.
+	fetchesAtOnce func(Session) bool
 
 	// missedChange is set from a change that was not announced until one that is. It outlasts a subscription.
 	missedChange bool
@@ -142,11 +148,10 @@ func (l *refreshLoop) fetchUnder(ctx context.Context, s Session, ref subscriptio
 	// lateAnswer is set while the server has yet to answer a subscription that was no longer waited for.
 	var lateAnswer <-chan struct{}
 	for why, more := subscribed, true; more && s.Context().Err() == nil && l.takeSlot(ctx); {
-		if why == subscribed {
+		if why == subscribed && !l.awaitAnswer(ctx, s, ref) {
+			lateAnswer = ref.answered
+		} else if why == answeredLate {
 			lateAnswer = nil
-			if !signal.Wait(ctx, ref.answered, subscriptionWait) {
-				lateAnswer = ref.answered
-			}
 		}
 		start := time.Now()
 		r := l.nextRound(why, s, ref)
@@ -167,6 +172,14 @@ func (l *refreshLoop) fetchUnder(ctx context.Context, s Session, ref subscriptio
 		why, more = l.awaitReason(ctx, ref, lateAnswer, result, took)
 	}
 	return true
+}
+
+// awaitAnswer reports whether the server has answered the subscription, after waiting as long as is worthwhile.
+func (l *refreshLoop) awaitAnswer(ctx context.Context, s Session, ref subscriptionRef) bool {
+	if l.fetchesAtOnce != nil && l.fetchesAtOnce(s) {
+		return signal.IsClosed(ref.answered)
+	}
+	return signal.Wait(ctx, ref.answered, subscriptionWait)
 }
 
 // nextRound takes the pending changes. A notification shows that the subscription works.
@@ -231,7 +244,7 @@ func (l *refreshLoop) awaitReason(
 			queue.startGap()
 			return timed, true
 		case <-lateAnswer:
-			return subscribed, true
+			return answeredLate, true
 		case <-ref.ctx.Done():
 			return 0, false
 		case <-ctx.Done():

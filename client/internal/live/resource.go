@@ -25,7 +25,12 @@ func (h *Hub) Follow(ctx context.Context, uri string, options resource.FollowOpt
 			shown = &update
 			return yield(update)
 		}
-		f.run(ctx, h.observers.add(resource.Topic{URI: uri}, false))
+		o := h.observers.add(resource.Topic{URI: uri}, false)
+		if f.isVisit() && !f.beginVisit(ctx, o) {
+			h.observers.remove(o)
+			return
+		}
+		f.run(ctx, o)
 	}
 }
 
@@ -41,6 +46,8 @@ type resourceFollower struct {
 	last  fetched
 	// hasRead is set once a read has ended, well or not.
 	hasRead bool
+	// keepsFirstRead is set if a visit's first read must not be repeated just because its subscription has begun.
+	keepsFirstRead bool
 }
 
 func (f *resourceFollower) run(ctx context.Context, o *observer) {
@@ -68,6 +75,12 @@ func (f *resourceFollower) fetch(ctx context.Context, r round) outcome {
 		}
 		return outcome{stop: !f.report(f.state, r), changed: true}
 	}
+	keepsFirstRead := f.keepsFirstRead
+	f.keepsFirstRead = false
+	if keepsFirstRead && r.notifications == 0 && !r.userAsked && !f.state.Stale {
+		f.state.Live = r.live
+		return outcome{stop: !f.report(f.state, r)}
+	}
 	got, err := f.read(ctx, r)
 	if ctx.Err() != nil || err != nil && r.session.Context().Err() != nil {
 		return outcome{} // The loop is about to end, or to report the loss.
@@ -78,6 +91,13 @@ func (f *resourceFollower) fetch(ctx context.Context, r round) outcome {
 	if err == nil && !got.Reading.Equal(f.state.Reading) {
 		f.state.Reading, changed = got.Reading, true
 	}
+	if err != nil && f.state.Unconfirmed {
+		f.state.Reading = nil // The server no longer gives it, so it is not shown either.
+	}
+	if f.isVisit() {
+		f.noteRead(got, err)
+	}
+	f.state.Unconfirmed = false
 	f.state.Err, f.state.Stale = f.hub.connection.NameError(f.uri, err), err != nil && f.state.Reading != nil
 
 	// Repeating these reads would only ask the user again, or fetch too much again.
@@ -98,7 +118,9 @@ func (f *resourceFollower) fetch(ctx context.Context, r round) outcome {
 func (f *resourceFollower) read(ctx context.Context, r round) (fetched, error) {
 	// A copy from before the subscription began may have missed a change.
 	got, cached := f.hub.cache.get(f.uri)
-	if cached && r.reason == subscribed && (r.live == resource.NotLive || got.subscription == r.subscription) {
+	isFirst := r.reason == subscribed || r.reason == answeredLate
+	if cached && (r.reason == notSubscribedYet ||
+		isFirst && (r.live == resource.NotLive || got.subscription == r.subscription)) {
 		return got, nil
 	}
 	got, err := f.hub.read(ctx, r.session, f.uri)

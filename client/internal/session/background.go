@@ -10,14 +10,17 @@ import (
 	"github.com/mcpview/mcpview/client/support/signal"
 )
 
-// senderPool runs each job on a goroutine of its own, and keeps one idle goroutine for the next job. Growing a new
+// maxIdleSenders is as many reads as a search makes at once.
+const maxIdleSenders = 16
+
+// senderPool runs each job on a goroutine of its own, and keeps some idle goroutines for the next jobs. Growing a new
 // stack through net/http for every request is costly.
 type senderPool struct {
-	jobs    chan func()
-	hasIdle atomic.Bool
+	jobs chan func()
+	idle atomic.Int32
 }
 
-// start never blocks. The idle goroutine exits when ctx ends.
+// start never blocks. The idle goroutines exit when ctx ends.
 func (p *senderPool) start(ctx context.Context, job func()) {
 	select {
 	case p.jobs <- job:
@@ -30,12 +33,13 @@ func (p *senderPool) work(ctx context.Context, job func()) {
 	defer crash.Guard()
 	for {
 		job()
-		if !p.hasIdle.CompareAndSwap(false, true) {
+		if p.idle.Add(1) > maxIdleSenders {
+			p.idle.Add(-1)
 			return
 		}
 		select {
 		case job = <-p.jobs:
-			p.hasIdle.Store(false)
+			p.idle.Add(-1)
 		case <-ctx.Done():
 			return
 		}

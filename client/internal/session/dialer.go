@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/client/support/signal"
 	"github.com/mcpview/mcpview/client/transport"
 )
@@ -29,6 +30,8 @@ type Endpoint struct {
 type Dialer struct {
 	endpoint Endpoint
 	options  Options
+	// modernMeta is the same for every request, so it is built once.
+	modernMeta lenient.Object
 
 	// lastKind and lastWasLegacy describe the last session. Only Dial uses them.
 	lastKind      transport.Kind
@@ -47,7 +50,7 @@ type Dialer struct {
 
 // NewDialer contacts nothing.
 func NewDialer(endpoint Endpoint, options Options) *Dialer {
-	return &Dialer{endpoint: endpoint, options: options}
+	return &Dialer{endpoint: endpoint, options: options, modernMeta: options.modernMeta()}
 }
 
 // Dial returns a session that has done its handshake, and lasts until ctx ends at the latest. failures counts the

@@ -15,6 +15,9 @@ import (
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
+// farRoundTrip is more than a server on the same machine or network takes to answer.
+const farRoundTrip = 25 * time.Millisecond
+
 // handshake is the opening of one era: (*Session).initialize or (*Session).discover.
 type handshake func(*Session, context.Context) (*decode.Identity, error)
 
@@ -43,7 +46,9 @@ func (e *protocolError) Is(target error) bool {
 // discover opens the modern era.
 func (s *Session) discover(ctx context.Context) (*decode.Identity, error) {
 	req := request{method: methodDiscover, protocol: resource.ModernProtocol}
+	asked := time.Now()
 	result, err := s.exchange(ctx, req)
+	s.far.Store(time.Since(asked) >= farRoundTrip)
 	if slices.Contains(supportedIn(err), resource.ModernProtocol) {
 		// The specification has a client try again with a revision that the refusal lists.
 		result, err = s.exchange(ctx, req)

@@ -97,9 +97,6 @@ func (s *Session) checkNotFoundCode(uri string, err error) {
 // Page asks for one page of a listing. The first has an empty cursor. directory is the URI whose children
 // decode.Directory lists, and is ignored by the other methods.
 func (s *Session) Page(ctx context.Context, method, directory string, cursor lenient.Value) (decode.Result, error) {
-	if s.kind == transport.StreamableHTTP && !s.streamTried.Load() {
-		go s.awaitStream(s.ctx) // Few servers ask anything during a listing, so it does not wait.
-	}
 	var params lenient.Object
 	if method == decode.Directory.Method {
 		params = param("uri", directory)

@@ -21,7 +21,8 @@ import (
 //
 // A URL gets up to three attempts. Each has a session of its own, so none can harm another. One starts when the one
 // before has failed or has had headStart, and the first to succeed wins. A reconnection begins with what worked last,
-// and a pinned transport or revision leaves out the rest.
+// and a pinned transport or revision leaves out the rest. At a URL that ends in /sse, the third starts at once, but
+// still cannot win before its turn.
 //
 //  1. Streamable HTTP, server/discover
 //  2. Streamable HTTP, initialize
@@ -274,8 +275,13 @@ func failed(n *channelNegotiation) state {
 // attempt tries one transport and era at a URL, until its context ends.
 type attempt func(context.Context) (*Session, error)
 
+type attemptOutcome struct {
+	session *Session
+	err     error
+}
+
 // attempts lists what to try at a URL, in order.
-func (d *Dialer) attempts(lifetime context.Context) (list []attempt) {
+func (d *Dialer) attempts(lifetime, negotiation context.Context) (list []attempt) {
 	handshakes := []handshake{(*Session).discover, (*Session).initialize}
 	switch pinned := d.options.Protocol; {
 	case d.endpoint.Kind == transport.SSE:
@@ -310,18 +316,41 @@ func (d *Dialer) attempts(lifetime context.Context) (list []attempt) {
 		return list
 	case d.lastKind == transport.SSE:
 		return slices.Insert(list, 0, sse)
+	case d.lastKind == transport.Auto && len(list) > 0 && d.endpoint.HTTP.SuggestsSSE():
+		return append(list, d.startEarly(negotiation, sse))
 	}
 	return append(list, sse)
 }
 
-func (d *Dialer) negotiateURL(lifetime, ctx context.Context) (*Session, error) {
-	type outcome struct {
-		session *Session
-		err     error
+// startEarly starts an attempt now, and returns one that waits for its outcome. So it keeps its place in the order of
+// preference, but not its wait. If nobody has taken its session when ctx ends, that is closed.
+func (d *Dialer) startEarly(ctx context.Context, try attempt) attempt {
+	outcome := make(chan attemptOutcome)
+	d.closing.Go(func() {
+		defer crash.Guard()
+		s, err := try(ctx)
+		select {
+		case outcome <- attemptOutcome{s, err}:
+		case <-ctx.Done():
+			if err == nil {
+				s.Close()
+			}
+		}
+	})
+	return func(ctx context.Context) (*Session, error) {
+		select {
+		case o := <-outcome:
+			return o.session, o.err
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
-	waiting := d.attempts(lifetime)
-	outcomes, running := make(chan outcome, len(waiting)), 0
+}
+
+func (d *Dialer) negotiateURL(lifetime, ctx context.Context) (*Session, error) {
 	ctx, cancel := context.WithCancel(ctx)
+	waiting := d.attempts(lifetime, ctx)
+	outcomes, running := make(chan attemptOutcome, len(waiting)), 0
 	defer func() {
 		cancel()
 		d.closing.Go(func() {
@@ -340,7 +369,7 @@ func (d *Dialer) negotiateURL(lifetime, ctx context.Context) (*Session, error) {
 			go func(try attempt) {
 				defer crash.Guard()
 				s, err := try(ctx)
-				outcomes <- outcome{s, err}
+				outcomes <- attemptOutcome{s, err}
 			}(waiting[0])
 			waiting, running, startNext = waiting[1:], running+1, time.After(headStart)
 		}

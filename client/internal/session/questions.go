@@ -181,7 +181,7 @@ func (s *Session) exchangeRead(ctx context.Context, uri string) (result decode.R
 	return result, asked, err
 }
 
-// awaitStream opens the stream on which a legacy server may send its requests, which it drops while there is none.
+// awaitStream waits for the stream on which a legacy server may send its requests, which it drops while there is none.
 // Only the first opening is waited for, so that no read waits out the pause after a later break.
 func (s *Session) awaitStream(ctx context.Context) {
 	if s.streamTried.Load() {

@@ -95,19 +95,21 @@ func (o *Options) rootsResult() lenient.Value {
 	return lenient.Object{}.With("roots", lenient.Encode(roots)).Value()
 }
 
-// meta is the _meta of a request, or empty if it needs none. The modern era has no handshake, so each request
-// says who is asking.
+// modernMeta says who is asking. The modern era has no handshake, so each request has it.
+func (o *Options) modernMeta() lenient.Object {
+	return param(mcp.MetaKeyProtocolVersion, resource.ModernProtocol).
+		With(mcp.MetaKeyClientInfo, o.clientInfo()).
+		With(mcp.MetaKeyClientCapabilities, o.capabilities(true))
+}
+
+// meta is the _meta of a request, or empty if it needs none.
 func (s *Session) meta(c *call) lenient.Value {
 	var meta lenient.Object
 	if c.onProgress != nil {
 		meta = meta.With("progressToken", number(c.id))
 	}
 	if c.protocol == resource.ModernProtocol {
-		meta = append(meta,
-			lenient.Member{Name: mcp.MetaKeyProtocolVersion, Value: lenient.Quote(c.protocol)},
-			lenient.Member{Name: mcp.MetaKeyClientInfo, Value: s.options.clientInfo()},
-			lenient.Member{Name: mcp.MetaKeyClientCapabilities, Value: s.options.capabilities(true)},
-		)
+		meta = append(meta, s.dialer.modernMeta...)
 		if id := s.Identity(); id != nil && id.Logs && (s.options.Log.Log != nil || s.options.LogLevel != "") {
 			meta = meta.With(mcp.MetaKeyLogLevel, lenient.Quote(cmp.Or(s.options.LogLevel, "info")))
 		}

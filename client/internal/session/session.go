@@ -58,6 +58,8 @@ type Session struct {
 	identity atomic.Pointer[decode.Identity]
 	// heardAt is when the last message came, in Unix nanoseconds.
 	heardAt atomic.Int64
+	// far is set if server/discover took farRoundTrip or more.
+	far atomic.Bool
 	// streamTried is set once the first attempt to open the stream has had its time.
 	streamTried atomic.Bool
 	checkHealth signal.Signal
@@ -77,6 +79,9 @@ func (s *Session) Context() context.Context { return s.ctx }
 
 // Identity is what the server said in the handshake.
 func (s *Session) Identity() *decode.Identity { return s.identity.Load() }
+
+// IsFar reports whether a round trip to the server takes long enough for a user to notice.
+func (s *Session) IsFar() bool { return s.isRemote() && s.far.Load() }
 
 // Kind is that of the transport.
 func (s *Session) Kind() transport.Kind { return s.kind }
