@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"hash/maphash"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/mcpview/mcpview/client/resource"
@@ -20,6 +21,8 @@ type Source struct {
 	Prompts   []resource.Prompt
 	// Extra has resources to show whether or not the listing has them.
 	Extra []*resource.Resource
+	// Differences is empty unless the server is compared with an older one.
+	Differences Differences
 }
 
 // Layout is the tree as rows, from top to bottom with nothing folded.
@@ -41,7 +44,7 @@ type Layout struct {
 func NewLayout(sources ...Source) *Layout {
 	size := 0
 	for _, s := range sources {
-		size += s.Tree.count + len(s.Tree.folders) + len(s.Extra)
+		size += s.Tree.count + len(s.Tree.folders) + len(s.Extra) + len(s.Differences.Resources)
 		size += len(s.Templates) + len(s.Tools) + len(s.Prompts) + 4 // the server's row and its three branches
 	}
 	layout := &Layout{Rows: make([]Row, 0, size), shared: make([]int, len(sources))}
@@ -68,6 +71,7 @@ type layoutBuilder struct {
 	*Layout
 	tree     *Tree
 	unlisted map[*resource.Resource]bool
+	changes  map[Key]Change
 	source   uint16
 	parent   int32
 	depth    int32
@@ -75,34 +79,43 @@ type layoutBuilder struct {
 }
 
 func (b *layoutBuilder) server(source Source) {
-	unlisted, remove := source.Tree.addTemporarily(source.Extra)
+	unlisted, remove := source.Tree.addTemporarily(slices.Concat(source.Extra, source.Differences.Resources))
 	defer remove()
-	b.tree, b.unlisted = source.Tree, unlisted
+	b.tree, b.unlisted, b.changes = source.Tree, unlisted, source.Differences.Changes
 	top := b.tree.top
 	b.contents(top)
 	if len(top.children) == 1 && len(top.leaves) == 0 && top.children[0].self == nil {
 		b.shared[b.source] = len(b.endOfChain(top.children[0]).prefix)
 	}
-	branch(b, "Templates", Template, source.Templates, resource.Template.AsResource)
-	branch(b, "Tools", Tool, source.Tools, func(t resource.Tool) resource.Resource {
+	removed := source.Differences
+	branch(b, "Templates", Template, source.Templates, removed.Templates, resource.Template.AsResource)
+	branch(b, "Tools", Tool, source.Tools, removed.Tools, func(t resource.Tool) resource.Resource {
 		return resource.Resource{URI: t.Name, Name: t.Name, Title: t.Title, Description: t.Description, Raw: t.Raw}
 	})
-	branch(b, "Prompts", Prompt, source.Prompts, func(p resource.Prompt) resource.Resource {
+	branch(b, "Prompts", Prompt, source.Prompts, removed.Prompts, func(p resource.Prompt) resource.Resource {
 		return resource.Resource{URI: p.Name, Name: p.Name, Title: p.Title, Description: p.Description, Raw: p.Raw}
 	})
 }
 
 // branch adds the templates, tools or prompts beneath a row of their own.
-func branch[T any](b *layoutBuilder, label string, kind Kind, items []T, describe func(T) resource.Resource) {
-	if len(items) == 0 {
+func branch[T any](b *layoutBuilder, label string, kind Kind, items, removed []T, describe func(T) resource.Resource) {
+	if len(items)+len(removed) == 0 {
 		return
 	}
 	b.group(Row{Kind: Branch}, label, label, func() {
-		for i, item := range items {
-			described := describe(item)
-			described.Size = resource.UnknownSize
-			b.append(Row{Kind: kind, Entry: &described, at: int32(i)})
+		seen := map[string]bool{}
+		add := func(items []T, flags flags) {
+			for i, item := range items {
+				described := describe(item)
+				described.Size = resource.UnknownSize
+				if flags != unlisted || !seen[described.URI] {
+					b.append(Row{Kind: kind, Entry: &described, at: int32(i), flags: flags})
+				}
+				seen[described.URI] = true
+			}
 		}
+		add(items, 0)
+		add(removed, unlisted)
 	})
 }
 
@@ -156,6 +169,7 @@ func (b *layoutBuilder) resourceRow(parent *folder, leaf *resource.Resource, lab
 func (b *layoutBuilder) append(row Row) {
 	row.Parent, row.Rank, row.source = b.parent, int32(b.Items), b.source
 	if row.Entry != nil {
+		b.markItem(&row)
 		b.Items++
 		b.bytes += max(row.Entry.Size, 0)
 	}
@@ -169,6 +183,7 @@ func (b *layoutBuilder) group(row Row, id, label string, children func()) {
 	parent, items, bytes := b.parent, b.Items, b.bytes
 	b.parent, b.depth = int32(len(b.Rows)-1), b.depth+1
 	children()
+	b.markGroup(int(b.parent))
 	b.parent, b.depth = parent, b.depth-1
 	group.End, group.Count, group.Bytes = int32(len(b.Rows)), int32(b.Items-items), b.bytes-bytes
 }
@@ -271,10 +286,23 @@ func (l *Layout) RootOf(server string) Root {
 func (l *Layout) Source(i int) *Source { return &l.sources[l.Rows[i].source] }
 
 // Template is the definition behind row i, which must be of that Kind.
-func (l *Layout) Template(i int) resource.Template { return l.Source(i).Templates[l.Rows[i].at] }
+func (l *Layout) Template(i int) resource.Template {
+	return definitionOf(&l.Rows[i], l.Source(i).Templates, l.Source(i).Differences.Templates)
+}
 
 // Tool is the definition behind row i, which must be of that Kind.
-func (l *Layout) Tool(i int) resource.Tool { return l.Source(i).Tools[l.Rows[i].at] }
+func (l *Layout) Tool(i int) resource.Tool {
+	return definitionOf(&l.Rows[i], l.Source(i).Tools, l.Source(i).Differences.Tools)
+}
 
 // Prompt is the definition behind row i, which must be of that Kind.
-func (l *Layout) Prompt(i int) resource.Prompt { return l.Source(i).Prompts[l.Rows[i].at] }
+func (l *Layout) Prompt(i int) resource.Prompt {
+	return definitionOf(&l.Rows[i], l.Source(i).Prompts, l.Source(i).Differences.Prompts)
+}
+
+func definitionOf[T any](row *Row, listed, removed []T) T {
+	if row.Unlisted() {
+		return removed[row.at]
+	}
+	return listed[row.at]
+}

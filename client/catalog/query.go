@@ -11,10 +11,11 @@ import (
 )
 
 // Query is a parsed filter. Every word must hold: fzf's fuzzy, 'exact, ^prefix,
-// suffix$ and !not, and the conditions and globs of a Where.
+// suffix$ and !not, the conditions and globs of a Where, and diff:any and its like.
 type Query struct {
-	terms []term
-	where Where
+	terms   []term
+	where   Where
+	changes []changeCondition
 	// wholeURI is set when the user types a scheme, which paths leave out.
 	wholeURI bool
 }
@@ -38,6 +39,14 @@ func ParseQuery(text string) (Query, error) {
 	query := Query{wholeURI: strings.Contains(text, ":/")}
 	for word := range strings.FieldsSeq(Composed(text)) {
 		word, negated := strings.CutPrefix(word, "!")
+		if value, found := strings.CutPrefix(strings.ToLower(word), "diff:"); found && !strings.HasPrefix(value, "/") {
+			wanted, err := parseChangeCondition(value, negated)
+			if err != nil {
+				return Query{}, err
+			}
+			query.changes = append(query.changes, wanted)
+			continue
+		}
 		test, isCondition, err := parseCondition(word)
 		if !isCondition && strings.Contains(word, "*") && !strings.HasPrefix(word, "'") {
 			test, _ = parseGlob(word) // One that is not valid has yet to get its closing bracket.
@@ -81,7 +90,7 @@ func parseTerm(word string, negated bool) term {
 }
 
 // Empty reports whether the query lets everything through.
-func (q Query) Empty() bool { return len(q.terms)+len(q.where.conditions) == 0 }
+func (q Query) Empty() bool { return len(q.terms)+len(q.where.conditions)+len(q.changes) == 0 }
 
 // maxMatched is how much of a path the filter looks at.
 const maxMatched = 4096
@@ -103,6 +112,11 @@ func (m *matcher) load(path string) {
 func (m *matcher) score(root *Root, row *Row, path string) (score int, matches bool) {
 	if !m.where.holds(root, row.Kind, row.Entry) {
 		return 0, false
+	}
+	for _, wanted := range m.changes {
+		if !wanted.accepts(row.Change()) {
+			return 0, false
+		}
 	}
 	m.load(path)
 	for _, t := range m.terms {

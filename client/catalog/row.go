@@ -55,7 +55,11 @@ const (
 	unlisted                    // the server did not list it
 )
 
-// Unlisted reports whether the row is from Source.Extra: the server's listing does not have it.
+// changeShift is where a row's Change starts in its flags.
+const changeShift = 3
+
+// Unlisted reports whether the row is from Source.Extra or Source.Differences: the server's listing does not
+// have it.
 func (r *Row) Unlisted() bool { return r.flags&unlisted != 0 }
 
 // Group sums up the rows beneath a row.

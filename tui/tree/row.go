@@ -18,23 +18,42 @@ var markSigns = [...]string{Unmarked: " ", PartlyMarked: "•", Marked: "✓"}
 func (m *Model) row(at, shallowest int, badges Badges) paint.Line {
 	i := m.rowAt(at)
 	right := append(paint.Text(" ", m.theme.Muted), badges.State...)
+	change := m.Layout().Rows[i].Change()
 	if m.showsTokens() {
 		right = append(right, m.tokenColumn(i)...)
 	} else {
 		right = right.Add(m.rightColumn(i)+" ", m.theme.Muted)
 	}
 	left := paint.Text(markSigns[badges.Mark], m.theme.Success)
+	if m.Layout().HasDifferences() {
+		left = left.Add(changeSigns[change], m.changeStyle(change))
+	}
+	before, room := len(left), m.width-m.gutter()-right.Width()
 	if m.list != nil {
-		left = append(left, m.flatLabel(i, m.width-gutter-right.Width())...)
+		left = append(left, m.flatLabel(i, room)...)
 	} else {
-		left = append(left, m.treeLabel(i, shallowest, m.width-gutter-right.Width())...)
-		throughName := left[:3] // the mark, the arrow and the name, without the note
+		left = append(left, m.treeLabel(i, shallowest, room)...)
+		throughName := left[:before+2] // the marks, the arrow and the name, without the note
 		isCut := m.newest.Rows[i].Kind != catalog.Folder && throughName.Width()+right.Width() >= m.width
 		if isCut && !m.showsTokens() {
 			right = right[:len(right)-1] // the name matters more than the size
 		}
 	}
 	return paint.Row(m.theme, left, right, at == m.cursor, m.width)
+}
+
+var changeSigns = [...]string{
+	catalog.Same: " ", catalog.Added: "+", catalog.Changed: "~", catalog.Renamed: ">", catalog.Removed: "-",
+}
+
+func (m *Model) changeStyle(change catalog.Change) themes.Style {
+	switch change {
+	case catalog.Added:
+		return m.theme.Added
+	case catalog.Removed:
+		return m.theme.Removed
+	}
+	return m.theme.Changed
 }
 
 // shallowest is the depth that is drawn without indentation. It is above zero
@@ -68,6 +87,9 @@ func (m *Model) treeLabel(i, shallowest, width int) paint.Line {
 	}
 	if row.Kind == catalog.Server || row.Kind == catalog.Branch {
 		style = m.theme.Title
+	}
+	if row.Entry != nil && row.Change() != catalog.Same {
+		style = m.changeStyle(row.Change())
 	}
 	label, note := m.newest.Label(i)
 	indent := m.indent(i, shallowest)

@@ -235,7 +235,7 @@ func (m *Model) Click(x, y int) {
 	m.endOverview()
 	again := rows[y] == m.cursor
 	m.cursor, m.offset, m.followBest, m.pendingRow = rows[y], y, false, nil
-	if arrow := gutter + m.indent(rows[y], m.shallowest(rows)); again || x == arrow {
+	if arrow := m.gutter() + m.indent(rows[y], m.shallowest(rows)); again || x == arrow {
 		m.ToggleFold()
 	}
 }

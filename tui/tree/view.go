@@ -25,8 +25,13 @@ type Badges struct {
 	State paint.Line
 }
 
-// gutter is the width of the cursor's bar and the mark.
-const gutter = 2
+// gutter is the width of the cursor's bar, the mark and, if any row has one, the sign of a change.
+func (m *Model) gutter() int {
+	if m.Layout().HasDifferences() {
+		return 3
+	}
+	return 2
+}
 
 func (m *Model) filterLines() int {
 	if m.typing || m.input.Value() != "" {
@@ -81,7 +86,8 @@ func (m *Model) View(badges func(key catalog.Key, isFolder bool) Badges) []paint
 		lines = append(lines, m.row(at, shallowest, badges(m.Layout().Key(m.rowAt(at)), isFolder)))
 	}
 	if len(rows) > 0 && m.overviewRows(len(rows)) != nil {
-		lines[len(lines)-2] = paint.Text(strings.Repeat(" ", gutter+m.indent(m.cursor, 0)+2)+"… more", m.theme.Muted)
+		indent := strings.Repeat(" ", m.gutter()+m.indent(m.cursor, 0)+2)
+		lines[len(lines)-2] = paint.Text(indent+"… more", m.theme.Muted)
 	}
 	return lines
 }
