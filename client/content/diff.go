@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"sync"
 
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/crash"
 )
 
 // Diff returns the unified diff between two versions of a part, or "" if they
@@ -36,8 +38,15 @@ func Comparable(ctx context.Context, old, new resource.Part) (before, after stri
 		return "", "", false
 	}
 	if StartsAsJSON(before) || StartsAsJSON(after) {
-		laidBefore, errBefore := layOutJSON(ctx, before)
+		var laidBefore string
+		var errBefore error
+		var beside sync.WaitGroup
+		beside.Go(func() {
+			defer crash.Guard()
+			laidBefore, errBefore = layOutJSON(ctx, before)
+		})
 		laidAfter, errAfter := layOutJSON(ctx, after)
+		beside.Wait()
 		if errBefore == nil && errAfter == nil && laidBefore != laidAfter {
 			return laidBefore, laidAfter, true
 		}
@@ -103,7 +112,7 @@ func Hunks(ctx context.Context, old, new string) iter.Seq[Hunk] {
 func CommonPrefix(a, b string) int {
 	limit, same := min(len(a), len(b)), 0
 	// Long steps come first, since texts that share their memory are found equal without being read.
-	for step := stride * stride; step > 1; step /= stride {
+	for _, step := range [...]int{stride * stride, stride} {
 		for same+step <= limit && a[same:same+step] == b[same:same+step] {
 			same += step
 		}
@@ -161,9 +170,9 @@ func wholeLines(text string, size int) string {
 func completeHunks(ctx context.Context, old, new string, window int) []Hunk {
 	const longRun = 100
 	a, b := wholeLines(old, window), wholeLines(new, window)
-	hunks, certain := compareLines(ctx, a, b).hunks(longRun)
+	d := compareLines(ctx, a, b)
 	if len(a) < len(old) || len(b) < len(new) {
-		return hunks[:certain]
+		return d.hunks(d.lastRun(longRun))
 	}
-	return hunks
+	return d.hunks(d.old.len(), d.new.len())
 }

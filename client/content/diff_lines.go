@@ -2,43 +2,50 @@ package content
 
 import (
 	"context"
-	"slices"
 	"strings"
 )
 
 // lineDiff says which lines of two texts are not in what they have in common.
 type lineDiff struct {
-	old, new       []string
+	old, new       lineList
 	removed, added []bool
 }
 
 // compareLines finds the fewest changes, unless that would take long: then it finds few.
 func compareLines(ctx context.Context, old, new string) *lineDiff {
-	d := &lineDiff{old: splitLines(old), new: splitLines(new)}
-	d.removed, d.added = make([]bool, len(d.old)), make([]bool, len(d.new))
+	d := &lineDiff{old: listLines(old), new: listLines(new)}
+	d.removed, d.added = make([]bool, d.old.len()), make([]bool, d.new.len())
 
 	// Equal lines get equal numbers. A line that only one text has is a change, and need not be searched for.
-	numberOf := make(map[string]int32, len(d.old))
-	oldNumbers := make([]int32, len(d.old))
-	for i, line := range d.old {
-		number, known := numberOf[line]
+	const unshared = -1
+	numberOf := map[string]int32{}
+	oldNumbers := make([]int32, d.old.len())
+	for i, hash := range d.old.hashes {
+		oldNumbers[i] = unshared
+		if !d.new.mayHave(hash) {
+			continue
+		}
+		number, known := numberOf[d.old.line(i)]
 		if !known {
 			number = int32(len(numberOf))
-			numberOf[line] = number
+			numberOf[d.old.line(i)] = number
 		}
 		oldNumbers[i] = number
 	}
 	a, b := sequence{changed: d.removed}, sequence{changed: d.added}
 	isInNew := make([]bool, len(numberOf))
-	for i, line := range d.new {
-		number, isInOld := numberOf[line]
+	for i, hash := range d.new.hashes {
+		number, isInOld := int32(unshared), false
+		if d.old.mayHave(hash) {
+			number, isInOld = numberOf[d.new.line(i)]
+		}
 		b.add(i, number, isInOld)
 		if isInOld {
 			isInNew[number] = true
 		}
 	}
 	for i, number := range oldNumbers {
-		a.add(i, number, isInNew[number])
+		a.add(i, number, number != unshared && isInNew[number])
 	}
 
 	// The search takes about as many steps as there are lines times maxEdits.
@@ -48,10 +55,6 @@ func compareLines(ctx context.Context, old, new string) *lineDiff {
 	search.forward, search.backward = make([]int, 2*search.maxEdits+3), make([]int, 2*search.maxEdits+3)
 	search.compare(0, len(a.numbers), 0, len(b.numbers))
 	return d
-}
-
-func splitLines(text string) []string {
-	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
 }
 
 // sequence is the lines of one text that the other has too.
@@ -163,40 +166,52 @@ func abs(n int) int { return max(n, -n) }
 
 // sameRun counts the lines that are unchanged from a line of each text on.
 func (d *lineDiff) sameRun(old, new int) (lines int) {
-	for old+lines < len(d.old) && new+lines < len(d.new) && !d.removed[old+lines] && !d.added[new+lines] {
+	for old+lines < len(d.removed) && new+lines < len(d.added) && !d.removed[old+lines] && !d.added[new+lines] {
 		lines++
 	}
 	return lines
 }
 
-// hunks groups the changes. It also returns how many come before the last unchanged run of at least longRun lines.
-func (d *lineDiff) hunks(longRun int) (hunks []Hunk, beforeLongRun int) {
+// lastRun returns the line of each text at which the last unchanged run of some length starts after a change.
+func (d *lineDiff) lastRun(length int) (oldStart, newStart int) {
 	old := d.sameRun(0, 0)
-	for new := old; old < len(d.old) || new < len(d.new); {
+	for new := old; old < len(d.removed) || new < len(d.added); {
+		old, new = changedUntil(d.removed, old), changedUntil(d.added, new)
+		same := d.sameRun(old, new)
+		if same >= length {
+			oldStart, newStart = old, new
+		}
+		old, new = old+same, new+same
+	}
+	return oldStart, newStart
+}
+
+// hunks groups the changes before a line of each text.
+func (d *lineDiff) hunks(oldLimit, newLimit int) (hunks []Hunk) {
+	old := d.sameRun(0, 0)
+	for new := old; old < oldLimit || new < newLimit; {
 		before := min(old, contextLines)
 		hunk := Hunk{OldStart: old - before, NewStart: new - before}
 		var body strings.Builder
-		writeLines(&body, ' ', d.old[old-before:old])
+		d.old.write(&body, ' ', old-before, old)
 		for isLast := false; !isLast; {
 			oldEnd, newEnd := changedUntil(d.removed, old), changedUntil(d.added, new)
-			writeLines(&body, '-', d.old[old:oldEnd])
-			writeLines(&body, '+', d.new[new:newEnd])
+			body.Grow(d.old.writtenSize(old, oldEnd) + d.new.writtenSize(new, newEnd))
+			d.old.write(&body, '-', old, oldEnd)
+			d.new.write(&body, '+', new, newEnd)
 			same := d.sameRun(oldEnd, newEnd)
 			old, new = oldEnd+same, newEnd+same
-			isLast = same > 2*contextLines || old == len(d.old) && new == len(d.new)
-			if same >= longRun {
-				beforeLongRun = len(hunks) + 1
-			}
+			isLast = same > 2*contextLines || old == len(d.removed) && new == len(d.added)
 			if isLast {
 				same = min(same, contextLines)
 			}
-			writeLines(&body, ' ', d.old[oldEnd:oldEnd+same])
+			d.old.write(&body, ' ', oldEnd, oldEnd+same)
 			hunk.OldLines, hunk.NewLines = oldEnd+same-hunk.OldStart, newEnd+same-hunk.NewStart
 		}
 		hunk.Body = body.String()
 		hunks = append(hunks, hunk)
 	}
-	return hunks, beforeLongRun
+	return hunks
 }
 
 func changedUntil(changed []bool, line int) int {
@@ -204,19 +219,4 @@ func changedUntil(changed []bool, line int) int {
 		line++
 	}
 	return line
-}
-
-func writeLines(body *strings.Builder, sign byte, lines []string) {
-	size := 0
-	for _, line := range lines {
-		size += 1 + len(line)
-	}
-	body.Grow(size)
-	for _, line := range lines {
-		body.WriteByte(sign)
-		body.WriteString(line)
-		if !strings.HasSuffix(line, "\n") {
-			body.WriteString("\n\\ No newline at end of file\n")
-		}
-	}
 }

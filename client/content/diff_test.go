@@ -79,7 +79,7 @@ func TestHunksRebuildTheNewTextAcrossWindows(t *testing.T) {
 
 // changedLines checks that the hunks turn old into new, and counts the lines that they remove and add.
 func changedLines(t testing.TB, old, new string) (changed int) {
-	oldLines, done := splitLines(old), 0
+	oldLines, done := slices.Collect(strings.Lines(old)), 0
 	var rebuilt []string
 	for hunk := range Hunks(t.Context(), old, new) {
 		rebuilt = append(rebuilt, oldLines[done:hunk.OldStart]...)

@@ -18,8 +18,10 @@ const (
 func mainCases() []benchCase {
 	return []benchCase{
 		{mainGroup, "ls-100k", "3x the stock client, then toward the floor", listCase(100_000)},
-		{mainGroup, "cat-10mb", "4x the stock client", catCase},
-		{mainGroup, "ls-100", "10x Inspector", listCase(100)},
+		{mainGroup, "ls-130k", "6x the stock client", listCase(130_000)},
+		{mainGroup, "cat-10mb", "4x the stock client", catCase(10 * megabyte)},
+		{mainGroup, "cat-17mb", "6x the stock client", catCase(17 * megabyte)},
+		{mainGroup, "ls-100", "10x Inspector; 15 ms", listCase(100)},
 		{mainGroup, "launch-100", "10x Inspector", launchCase(100)},
 		{mainGroup, "launch-100k", "2x the stock client; under 90 MB", launchCase(100_000)},
 		{mainGroup, "launch-10mb", "2x the stock client; under 90 MB", launchDocumentCase},
@@ -63,11 +65,13 @@ func listCase(count int) preparation {
 	}
 }
 
-func catCase(r *runner) (string, []program) {
-	s := r.server(load{count: 1, document: jsonFormat.document(r.size(10 * megabyte))})
-	return "`cat`, " + content.Size(len(s.document)), []program{
-		r.mcpview(s.expecting(readMethod, s.args("cat", s.uri(0)))),
-		s.floor(readMethod), s.stock(readMethod), s.inspector(readMethod),
+func catCase(size int) preparation {
+	return func(r *runner) (string, []program) {
+		s := r.server(load{count: 1, document: jsonFormat.document(r.size(size))})
+		return "`cat`, " + content.Size(len(s.document)), []program{
+			r.mcpview(s.expecting(readMethod, s.args("cat", s.uri(0)))),
+			s.floor(readMethod), s.stock(readMethod), s.inspector(readMethod),
+		}
 	}
 }
 

@@ -186,3 +186,32 @@ func BenchmarkUpdate(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkDiffOfEveryLine is the time from the key to the diff of 9 MB in which no line of the source is the same.
+func BenchmarkDiffOfEveryLine(b *testing.B) {
+	for _, sample := range []struct{ name, start, row, end string }{
+		{"long.log", "", "12:00:00 INFO request %d was served from the cache in OLD ms\n", ""},
+		{"short.txt", "", "%d OLD\n", ""},
+		{"code.go", "", "// f is OLD.\nfunc f%d() string {\n\treturn \"OLD\"\n}\n\n", ""},
+		{"rows.json", "[\n", `{"id": %d, "state": "OLD", "tags": ["a", "b"], "note": "a row of the set"},` + "\n", "0]"},
+		{"rows.csv", "id,state\n", "%d,OLD,a row of the set\n", ""},
+	} {
+		b.Run(sample.name, func(b *testing.B) {
+			before := repeated(sample.start, sample.row, sample.end)(9_000_000)
+			after := strings.ReplaceAll(before, "OLD", "NEW")
+			for b.Loop() {
+				b.StopTimer()
+				p := newPane(b, 120, 50)
+				p.Remember(textFile(sample.name, before))
+				for queue := []tea.Cmd{p.Show(textFile(sample.name, after))}; !p.newest.ready(); {
+					queue = p.step(queue)
+				}
+				p.newest.stop()
+				b.StartTimer()
+				for queue := []tea.Cmd{p.Do(keys.ShowDiff)}; !p.past.ready(); {
+					queue = p.step(queue)
+				}
+			}
+		})
+	}
+}

@@ -77,14 +77,3 @@ func TestCodeIsColouredAfterAJumpBeforeThePassFromTheTopArrives(t *testing.T) {
 		t.Error("the colours waited for the pass from the top")
 	}
 }
-
-func BenchmarkDiffOfEveryLine(b *testing.B) {
-	before := logLines(9_000_000)
-	after := strings.ReplaceAll(before, "3 ms", "4 ms")
-	for b.Loop() {
-		b.StopTimer()
-		p := newPane(b, 120, 50).open("a.log", before).open("a.log", after)
-		b.StartTimer()
-		p.press(keys.ShowDiff)
-	}
-}

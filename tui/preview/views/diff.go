@@ -28,6 +28,9 @@ type diffWriter struct {
 	numbers        []int32
 	added, removed int
 	wordDiffs      int
+	// addedWords and middles are kept only to be used again.
+	addedWords []span
+	middles    [2]span
 }
 
 func renderDiff(ctx context.Context, old resource.Part, in *Input) (*page.Page, error) {
@@ -78,74 +81,91 @@ func (w *diffWriter) row(text string, look page.Look, number int) {
 }
 
 func (w *diffWriter) hunk(hunk content.Hunk) {
+	rows := strings.Count(hunk.Body, "\n") + 1
+	w.out.Grow(len(hunk.Body) + rows + len(hunk.Header()))
+	w.numbers = slices.Grow(w.numbers, rows)
 	w.row(hunk.Header(), page.Type, 0)
 	number := hunk.NewStart
-	var removed, added []string
-	var notes []string
-	flush := func() {
-		w.replacement(removed, added, number)
-		for _, note := range notes {
-			w.row(note, page.Comment, 0)
+	for body := hunk.Body; body != ""; {
+		// next takes the lines that start with a sign off the body.
+		next := func(sign byte) string {
+			whole := body
+			for body != "" && body[0] == sign {
+				body = body[strings.IndexByte(body, '\n')+1:]
+			}
+			return whole[:len(whole)-len(body)]
 		}
-		number, removed, added, notes = number+len(added), removed[:0], added[:0], nil
-	}
-	for line := range strings.Lines(hunk.Body) {
-		switch text := strings.TrimSuffix(line[1:], "\n"); line[0] {
-		case '-':
-			removed = append(removed, text)
-		case '+':
-			added = append(added, text)
-		case '\\':
-			side := "the new version"
-			if len(added) == 0 {
-				side = "the old version"
-			}
-			if len(removed)+len(added) > 0 {
-				notes = append(notes, `\ No line end after `+side)
-			}
-		default:
-			flush()
+		for line := range strings.Lines(next(' ')) {
 			number++
-			w.row("  "+text, page.Plain, number)
+			w.out.Add("  ", page.Plain)
+			w.row(withoutSign(line), page.Plain, number)
+		}
+		next('\\') // Neither version has a line end there.
+		removed, oldNote, added, newNote := next('-'), next('\\'), next('+'), next('\\')
+		number = w.replacement(removed, added, number)
+		if oldNote != "" && newNote == "" {
+			w.row(`\ No line end after the old version`, page.Comment, 0)
+		} else if newNote != "" && oldNote == "" {
+			w.row(`\ No line end after the new version`, page.Comment, 0)
 		}
 	}
-	if len(notes) == 2 {
-		notes = nil // neither has one, so that is no change
-	}
-	flush()
 }
 
-// replacement writes lines that were removed and those that took their place, after line number.
-func (w *diffWriter) replacement(removed, added []string, number int) {
-	oldWords, newWords := make([][]span, len(removed)), make([][]span, len(added))
-	for i := range min(len(removed), len(added)) {
-		oldWords[i], newWords[i] = w.changedWords(removed[i], added[i])
-	}
-	write := func(line string, words []span, look page.Look, number int) {
-		at := 0
-		for _, word := range words {
-			w.out.Add(line[at:word.from], page.Plain)
-			w.out.Add(line[word.from:word.to], look)
-			at = word.to
+// withoutSign is the text of a hunk's line.
+func withoutSign(line string) string { return line[1 : len(line)-1] }
+
+// replacement writes a hunk's lines that were removed and those that took their place, after line number. It returns
+// the number of the last.
+func (w *diffWriter) replacement(removed, added string, number int) int {
+	// Each line is compared with the one in the same place on the other side. The words of the added lines wait in
+	// addedWords, each line's followed by endOfLine.
+	w.addedWords = w.addedWords[:0]
+	unpaired := added
+	for line := range strings.Lines(removed) {
+		var oldWords, newWords []span
+		if unpaired != "" {
+			var partner string
+			partner, unpaired, _ = strings.Cut(unpaired[1:], "\n")
+			oldWords, newWords = w.changedWords(withoutSign(line), partner)
+			w.addedWords = append(append(w.addedWords, newWords...), endOfLine)
 		}
-		w.row(line[at:], page.Plain, number)
-	}
-	for i, line := range removed {
 		w.out.Add("- ", page.Removed|page.Bold)
-		write(line, oldWords[i], page.RemovedWord, 0)
+		w.emphasised(withoutSign(line), oldWords, page.RemovedWord, 0)
+		w.removed++
 	}
-	for i, line := range added {
+	waiting := w.addedWords
+	for line := range strings.Lines(added) {
+		var words []span
+		if end := slices.Index(waiting, endOfLine); end >= 0 {
+			words, waiting = waiting[:end], waiting[end+1:]
+		}
+		number++
 		w.out.Add("+ ", page.Added|page.Bold)
-		write(line, newWords[i], page.AddedWord, number+i+1)
+		w.emphasised(withoutSign(line), words, page.AddedWord, number)
+		w.added++
 	}
-	w.removed, w.added = w.removed+len(removed), w.added+len(added)
+	return number
+}
+
+// emphasised writes a row with a look on some of its words.
+func (w *diffWriter) emphasised(line string, words []span, look page.Look, number int) {
+	at := 0
+	for _, word := range words {
+		w.out.Add(line[at:word.from], page.Plain)
+		w.out.Add(line[word.from:word.to], look)
+		at = word.to
+	}
+	w.row(line[at:], page.Plain, number)
 }
 
 type span struct{ from, to int }
 
+var endOfLine = span{-1, -1}
+
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// changedWords finds what differs between two lines, or nothing if they have too little in common.
+// changedWords finds what differs between two lines, or nothing if they have too little in common. The result
+// is valid until the next call.
 func (w *diffWriter) changedWords(old, new string) (removed, added []span) {
 	inWord := func(b byte) bool { return b >= 0x80 || isWordRune(rune(b)) }
 	start := content.CommonPrefix(old, new)
@@ -156,19 +176,23 @@ func (w *diffWriter) changedWords(old, new string) (removed, added []span) {
 	for end > 0 && inWord(old[len(old)-end]) {
 		end--
 	}
-	removed, added = []span{{start, len(old) - end}}, []span{{start, len(new) - end}}
+	w.middles = [2]span{{start, len(old) - end}, {start, len(new) - end}}
+	removed, added = w.middles[:1], w.middles[1:]
 	w.wordDiffs++
 	if w.wordDiffs <= maxWordDiffs && max(len(old), len(new))-start-end <= maxWordDiff {
 		removed, added = diffWords(old[start:len(old)-end], new[start:len(new)-end], start)
 	}
-	changed := 0
-	for _, s := range slices.Concat(removed, added) {
-		changed += s.to - s.from
-	}
-	if changed*4 > (len(old)+len(new))*3 {
+	if (totalSize(removed)+totalSize(added))*4 > (len(old)+len(new))*3 {
 		return nil, nil
 	}
 	return removed, added
+}
+
+func totalSize(spans []span) (size int) {
+	for _, s := range spans {
+		size += s.to - s.from
+	}
+	return size
 }
 
 // diffWords compares two texts as if each word were a line. The spans count from base.
