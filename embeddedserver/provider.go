@@ -102,6 +102,8 @@ type Content struct {
 	MIMEType string
 	// Binary sends Data as a blob even if it looks like text.
 	Binary bool
+	// Summary is optional. It saves going through Data again.
+	Summary *Summary
 	// Meta is optional. The server adds the hash.
 	Meta resource.Meta
 	// OtherMeta is an object with more members for _meta.

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/base64"
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"net/url"
@@ -104,9 +102,8 @@ func (s *Server) Read(ctx context.Context, uri string) ([]Content, error) {
 
 // wireContents encodes one part. With a reply, large data is left for that to encode.
 func wireContents(content Content, reply *response) (_ mcp.ResourceContents, err error) {
-	sum := sha256.Sum256(content.Data)
-	hash := hex.EncodeToString(sum[:])
-	isText := content.IsText()
+	summary := content.summary()
+	hash, isText := summary.sha256, summary.isText && !content.Binary
 	var data string
 	switch {
 	case reply != nil && len(content.Data) >= largePayload:

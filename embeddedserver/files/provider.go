@@ -45,6 +45,7 @@ type Provider struct {
 	options          Options
 	include, exclude globs
 	admitted         admitted
+	lastReads        lastReads
 }
 
 // New serves the given folders and files. It looks at nothing inside them.

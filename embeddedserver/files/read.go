@@ -28,7 +28,7 @@ func (p *Provider) Read(_ context.Context, uri string) (embeddedserver.Content, 
 	if err != nil {
 		return embeddedserver.Content{}, err
 	}
-	found, err := at.read(p.options.MaxFile)
+	found, err := at.read(p.options.MaxFile, &p.lastReads)
 	if at.metadata {
 		found.MetadataOf = contentPrefix + strings.TrimPrefix(uri, metadataPrefix)
 	}
@@ -36,7 +36,7 @@ func (p *Provider) Read(_ context.Context, uri string) (embeddedserver.Content, 
 	return found, classify(err)
 }
 
-func (at location) read(limit int64) (embeddedserver.Content, error) {
+func (at location) read(limit int64, lastReads *lastReads) (embeddedserver.Content, error) {
 	var none embeddedserver.Content
 	real, err := at.root.resolve(at.rel)
 	if err != nil {
@@ -56,16 +56,21 @@ func (at location) read(limit int64) (embeddedserver.Content, error) {
 		data, err := json.Marshal(details, jsontext.WithIndent("  "))
 		return embeddedserver.Content{Data: append(data, '\n'), MIMEType: "application/json"}, err
 	}
-	data, err := readRegular(confined, name, info, limit)
+	var found embeddedserver.Content
+	if info.Size() >= largeFile {
+		found, err = lastReads.of(at.root.pathOf(real)).read(confined, name, info, limit)
+	} else {
+		found.Data, err = readRegular(confined, name, info, limit)
+	}
 	if err != nil {
 		return none, err
 	}
-	mimeType, binary := typeOfContent(details.Name, data)
-	meta := resource.Meta{File: details, Updated: details.LastModified}
+	found.MIMEType, found.Binary = typeOfContent(details.Name, sampleOf(found))
+	found.Meta = resource.Meta{File: details, Updated: details.LastModified}
 	if details.CreationTime != nil {
-		meta.Created = *details.CreationTime
+		found.Meta.Created = *details.CreationTime
 	}
-	return embeddedserver.Content{Data: data, MIMEType: mimeType, Binary: binary, Meta: meta}, nil
+	return found, nil
 }
 
 // confine opens the folder that a read of rel must not leave, and returns the file's name in it.
@@ -122,24 +127,34 @@ func (p *policy) isLink(rel string) bool {
 	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }
 
-func readRegular(confined *os.Root, name string, info fs.FileInfo, limit int64) ([]byte, error) {
+// openRegular also returns the size that the file has once it is open.
+func openRegular(confined *os.Root, name string, info fs.FileInfo, limit int64) (*os.File, int, error) {
 	if err := checkReadable(info, limit); err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	// A pipe that has taken the file's place since then must not block the open.
 	file, err := confined.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	defer file.Close()
 	info, err = file.Stat()
+	if err == nil {
+		err = checkReadable(info, limit)
+	}
+	if err != nil {
+		file.Close()
+		return nil, 0, err
+	}
+	return file, int(info.Size()), nil
+}
+
+func readRegular(confined *os.Root, name string, info fs.FileInfo, limit int64) ([]byte, error) {
+	file, expected, err := openRegular(confined, name, info, limit)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkReadable(info, limit); err != nil {
-		return nil, err
-	}
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	defer file.Close()
+	data := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
 	size, err := data.ReadFrom(io.LimitReader(file, limit+1))
 	if size > limit {
 		return nil, tooLarge(size, limit)
