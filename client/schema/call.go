@@ -61,8 +61,8 @@ func Unchecked(what string, source jsontext.Value) string {
 	return ""
 }
 
-// PromptArguments is Arguments for a prompt, whose values are all strings.
-func PromptArguments(prompt resource.Prompt, base string, pairs []Pair) (map[string]string, error) {
+// PromptSchema is a schema for a prompt's arguments, whose values are all strings.
+func PromptSchema(prompt resource.Prompt) jsontext.Value {
 	const text = `{"type":"string"}`
 	var properties lenient.Object
 	for _, argument := range prompt.Arguments {
@@ -72,7 +72,12 @@ func PromptArguments(prompt resource.Prompt, base string, pairs []Pair) (map[str
 	if len(properties) == 0 {
 		source = lenient.Object{{Name: "additionalProperties", Value: text}}
 	}
-	object, err := Arguments(source.AppendTo(nil), base, pairs)
+	return source.AppendTo(nil)
+}
+
+// PromptArguments is Arguments for a prompt.
+func PromptArguments(prompt resource.Prompt, base string, pairs []Pair) (map[string]string, error) {
+	object, err := Arguments(PromptSchema(prompt), base, pairs)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
 // Array joins values.
@@ -56,6 +55,23 @@ func (f Field) Parse(text string) (jsontext.Value, error) {
 		return f.parseItem(text)
 	}
 	return value, err
+}
+
+// Spell is the text that Parse turns into a value, as far as the field's type allows.
+func (f Field) Spell(value jsontext.Value) string {
+	text := Text(value)
+	if parsed, _ := f.Parse(text); f.Kind == JSON && !Same(parsed, value) {
+		return string(value) // a string such as "5", where a number is allowed too
+	}
+	return text
+}
+
+// Same reports whether two values differ only in spacing, escapes and the order of members. Numbers must have the
+// same digits, since large ones would otherwise be rounded to be compared.
+func Same(a, b jsontext.Value) bool {
+	a, b = a.Clone(), b.Clone()
+	ordered := jsontext.ReorderRawObjects(true)
+	return a.Format(ordered) == nil && b.Format(ordered) == nil && string(a) == string(b)
 }
 
 // parseItem makes an array of one item. The item's own type is not looked at
@@ -174,99 +190,4 @@ func (f Field) chooseMany(text string) (jsontext.Value, error) {
 		items = append(items, item)
 	}
 	return Array(items), nil
-}
-
-// Pair is one KEY=VALUE from a command line.
-type Pair struct{ Key, Value string }
-
-// UnknownArgumentError is a key that a schema has no place for.
-type UnknownArgumentError struct {
-	Name  string
-	Known []string
-}
-
-func (e *UnknownArgumentError) Error() string { return fmt.Sprintf("no argument %q", e.Name) }
-
-// MissingArgumentError is a required argument of a prompt that was not given.
-type MissingArgumentError struct{ Name string }
-
-func (e *MissingArgumentError) Error() string { return e.Name + " is required" }
-
-// BaseError says that the base given to Arguments is no JSON object.
-type BaseError struct {
-	// Problem lacks a subject, as in "is not JSON", so that a front end can name where the text came from.
-	Problem error
-}
-
-func (e *BaseError) Error() string { return "the text of the arguments " + e.Problem.Error() }
-
-// Arguments builds an object from base, a JSON object or empty, and pairs typed
-// by the schema. A pair replaces base's value; a repeated key adds to an array.
-// A required member that is not given takes its default.
-func Arguments(source jsontext.Value, base string, pairs []Pair) (jsontext.Value, error) {
-	members, err := parseBase(base)
-	if err != nil {
-		return nil, &BaseError{err}
-	}
-	object := root(source)
-	fields, given := object.fields(), map[string]bool{}
-	for _, pair := range pairs {
-		field, err := object.find(fields, pair.Key)
-		if err != nil {
-			return nil, err
-		}
-		value, err := field.Parse(pair.Value)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", pair.Key, err)
-		}
-		switch i := slices.IndexFunc(members, func(m lenient.Member) bool { return m.Name == pair.Key }); {
-		case i < 0:
-			members = members.With(pair.Key, lenient.Value(value))
-		case !given[pair.Key]:
-			members[i].Value = lenient.Value(value)
-		case value.Kind() == '[' && members[i].Value.IsArray():
-			earlier := Items(jsontext.Value(members[i].Value))
-			members[i].Value = lenient.Value(Array(append(earlier, Items(value)...)))
-		default:
-			return nil, fmt.Errorf("%s is given twice", pair.Key)
-		}
-		given[pair.Key] = true
-	}
-	for _, field := range fields {
-		if field.Required && field.Default != nil && members.Get(field.Name) == "" {
-			members = members.With(field.Name, lenient.Value(field.Default))
-		}
-	}
-	return members.AppendTo(nil), nil
-}
-
-func parseBase(text string) (lenient.Object, error) {
-	if strings.TrimSpace(text) == "" {
-		return nil, nil
-	}
-	object, err := parseJSON(text)
-	if err != nil {
-		return nil, err
-	}
-	if object.Kind() != '{' {
-		return nil, errors.New("is not a JSON object")
-	}
-	return lenient.Value(object).Object(), nil
-}
-
-// find refuses an undeclared name, which is most likely a typing mistake that the server
-// would ignore, unless the schema declares no names or allows others.
-func (n node) find(fields []Field, name string) (Field, error) {
-	unknown := &UnknownArgumentError{Name: name}
-	for _, field := range fields {
-		if field.Name == name {
-			return field, nil
-		}
-		unknown.Known = append(unknown.Known, field.Name)
-	}
-	others := n.keywords["additionalProperties"]
-	if n.keywords["patternProperties"] == nil && (others.Kind() == 'f' || others == nil && len(fields) > 0) {
-		return Field{}, unknown
-	}
-	return n.document.node(others).field(name, false), nil
 }

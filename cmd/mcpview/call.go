@@ -30,12 +30,14 @@ func newCallCommand(a *app) *cobra.Command {
 		Long: `Call a tool, once, and print its result.
 
 Each value is typed by the tool's schema, and all are checked against it before
-the call. A repeated key adds to an array; anything nested is given as JSON.
+the call. A repeated key adds to an array. A key with dots, such as author.name
+or items.0.id, sets what is nested; so does a value that is JSON.
 
 A tool's error goes to standard error, and the exit code is 1. With --json, the
 result is printed as the server sent it, plus "server".`,
 		Example: `  mcpview call echo message=hello -- npx -y @modelcontextprotocol/server-everything
   mcpview call search query=mcp limit=5 tags=go tags=tui -s docs
+  mcpview call create author.name=A -s docs
   mcpview call create --args '{"author": {"name": "A"}}' -s docs
   mcpview call chart --part 2 -s docs > chart.png`,
 		Args:              needs("a tool's name; 'mcpview tools' lists them"),
