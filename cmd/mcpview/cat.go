@@ -15,7 +15,6 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
-	"github.com/mcpview/mcpview/client/workspace"
 )
 
 func init() { register(newCatCommand) }
@@ -23,7 +22,7 @@ func init() { register(newCatCommand) }
 func newCatCommand(a *app) *cobra.Command {
 	var asText bool
 	cmd := &cobra.Command{
-		Use:   "cat NAME... [-- COMMAND...]",
+		Use:   "cat NAME... [KEY=VALUE...] [-- COMMAND...]",
 		Short: "Print the content of resources",
 		Long: `Print the content of resources, all parts in order.
 
@@ -34,10 +33,12 @@ line is one part: "server", "uri", "mimeType", and "text" or a base64 "blob".
 ` + namesHelp + `
 
 A URI without ** is taken literally, and need not be listed. Of several servers,
-the first that has it answers.`,
+the first that has it answers. A URI template, or a template's name, is filled
+in from the KEY=VALUE words after it.`,
 		Example: `  mcpview cat README.md src/main.go:10-40
   mcpview cat --text report.pdf
   mcpview cat shop.db/users/7
+  mcpview cat 'users://{id}/posts{?tag}' id=7 tag=go -s blog
   mcpview cat images://logo -s https://example.com/mcp > logo.png`,
 		Args:              needs("a path or a URI; 'mcpview ls' lists them"),
 		ValidArgsFunction: a.completeNames,
@@ -55,7 +56,11 @@ the first that has it answers.`,
 }
 
 func (a *app) cat(ctx context.Context, names []string, asText bool) error {
-	for result := range a.workspace.ReadNamed(ctx, names, workspace.TwoStars) {
+	results, err := a.workspace.ReadFilled(ctx, names)
+	if err != nil {
+		return usageError("%w", err)
+	}
+	for result := range results {
 		reading, err := result.Reading, result.Err
 		if err == nil && (asText || result.Item.From > 0) {
 			reading, err = a.textOf(ctx, result, !asText)
