@@ -70,6 +70,10 @@ func (m *model) doInPanes(action keys.Action) tea.Cmd {
 		return m.navigator.GoBack()
 	case keys.CopyURI:
 		return m.copyURI()
+	case keys.CallAgain:
+		return m.callAgain()
+	case keys.CopyCommand:
+		return m.copyCommand()
 	case keys.Copy, keys.Save, keys.Edit:
 		return m.exportContent(action)
 	}

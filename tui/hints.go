@@ -61,6 +61,7 @@ func (m *model) rowHints() (hints []keys.Hint) {
 	if verb, hasForm := formVerbs[kind]; hasForm && state != subject.Calling {
 		hints = append(hints, hint(keys.Open, verb))
 	}
+	hints = append(hints, m.callHints()...)
 	if _, isLinked := m.subject.Row().AppLink(); isLinked && kind == catalog.Tool {
 		hints = append(hints, hint(keys.GoToApp, "its page"))
 	} else if isLinked {

@@ -47,6 +47,8 @@ type Options struct {
 	// OnSave has servers restarted when files are saved.
 	OnSave restarts.OnSave
 
+	// RepeatedFlags are the words of the command line that a copied command repeats.
+	RepeatedFlags []string
 	// Version is what a served context reports as its server's.
 	Version string
 

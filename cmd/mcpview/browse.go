@@ -92,6 +92,8 @@ func (b *browser) run(cmd *cobra.Command, args []string) error {
 		options.Start = resource.StandardInputURI
 	}
 	options.Workspace, options.Editor, options.Picking = b.workspace, &b.editor, !b.onTerminal
+	options.RepeatedFlags = b.repeated()
+	b.workspace.Log().KeepMessages()
 	options.Interrupted = func() { b.ending.Store(true) }
 	options.Warn = func(err error) { b.note(err.Error()) }
 	if !b.onTerminal {

@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/advice"
@@ -24,6 +26,8 @@ import (
 // Form is a form with what to do when it ends.
 type Form struct {
 	*form.Model
+	// Key is the template, tool or prompt that the form is for. A server's request has none, and is not remembered.
+	Key catalog.Key
 	// Submit is called unless the form is cancelled. Closed is called in both cases, last.
 	Submit func(form.Outcome) tea.Cmd
 	Closed func()
@@ -35,11 +39,14 @@ type Model struct {
 	queue     *keyqueue.Queue
 	forms     []*Form
 	questions []*terminalQuestion
+	// submitted has what each form last held. It is kept by name, so that it outlives a server's restart.
+	submitted map[catalog.Key]form.Values
+	lastCall  catalog.Key
 }
 
 // New returns a Model with nothing open. It clears queue when a server asks, so that earlier keys cannot answer.
 func New(theme *themes.Theme, queue *keyqueue.Queue) *Model {
-	return &Model{theme: theme, queue: queue}
+	return &Model{theme: theme, queue: queue, submitted: map[catalog.Key]form.Values{}}
 }
 
 // Follow opens the questions that come to an inbox, and gives its messages to the footer, until ctx ends.
@@ -69,10 +76,28 @@ func (m *Model) Question() *commandprompt.Model {
 	return m.questions[0].Model
 }
 
-// Open shows a form, after those that are open already.
+// Open shows a form, after those that are open already. It starts with the values that it was last submitted with.
 func (m *Model) Open(f *Form) tea.Cmd {
+	if values, found := m.submitted[f.Key]; found {
+		f.Recall(values)
+	}
 	m.forms = append(m.forms, f)
 	return f.Init()
+}
+
+// Submitted returns the JSON object that a row's form was last submitted with, or nil.
+func (m *Model) Submitted(key catalog.Key) jsontext.Value { return m.submitted[key].Object }
+
+// LastCall is the tool or prompt whose form was submitted last, if there is one.
+func (m *Model) LastCall() (key catalog.Key, found bool) { return m.lastCall, m.lastCall.ID != "" }
+
+func (m *Model) remember(key catalog.Key, values form.Values) {
+	if key.ID != "" {
+		m.submitted[key] = values
+	}
+	if key.Kind == catalog.Tool || key.Kind == catalog.Prompt {
+		m.lastCall = key
+	}
 }
 
 // CloseFinished removes what the user has answered or cancelled, and reports whether a form was submitted.
@@ -93,6 +118,7 @@ func (m *Model) CloseFinished() (cmd tea.Cmd, submitted bool) {
 		return nil, false
 	}
 	if !outcome.Cancelled {
+		m.remember(first.Key, outcome.Values)
 		cmd = first.Submit(outcome)
 	}
 	m.closeForm(first)

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,13 +29,23 @@ type editor struct {
 
 func newEditor(field schema.Field) *editor {
 	e := &editor{field: field, placeholder: jsonOutline(field)}
-	if initial := field.Default.Clone(); field.Kind == schema.JSON && initial != nil {
-		_ = initial.Indent(jsontext.WithIndent("  ")) // left as it is on failure
-		e.set(string(initial))
-	} else if initial != nil {
-		e.set(schema.Text(initial))
+	if schema.Text(field.Default) != "" || field.Kind == schema.JSON {
+		e.setValue(field.Default)
 	}
 	return e
+}
+
+func (e *editor) setValue(value jsontext.Value) {
+	switch {
+	case value == nil:
+		e.set("")
+	case e.field.Kind == schema.JSON:
+		value = value.Clone()
+		_ = value.Indent(jsontext.WithIndent("  ")) // left as it is on failure
+		e.set(string(value))
+	default:
+		e.set(cmp.Or(schema.Text(value), `""`))
+	}
 }
 
 func (e *editor) set(text string) {

@@ -26,6 +26,8 @@ type Outcome struct {
 	Arguments map[string]string
 	JSON      jsontext.Value
 	Input     resource.InputResponse
+	// Values is what the fields held, for Recall.
+	Values Values
 }
 
 // Model is one open form.
@@ -49,6 +51,10 @@ type Model struct {
 	offersJSON  bool
 	// isWhole is set once the one field holds the whole object.
 	isWhole bool
+
+	// recalled is the object that the form was last submitted with, if any. note says what no longer fits of it.
+	recalled jsontext.Value
+	note     string
 
 	// problem is an error that belongs to no one field.
 	problem string
@@ -76,6 +82,8 @@ type control interface {
 	press(tea.KeyPressMsg) bool
 	// value is nil while none is given.
 	value() (jsontext.Value, error)
+	// setValue replaces the value, as far as the control can hold it. nil is none.
+	setValue(jsontext.Value)
 	view(theme *themes.Theme, focused bool, width, height int) []paint.Line
 }
 
@@ -144,6 +152,7 @@ func (m *Model) editor() *editor {
 func (m *Model) submit() tea.Cmd {
 	m.clearProblems()
 	outcome := m.collect()
+	outcome.Values = Values{Object: m.object(false), isWhole: m.isWhole}
 	switch {
 	case m.focusOnProblem():
 		return m.complete()

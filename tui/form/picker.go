@@ -39,20 +39,29 @@ func newPicker(field schema.Field) *picker {
 	if field.Required && field.Kind == schema.OneOf && len(p.options) == 1 {
 		p.chosen[0] = true
 	}
-	defaults := []jsontext.Value{field.Default}
-	if p.many {
-		defaults, p.sendsNone = schema.Items(field.Default), field.Required || field.Default != nil
+	p.sendsNone = p.many && field.Required
+	if field.Default != nil {
+		p.setValue(field.Default)
+	}
+	return p
+}
+
+func (p *picker) setValue(value jsontext.Value) {
+	clear(p.chosen)
+	p.sendsNone = p.many && value != nil
+	values := []jsontext.Value{value}
+	if value.Kind() == '[' && p.many {
+		values = schema.Items(value)
 	}
 	wanted := map[string]bool{}
-	for _, value := range defaults {
+	for _, value := range values {
 		wanted[schema.Text(value)] = true
 	}
 	for i, option := range slices.Backward(p.options) {
-		if field.Default != nil && wanted[schema.Text(option.Value)] {
+		if value != nil && wanted[schema.Text(option.Value)] {
 			p.cursor, p.chosen[i] = i, true
 		}
 	}
-	return p
 }
 
 func (p *picker) value() (jsontext.Value, error) {

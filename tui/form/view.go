@@ -119,6 +119,9 @@ func (m *Model) body(width, height int) (lines []paint.Line, from, to int) {
 	case height < 10:
 		limit = 0 // the fields need every row
 	}
+	if m.note != "" {
+		lines = append(append(lines, indented(labelled("! ", m.note, m.theme.Warning, width, 3))...), nil)
+	}
 	if intro := strings.TrimSpace(m.intro); intro != "" && limit > 0 {
 		lines = append(append(lines, indented(paint.Wrap(intro, style, width, limit))...), nil)
 	}

@@ -24,6 +24,12 @@ const (
 	UnfoldJSON    Action = "unfold-json"
 )
 
+// The actions on requests, which the browser carries out itself.
+const (
+	CallAgain   Action = "call-again"
+	CopyCommand Action = "copy-command"
+)
+
 var previewBindings = []Binding{
 	{Resource, NextView, []string{"v"}, "next view: rendered, source, hex, wire"},
 	{Resource, ToggleWrap, []string{"W"}, "wrap long lines"},
@@ -33,6 +39,8 @@ var previewBindings = []Binding{
 	{Resource, NewerVersion, []string{"]"}, "newer version"},
 	{Resource, PreviousPart, []string{"<"}, "previous part"},
 	{Resource, NextPart, []string{">"}, "next part"},
+	{Resource, CallAgain, []string{"."}, "run the last call again, and diff the results"},
+	{Resource, CopyCommand, []string{"c"}, "copy the request as an mcpview command"},
 	{Preview, FindText, []string{"/"}, "search"},
 	{Preview, FindNext, []string{"n"}, "next match"},
 	{Preview, FindPrevious, []string{"N"}, "previous match"},
@@ -49,5 +57,8 @@ var previewBindings = []Binding{
 
 // OfPreview reports whether the preview pane carries out the action.
 func (a Action) OfPreview() bool {
+	if a == CallAgain || a == CopyCommand {
+		return false
+	}
 	return Map(previewBindings).Has(Resource, a) || Map(previewBindings).Has(Preview, a)
 }

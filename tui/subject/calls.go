@@ -1,6 +1,8 @@
 package subject
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"github.com/mcpview/mcpview/tui/dialogs"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
+	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/preview"
 )
@@ -28,6 +31,12 @@ type call struct {
 	progress resource.Progress
 	answer
 	err error
+	// previous is the result of the run before, which this one can be compared with.
+	previous *resource.Reading
+	// showsDiff is set until the result of a repeated call has been shown as a diff.
+	showsDiff bool
+	// dismissed is set once the row shows its definition again. The result stays, for the next run's diff.
+	dismissed bool
 }
 
 type answer struct {
@@ -44,7 +53,7 @@ func (c *call) uri() string { return ContextURI(c.key) + "#" + c.started.Format(
 
 func (m *Model) callOf(key catalog.Key) *call {
 	for _, c := range m.calls {
-		if c.key == key {
+		if c.key == key && !c.dismissed {
 			return c
 		}
 	}
@@ -57,7 +66,10 @@ func (m *Model) HasCall() bool { return m.callOf(m.row.Key) != nil }
 // DismissCall cancels the row's call or drops its outcome, and shows the definition again.
 func (m *Model) DismissCall() tea.Cmd {
 	wasRunning := m.State() == Calling
-	m.forgetCall(m.row.Key)
+	if c := m.callOf(m.row.Key); c != nil {
+		c.job.Stop()
+		c.dismissed = true
+	}
 	show := m.showDefinitionOrResult()
 	if wasRunning {
 		return tea.Batch(show, notice.Say("Cancelled. The server may have done part of the work."))
@@ -65,11 +77,22 @@ func (m *Model) DismissCall() tea.Cmd {
 	return show
 }
 
-func (m *Model) forgetCall(key catalog.Key) {
-	if c := m.callOf(key); c != nil {
-		c.job.Stop()
-		m.calls = slices.DeleteFunc(m.calls, func(other *call) bool { return other == c })
+// IsRunning reports whether a tool or prompt has yet to answer.
+func (m *Model) IsRunning(key catalog.Key) bool {
+	c := m.callOf(key)
+	return c != nil && c.job.Running()
+}
+
+// forgetCall ends a row's call, and returns the newest result that the row has had, if any.
+func (m *Model) forgetCall(key catalog.Key) *resource.Reading {
+	i := slices.IndexFunc(m.calls, func(c *call) bool { return c.key == key })
+	if i < 0 {
+		return nil
 	}
+	c := m.calls[i]
+	c.job.Stop()
+	m.calls = slices.Delete(m.calls, i, i+1)
+	return cmp.Or(c.result, c.previous)
 }
 
 // showDefinitionOrResult previews a template, tool or prompt: its latest result, or else what it takes.
@@ -79,7 +102,7 @@ func (m *Model) showDefinitionOrResult() tea.Cmd {
 	m.visit.stat = nil
 	if c := m.callOf(row.Key); c != nil && c.result != nil {
 		document.Key, document.Reading = document.Key+c.uri(), c.result
-		return tea.Batch(m.show(document), m.measure(c.result))
+		return tea.Batch(m.showResult(document, c), m.measure(c.result))
 	}
 	describe := func() (string, error) { return row.describe(), nil }
 	return feed.Do(m.visit.ctx, describe, func(markdown string, _ error) tea.Cmd {
@@ -89,6 +112,44 @@ func (m *Model) showDefinitionOrResult() tea.Cmd {
 		}
 		return tea.Batch(m.show(document), m.measure(definition(row.Item)))
 	})
+}
+
+// showResult shows a result, with the one before as its earlier version.
+func (m *Model) showResult(document preview.Document, c *call) tea.Cmd {
+	pane := m.options.Preview
+	differs := c.previous != nil && !c.previous.SameContent(c.result)
+	if differs && pane.Versions(document.Key) == 0 {
+		pane.Remember(preview.Document{Key: document.Key, Reading: c.previous})
+	}
+	cmds := []tea.Cmd{m.show(document)}
+	switch {
+	case !c.showsDiff || c.previous == nil:
+	case !differs:
+		cmds = append(cmds, notice.Say("The result is the same as before"))
+	case !pane.ShowsPast():
+		for range firstChangedPart(c.previous, c.result) {
+			cmds = append(cmds, pane.Do(keys.NextPart))
+		}
+		cmds = append(cmds, pane.Do(keys.ShowDiff))
+	}
+	c.showsDiff = false
+	return tea.Batch(cmds...)
+}
+
+// firstChangedPart is the part of the preview that a diff should open on. Structured content comes after the others.
+func firstChangedPart(before, now *resource.Reading) int {
+	if len(now.Parts) == 0 || now.Parts[0].Role != "" {
+		return 0 // a prompt's messages are one part
+	}
+	for i, part := range now.Parts {
+		if i >= len(before.Parts) || part.Data != before.Parts[i].Data {
+			return i
+		}
+	}
+	if len(now.Structured) > 0 && !bytes.Equal(now.Structured, before.Structured) {
+		return len(now.Parts)
+	}
+	return 0
 }
 
 func (r Row) describe() string {
@@ -104,10 +165,34 @@ func (r Row) describe() string {
 // Form makes the form of the row's template, tool or prompt. Nothing is sent until it is submitted.
 // A template's form ends in openURI.
 func (m *Model) Form(openURI func(server, uri string) tea.Cmd) *dialogs.Form {
-	row, theme := m.row, m.options.Theme
-	conn := row.Server.Conn
+	return m.formOf(m.row, openURI)
+}
+
+// RowOf finds a row in the newest listing, whether or not the tree shows it.
+func (m *Model) RowOf(key catalog.Key) (row Row, found bool) {
+	layout := m.options.Servers.Snapshot.Layout
+	if index, found := layout.Find(key); found {
+		row = m.rowAt(Cursor{Layout: layout, Index: index})
+	}
+	return row, row.Item != nil
+}
+
+// FormToRepeat is the form of a tool or prompt whose result is to open as a diff against the one before.
+func (m *Model) FormToRepeat(row Row) *dialogs.Form {
+	f := m.formOf(row, nil)
+	start := f.Submit
+	f.Submit = func(filled form.Outcome) tea.Cmd {
+		cmd := start(filled)
+		m.callOf(row.Key).showsDiff = true
+		return cmd
+	}
+	return f
+}
+
+func (m *Model) formOf(row Row, openURI func(server, uri string) tea.Cmd) *dialogs.Form {
+	conn, theme := row.Server.Conn, m.options.Theme
 	ctx, cancel := context.WithCancel(row.Server.Context)
-	f := &dialogs.Form{Closed: cancel}
+	f := &dialogs.Form{Key: row.Key, Closed: cancel}
 	switch row.Key.Kind {
 	case catalog.Template:
 		f.Model = form.ForTemplate(ctx, theme, conn, row.Layout.Template(row.Index))
@@ -134,12 +219,12 @@ func (m *Model) Form(openURI func(server, uri string) tea.Cmd) *dialogs.Form {
 }
 
 func (m *Model) startCall(row Row, send request) tea.Cmd {
-	m.forgetCall(row.Key)
+	previous := m.forgetCall(row.Key)
 	oldestFinished := slices.IndexFunc(m.calls, func(c *call) bool { return !c.job.Running() })
 	if oldestFinished >= 0 && len(m.calls) >= maxCalls {
 		m.forgetCall(m.calls[oldestFinished].key)
 	}
-	c := &call{key: row.Key, started: time.Now()}
+	c := &call{key: row.Key, started: time.Now(), previous: previous}
 	m.calls = append(m.calls, c)
 
 	ctx, progress := c.job.Restart(row.Server.Context), make(chan resource.Progress, 1)

@@ -1,0 +1,48 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/mcptest"
+)
+
+// goTo moves to the row that a filter finds.
+func (d *driver) goTo(name string) *driver {
+	d.press("/").press(strings.Split(name, "")...).press("enter")
+	d.until("the cursor on "+name, func() bool { return strings.HasSuffix(d.m.subject.Row().Key.ID, name) })
+	return d
+}
+
+func TestACallIsRepeatedFromAnywhereAndAsksAsItsToolNowDemands(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	server.Put("demo://notes.txt", "some notes")
+	tally := mcptest.Tool{
+		Name: "tally", Description: "Harmless", Annotations: jsontext.Value(`{"readOnlyHint":true}`),
+		InputSchema: jsontext.Value(`{"properties":{"of":{"type":"string"}}}`),
+		Run: func(r *mcptest.Request) (any, error) {
+			text := func(text string) mcptest.Object { return mcptest.Object{"type": "text", "text": text} }
+			count := fmt.Sprintf("run %d of %s", min(server.Count("tools/call"), 2), r.Params.Arguments)
+			return mcptest.Object{"content": []mcptest.Object{text("The tally"), text(count)}}, nil
+		},
+	}
+	server.PutTool(tally)
+	d := drive(t, server).wait("some notes", "Tools").press(".").wait("has been called yet")
+	d.goTo("tally").wait("Harmless").press("enter", "x", "enter").wait("The tally")
+
+	d.press("esc", "esc").goTo("notes.txt").wait("some notes")
+	d.press(".").wait(`run 1 of {"of":"x"}`, `run 2 of {"of":"x"}`)
+	d.press(".").wait("the same as before")
+
+	tally.Description, tally.Annotations = "Harmful", nil
+	server.PutTool(tally)
+	server.AnnounceList("tools")
+	d.wait("Harmful").press(".").wait("Run tally?", "› x").press("esc", "esc")
+	if count := server.Count("tools/call"); count != 3 {
+		t.Fatalf("the tool ran %d times", count)
+	}
+	d.press(".", "y").wait("the same as before")
+}
