@@ -1,21 +1,22 @@
 // Package logpane is the screen that shows the wire log. It follows the log, and filters it, in the background.
+// Beneath the list, a preview lays out the whole message under the cursor.
 package logpane
 
 import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/wirelog"
-	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
+	"github.com/mcpview/mcpview/tui/keyqueue"
 	"github.com/mcpview/mcpview/tui/keys"
+	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/paint"
+	"github.com/mcpview/mcpview/tui/preview"
 	"github.com/mcpview/mcpview/tui/screen"
 )
 
@@ -26,15 +27,25 @@ type model struct {
 	host    screen.Host
 	log     *wirelog.Log
 	job     feed.Job
-	entries []wirelog.Entry
+	rows    []row
 	list    paint.List
 	paused  bool
 	input   textinput.Model
+	message message
+	// isOpen is set while the message fills the screen, and takes the keys.
+	isOpen bool
+}
+
+// row is an entry with its reply or its request, if the log has that.
+type row struct {
+	*wirelog.Entry
+	partner *wirelog.Entry
 }
 
 // New returns the screen, and the command that fills it until ctx ends.
 func New(ctx context.Context, host screen.Host, log *wirelog.Log) (screen.Screen, tea.Cmd) {
 	m := &model{ctx: ctx, host: host, log: log, input: paint.NewInput("")}
+	m.message.pane = preview.New(host.Theme)
 	m.input.Blur()
 	return m, m.follow()
 }
@@ -42,42 +53,76 @@ func New(ctx context.Context, host screen.Host, log *wirelog.Log) (screen.Screen
 func (m *model) follow() tea.Cmd {
 	ctx, words := m.job.Restart(m.ctx), strings.Fields(strings.ToLower(m.input.Value()))
 	m.paused = false
-	matching := func(yield func([]wirelog.Entry) bool) {
+	matching := func(yield func([]row) bool) {
 		for entries := range m.log.Follow(ctx) {
-			hidden := func(entry wirelog.Entry) bool { return !matches(entry, words) }
-			if !yield(slices.DeleteFunc(slices.Clone(entries), hidden)) {
+			if !yield(matchingRows(entries, words)) {
 				return
 			}
 		}
 	}
-	return feed.Follow(ctx, matching, func(entries []wirelog.Entry) tea.Cmd {
-		m.entries = entries
-		m.list.Move(len(entries), len(entries))
-		return nil
+	return feed.Follow(ctx, matching, func(rows []row) tea.Cmd {
+		m.rows = rows
+		m.list.Move(len(rows), len(rows))
+		return m.showMessage()
 	})
 }
 
-func matches(entry wirelog.Entry, words []string) bool {
+// matchingRows keeps a request and its reply together: both are shown if either matches.
+func matchingRows(entries []wirelog.Entry, words []string) (rows []row) {
+	for i, partner := range wirelog.Partners(entries) {
+		r := row{Entry: &entries[i]}
+		if partner >= 0 {
+			r.partner = &entries[partner]
+		}
+		if matches(r.Entry, words) || r.partner != nil && matches(r.partner, words) {
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+func matches(entry *wirelog.Entry, words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
 	text := strings.ToLower(strings.Join([]string{entry.Server, string(entry.Kind), entry.Method, entry.Text}, " "))
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	lacks := func(word string) bool { return word != strings.ToLower(idText(entry)) && !strings.Contains(text, word) }
+	return !slices.ContainsFunc(words, lacks)
 }
 
-// currentText is the entry under the cursor.
-func (m *model) currentText() string {
-	if len(m.entries) == 0 {
-		return ""
+// current is the row under the cursor. Its Entry is nil if there is none.
+func (m *model) current() row {
+	if len(m.rows) == 0 {
+		return row{}
 	}
-	entry := m.entries[m.list.Cursor]
-	return strings.TrimSpace(entry.Method + " " + entry.Text)
+	return m.rows[m.list.Cursor]
 }
 
-func (m *model) Scope() keys.Scope { return keys.Results }
-func (m *model) Typing() bool      { return m.input.Focused() }
+func (m *model) Scope() keys.Scope {
+	if m.isOpen {
+		return keys.Preview
+	}
+	return keys.Results
+}
+
+func (m *model) Typing() bool { return m.input.Focused() || m.message.pane.Typing() }
+func (m *model) Closed()      { m.message.pane.Close() }
+
+// Wait keeps a key from acting on the last entry's message.
+func (m *model) Wait(action keys.Action) keyqueue.Wait {
+	needsMessage := m.isOpen || action == keys.Copy
+	return keyqueue.ShortIf(needsMessage && (m.message.loading.Running() || m.message.pane.KeyMustWait()))
+}
+
+func (m *model) SetSize(width, height int) tea.Cmd {
+	m.Base.SetSize(width, height)
+	return m.message.pane.SetSize(width-2, height-m.listHeight()-2)
+}
 
 func (m *model) Update(msg tea.Msg) (cmd tea.Cmd) {
+	if m.message.pane.Typing() {
+		return m.message.pane.Update(msg)
+	}
 	key, _ := msg.(tea.KeyPressMsg)
 	switch key.String() {
 	case "esc":
@@ -92,104 +137,87 @@ func (m *model) Update(msg tea.Msg) (cmd tea.Cmd) {
 }
 
 func (m *model) Do(action keys.Action) tea.Cmd {
-	switch action {
-	case keys.Copy:
-		return m.host.Export.CopyText("the entry", m.currentText())
-	case keys.Filter:
+	switch {
+	case action == keys.Copy:
+		return m.copyMessage()
+	case m.isOpen:
+		return m.doInMessage(action)
+	case action == keys.Filter:
 		m.input.Focus()
+	case (action == keys.Open || action == keys.NextPane) && len(m.rows) > 0:
+		return m.setOpen(true)
+	case action == keys.Left || action == keys.Right:
+		return m.goToPartner()
 	}
 	rows, _ := action.Distance(m.listHeight() - 2)
-	return m.Scroll(0, rows)
+	return m.move(rows)
 }
 
-func (m *model) Scroll(_, rows int) tea.Cmd {
-	m.list.Move(rows, len(m.entries))
-	if m.list.Cursor < len(m.entries)-1 {
-		m.paused = true
-		m.job.Stop()
-	} else if m.paused {
-		return m.follow()
+// Overrides takes back, since closing the message needs a command.
+func (m *model) Overrides(action keys.Action) bool { return m.isOpen && action == keys.Back }
+
+func (m *model) doInMessage(action keys.Action) tea.Cmd {
+	switch pane := m.message.pane; {
+	case action == keys.Back && pane.Back():
+	case action == keys.Back || action == keys.NextPane:
+		return m.setOpen(false)
+	case action == keys.NextPart || action == keys.PreviousPart:
+		return m.goToPartner()
+	case action == keys.MarkLines: // A message is not for the context.
+	case action.OfPreview() || m.host.Keys.Has(keys.Moving, action):
+		return pane.Do(action)
 	}
 	return nil
 }
 
-func (m *model) Click(_, y int) tea.Cmd {
-	if y < m.listHeight()-1 {
-		m.list.Click(y-1-len(m.searchLine()), len(m.entries))
-	}
-	return m.Scroll(0, 0)
+func (m *model) setOpen(isOpen bool) tea.Cmd {
+	m.isOpen = isOpen
+	m.message.pane.SetFocused(isOpen)
+	return tea.Batch(m.SetSize(m.Width, m.Height), m.move(0))
 }
 
-func (m *model) Hints() []keys.Hint {
-	if m.Typing() {
-		return []keys.Hint{{Key: "enter", Label: "keep"}, {Key: "esc", Label: "clear"}}
+func (m *model) goToPartner() tea.Cmd {
+	partner := m.current().partner
+	if partner == nil {
+		return notice.Say("The log has no request or reply that goes with this entry")
 	}
-	return []keys.Hint{
-		{Action: keys.Filter, Label: "search"}, {Action: keys.Bottom, Label: "follow"},
-		{Action: keys.Copy, Label: "copy"}, {Action: keys.Back, Label: "back"},
-	}
+	at, _ := slices.BinarySearchFunc(m.rows, partner.Number, func(r row, number int) int { return r.Number - number })
+	return m.move(at - m.list.Cursor)
 }
 
-func (m *model) listHeight() int { return m.Height - min(m.Height/4, 10) }
-
-// listRows is how many entries fit.
-func (m *model) listRows() int { return m.listHeight() - 2 - len(m.searchLine()) }
-
-func (m *model) Arrange() { m.list.Scroll(len(m.entries), m.listRows()) }
-
-func (m *model) searchLine() []paint.Line {
-	if !m.Typing() && m.input.Value() == "" {
-		return nil
+// move moves the cursor, and pauses or follows by where that is.
+func (m *model) move(rows int) (cmd tea.Cmd) {
+	m.list.Move(rows, len(m.rows))
+	if m.isOpen || m.list.Cursor < len(m.rows)-1 {
+		m.paused = true
+		m.job.Stop()
+	} else if m.paused {
+		cmd = m.follow()
 	}
-	theme := m.host.Theme
-	return []paint.Line{append(paint.Text(" / ", theme.Accent), paint.Input(theme, &m.input, m.Width-6)...)}
+	return tea.Batch(cmd, m.showMessage())
 }
 
-func (m *model) View() []paint.Line {
-	theme, height := m.host.Theme, m.listHeight()
-	box := paint.Box{Title: "Log", Focused: true, Body: m.searchLine()}
-	box.Corner = "following · " + content.Number(len(m.entries))
-	if m.paused {
-		box.Corner = "paused · " + content.Number(m.list.Cursor+1) + "/" + content.Number(len(m.entries))
+func (m *model) Scroll(_, rows int) tea.Cmd {
+	if m.isOpen {
+		return m.message.pane.Scroll(rows)
 	}
-	box.Body = append(box.Body, m.list.View(len(m.entries), m.listRows(), m.row)...)
-	if len(m.entries) == 0 {
-		box.Body = append(box.Body, paint.State(theme, paint.Text("No entries", theme.Title),
-			"Requests, replies, notifications, standard error and deviations appear here.", m.Width-2, height-3)...)
-	}
-	entry := paint.Box{Title: "Entry"}
-	for _, line := range paint.Wrap(m.currentText(), themes.Style{}, m.Width-4, m.Height-height-2) {
-		entry.Body = append(entry.Body, append(paint.Line{{Text: " "}}, line...))
-	}
-	return append(box.Draw(theme, m.Width, height), entry.Draw(theme, m.Width, m.Height-height)...)
+	return m.move(rows)
 }
 
-func (m *model) row(i int, current bool) paint.Line {
-	theme, entry := m.host.Theme, m.entries[i]
-	kind := paint.Text(string(entry.Kind), theme.Muted)
+func (m *model) Click(x, y int) tea.Cmd {
 	switch {
-	case entry.Failed:
-		kind = paint.Text(string(entry.Kind)+" ✗", theme.Error)
-	case entry.Kind == wirelog.Deviation:
-		kind[0].Style = theme.Warning
-	case entry.Kind == wirelog.Notification:
-		kind[0].Style = theme.Accent
+	case m.isOpen:
+		return m.message.pane.Click(x-1, y-1)
+	case y >= m.listHeight() && len(m.rows) > 0:
+		return m.setOpen(true)
+	case y < m.listHeight()-1:
+		m.list.Click(y-1-len(m.searchLine()), len(m.rows))
 	}
-	column := min(16, m.Width/8)
-	left := paint.Text(entry.Time.Format("15:04:05.000 "), theme.Muted)
-	server := paint.Text(paint.KeepEnd(entry.Server, column), theme.Folder)
-	left = append(left, server.Fit(column)...).Add(" ", theme.Muted)
-	left = append(left, kind.Fit(13)...).Add(entry.Method, themes.Style{})
-	if entry.Method != "" {
-		left = left.Add(" ", theme.Muted)
+	return m.move(0)
+}
+
+func (m *model) Arrange() {
+	if !m.isOpen {
+		m.list.Scroll(len(m.rows), m.listRows())
 	}
-	var duration, size paint.Span
-	if entry.Duration > 0 {
-		duration = paint.Span{Text: entry.Duration.Round(100 * time.Microsecond).String(), Style: theme.Muted}
-	}
-	if entry.Size > 0 {
-		size = paint.Span{Text: content.Size(entry.Size), Style: theme.Muted}
-	}
-	right := append(paint.Line{{Text: " "}}, paint.Joined(theme, duration, size)...).Add(" ", theme.Muted)
-	return paint.Row(theme, left.Add(paint.OneLine(entry.Text), theme.Muted), right, current, m.Width-2)
 }
