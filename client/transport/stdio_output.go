@@ -1,10 +1,13 @@
 package transport
 
 import (
+	"context"
 	"regexp"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/mcpview/mcpview/client/support/signal"
 )
 
 // An error repeats a server's last quotedLines. The line that names the error is looked for among keptLines.
@@ -36,6 +39,21 @@ func (o *recentOutput) since(start time.Time) (lines []string) {
 		}
 	}
 	return lines
+}
+
+// longestDrain bounds the wait for lines that keep coming, which may be those of a descendant that got away.
+const longestDrain = 10 * time.Second
+
+// awaitEnd waits until done is closed, for as long as lines keep coming. A full pipe can take seconds to mask and log,
+// and its last lines are the ones that say why a server ended.
+func (o *recentOutput) awaitEnd(ctx context.Context, done <-chan struct{}, deadline time.Time) {
+	giveUp := time.Now().Add(longestDrain)
+	for !signal.Wait(ctx, done, time.Until(deadline)) && ctx.Err() == nil && time.Now().Before(giveUp) {
+		if len(o.since(time.Now().Add(-drainLimit))) == 0 {
+			return
+		}
+		deadline = time.Now().Add(drainLimit)
+	}
 }
 
 // namesError matches how Node, Python, Java, Go and Rust begin a crash report. Stack frames are indented.
