@@ -25,6 +25,8 @@ type editor struct {
 	at    int
 	// placeholder shows while there is no text.
 	placeholder string
+	// isSelected is set while the text is a recalled value that typing replaces. Any other editing key keeps it.
+	isSelected bool
 }
 
 func newEditor(field schema.Field) *editor {
@@ -50,7 +52,7 @@ func (e *editor) setValue(value jsontext.Value) {
 
 func (e *editor) set(text string) {
 	e.text = []rune(text)
-	e.at = len(e.text)
+	e.at, e.isSelected = len(e.text), false
 }
 
 func (e *editor) value() (jsontext.Value, error) {
@@ -84,6 +86,9 @@ func (e *editor) paste(text string) {
 }
 
 func (e *editor) insert(text string) {
+	if e.isSelected && text != "" {
+		e.set("")
+	}
 	runes := []rune(text)
 	e.text = slices.Insert(e.text, e.at, runes...)
 	e.at += len(runes)
@@ -127,11 +132,13 @@ func (e *editor) press(key tea.KeyPressMsg) bool {
 		if name == "enter" && !e.hasOpenBracket() {
 			return false
 		}
+		e.isSelected = false
 		e.insert("\n")
 	default:
 		e.insert(key.Text)
 		return key.Text != ""
 	}
+	e.isSelected = false
 	return true
 }
 
@@ -214,6 +221,9 @@ func (e *editor) cursorRow(start, end, width int) paint.Line {
 	row := before(from)
 	if from > start {
 		row[0].Text = "…" + row[0].Text
+	}
+	if e.isSelected {
+		return row.Over(themes.Style{Reverse: true})
 	}
 	if e.at == end {
 		return row.Add(" ", themes.Style{Reverse: true})

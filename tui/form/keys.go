@@ -97,6 +97,9 @@ func (m *Model) Hints() []keys.Hint {
 		hints = append(hints, keys.Hint{Key: "ctrl+x", Label: "decline"})
 	}
 	hints = append(hints, keys.Hint{Key: "esc", Label: "cancel"})
+	if editor := m.editor(); editor != nil && editor.isSelected {
+		hints = append(hints, keys.Hint{Key: "→", Label: "edit the last value"})
+	}
 	if m.suggestions.showing() {
 		hints = append(hints, keys.Hint{Key: "↑↓", Label: "choose"}, keys.Hint{Key: "tab", Label: "complete"})
 	}

@@ -25,7 +25,7 @@ func (m *Model) Recall(last Values) {
 	if !m.isWhole {
 		for _, field := range m.fields {
 			if value := members.Get(field.Name); value != "" {
-				field.control.setValue(jsontext.Value(value))
+				field.recall(jsontext.Value(value))
 			} else if !field.Required {
 				field.control.setValue(nil) // or a default that was deleted would be back
 			}
@@ -48,6 +48,14 @@ func (m *Model) Recall(last Values) {
 	}
 	if len(lost) > 0 {
 		m.note = "The definition has changed, and no longer takes the last value of " + strings.Join(lost, ", ") + "."
+	}
+}
+
+// recall selects a value of one line, so that another can be typed straight over it.
+func (f *field) recall(value jsontext.Value) {
+	f.control.setValue(value)
+	if editor, isTyped := f.control.(*editor); isTyped {
+		editor.isSelected = !slices.Contains(editor.text, '\n')
 	}
 }
 

@@ -58,3 +58,12 @@ func TestARepeatStopsAtWhatTheSchemaNoLongerTakes(t *testing.T) {
 		openTool(t, true, source).recall(last).repeat().sees("Oslo", want)
 	}
 }
+
+func TestTypingReplacesARecalledValueUnlessItIsBeingEdited(t *testing.T) {
+	const source = `{"properties": {"a": {"type": "string"}, "b": {"type": "string"}, "c": {"type": "string"}}}`
+	u := openTool(t, true, source).recall(form.Values{Object: jsontext.Value(`{"a":"old","b":"old","c":"old"}`)})
+	got := u.do("n", "ew", "tab", "right", "er", "tab", "enter").outcome().JSON
+	if string(got) != `{"a":"new","b":"older","c":"old"}` {
+		t.Errorf("sent %s", got)
+	}
+}
