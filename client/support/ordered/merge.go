@@ -9,37 +9,6 @@ import (
 	"github.com/mcpview/mcpview/client/support/crash"
 )
 
-// FlatMap is Map for work that has many results. Work that is ahead of the loop waits in send,
-// which reports false once no more is wanted.
-func FlatMap[In, Out any](
-	ctx context.Context, limit int, inputs iter.Seq[In], work func(ctx context.Context, input In, send func(Out) bool),
-) iter.Seq[Out] {
-	return func(yield func(Out) bool) {
-		var running sync.WaitGroup
-		defer running.Wait()
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-
-		start := func(_ context.Context, input In) <-chan Out {
-			results := make(chan Out, 1)
-			running.Go(func() {
-				defer crash.Guard()
-				defer close(results)
-				work(ctx, input, func(out Out) bool { return send(ctx, results, out) })
-			})
-			return results
-		}
-		for results := range Map(ctx, limit, inputs, start) {
-			for out := range results {
-				if ctx.Err() != nil || !yield(out) {
-					cancel() // before Map waits for inputs, which may be waiting for work to end
-					return
-				}
-			}
-		}
-	}
-}
-
 // Merge runs work for all inputs at once. At first it yields all results of one input before any of the
 // next, so that quick work has a fixed order. After orderedFor it yields them as they come, so that slow
 // work holds up no other. It stops early when ctx ends, and nothing that it started outlives the loop.
@@ -89,6 +58,11 @@ func Merge[In, Out any](
 }
 
 func send[T any](ctx context.Context, to chan<- T, value T) bool {
+	select {
+	case to <- value: // This is much cheaper than waiting on two channels.
+		return ctx.Err() == nil
+	default:
+	}
 	select {
 	case to <- value:
 		return ctx.Err() == nil
