@@ -6,9 +6,9 @@ package search
 import (
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 )
 
 // Case says whether capital and small letters differ.
@@ -26,12 +26,15 @@ const (
 // Matcher finds a query in lines of text. It is safe for concurrent use.
 type Matcher struct {
 	pattern *regexp.Regexp
-	needle  needle
-	// literal is set if the query is plain ASCII text, which is found without the regexp engine.
-	// With anyCase it is in lower case.
-	literal string
-	anyCase bool
+	// required is the literal text in every match, and probes has the usual way to find each.
+	required []alternatives
+	probes   [][]probe
+	// isLiteral is set if what is required is the whole match, so that the regexp engine is not needed.
+	isLiteral bool
 }
+
+// maxRequired bounds the work that is spent on ruling a line out.
+const maxRequired = 3
 
 // Regexp returns a Matcher for a regular expression in Go's syntax.
 func Regexp(query string, letters Case) (*Matcher, error) {
@@ -48,12 +51,15 @@ func Regexp(query string, letters Case) (*Matcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Matcher{pattern: pattern, needle: longestLiteral(parsed)}
-	if text := string(parsed.Rune); parsed.Op == syntax.OpLiteral && isASCII(text) {
-		m.literal, m.anyCase = text, parsed.Flags&syntax.FoldCase != 0
-		if m.anyCase {
-			m.literal = strings.ToLower(text)
-		}
+	known, counts := literalsOf(parsed.Simplify()), usualCounts()
+	m := &Matcher{
+		pattern: pattern, required: known.required(), isLiteral: known.whole.shortest() > 0 && !known.hasConditions,
+	}
+	slices.SortStableFunc(m.required, func(a, b alternatives) int { return b.shortest() - a.shortest() })
+	m.required = m.required[:min(len(m.required), maxRequired)]
+	for _, wanted := range m.required {
+		probes, _ := probesFor(wanted, &counts)
+		m.probes = append(m.probes, probes)
 	}
 	return m, nil
 }
@@ -74,32 +80,43 @@ func hasCapital(expression string) bool {
 	return text != strings.ToLower(text)
 }
 
-func isASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
-
 // Find returns the starts and ends of the first matches in a line, up to limit.
 func (m *Matcher) Find(line string, limit int) (matches [][]int) {
-	switch {
-	case !m.needle.in(line):
-		return nil
-	case m.literal == "", m.anyCase && !isASCII(line):
-		return m.pattern.FindAllStringIndex(line, limit)
-	case m.anyCase:
-		line = strings.ToLower(line)
-	}
-	for end := 0; len(matches) < limit; {
-		next := strings.Index(line[end:], m.literal)
-		if next < 0 {
-			break
+	var room [8]probe // saves an allocation for each line
+	if m.isLiteral {
+		probes := append(room[:0], m.probes[0]...)
+		for start, end := 0, 0; len(matches) < limit; {
+			start, end = nextPlace(probes, line, end)
+			if start < 0 {
+				break
+			}
+			matches = append(matches, []int{start, end})
 		}
-		end += next + len(m.literal)
-		matches = append(matches, []int{end - len(m.literal), end})
+		return matches
 	}
-	return matches
+	for _, probes := range m.probes {
+		if start, _ := nextPlace(append(room[:0], probes...), line, 0); start < 0 {
+			return nil
+		}
+	}
+	return m.pattern.FindAllStringIndex(line, limit)
+}
+
+// probesIn returns new probes for what is quickest to find in a text, of all that is required. It is nil if nothing is.
+func (m *Matcher) probesIn(text string) (best []probe) {
+	if len(m.required) == 0 {
+		return nil
+	}
+	if len(text) < 8*sampleSize {
+		return slices.Clone(m.probes[0])
+	}
+	counts, least := countBytes(text), 0
+	for _, wanted := range m.required {
+		probes, cost := probesFor(wanted, &counts)
+		cost += sampleSize / 16 >> wanted.shortest() // A short literal is found often, and each such line is tried.
+		if best == nil || cost < least {
+			best, least = probes, cost
+		}
+	}
+	return best
 }

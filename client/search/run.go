@@ -44,6 +44,8 @@ type Page struct {
 	Where func(part, line, offset int) string
 	// From and To limit the search to these lines. Zeros are all.
 	From, To int
+	// Release, unless it is nil, is called once nothing refers to Parts any more.
+	Release func()
 }
 
 // Hit is a line that matches, or one of the lines around it.
@@ -143,6 +145,9 @@ func (r run[S]) searchSource(ctx context.Context, source S, send func(Result[S])
 			if r.FirstOnly {
 				break
 			}
+		}
+		if page.Release != nil {
+			page.Release()
 		}
 		result.Skipped, result.Last = page.Lost, true
 		result.Binary, result.Converted, result.Undecoded = page.Binary, page.Converted, page.Undecoded
