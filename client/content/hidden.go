@@ -22,9 +22,9 @@ func Hidden(text string) iter.Seq[HiddenRune] {
 	return func(yield func(HiddenRune) bool) {
 		i := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
 		for i < len(text) {
-			if b := text[i]; b-' ' < 0x7f-' ' || b == '\n' || b == '\t' || b == '\r' {
-				i++
-				continue
+			i += plainLength(text[i:])
+			if i == len(text) {
+				return
 			}
 			r, size := utf8.DecodeRuneInString(text[i:])
 			if isHidden(text[:i], r, text[i+size:]) && !yield(HiddenRune{i, r}) {
@@ -33,6 +33,29 @@ func Hidden(text string) iter.Seq[HiddenRune] {
 			i += size
 		}
 	}
+}
+
+// notPlain is 1 for every byte but printable ASCII, tabs and line ends.
+var notPlain = func() (table [256]uint8) {
+	for b := range table {
+		if (b < ' ' || b >= 0x7f) && b != '\n' && b != '\t' && b != '\r' {
+			table[b] = 1
+		}
+	}
+	return table
+}()
+
+// plainLength is the number of plain bytes that text starts with. It takes eight at a time, to save branches.
+func plainLength(text string) int {
+	t := text
+	for len(t) >= 8 && notPlain[t[0]]|notPlain[t[1]]|notPlain[t[2]]|notPlain[t[3]]|
+		notPlain[t[4]]|notPlain[t[5]]|notPlain[t[6]]|notPlain[t[7]] == 0 {
+		t = t[8:]
+	}
+	for t != "" && notPlain[t[0]] == 0 {
+		t = t[1:]
+	}
+	return len(text) - len(t)
 }
 
 func isHidden(before string, r rune, after string) bool {

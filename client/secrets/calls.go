@@ -1,7 +1,5 @@
 package secrets
 
-import "strings"
-
 // loginCall is a function that takes a password or a key with no name on it, most often after a user.
 type loginCall struct {
 	// endings are those of the function's name, in any letter case.
@@ -52,17 +50,17 @@ func (s *scanner) pairInCall(i int) Match {
 	return Match{}
 }
 
-// callEndings holds the last two bytes of each name, which rules out most calls at once.
-var callEndings = func() (pairs string) {
+// callEndings has, for the last byte of each name, the bytes before it. That rules out most calls at once.
+var callEndings = func() (before [256]string) {
 	for _, call := range loginCalls {
 		for _, ending := range call.endings {
-			pairs += ending[len(ending)-2:] + "("
+			before[ending[len(ending)-1]] += ending[len(ending)-2 : len(ending)-1]
 		}
 	}
-	return pairs
+	return before
 }()
 
-func mayEndCallName(a, b byte) bool { return strings.Contains(callEndings, string([]byte{a, b, '('})) }
+func mayEndCallName(a, b byte) bool { return oneOf(a, callEndings[b]) }
 
 // argument reads the argument at a position, given the start of the first.
 func (s *scanner) argument(i, position int) value {

@@ -60,9 +60,26 @@ var rulesByStart = sync.OnceValue(func() *[256][256]uint16 {
 	return table
 })
 
+// nextStart is the first offset from i on at which a rule may start, or else one at the end. In a function of its own,
+// this loop keeps its values in registers.
+//
+//go:noinline
+func nextStart(table *[256][256]uint16, text string, i int) int {
+	for ; i+4 < len(text); i += 4 {
+		t := text[i : i+5]
+		if table[t[0]][t[1]]|table[t[1]][t[2]]|table[t[2]][t[3]]|table[t[3]][t[4]] != 0 {
+			break
+		}
+	}
+	for i+1 < len(text) && table[text[i]][text[i+1]] == 0 {
+		i++
+	}
+	return i
+}
+
 func (s *scanner) applyRules() {
 	table, text := rulesByStart(), s.text
-	for i := 0; i+1 < len(text); i++ {
+	for i := nextStart(table, text, 0); i+1 < len(text); i = nextStart(table, text, i+1) {
 		for left := table[text[i]][text[i+1]]; left != 0; left &= left - 1 {
 			if match := rules[bits.TrailingZeros16(left)].find(s, i); match.Kind != "" {
 				s.add(match)

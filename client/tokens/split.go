@@ -10,12 +10,13 @@ import (
 type class uint8
 
 const (
-	upper  class = 1 << iota // \p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}
-	lower                    // \p{Ll}\p{Lm}\p{Lo}\p{M}
-	lead                     // [^\r\n\p{L}\p{N}]
-	number                   // \p{N}
-	symbol                   // [^\s\p{L}\p{N}]
-	space                    // \s
+	upper    class = 1 << iota // \p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}
+	lower                      // \p{Ll}\p{Lm}\p{Lo}\p{M}
+	lead                       // [^\r\n\p{L}\p{N}]
+	number                     // \p{N}
+	symbol                     // [^\s\p{L}\p{N}]
+	space                      // \s
+	notASCII                   // in asciiClasses, a byte that must be decoded
 )
 
 func classify(r rune) class {
@@ -38,9 +39,12 @@ func classify(r rune) class {
 	return lead | symbol
 }
 
-var asciiClasses = func() (classes [utf8.RuneSelf]class) {
-	for r := range classes {
-		classes[r] = classify(rune(r))
+var asciiClasses = func() (classes [256]class) {
+	for b := range classes {
+		classes[b] = notASCII
+		if b < utf8.RuneSelf {
+			classes[b] = classify(rune(b))
+		}
 	}
 	return classes
 }()
@@ -60,11 +64,11 @@ func classAt(text string, i int) (class, int) {
 // skip returns the end of the run of runes of a class that starts at i.
 func skip(text string, i int, wanted class) int {
 	for {
-		for i < len(text) && text[i] < utf8.RuneSelf {
-			if asciiClasses[text[i]]&wanted == 0 {
-				return i
-			}
+		for i < len(text) && asciiClasses[text[i]]&wanted != 0 {
 			i++
+		}
+		if i == len(text) || text[i] < utf8.RuneSelf {
+			return i
 		}
 		c, size := classAt(text, i)
 		if c&wanted == 0 {
@@ -80,17 +84,26 @@ func skip(text string, i int, wanted class) int {
 //	lead? upper* lower+ contraction? | lead? upper+ lower* contraction? | number{1,3} |
 //	" "? symbol+ [\r\n/]* | space* [\r\n]+ | space+ (?!\S) | space+
 func pieceLength(text string) int {
-	first, size := classAt(text, 0)
+	first, size := asciiClasses[text[0]], 1
+	if first == notASCII {
+		first, size = classAt(text, 0)
+	}
 	start := 0
 	if first&lead != 0 {
 		start = size
 	}
-	end, hasLower := word(text, start)
+	end, hasLower := start, false
+	if start < len(text) && asciiClasses[text[start]]&(upper|lower|notASCII) != 0 {
+		end, hasLower = word(text, start)
+	}
 	if !hasLower && first&lead != 0 && first&lower != 0 {
 		end, start = size, 0 // a combining mark is a word by itself rather than the lead of capitals
 	}
 	if end > start {
-		return end + contraction(text[end:])
+		if end < len(text) && text[end] == '\'' {
+			end += contraction(text[end:])
+		}
+		return end
 	}
 
 	if first&number != 0 {
@@ -129,7 +142,10 @@ func pieceLength(text string) int {
 
 // word matches upper* lower+ at start or, failing that, upper*.
 func word(text string, start int) (end int, hasLower bool) {
-	capitals := skip(text, start, upper)
+	capitals := start
+	if asciiClasses[text[start]] != lower {
+		capitals = skip(text, start, upper)
+	}
 	end = skip(text, capitals, lower)
 	if end > capitals {
 		return end, true
@@ -145,9 +161,6 @@ func word(text string, start int) (end int, hasLower bool) {
 }
 
 func contraction(text string) int {
-	if !strings.HasPrefix(text, "'") {
-		return 0
-	}
 	for _, ending := range [...]string{"'s", "'t", "'re", "'ve", "'m", "'ll", "'d", "'ſ"} {
 		if len(text) >= len(ending) && strings.EqualFold(text[:len(ending)], ending) {
 			return len(ending)
