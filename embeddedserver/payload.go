@@ -13,6 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/embeddedserver/internal/turns"
 )
 
 const (
@@ -28,7 +30,7 @@ const (
 
 // payloads holds the data of the large replies that HTTP clients have yet to receive, one copy of each.
 type payloads struct {
-	readSlots chan struct{}
+	reads turns.Turns
 
 	mu       sync.Mutex
 	byHash   map[string]*payload
@@ -48,22 +50,12 @@ type payload struct {
 }
 
 func newPayloads() *payloads {
-	return &payloads{readSlots: make(chan struct{}, concurrentReads), byHash: map[string]*payload{}}
+	return &payloads{reads: turns.New(concurrentReads), byHash: map[string]*payload{}}
 }
 
 // startRead waits for its turn to read a resource. The caller calls done afterwards.
 func (ps *payloads) startRead(ctx context.Context) (done func(), err error) {
-	select {
-	case ps.readSlots <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	free := sync.OnceFunc(func() { <-ps.readSlots })
-	timer := time.AfterFunc(slowRead, free)
-	return func() {
-		timer.Stop()
-		free()
-	}, nil
+	return ps.reads.Take(ctx, slowRead)
 }
 
 // hold keeps data, which has the given hash, until release is called.

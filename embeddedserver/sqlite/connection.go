@@ -8,19 +8,15 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/ext/fts5"
 	"github.com/ncruces/go-sqlite3/ext/rtree"
-	"github.com/ncruces/go-sqlite3/vfs/readervfs"
 
-	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/embeddedserver/internal/dbfile"
 )
 
-// connection is a SQLite connection to one committed state of a database.
+// connection is a SQLite connection to one committed state of a database at a time.
 // SQLite reads a snapshot in place of the file, so it never opens or locks the database itself.
 type connection struct {
 	*sqlite3.Conn
@@ -35,29 +31,25 @@ type connection struct {
 	outOfMemory bool
 }
 
-// snapshotFile lets a connection go on with a later snapshot of the same version.
-type snapshotFile struct {
-	*dbfile.Snapshot
-	// allowance is how many more bytes may be read. It is negative once a read has been refused.
-	allowance int64
-}
-
-func (f *snapshotFile) ReadAt(into []byte, offset int64) (int, error) {
-	f.allowance -= int64(len(into))
-	if f.allowance < 0 {
-		return 0, sqlite3.IOERR_READ
-	}
-	return f.Snapshot.ReadAt(into, offset)
-}
-
 func connect(state *dbfile.Snapshot) (*connection, error) {
-	c := &connection{version: state.Version(), file: &snapshotFile{state, math.MaxInt64}}
-	name := rand.Text()
-	readervfs.Create(name, c.file)
-	defer readervfs.Delete(name)
+	file := &snapshotFile{Snapshot: state, allowance: math.MaxInt64, schema: map[extent]uint64{}, recordsSchema: true}
+	c, name := &connection{version: state.Version(), file: file}, rand.Text()
+	filesToOpen.Store(name, file)
+	defer filesToOpen.Delete(name)
 	var err error
-	c.Conn, err = sqlite3.OpenFlags("file:"+name+"?vfs=reader", sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
+	c.Conn, err = sqlite3.OpenFlags("file:"+name+"?vfs="+vfsName, sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
 	return c, err
+}
+
+// moveTo goes on with a later snapshot. It reports false if that has another schema.
+func (c *connection) moveTo(state *dbfile.Snapshot) bool {
+	c.file.Snapshot = state
+	if c.version == state.Version() && !c.version.Provisional {
+		return true
+	}
+	c.version = state.Version()
+	c.file.changes++
+	return c.file.hasSameSchema()
 }
 
 // setUp makes a new connection understand what applications put into their databases, and loads the schema.
@@ -71,6 +63,7 @@ func (c *connection) setUp() error {
 	if err := cmp.Or(inQueries, inSchema, c.Exec(restrictions), c.loadSchema()); err != nil {
 		return err
 	}
+	c.file.recordsSchema = false
 	return cmp.Or(fts5.Register(c.Conn), rtree.Register(c.Conn), registerFTS4(c.Conn), c.CollationNeeded(c.addStandIn))
 }
 
@@ -88,61 +81,6 @@ func (c *connection) loadSchema() error {
 func (c *connection) addStandIn(conn *sqlite3.Conn, name string) {
 	c.standIns = append(c.standIns, name)
 	_ = conn.CreateCollation(name, bytes.Compare) // if it fails, so does the query
-}
-
-// idleTime is how long a connection waits for another request.
-const idleTime = time.Second
-
-// idleConnections saves parsing the schema again for each of many reads. They hold memory, but no file.
-type idleConnections struct {
-	mu    sync.Mutex
-	conns []*connection
-	timer *time.Timer
-}
-
-// take returns a connection that has seen only the version of this snapshot, or nil.
-func (i *idleConnections) take(state *dbfile.Snapshot) *connection {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	for len(i.conns) > 0 {
-		c := i.conns[len(i.conns)-1]
-		i.conns = i.conns[:len(i.conns)-1]
-		if c.version == state.Version() {
-			c.file.Snapshot = state
-			return c
-		}
-		c.Close()
-	}
-	return nil
-}
-
-// keep is given a connection whose reads have all been checked.
-func (i *idleConnections) keep(c *connection) {
-	// Only the parsed schema is kept. Rows come from the file again.
-	if c.version.Provisional || c.outOfMemory || c.ReleaseMemory() != nil {
-		c.Close()
-		return
-	}
-	c.file.Snapshot = nil
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	i.conns = append(i.conns, c)
-	if i.timer == nil {
-		i.timer = time.AfterFunc(idleTime, func() {
-			defer crash.Guard()
-			i.close()
-		})
-	}
-	i.timer.Reset(idleTime)
-}
-
-func (i *idleConnections) close() {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	for _, c := range i.conns {
-		c.Close()
-	}
-	i.conns = nil
 }
 
 // recoverOutOfMemory is deferred. The library limits each connection's memory and panics at the limit,

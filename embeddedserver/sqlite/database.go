@@ -15,11 +15,14 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/internal/dbfile"
+	"github.com/mcpview/mcpview/embeddedserver/internal/turns"
 )
 
 const (
 	// writerWait is how long a request tries to get a consistent read while writers are in the way.
 	writerWait = 3 * time.Second
+	// shortRead is how long a read may keep another waiting, if the schema is small.
+	shortRead = 10 * time.Millisecond
 	// maxQueryTime ends a view that never does, even if the client neither cancels nor leaves.
 	maxQueryTime = 5 * time.Minute
 )
@@ -34,8 +37,11 @@ type database struct {
 	file       *dbfile.Database
 	bookmarks  bookmarks
 	idle       idleConnections
-	watchOnce  sync.Once
-	polling    atomic.Bool
+	turns      turns.Turns
+	// setUpTime is how long the last new connection took.
+	setUpTime atomic.Int64
+	watchOnce sync.Once
+	polling   atomic.Bool
 }
 
 // use runs work on a connection that ctx interrupts, and explains what goes wrong.
@@ -69,6 +75,11 @@ func writerInTheWay(err error) bool {
 }
 
 func (db *database) read(ctx context.Context, maxWait time.Duration, work func(*connection) error) error {
+	done, err := db.awaitTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
 	var conn *connection
 	closeConn := func() {
 		if conn != nil {
@@ -77,7 +88,7 @@ func (db *database) read(ctx context.Context, maxWait time.Duration, work func(*
 		}
 	}
 	defer closeConn()
-	err := db.file.Read(ctx, maxWait, func(state *dbfile.Snapshot) (err error) {
+	err = db.file.Read(ctx, maxWait, func(state *dbfile.Snapshot) (err error) {
 		defer recoverOutOfMemory(&err)
 		closeConn() // that of an earlier attempt, which may have seen any mixture of bytes
 		conn = db.idle.take(state)
@@ -85,6 +96,7 @@ func (db *database) read(ctx context.Context, maxWait time.Duration, work func(*
 			conn.SetInterrupt(ctx)
 			return work(conn)
 		}
+		started := time.Now()
 		conn, err = connect(state)
 		if err != nil {
 			return err
@@ -93,6 +105,7 @@ func (db *database) read(ctx context.Context, maxWait time.Duration, work func(*
 		if err := conn.setUp(); err != nil {
 			return err
 		}
+		db.setUpTime.Store(int64(time.Since(started)))
 		return work(conn)
 	})
 	err = cmp.Or(err, ctx.Err()) // work may have taken an interruption for the fault of one table
@@ -101,6 +114,12 @@ func (db *database) read(ctx context.Context, maxWait time.Duration, work func(*
 		conn = nil
 	}
 	return err
+}
+
+// awaitTurn keeps many short reads from each parsing the schema for a connection of its own. A read that takes much
+// longer than that parsing stops counting, so that a slow view holds up little.
+func (db *database) awaitTurn(ctx context.Context) (done func(), err error) {
+	return db.turns.Take(ctx, shortRead+4*time.Duration(db.setUpTime.Load()))
 }
 
 // badTableError is a resource.ErrBadTable with words of its own.

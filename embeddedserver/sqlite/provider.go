@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +19,7 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/internal/dbfile"
+	"github.com/mcpview/mcpview/embeddedserver/internal/turns"
 )
 
 const (
@@ -57,7 +59,7 @@ func New(live bool, paths ...string) (*Provider, error) {
 	p := &Provider{live: live}
 	for _, path := range paths {
 		base := filepath.Base(path)
-		db := &database{name: strings.TrimSuffix(base, filepath.Ext(base))}
+		db := &database{name: strings.TrimSuffix(base, filepath.Ext(base)), turns: turns.New(runtime.NumCPU())}
 		if db.name == "" {
 			db.name = base
 		}
