@@ -26,6 +26,7 @@ const (
 
 func (s *Server) handleReading(hooks *server.Hooks) {
 	s.mcp.AddResource(mcp.NewResource(routerURI, "router"), s.read)
+	s.offerDirectReads(hooks)
 	hooks.AddBeforeReadResource(func(_ context.Context, _ any, request *mcp.ReadResourceRequest) {
 		request.Params.Arguments = map[string]any{requestedURIArgument: request.Params.URI}
 		request.Params.URI = routerURI

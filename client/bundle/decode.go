@@ -29,7 +29,11 @@ type decodedPart struct {
 // decode gives each part's text as a context has it. That is decodeDocuments, with a whole table as CSV.
 // A range is of the lines that a search or the preview showed, so it is not converted.
 func decode(ctx context.Context, item Item, reading *resource.Reading) []decodedPart {
-	parts := decodeDocuments(ctx, item, reading)
+	parts, line := decodeDocuments(ctx, item, reading), 1
+	for i := range parts {
+		parts[i].firstLine, parts[i].lines = line, content.CountLines(parts[i].text)
+		line += parts[i].lines
+	}
 	if len(parts) == 1 && item.Form != Raw && item.From == 0 {
 		parts[0].convertTable()
 	}
@@ -37,9 +41,10 @@ func decode(ctx context.Context, item Item, reading *resource.Reading) []decoded
 }
 
 // decodeDocuments gives each part's text, which for a document is what the item's Form makes of it.
+// It counts no lines.
 func decodeDocuments(ctx context.Context, item Item, reading *resource.Reading) []decodedPart {
 	options := document.Options{Name: item.Resource.Name, Raw: item.Form == Raw, Readable: item.Form == Readable}
-	parts, line := make([]decodedPart, len(reading.Parts)), 1
+	parts := make([]decodedPart, len(reading.Parts))
 	for i, part := range reading.Parts {
 		text, err := document.Convert(ctx, part, options)
 		lost := strings.Join(text.Notes, "; ")
@@ -47,10 +52,9 @@ func decodeDocuments(ctx context.Context, item Item, reading *resource.Reading) 
 			lost = err.Error()
 		}
 		parts[i] = decodedPart{
-			Part: part, text: text.Content, isText: text.IsText, firstLine: line, lines: countLines(text.Content),
-			convertedFrom: text.Format, converted: text, lost: lost,
+			Part: part, text: text.Content, isText: text.IsText, convertedFrom: text.Format,
+			converted: text, lost: lost,
 		}
-		line += parts[i].lines
 	}
 	return parts
 }
@@ -61,15 +65,6 @@ func (d decodedPart) unconverted() decodedPart {
 		d.text, d.isText = content.Decode(d.Part)
 	}
 	return d
-}
-
-// countLines counts a last line that has no line break too.
-func countLines(text string) int {
-	lines := strings.Count(text, "\n")
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		lines++
-	}
-	return lines
 }
 
 // offsetOf is where a line starts in the part's text, or the nearer end if the line is in another part.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -51,21 +50,33 @@ func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*
 	return func(yield func(*Document) bool) {
 		all := slices.Collect(items)
 		options.severalServers = SeveralServers(all)
-		byServer := map[resource.Server][]int{}
+		// A reader takes the next item of its server once it is free, so a large item holds up no other.
+		queues, readers := map[resource.Server]chan int{}, []chan int(nil)
 		for i, item := range all {
-			byServer[item.Conn] = append(byServer[item.Conn], i)
+			if queues[item.Conn] == nil {
+				queues[item.Conn] = make(chan int, len(all)-i)
+				readers = append(readers, slices.Repeat([]chan int{queues[item.Conn]}, concurrentReads)...)
+			}
+			queues[item.Conn] <- i
+		}
+		for _, queue := range queues {
+			close(queue)
 		}
 		type loaded struct {
 			index    int
 			document *Document
 		}
-		loadServer := func(ctx context.Context, indexes []int) iter.Seq[loaded] {
-			return ordered.Map(ctx, concurrentReads, slices.Values(indexes), func(ctx context.Context, i int) loaded {
-				return loaded{i, loadItem(ctx, all[i], options)}
-			})
+		loadEach := func(ctx context.Context, queue chan int) iter.Seq[loaded] {
+			return func(yield func(loaded) bool) {
+				for i := range queue {
+					if !yield(loaded{i, loadItem(ctx, all[i], options)}) {
+						return
+					}
+				}
+			}
 		}
 		documents, next := make([]*Document, len(all)), 0
-		for result := range ordered.Merge(ctx, 0, slices.Collect(maps.Values(byServer)), loadServer) {
+		for result := range ordered.Merge(ctx, 0, readers, loadEach) {
 			documents[result.index] = result.document
 			for ; next < len(all) && documents[next] != nil; next++ {
 				if !yield(documents[next]) {

@@ -105,11 +105,20 @@ func (i Item) Range() string {
 func (i Item) LeftOut() bool { return i.InBulk && !i.Resource.Audience.Includes(resource.ForAssistant) }
 
 func (i Item) read(ctx context.Context) (*resource.Reading, error) {
-	if i.Fixed != nil {
-		return i.Fixed, nil
+	read, err := i.borrow(ctx)
+	return read.Reading, err
+}
+
+func (i Item) borrow(ctx context.Context) (read resource.Borrowed, err error) {
+	switch reader, readsContent := i.Conn.(resource.ContentReader); {
+	case i.Fixed != nil:
+		read.Reading = i.Fixed
+	case readsContent:
+		read, err = reader.ReadContent(ctx, i.Resource.URI)
+	default:
+		read.Reading, err = i.Conn.Read(ctx, i.Resource.URI)
 	}
-	reading, err := i.Conn.Read(ctx, i.Resource.URI)
-	return reading, maskError(err)
+	return read, maskError(err)
 }
 
 // maskedError keeps out of reports a secret that is in a URI, or that a server quotes.

@@ -108,7 +108,7 @@ func withText(ctx context.Context, stat Stat, lines string) (Stat, error) {
 		return stat, err
 	}
 	tokens, err := Tokens(ctx, text.Content)
-	stat.Tokens, stat.Lines = stat.Tokens+tokens, stat.Lines+countLines(text.Content)
+	stat.Tokens, stat.Lines = stat.Tokens+tokens, stat.Lines+content.CountLines(text.Content)
 	stat.Converted = cmp.Or(stat.Converted, text.Format)
 	forEachUnsafe(text.Content, func(int) { stat.Hidden++ })
 	return stat, err

@@ -26,13 +26,14 @@ func (i Item) FirstPage() (uri string, size int64) { return i.Resource.URI, i.Re
 
 // ReadPage implements search.Source.
 func (i Item) ReadPage(ctx context.Context, uri string) (search.Page, error) {
-	reading, err := i.OnPage(uri).read(ctx)
+	i = i.OnPage(uri)
+	read, err := i.borrow(ctx)
 	if err != nil {
 		return search.Page{}, err
 	}
-	omitted := omissionsOf(reading)
+	omitted := omissionsOf(read.Reading)
 	page := search.Page{Next: omitted.nextPage, Lost: omitted.lostStart(), From: i.From, To: i.To}
-	parts := decodeDocuments(ctx, i.OnPage(uri), reading)
+	parts := decodeDocuments(ctx, i, read.Reading)
 	for _, part := range parts {
 		page.Binary = page.Binary || !part.isText && !part.Link
 		page.Converted = cmp.Or(page.Converted, part.convertedFrom)
@@ -42,6 +43,9 @@ func (i Item) ReadPage(ctx context.Context, uri string) (search.Page, error) {
 	}
 	if page.Converted != "" {
 		page.Where = func(part, line, offset int) string { return parts[part].converted.Where(line, offset) }
+	}
+	if page.Converted == "" && page.Lost == "" { // Package document remembers what it has converted.
+		page.Release = read.Release
 	}
 	return page, nil
 }

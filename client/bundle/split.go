@@ -57,7 +57,7 @@ func (s *splitter) addInPieces(of *Document, rest Section) {
 		piece := rest
 		piece.Text = rest.Text[:endOfStart(rest.Text, size)]
 		if piece.firstLine > 0 {
-			last := piece.firstLine + max(countLines(piece.Text)-1, 0)
+			last := piece.firstLine + max(content.CountLines(piece.Text)-1, 0)
 			piece.lines = Item{From: piece.firstLine, To: last}.Range()
 			piece.partial = joinNotes(rest.partial, "lines "+piece.lines+" are in this part")
 		}

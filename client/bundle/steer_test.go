@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mcpview/mcpview/client/content"
 )
 
 // file is an item of a folder, with about so many tokens.
@@ -74,7 +76,7 @@ func TestFitCutsALogToItsEnd(t *testing.T) {
 			names(whole.Cut) != "app.log" || whole.Tokens < 1950 || whole.Tokens > 2000 {
 			t.Fatalf("%d tokens: %.200s", whole.Tokens, whole)
 		}
-		if from := fmt.Sprint("from line ", 5003-countLines(got[0])); !strings.Contains(whole.String(), from) {
+		if from := fmt.Sprint("from line ", 5003-content.CountLines(got[0])); !strings.Contains(whole.String(), from) {
 			t.Errorf("no %q in %.200s", from, whole)
 		}
 	}

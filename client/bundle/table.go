@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/client/support/lenient"
@@ -49,7 +50,7 @@ func (d *decodedPart) convertTable() {
 		return
 	}
 	d.text, d.knownSecrets = table.out.String(), table.found
-	d.lines, d.convertedFrom, d.converted.MIMEType = countLines(d.text), fromTable, "text/csv"
+	d.lines, d.convertedFrom, d.converted.MIMEType = content.CountLines(d.text), fromTable, "text/csv"
 }
 
 // csvTable writes CSV, and carries the secrets of the JSON over to their places in it.

@@ -2,14 +2,18 @@ package transport
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/client/transport/frame"
 )
 
@@ -18,14 +22,33 @@ import (
 type inProcess struct {
 	to         Receiver
 	server     *server.MCPServer
-	session    *server.InProcessSession
+	session    *directSession
 	maxMessage int64
+}
+
+// directSession implements resource.DirectSession.
+type directSession struct {
+	*server.InProcessSession
+	reader resource.DirectReader // or nil
+}
+
+func (s *directSession) UseDirectReader(reader resource.DirectReader) { s.reader = reader }
+
+// MethodReadDirectly is resources/read by way of a resource.DirectReader. The reply's Direct is a resource.Borrowed,
+// or nil if it takes an ordinary read.
+const MethodReadDirectly = resource.MetaPrefix + "read"
+
+// ReadsDirectly reports whether MethodReadDirectly may be sent for a URI.
+func ReadsDirectly(t Transport, uri string) bool {
+	embedded, ok := t.(*inProcess)
+	return ok && embedded.session.reader != nil && embedded.session.reader.Covers(uri)
 }
 
 // Embedded opens a server in this process.
 func Embedded(embedded *server.MCPServer, options Options) Opener {
 	return func(ctx context.Context, to Receiver) (Transport, error) {
-		session := server.NewInProcessSession(embedded.GenerateInProcessSessionID(), nil)
+		session := &directSession{}
+		session.InProcessSession = server.NewInProcessSession(embedded.GenerateInProcessSessionID(), nil)
 		if err := embedded.RegisterSession(ctx, session); err != nil {
 			return nil, err
 		}
@@ -48,6 +71,10 @@ func (t *inProcess) forwardNotifications(ctx context.Context) {
 }
 
 func (t *inProcess) Send(ctx context.Context, message Outgoing) error {
+	if message.Method == MethodReadDirectly {
+		t.to.Receive(t.readDirectly(message))
+		return nil
+	}
 	reply := t.server.HandleMessage(t.server.WithContext(ctx, t.session), message.Body)
 	if message.ID == 0 {
 		return nil
@@ -59,6 +86,17 @@ func (t *inProcess) Send(ctx context.Context, message Outgoing) error {
 		reply = response
 	}
 	return t.deliver(reply, in)
+}
+
+func (t *inProcess) readDirectly(message Outgoing) Incoming {
+	in := Incoming{ReplyTo: message.ID}
+	in.Text = `{"jsonrpc":"2.0","id":` + strconv.FormatInt(message.ID, 10) + `,"result":{}}`
+	read, ok := t.session.reader.ReadDirectly(lenient.Value(message.Body).Get("params", "uri").String())
+	// What may pass the limit as base64 is left to an ordinary read.
+	if ok && int64(base64.StdEncoding.EncodedLen(read.Size())) <= t.maxMessage {
+		in.Direct = read
+	}
+	return in
 }
 
 // splitResult parts the entries or contents of a result from its other members.

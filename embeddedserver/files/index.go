@@ -31,6 +31,8 @@ type root struct {
 	reportsCredentials bool
 	// somePolled is set once some folder could not be watched.
 	somePolled atomic.Bool
+	// openFolders are shared by a burst of quick reads.
+	openFolders openFolders
 
 	mu     sync.Mutex
 	live   bool
