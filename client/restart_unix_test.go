@@ -78,3 +78,10 @@ func TestRestartReconnectsOnEveryTransport(t *testing.T) {
 		wantEqual(t, handshakes() > before, true)
 	})
 }
+
+func TestASyntaxErrorKeepsItsPlace(t *testing.T) {
+	t.Parallel()
+	const script = `printf '%s\n' noise main.js:7 'let = =' '      ^' 'SyntaxError: no' >&2; seq -f '  at %g' 30 >&2`
+	err := dial(t, client.Target{Command: []string{"sh", "-c", script}}, client.Options{}).Ready(t.Context())
+	wantError(t, err, nil, "printed:\n  main.js:7\n  let = =\n", "^\n  SyntaxError: no\n  …\n")
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -61,15 +62,23 @@ var namesError = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(\S.{0,200})?(error|exception|panic|panicked at|fatal)[: \[]`)
 })
 
-// linesToQuote returns the last lines. If none of them names an error, the last line that does comes first.
+// linesToQuote returns the last lines. If none of them names an error, the last line that does comes first. So does
+// the place of the error, which Node and Python put above it in three lines: the file, the code and a pointer.
 func linesToQuote(lines []string) []string {
+	const placeLines = 3
 	start := max(0, len(lines)-quotedLines)
 	for i, line := range slices.Backward(lines) {
-		if i < start && namesError().MatchString(line) {
-			return slices.Concat([]string{line, "…"}, lines[start:])
-		} else if i >= start && namesError().MatchString(line) {
-			break
+		if !namesError().MatchString(line) {
+			continue
 		}
+		first := i
+		if i >= placeLines && strings.Contains(lines[i-1], "^") && strings.Trim(lines[i-1], " \t^~") == "" {
+			first = i - placeLines
+		}
+		if i+1 < start {
+			return slices.Concat(lines[first:i+1], []string{"…"}, lines[start:])
+		}
+		return lines[min(first, start):]
 	}
 	return lines[start:]
 }
