@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -77,11 +78,19 @@ func (m *model) doInPanes(action keys.Action) tea.Cmd {
 	case keys.Copy, keys.Save, keys.Edit:
 		return m.exportContent(action)
 	}
+	if m.subject.Row().IsRemoved() && slices.Contains(usesRow, action) {
+		return sayRemoved()
+	}
 	if m.layout.previewFocused || action.OfPreview() {
 		return m.doInPreview(action)
 	}
 	return m.doInTree(action)
 }
+
+// usesRow has the actions that need the server to have the row.
+var usesRow = []keys.Action{keys.MarkRow, keys.MarkLines}
+
+func sayRemoved() tea.Cmd { return notice.Say("The server no longer has this") }
 
 func (m *model) doInTree(action keys.Action) tea.Cmd {
 	switch action {
@@ -115,8 +124,12 @@ func (m *model) doInPreview(action keys.Action) tea.Cmd {
 	switch {
 	case action == keys.Open && !requested:
 		return m.openRow()
+	case action == keys.ShowDiff && m.subject.Row().Item == nil && m.changes.Has(m.subject.Server()):
+		return m.do(keys.ShowChanges)
 	case state != subject.Shown:
 		return nil
+	case action == keys.ShowDiff:
+		return m.changes.ToggleDiff()
 	case action == keys.Open || action == keys.MarkLines || action == keys.CopyPath:
 		return m.Queue.Await(m.preview.Do(action)) // these answer with a message
 	}
@@ -133,6 +146,8 @@ func (m *model) openRow() tea.Cmd {
 		return nil
 	case m.subject.State() == subject.Calling:
 		return notice.Say("It is still running")
+	case row.Key.Kind != catalog.Resource && row.IsRemoved():
+		return sayRemoved()
 	case row.Key.Kind != catalog.Resource:
 		return m.dialogs.Open(m.subject.Form(m.navigator.OpenURI))
 	case row.Item.IsDirectory():

@@ -50,15 +50,15 @@ func (m *model) hints() []keys.Hint {
 		tokens.Label = "sizes"
 	}
 	return m.offered(append(m.rowHints(),
-		hint(keys.NextPart, "next part"), hint(keys.Filter, "filter"), hint(keys.MarkRow, "mark"), context, tokens,
-		hint(keys.ShowDiff, "diff"), hint(keys.Copy, "copy"), hint(keys.SearchAll, "search"),
+		hint(keys.NextPart, "next part"), hint(keys.ShowDiff, "diff"), hint(keys.Filter, "filter"),
+		hint(keys.MarkRow, "mark"), context, tokens, hint(keys.Copy, "copy"), hint(keys.SearchAll, "search"),
 		hint(keys.ShowServers, "servers"), hint(keys.Quit, "quit"), hint(keys.Help, "help"))...)
 }
 
 // rowHints say what enter and esc do on the row under the cursor, and offer the last run's marks.
 func (m *model) rowHints() (hints []keys.Hint) {
 	kind, state := m.subject.Row().Key.Kind, m.subject.State()
-	if verb, hasForm := formVerbs[kind]; hasForm && state != subject.Calling {
+	if verb, hasForm := formVerbs[kind]; hasForm && state != subject.Calling && !m.subject.Row().IsRemoved() {
 		hints = append(hints, hint(keys.Open, verb))
 	}
 	hints = append(hints, m.callHints()...)
@@ -74,11 +74,16 @@ func (m *model) rowHints() (hints []keys.Hint) {
 		hints = append(hints, hint(keys.Back, "dismiss"))
 	case m.subject.HasCall():
 		hints = append(hints, hint(keys.NextPane, "to the result"), hint(keys.Back, "dismiss"))
+	case m.preview.ShowsComparison():
+		hints = append(hints, hint(keys.Back, "content"))
 	case m.preview.ShowsPast():
 		hints = append(hints,
 			hint(keys.Back, "newest"), hint(keys.OlderVersion, "older"), hint(keys.NewerVersion, "newer"))
 	case m.tree.Filtered():
 		hints = append(hints, hint(keys.Back, "clear"), hint(keys.MarkAll, "mark all"))
+	}
+	if m.changes.Has(m.subject.Server()) {
+		hints = append(hints, m.changes.Hint())
 	}
 	if count := m.lastRun.Offered(); count > 0 && !m.context.HasItems() {
 		hints = append(hints, hint(keys.RestoreMarks, "restore "+content.Count(count, "mark")))
@@ -91,5 +96,7 @@ func (m *model) rowHints() (hints []keys.Hint) {
 
 // offered leaves out the preview's actions that would do nothing now.
 func (m *model) offered(hints ...keys.Hint) []keys.Hint {
-	return slices.DeleteFunc(hints, func(hint keys.Hint) bool { return !m.preview.Offers(hint.Action) })
+	return slices.DeleteFunc(hints, func(hint keys.Hint) bool {
+		return !m.preview.Offers(hint.Action) && (hint.Action != keys.ShowDiff || !m.changes.RowDiffers())
+	})
 }

@@ -49,7 +49,8 @@ func (m *model) waitFor(key tea.KeyPressMsg) keyqueue.Wait {
 // awaitsRestart reports whether an action is about what an edit did, and the server has yet to say.
 func (m *model) awaitsRestart(action keys.Action) bool {
 	server := m.subject.Server()
-	return action == keys.ShowDiff && (m.restarts.Pending(server) || m.subject.AwaitsRestart())
+	isAboutEdit := action == keys.ShowDiff || action == keys.ShowChanges
+	return isAboutEdit && (m.restarts.Pending(server) || m.subject.AwaitsRestart())
 }
 
 // takesContent reports whether an action carries what the preview shows out of it.

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/mcpview/mcpview/tui/changes"
 	"github.com/mcpview/mcpview/tui/connections"
 	"github.com/mcpview/mcpview/tui/contextpane"
 	"github.com/mcpview/mcpview/tui/counting"
@@ -47,6 +48,7 @@ type model struct {
 	dialogs     *dialogs.Model
 	counting    *counting.Model
 	restarts    *restarts.Model
+	changes     *changes.Model
 	folderMarks marks.Folders
 	lastRun     *marks.LastRun
 
@@ -71,11 +73,20 @@ func newModel(ctx context.Context, options Options) *model {
 	m.counting = counting.New(ctx, m.servers, m.tree, m.Footer)
 	m.preview = preview.New(m.Theme)
 	m.preview.IsResource = func(uri string) bool { return m.servers.Has(m.subject.Row().Key.Server, uri) }
-	m.subject = subject.New(ctx, subject.Options{
+	subjectOptions := subject.Options{
 		Theme: m.Theme, Keys: m.Keys, Servers: m.servers, Preview: m.preview, Manual: options.Manual,
-	})
+	}
+	if options.Against != nil {
+		subjectOptions.ReadOld = options.Against.ReadOld
+	}
+	m.subject = subject.New(ctx, subjectOptions)
 	m.navigator = navigate.New(m.servers, m.tree, m.subject, options.Start)
 	m.restarts = restarts.New(ctx, m.Host, m.servers, options.OnSave)
+	m.restarts.KeepsMarks = options.Against != nil
+	m.changes = changes.New(ctx, changes.Options{
+		Host: m.Host, Servers: m.servers, Subject: m.subject, Preview: m.preview, Restarts: m.restarts,
+		Against: options.Against,
+	})
 
 	m.context = contextpane.New(ctx, m.Host, options.Context, options.Picking)
 	m.context.SetVersion(options.Version)
@@ -106,7 +117,7 @@ func (m *model) Init() tea.Cmd {
 	for _, conn := range m.options.Workspace.Conns() {
 		cmds = append(cmds, m.servers.Attach(conn))
 	}
-	return tea.Batch(cmds...)
+	return tea.Batch(append(cmds, m.changes.Follow())...)
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -124,7 +135,7 @@ func (m *model) reconcile() tea.Cmd {
 	m.counting.Update()
 	m.restarts.Update(m.subject.IsCalling())
 	folderMarks := m.folderMarks.Update(m.ctx, m.servers.Snapshot.Layout, m.context.Items())
-	return tea.Batch(submit, follow, folderMarks, m.lastRun.Update(), m.arrange())
+	return tea.Batch(submit, follow, folderMarks, m.lastRun.Update(), m.changes.Update(), m.arrange())
 }
 
 func (m *model) receive(msg tea.Msg) tea.Cmd {

@@ -43,6 +43,11 @@ func (m *model) openScreenFor(action keys.Action) (cmd tea.Cmd, opened bool) {
 		maker = m.serverList.Open
 	case keys.SearchAll:
 		maker = m.search.Open
+	case keys.ShowChanges:
+		if !m.changes.Has(m.subject.Server()) {
+			return notice.Say("No restart has changed a tool, prompt, template or the instructions"), true
+		}
+		maker = m.changes.Open
 	case keys.ShowLog:
 		maker = func(ctx context.Context) (screen.Screen, tea.Cmd) {
 			return logpane.New(ctx, m.Host, m.options.Workspace.Log())

@@ -20,6 +20,7 @@ import (
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/themes"
+	"github.com/mcpview/mcpview/tui/changes"
 	"github.com/mcpview/mcpview/tui/desktop"
 	"github.com/mcpview/mcpview/tui/dialogs"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -46,6 +47,8 @@ type Options struct {
 	Picking bool
 	// OnSave has servers restarted when files are saved.
 	OnSave restarts.OnSave
+	// Against, if not nil, compares one of the servers with an older one.
+	Against *changes.Against
 
 	// RepeatedFlags are the words of the command line that a copied command repeats.
 	RepeatedFlags []string

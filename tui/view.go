@@ -97,6 +97,8 @@ func (m *model) treeBox() []paint.Line {
 	name := "Resources"
 	if m.counting.On() {
 		name = m.counting.Title()
+	} else if m.options.Against != nil {
+		name = "Against " + m.options.Against.Name()
 	}
 	box := paint.Box{Title: m.tree.Title(name), Corner: m.tree.Position(), Body: m.tree.View(m.badges)}
 	box.Focused = !m.layout.previewFocused && m.dialogs.Form() == nil

@@ -73,6 +73,8 @@ type Workspace struct {
 
 	mu    sync.Mutex
 	conns []*client.Conn
+	// aside has the connections of AddAside.
+	aside []*client.Conn
 	// exiting has the removed connections that have yet to close.
 	exiting []*exitingServer
 	closed  bool
@@ -121,13 +123,31 @@ func (w *Workspace) Add(ctx context.Context, target client.Target) (*client.Conn
 	if w.closed {
 		return nil, resource.ErrClosed
 	}
-	target.Name, target.Kill = w.unusedName(target.Name), w.options.Kill
+	target.Name = w.unusedName(target.Name)
+	conn := w.connect(target)
+	w.conns = append(w.conns, conn)
+	return conn, nil
+}
+
+// AddAside starts to connect to a server that is only there to be compared with. It is closed with the others, but
+// is not among Conns, and no name is looked for in it.
+func (w *Workspace) AddAside(target client.Target) (*client.Conn, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.closed {
+		return nil, resource.ErrClosed
+	}
+	conn := w.connect(target)
+	w.aside = append(w.aside, conn)
+	return conn, nil
+}
+
+func (w *Workspace) connect(target client.Target) *client.Conn {
+	target.Kill = w.options.Kill
 	if len(target.Command) > 0 {
 		target.Terminal = w.options.Terminal
 	}
-	conn := client.Connect(target, w.options.Client)
-	w.conns = append(w.conns, conn)
-	return conn, nil
+	return client.Connect(target, w.options.Client)
 }
 
 // OldCopy returns the removed server that Add would wait for, or nil.
@@ -230,7 +250,7 @@ func (w *Workspace) Close() {
 	w.mu.Lock()
 	if !w.closed {
 		// They stay in the set, so that work in progress fails with resource.ErrClosed and does not come out empty.
-		for _, conn := range w.conns {
+		for _, conn := range slices.Concat(w.conns, w.aside) {
 			w.startClosing(conn)
 		}
 	}

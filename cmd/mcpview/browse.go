@@ -44,6 +44,7 @@ type browser struct {
 	theme        string
 	context      contextFlags
 	restartOn    []string
+	against      string
 }
 
 func (b *browser) runAs(cmd *cobra.Command) {
@@ -55,6 +56,8 @@ func (b *browser) runAs(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("theme", completeTheme))
 	cmd.Flags().StringArrayVar(&b.restartOn, "restart-on", nil,
 		"restart the server when `PATH`, a file or a folder, is saved (repeatable)")
+	cmd.Flags().StringVar(&b.against, "against", "", "mark what differs from this older `SERVER`, such as a snapshot")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("against", b.completeServers))
 	b.context.register(cmd)
 	cmd.RunE = b.run
 }
@@ -72,6 +75,10 @@ func (b *browser) run(cmd *cobra.Command, args []string) error {
 	b.servers, b.live = append(b.servers, words...), true
 	b.sendMessagesTo(options.Inbox)
 	targets, err := b.startingTargets(command)
+	if err != nil {
+		return err
+	}
+	old, err := b.resolveAgainst(targets)
 	if err != nil {
 		return err
 	}
@@ -103,6 +110,10 @@ func (b *browser) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	options.OnSave = b.restartedOnSave(watcher)
+	options.Against, err = b.connectAgainst(old)
+	if err != nil {
+		return err
+	}
 	picked, err := tui.Run(cmd.Context(), options)
 	if err != nil {
 		return err

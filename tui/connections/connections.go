@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -29,6 +30,8 @@ type Server struct {
 	Context context.Context
 	// LastStatus is the status as the update loop last heard it.
 	LastStatus client.Status
+	// FirstConnected is when it first was, or zero.
+	FirstConnected time.Time
 	// ToolTokens is what its tools' definitions cost a model at every turn, or 0 until they are counted.
 	ToolTokens int
 
@@ -84,6 +87,9 @@ func (set *Set) Attach(conn *client.Conn) tea.Cmd {
 	set.Catalog.Attach(s.Context, conn)
 	return feed.Follow(s.Context, conn.FollowStatus(s.Context), func(status client.Status) tea.Cmd {
 		s.LastStatus = status
+		if s.Connected() && s.FirstConnected.IsZero() {
+			s.FirstConnected = time.Now()
+		}
 		return nil
 	})
 }
@@ -112,6 +118,15 @@ func (set *Set) Find(name string) *Server {
 func (set *Set) Has(server, uri string) bool {
 	_, found := set.Snapshot.Find(catalog.Key{Server: server, Kind: catalog.Resource, ID: uri})
 	return found
+}
+
+// SourceOf is what a server has listed, or nil if it has no rows.
+func (set *Set) SourceOf(s *Server) *catalog.Source {
+	row, _ := set.Snapshot.Find(catalog.Key{Server: s.Name(), Kind: catalog.Server}) // An only server has none.
+	if row >= len(set.Snapshot.Rows) || set.Snapshot.Source(row).Name != s.Name() {
+		return nil
+	}
+	return set.Snapshot.Source(row)
 }
 
 // Listed reports whether a server's first listing has ended.

@@ -10,6 +10,7 @@ const (
 	ShowContext  Action = "context"
 	ShowServers  Action = "servers"
 	ShowLog      Action = "log"
+	ShowChanges  Action = "changes"
 	ShowThemes   Action = "themes"
 	SearchAll    Action = "search-all"
 	Copy         Action = "copy"
@@ -78,6 +79,7 @@ var browserBindings = []Binding{
 
 	{Resource, Zoom, []string{"z"}, "zoom the preview"},
 	{Resource, Info, []string{"i"}, "all metadata"},
+	{Resource, ShowChanges, []string{"D"}, "all that a restart changed, or that differs from --against"},
 	{Resource, ReadAgain, []string{"r"}, "read again"},
 	{Resource, ListAgain, []string{"R"}, "list again"},
 	{Resource, Watch, []string{"w"}, "keep watching this one"},

@@ -2,7 +2,6 @@ package preview
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -95,20 +94,6 @@ func (m *Model) banners(l *layer) (lines []paint.Line) {
 		lines = append(lines, paint.Text(strings.Repeat("─", m.width), m.theme.Border))
 	}
 	return lines[:min(len(lines), m.height/2)]
-}
-
-func (m *Model) describeVersion(l *layer) string {
-	const clock = "15:04:05"
-	versions := m.history.Versions(m.doc.Key)
-	at, when := slices.Index(versions, l.reading), l.reading.At.Local().Format(clock)
-	switch {
-	case at < 0:
-		return "The version of " + when
-	case l.diff && at > 0:
-		before := versions[at-1].At.Local().Format(clock)
-		return fmt.Sprintf("Version %d → %d of %d · %s → %s", at, at+1, len(versions), before, when)
-	}
-	return fmt.Sprintf("Version %d of %d · %s", at+1, len(versions), when)
 }
 
 func (m *Model) headerRows(l *layer) int {

@@ -97,7 +97,7 @@ func (m *Model) load(l *layer) tea.Cmd {
 	} else {
 		r.laterPages = m.paging.readings()
 	}
-	r.previous = m.history.Before(m.doc.Key, r.reading)
+	m.compareWith(r, l)
 	r.headFirst = l.pendingPosition != nil && r.row == 0 && m.follow != followingEnd && m.filter == ""
 	if l.page != nil && l.key == m.doc.Key && l.part == m.part {
 		r.onScreen = new(l.unfiltered())

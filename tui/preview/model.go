@@ -36,6 +36,8 @@ type Document struct {
 	Part, Line int
 	// Source starts in the source view.
 	Source bool
+	// View, if set, is the only one.
+	View *views.View
 	// FollowPage, if set, follows another resource of the same server. A table pages on with it.
 	FollowPage func(ctx context.Context, uri string) iter.Seq[resource.Update]
 }

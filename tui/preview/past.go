@@ -2,6 +2,7 @@ package preview
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -15,6 +16,8 @@ type pastLayer struct {
 	layer
 	version *resource.Reading // nil for the newest, whichever that is
 	diff    bool
+	// comparison is set if version is not from the history.
+	comparison *Comparison
 }
 
 // ShowsPast reports whether a diff or an older version covers the newest.
@@ -29,7 +32,7 @@ func (m *Model) leavePast() {
 
 // pastChoice is the version that is asked for, nil being the newest, and whether as a diff.
 func (m *Model) pastChoice() (version *resource.Reading, diff bool) {
-	if m.past == nil {
+	if m.past == nil || m.ShowsComparison() {
 		return nil, false
 	}
 	return m.past.version, m.past.diff
@@ -49,7 +52,7 @@ func (m *Model) showPast(version *resource.Reading, diff bool) tea.Cmd {
 	if m.past == nil {
 		m.past = &pastLayer{}
 	}
-	m.past.version, m.past.diff, m.past.pendingPosition = version, diff, &place
+	m.past.version, m.past.diff, m.past.comparison, m.past.pendingPosition = version, diff, nil, &place
 	m.selectionStart, m.link = nil, nil
 	return m.load(&m.past.layer)
 }
@@ -75,4 +78,21 @@ func (m *Model) stepVersion(step int) tea.Cmd {
 	default:
 		return m.showPast(versions[at], diff)
 	}
+}
+
+func (m *Model) describeVersion(l *layer) string {
+	if m.ShowsComparison() {
+		return m.past.comparison.Label
+	}
+	const clock = "15:04:05"
+	versions := m.history.Versions(m.doc.Key)
+	at, when := slices.Index(versions, l.reading), l.reading.At.Local().Format(clock)
+	switch {
+	case at < 0:
+		return "The version of " + when
+	case l.diff && at > 0:
+		before := versions[at-1].At.Local().Format(clock)
+		return fmt.Sprintf("Version %d → %d of %d · %s → %s", at, at+1, len(versions), before, when)
+	}
+	return fmt.Sprintf("Version %d of %d · %s", at+1, len(versions), when)
 }

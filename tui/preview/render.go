@@ -87,6 +87,9 @@ const linesView = "lines"
 
 // candidates returns the view that is asked for and those after it.
 func (r *request) candidates(ctx context.Context, in *views.Input) []views.View {
+	if r.doc.View != nil {
+		return []views.View{*r.doc.View}
+	}
 	if r.diff && r.previous != nil {
 		return []views.View{views.Diff(r.partIn(ctx, r.previous))}
 	}

@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/tui/connections"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -20,6 +21,9 @@ import (
 
 // Model restarts servers.
 type Model struct {
+	// KeepsMarks leaves the tree's marks of what differs alone, since they are of another comparison.
+	KeepsMarks bool
+
 	ctx      context.Context
 	host     screen.Host
 	servers  *connections.Set
@@ -34,6 +38,7 @@ type restart struct {
 	job feed.Job
 	// pending lasts until the server has failed, or has said what it now offers.
 	pending bool
+	forSave bool
 	edits
 }
 
@@ -65,16 +70,16 @@ func (m *Model) Drop(server *connections.Server) { delete(m.restarts, server) }
 
 func isCommand(server *connections.Server) bool { return len(server.Target().Command) > 0 }
 
-// restart takes the words that follow the server's name in the footer.
+// restart takes the words that name what was saved, if anything was.
 func (m *Model) restart(server *connections.Server, why string) tea.Cmd {
 	r := m.restarts[server]
 	if r == nil {
-		r = &restart{}
+		r = &restart{edits: edits{lastOf: map[catalog.Key]*Edit{}}}
+		r.before = listedDefinitions(server, m.servers)
 		m.restarts[server] = r
 	}
-	r.keepBefore(server, m.servers)
 	server.Restart()
-	r.pending = true
+	r.pending, r.forSave = true, why != ""
 	ctx := r.job.Restart(server.Context)
 	doing, done := "Restarting ", "Restarted "
 	if !isCommand(server) {

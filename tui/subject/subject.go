@@ -45,6 +45,8 @@ type Options struct {
 	Preview *preview.Model
 	// Manual reads a resource only when asked to.
 	Manual bool
+	// ReadOld, if set, reads a resource from the older server that the rows are compared with.
+	ReadOld func(ctx context.Context, uri string) (*resource.Reading, error)
 }
 
 // Row is a row of the tree. In the zero Row, which stands for none, Server is nil.

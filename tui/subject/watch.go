@@ -77,7 +77,7 @@ func (m *Model) startWatch(delay time.Duration) tea.Cmd {
 	visiting := resource.FollowOptions{Manual: options.Manual, Visit: &resource.Visit{Delay: delay, Size: w.item.Size}}
 	updates := row.Server.Follow(ctx, row.Key.ID, visiting)
 	receive := func(update resource.Update) tea.Cmd { return m.receive(w, update) }
-	return tea.Batch(m.expectContent(), feed.Follow(ctx, updates, receive))
+	return tea.Batch(m.expectContent(), feed.Follow(ctx, m.orOldVersion(ctx, updates), receive))
 }
 
 func (m *Model) receive(w *watch, update resource.Update) tea.Cmd {
