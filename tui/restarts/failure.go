@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/advice"
 	"github.com/mcpview/mcpview/tui/connections"
@@ -13,20 +14,30 @@ import (
 	"github.com/mcpview/mcpview/tui/paint"
 )
 
-func headline(server *connections.Server) string {
-	if isCommand(server) {
-		return server.Name() + " did not start"
+func headline(server *connections.Server, state client.State) string {
+	switch {
+	case !isCommand(server):
+		return "Cannot reach " + server.Name()
+	case state == client.Reconnecting:
+		return server.Name() + " stopped"
 	}
-	return "Cannot reach " + server.Name()
+	return server.Name() + " did not start"
 }
 
 // HasFailed reports whether a server that the user is working on is down for a reason that an edit may mend.
 // The server may be nil.
 func (m *Model) HasFailed(server *connections.Server) bool {
-	if server == nil || server.LastStatus.Err == nil || server.NeedsLogin() {
+	if server == nil || server.NeedsLogin() {
 		return false
 	}
-	return m.restarts[server] != nil || m.restartsOnSave(server)
+	if err := server.LastStatus.Err; err == nil || client.IsRestart(err) {
+		return false
+	}
+	r := m.restarts[server]
+	if !isCommand(server) && server.LastStatus.State == client.Reconnecting {
+		return r != nil && r.failed // Any other loss is usually over in a moment.
+	}
+	return r != nil || m.restartsOnSave(server)
 }
 
 // Failure says why a server HasFailed, with what it printed. width and height are the room inside the box.
@@ -36,13 +47,15 @@ func (m *Model) Failure(server *connections.Server, width, height int) paint.Box
 		err = &resource.Error{Reason: failure.Reason, Cause: failure.Cause} // The title has the server's name.
 	}
 	next := advice.Press(m.host.Keys, keys.Restart, "try again")
-	if m.restartsOnSave(server) {
+	if server.LastStatus.State == client.Reconnecting {
+		next = "Trying again…"
+	} else if m.restartsOnSave(server) {
 		next = "It is tried again at the next save."
 	}
 	width -= 2
 	bottom := slices.Concat([]paint.Line{nil}, paint.Wrap(next, theme.Muted, width, 2))
 	text := m.withShortPaths(advice.Add(err, m.host.Keys).Error())
-	box := paint.Box{Title: "✗ " + headline(server)}
+	box := paint.Box{Title: "✗ " + headline(server, server.LastStatus.State)}
 	for _, line := range append(m.fitOutput(text, width, height-len(bottom)), bottom...) {
 		box.Body = append(box.Body, append(paint.Line{{Text: " "}}, line...))
 	}

@@ -38,6 +38,8 @@ type restart struct {
 	job feed.Job
 	// pending lasts until the server has failed, or has said what it now offers.
 	pending bool
+	// failed lasts from a failure until the server is back.
+	failed  bool
 	forSave bool
 	edits
 }
@@ -91,10 +93,12 @@ func (m *Model) restart(server *connections.Server, why string) tea.Cmd {
 		switch {
 		case status.State == client.Connected:
 			hasStarted()
+			r.failed = false
 			return m.reportEdit(ctx, server, done+server.Name())
 		case status.Err != nil && r.pending:
-			r.pending = false
-			return m.host.Footer.Show(notice.Failure(m.shortFailure(server)))
+			r.pending, r.failed = false, true
+			err := fmt.Errorf("%s; %s shows the log", headline(server, status.State), m.host.Keys.Key(keys.ShowLog))
+			return m.host.Footer.Show(notice.Failure(err))
 		}
 		return nil
 	}
@@ -102,8 +106,4 @@ func (m *Model) restart(server *connections.Server, why string) tea.Cmd {
 		m.host.Footer.Show(notice.Msg{Text: doing + server.Name() + "…" + why}),
 		feed.Follow(starting, server.FollowStatus(starting), follow),
 	)
-}
-
-func (m *Model) shortFailure(server *connections.Server) error {
-	return fmt.Errorf("%s; %s shows the log", headline(server), m.host.Keys.Key(keys.ShowLog))
 }
