@@ -76,6 +76,21 @@ func (c *Conn) Resources(ctx context.Context) iter.Seq2[[]resource.Resource, err
 	return pagesOf(ctx, c.listResources)
 }
 
+// ListedResources is Resources without the files of skills and the pages of apps, so it sends only resources/list.
+func (c *Conn) ListedResources(ctx context.Context) iter.Seq2[[]resource.Resource, error] {
+	return resourceList.all(ctx, c, "")
+}
+
+// Skills lists the server's skills. With an error it still returns those that it got. The slice must not be changed.
+func (c *Conn) Skills(ctx context.Context) ([]resource.Skill, error) {
+	s, err := c.awaitSession(ctx, nil)
+	if err != nil || !s.Identity().Offers.Skills {
+		return nil, c.nameError("", err)
+	}
+	_, err = c.listSkillFiles(ctx, s)
+	return c.ListedSkills(), err
+}
+
 // Directory is Resources for the children of a resource that IsDirectory.
 func (c *Conn) Directory(ctx context.Context, uri string) iter.Seq2[[]resource.Resource, error] {
 	return directoryList.all(ctx, c, uri)

@@ -11,10 +11,11 @@ import (
 )
 
 // The limits of a page leave room for its notes, and for a host whose vocabulary needs more tokens than ours.
+// A test holds them below what package hostlimits knows.
 const (
-	maxTokens = 7000   // Claude Code warns at 10,000
-	maxBytes  = 32_000 // Gemini CLI cuts at 40,000 characters, and OpenCode at 50 KiB
-	maxLines  = 1800   // OpenCode cuts at 2,000
+	maxTokens = 7000 // Claude Code warns at 10,000, well before it cuts.
+	maxBytes  = 32_000
+	maxLines  = 1800
 
 	// maxRow is the most bytes of a URI, an error or a piece of a long line. An empty page has room for three.
 	maxRow = 2000

@@ -52,7 +52,7 @@ func (it Item) Lines(theme *themes.Theme, width, height int) []paint.Line {
 		}
 		return []paint.Line{
 			heading.Add("  "+description, theme.Muted),
-			paint.Joined(theme, append([]paint.Span{it.State, problem}, it.facts()...)...),
+			paint.Joined(theme, slices.Concat([]paint.Span{it.State, problem}, it.facts(), it.cutSummary(theme))...),
 		}
 	}
 
@@ -64,7 +64,7 @@ func (it Item) Lines(theme *themes.Theme, width, height int) []paint.Line {
 		lines = append(lines, paint.Text(paint.KeepEnd(listed.URI, width), theme.Muted))
 	}
 	lines = append(lines, paint.Joined(theme, it.facts()...))
-	state := append([]paint.Span{it.State, problem}, it.history(theme)...)
+	state := slices.Concat([]paint.Span{it.State, problem}, it.history(theme), it.cutSummary(theme))
 	extra := it.extra(theme)
 	if len(lines)+2 > height {
 		return append(lines, paint.Joined(theme, append(state, extra...)...))

@@ -42,6 +42,7 @@ func (it Item) Everything(theme *themes.Theme, width int) []paint.Line {
 		fields.AddStyled("Deviation", deviation.Code+": "+deviation.Remedy, theme.Warning)
 	}
 	it.addExtensions(&fields)
+	it.addCuts(&fields)
 
 	if stat := it.Stat; stat != nil {
 		fields.Heading("Measured")

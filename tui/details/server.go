@@ -5,6 +5,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/hostlimits"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/paint"
 )
@@ -27,6 +28,9 @@ func Connection(status client.Status) string {
 	if status.State != client.Connected {
 		return status.State.String()
 	}
+	if status.Snapshot != nil {
+		return "snapshot"
+	}
 	return string(status.Transport) + " · " + status.Protocol
 }
 
@@ -34,6 +38,9 @@ func Connection(status client.Status) string {
 func Server(fields *paint.Fields, status client.Status) {
 	symbol := StateSymbol(fields.Theme, status.State)
 	fields.AddStyled("State", symbol.Text+" "+status.State.String(), symbol.Style)
+	if status.Snapshot != nil {
+		fields.Add("Snapshot", status.Snapshot.Label())
+	}
 	if status.Err != nil {
 		fields.AddStyled("Problem", status.Err.Error(), fields.Theme.Error)
 	}
@@ -47,5 +54,7 @@ func Server(fields *paint.Fields, status client.Status) {
 	fields.Add("Subscriptions", content.Number(status.Subscriptions))
 	capabilities := paint.OneLine(string(status.Capabilities))
 	fields.Add("Capabilities", paint.OneLine(strings.NewReplacer(`"`, "", ":", ": ", ",", ", ").Replace(capabilities)))
+	fields.AddStyled("Instructions cut", hostlimits.Describe(hostlimits.OfDescription(status.Instructions)),
+		fields.Theme.Warning)
 	fields.Add("Instructions", status.Instructions)
 }

@@ -81,7 +81,7 @@ func (m *Model) add(server workspace.Typed) tea.Cmd {
 		if server.CanSave {
 			m.offerToSave(server, conn.Name())
 		}
-		return tea.Batch(follow, m.readConfig(), m.browser.GoTo(conn.Name()))
+		return tea.Batch(follow, m.followCosts(), m.readConfig(), m.browser.GoTo(conn.Name()))
 	})
 }
 

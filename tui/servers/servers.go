@@ -56,6 +56,9 @@ type Model struct {
 	list    paint.List
 	// detailTop is the first line of the details that shows.
 	detailTop int
+	// costs has what each attached server costs a model. They are followed with whileOpen.
+	costs     map[*connections.Server]shownCost
+	whileOpen context.Context
 }
 
 // New returns the screen. Its background work ends with ctx.
@@ -69,9 +72,10 @@ func New(
 }
 
 // Open returns the screen, and the command that reads the config files anew.
-func (m *Model) Open(context.Context) (screen.Screen, tea.Cmd) {
+func (m *Model) Open(ctx context.Context) (screen.Screen, tea.Cmd) {
 	m.listEntries()
-	return m, m.host.Queue.Await(m.readConfig())
+	m.whileOpen, m.costs = ctx, map[*connections.Server]shownCost{}
+	return m, tea.Batch(m.host.Queue.Await(m.readConfig()), m.followCosts())
 }
 
 // listEntries lists the attached servers, then what is defined and not attached, then the files with problems.
@@ -229,6 +233,9 @@ func (m *Model) listBox(width, height int) []paint.Line {
 		case e.server != nil:
 			status := e.server.Status()
 			symbol, note = details.StateSymbol(m.theme, status.State), status.State.String()
+			if tokens := m.costs[e.server].figures.Tokens; tokens > 0 {
+				note = content.Count(tokens, "token") + " · " + note
+			}
 		case e.defined.NeedsApproval:
 			symbol, note = paint.Span{Text: "?", Style: m.theme.Warning}, "not approved"
 		case e.defined.Shadowed:
@@ -262,6 +269,7 @@ func (m *Model) detail(e entry, width int) []paint.Line {
 	if e.server != nil {
 		status := e.server.Status()
 		status.Err = advice.Add(status.Err, m.host.Keys)
+		m.addCost(&fields, e.server)
 		details.Server(&fields, status)
 	}
 	return fields.Lines

@@ -110,7 +110,7 @@ func (m *Model) showDefinitionOrResult() tea.Cmd {
 			Parts: []resource.Part{{MIMEType: "text/markdown", Data: markdown}},
 			Wire:  func() string { return row.Item.Raw },
 		}
-		return tea.Batch(m.show(document), m.measure(definition(row.Item)))
+		return tea.Batch(m.show(document), m.measure(definition(row.Layout, row.Index)))
 	})
 }
 

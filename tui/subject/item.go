@@ -39,7 +39,7 @@ func ContextItem(conn *client.Conn, layout *catalog.Layout, i int) bundle.Item {
 	if row.Kind == catalog.Tool && layout.Tool(i).AppOnly {
 		described.Audience = resource.ForUser
 	}
-	return bundle.Item{Conn: conn, Resource: described, Fixed: definition(row.Entry)}
+	return bundle.Item{Conn: conn, Resource: described, Fixed: definition(layout, i)}
 }
 
 // ShownItem is what the preview shows, as a piece of context. The state must be Shown. hasLines is false for a
@@ -54,6 +54,10 @@ func (m *Model) ShownItem() (item bundle.Item, hasLines bool) {
 }
 
 // definition is a tool, prompt or template as a model is given it.
-func definition(item *resource.Resource) *resource.Reading {
-	return &resource.Reading{Parts: []resource.Part{{MIMEType: "application/json", Data: item.Raw}}}
+func definition(layout *catalog.Layout, i int) *resource.Reading {
+	text := layout.Rows[i].Entry.Raw
+	if layout.Rows[i].Kind == catalog.Tool {
+		text = bundle.ToolText(layout.Tool(i))
+	}
+	return &resource.Reading{Parts: []resource.Part{{MIMEType: "application/json", Data: text}}}
 }
