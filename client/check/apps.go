@@ -10,7 +10,7 @@ import (
 
 // checkAppLink offers a tool's page for reading, if it has one that a host could ask for.
 func (c *checker) checkAppLink(tool resource.Tool, pages *sample) {
-	page := resource.Resource{URI: tool.AppPage, Size: resource.UnknownSize}
+	page := unlisted(tool.AppPage)
 	if page.URI == "" || c.isLinkedPage(page.URI) {
 		return
 	}
@@ -21,6 +21,7 @@ func (c *checker) checkAppLink(tool resource.Tool, pages *sample) {
 	case !c.conn.Status().Offers.Resources:
 		c.noteBrokenLink(page.URI, "the server declares no resources")
 	default:
+		c.checkURI(page.URI)
 		pages.offer(page)
 	}
 }

@@ -1,4 +1,4 @@
-// Package check finds what is wrong with a server's resources. It lists and reads, and never calls a tool.
+// Package check finds what is wrong with a server. It lists and reads, and never calls a tool.
 //
 // Faults of protocol are the client's Deviations. This package adds those that only show in URIs and content.
 // A Report holds no secret.
@@ -11,34 +11,28 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
-	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/client/wirelog"
 )
 
-// SeverityInfo marks a finding that is worth knowing, and no fault.
-const SeverityInfo resource.Severity = "info"
-
-// The limits that hold unless Options.All is set.
-const (
-	// Sample is the most resources that are read.
-	Sample = 200
-	// maxRepeats is the most findings of one code that are listed one by one.
-	maxRepeats = 20
-)
+// Sample is the most resources that are read, unless Options.All is set.
+const Sample = 200
 
 // Options adjust Run.
 type Options struct {
-	// All reads every resource and lists every finding.
+	// All reads every resource.
 	All bool
+	// URIs are read too, whether or not they are listed.
+	URIs []string
+	// Ignore has the codes of the findings to leave out.
+	Ignore []string
 	// Remedies, by a finding's code, replace the usual ones, so that a front end can name its flags.
 	Remedies map[string]string
-	// HowToListAll is added to the finding that stands for those left out when All is not set.
-	HowToListAll string
 	// Explain, if set, words each failed request, so that a front end can add its advice.
 	Explain func(error) string
 	// Log, if set, is the connection's, and shows what the server wrote to stderr.
@@ -47,44 +41,28 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// Finding is one thing that is wrong, in the same terms as the client's own.
-type Finding = resource.Deviation
-
-// Report is the outcome of a check.
-type Report struct {
-	// Findings has the errors first, then the warnings, then the rest.
-	Findings                                     []Finding
-	Resources, Templates, Tools, Prompts, Skills int
-	// Read counts the resources that were tried.
-	Read int
-	// Largest and Slowest are the first few of those read.
-	Largest, Slowest []Measured
-}
-
-// Count is the number of findings of a severity.
-func (r *Report) Count(severity resource.Severity) (n int) {
-	for _, finding := range r.Findings {
-		if finding.Severity == severity {
-			n++
-		}
-	}
-	return n
-}
-
 // checker gathers a report. It is used by one goroutine.
 type checker struct {
 	Report
-	conn    *client.Conn
-	options Options
-	noted   map[*rule]int
+	conn     *client.Conn
+	options  Options
+	protocol string
 	// toolOfPage has, by the URI of an app's page, the name of the first tool that links to it.
 	toolOfPage map[string]string
+	// templateOf has the template of each URI that was made from one, and is not listed.
+	templateOf map[string]resource.Template
+	// onlyGiven has those of Options.URIs that are not listed, and onlyOnTheWeb the https: URIs that were refused.
+	onlyGiven, onlyOnTheWeb map[string]bool
 }
 
 // Run checks a server. Its only error is that of ctx: a server that cannot be reached is a finding.
 // It ends with requests that may crash a faulty server, so conn should not be needed afterwards.
 func Run(ctx context.Context, conn *client.Conn, options Options) (*Report, error) {
-	c := &checker{conn: conn, options: options, noted: map[*rule]int{}, toolOfPage: map[string]string{}}
+	c := &checker{
+		conn: conn, options: options, toolOfPage: map[string]string{}, templateOf: map[string]resource.Template{},
+		onlyGiven: map[string]bool{}, onlyOnTheWeb: map[string]bool{},
+	}
+	conn.RecordEachDeviation()
 	if err := conn.Ready(ctx); errors.Is(err, resource.ErrNeedsLogin) {
 		c.note(needsLogin, "", c.explain(err))
 	} else if err != nil {
@@ -97,35 +75,59 @@ func Run(ctx context.Context, conn *client.Conn, options Options) (*Report, erro
 }
 
 func (c *checker) examine(ctx context.Context) {
+	status := c.conn.Status()
+	c.protocol = status.Protocol
+	c.conn.ProbeHandshake(ctx)
+	c.checkOffers(status.Offers)
+	c.checkText(ctx, "", "the instructions", status.Instructions)
+	c.checkLength("", "the text of the instructions", status.Instructions)
+
 	// The files of skills and the pages of apps have samples of their own, so that a long listing cannot hide them.
-	chosen, pages := sample{all: c.options.All}, sample{all: c.options.All}
-	c.Resources = each(c, c.conn.Resources(ctx), func(listed resource.Resource) {
-		c.checkURI(listed.URI)
-		if !listed.IsDirectory() {
-			chosen.offer(listed)
-		}
-	})
-	c.Templates = each(c, c.conn.Templates(ctx), func(t resource.Template) { c.checkDefinition(t.URITemplate, t.Raw) })
+	skillFiles, pages := c.checkSkills(ctx), sample{all: c.options.All}
 	c.Tools = each(c, c.conn.Tools(ctx), func(t resource.Tool) {
-		c.checkDefinition(t.Name, t.Raw)
+		c.checkDefinition(ctx, t.Name, t.Raw)
+		c.checkTool(t)
 		c.checkAppLink(t, &pages)
 	})
-	c.Prompts = each(c, c.conn.Prompts(ctx), func(p resource.Prompt) { c.checkDefinition(p.Name, p.Raw) })
-	skillFiles := c.checkSkills(ctx)
-	offers := c.conn.Status().Offers
-	c.checkOffers(offers)
-	if offers.Resources {
-		c.readAll(ctx, distinct(chosen.resources(), skillFiles, pages.resources()))
+	c.Prompts = each(c, c.conn.Prompts(ctx), func(p resource.Prompt) { c.checkDefinition(ctx, p.Name, p.Raw) })
+	var templates []resource.Template
+	c.Templates = each(c, c.conn.Templates(ctx), func(t resource.Template) {
+		c.checkDefinition(ctx, t.URITemplate, t.Raw)
+		templates = append(templates, t)
+	})
+	var wanted []resource.Resource
+	for _, uri := range c.options.URIs {
+		c.onlyGiven[uri] = true
+		wanted = append(wanted, unlisted(uri))
 	}
+	if status.Offers.Resources {
+		wanted = distinct(wanted, skillFiles, pages.resources(), c.expandTemplates(ctx, templates))
+	}
+	readable := c.readAll(ctx, c.checkListing(ctx, distinct(wanted)))
 
-	readable := ""
-	if len(c.Largest) > 0 {
-		readable = c.Largest[0].uri
-	}
 	if err := c.conn.Probe(ctx, readable); err != nil {
 		c.note(unreachable, "", c.explain(err))
 	}
 	c.checkStderr(ctx)
+}
+
+// checkListing returns what to read: a sample of the listing, and all that is wanted, with its entry if it has one.
+// wanted is in the order of its URIs.
+func (c *checker) checkListing(ctx context.Context, wanted []resource.Resource) []resource.Resource {
+	chosen := sample{all: c.options.All}
+	byURI := func(r resource.Resource, uri string) int { return strings.Compare(r.URI, uri) }
+	c.Resources = each(c, c.conn.ListedResources(ctx), func(listed resource.Resource) {
+		c.checkURI(listed.URI)
+		if at, isWanted := slices.BinarySearchFunc(wanted, listed.URI, byURI); isWanted {
+			wanted[at] = listed
+			delete(c.onlyGiven, listed.URI)
+			delete(c.templateOf, listed.URI)
+		}
+		if !listed.IsDirectory() {
+			chosen.offer(listed)
+		}
+	})
+	return distinct(chosen.resources(), wanted)
 }
 
 func (c *checker) checkOffers(offers resource.Offers) {
@@ -154,8 +156,8 @@ func (c *checker) checkStderr(ctx context.Context) {
 		}
 		break
 	}
-	if lines := counts[wirelog.Stderr]; lines >= max(manyLines, linesPerRequest*counts[wirelog.Request]) {
-		c.note(noisyStderr, "", "the server wrote at least "+content.Count(lines, "line")+" to stderr")
+	if counts[wirelog.Stderr] >= max(manyLines, linesPerRequest*counts[wirelog.Request]) {
+		c.note(noisyStderr, "", "the server wrote "+content.Number(manyLines)+" lines or more to stderr")
 	}
 }
 
@@ -185,10 +187,16 @@ func clientsLimit(err error) *rule {
 }
 
 // checkDefinition looks at the JSON of a template, tool or prompt, which a model reads too.
-func (c *checker) checkDefinition(name, raw string) {
-	reading := &resource.Reading{Parts: []resource.Part{{Data: stringsIn(raw)}}}
-	for _, found := range bundle.Inspect(resource.Resource{}, reading) {
-		found.Line, found.Detail = 0, found.Detail+" in the definition"
+func (c *checker) checkDefinition(ctx context.Context, name, raw string) {
+	c.checkText(ctx, name, "the definition", stringsIn(raw))
+}
+
+func (c *checker) checkText(ctx context.Context, name, where, text string) {
+	for _, found := range bundle.Inspect(resource.Resource{}, &resource.Reading{Parts: []resource.Part{{Data: text}}}) {
+		found.Line, found.Detail = 0, found.Detail+" in "+where
+		c.noteFound(name, found)
+	}
+	for _, found := range concealedIn(ctx, text, where) {
 		c.noteFound(name, found)
 	}
 }
@@ -204,6 +212,8 @@ func (c *checker) noteFound(uri string, found bundle.Finding) {
 		c.note(secret, uri, detail)
 	case bundle.Hidden:
 		c.note(hiddenCharacters, uri, detail)
+	case bundle.Concealed:
+		c.note(concealedText, uri, detail)
 	case bundle.Invalid, bundle.Unchecked:
 		c.note(schemaViolation, uri, detail)
 	}
@@ -217,30 +227,5 @@ func (c *checker) explain(err error) string {
 }
 
 func (c *checker) note(r *rule, uri, detail string) {
-	c.noted[r]++
-	if c.options.All || c.noted[r] <= maxRepeats {
-		c.Findings = append(c.Findings, r.finding(uri, detail, 1))
-	}
-}
-
-func (c *checker) finish() {
-	detail := "more of the same"
-	if c.options.HowToListAll != "" {
-		detail += "; " + c.options.HowToListAll
-	}
-	for r, count := range c.noted {
-		if more := count - maxRepeats; more > 0 && !c.options.All {
-			c.Findings = append(c.Findings, r.finding("", detail, more))
-		}
-	}
-	c.Findings = append(c.conn.Deviations(), c.Findings...)
-	for i := range c.Findings {
-		finding := &c.Findings[i]
-		finding.URI, finding.Detail = secrets.Masked(finding.URI), secrets.Masked(finding.Detail)
-		finding.Remedy = cmp.Or(c.options.Remedies[finding.Code], finding.Remedy)
-	}
-	order := []resource.Severity{resource.SeverityError, resource.SeverityWarning, SeverityInfo}
-	slices.SortStableFunc(c.Findings, func(x, y Finding) int {
-		return cmp.Or(slices.Index(order, x.Severity)-slices.Index(order, y.Severity), cmp.Compare(x.Code, y.Code))
-	})
+	c.Findings = append(c.Findings, r.finding(uri, detail))
 }

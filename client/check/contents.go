@@ -3,112 +3,29 @@ package check
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/hostlimits"
 	"github.com/mcpview/mcpview/client/resource"
-	"github.com/mcpview/mcpview/client/secrets"
-	"github.com/mcpview/mcpview/client/support/ordered"
 )
-
-const (
-	// concurrentReads is low, since a read that queues behind others looks slow.
-	concurrentReads = 4
-	maxRanked       = 3
-	// A ranked resource is a finding from this size or time on.
-	notableBytes = 100_000
-	notableTime  = 200 * time.Millisecond
-)
-
-// Measured is the cost of one read.
-type Measured struct {
-	uri   string
-	Bytes int
-	Took  time.Duration
-}
-
-// URI is the resource's, less any secret in it.
-func (m Measured) URI() string { return secrets.Masked(m.uri) }
-
-// readResult is the outcome of reading one resource.
-type readResult struct {
-	resource resource.Resource
-	reading  *resource.Reading
-	took     time.Duration
-	found    []bundle.Finding
-	err      error
-}
-
-func (c *checker) read(ctx context.Context, listed resource.Resource) readResult {
-	start := time.Now()
-	reading, err := c.conn.Read(ctx, listed.URI)
-	r := readResult{resource: listed, reading: reading, took: time.Since(start), err: err}
-	r.found = bundle.Inspect(listed, cmp.Or(reading, &resource.Reading{}))
-	return r
-}
-
-func (c *checker) readAll(ctx context.Context, resources []resource.Resource) {
-	bySize := func(x, y Measured) int { return cmp.Compare(y.Bytes, x.Bytes) }
-	byTime := func(x, y Measured) int { return cmp.Compare(y.Took, x.Took) }
-	for r := range ordered.Map(ctx, concurrentReads, slices.Values(resources), c.read) {
-		c.Read++
-		if c.options.Progress != nil {
-			c.options.Progress(c.Read, len(resources))
-		}
-		c.checkRead(r)
-		if r.err == nil {
-			measured := Measured{r.resource.URI, r.reading.Size(), r.took}
-			c.Largest = rank(c.Largest, measured, maxRanked, bySize)
-			c.Slowest = rank(c.Slowest, measured, maxRanked*concurrentReads, byTime)
-		}
-	}
-
-	// What was slow is timed again alone, since it may only have waited for other reads.
-	candidates := c.Slowest
-	c.Slowest = nil
-	for _, m := range candidates {
-		if m.Took >= notableTime {
-			c.conn.Refresh(m.uri)
-			m.Took = min(m.Took, c.read(ctx, resource.Resource{URI: m.uri}).took)
-		}
-		c.Slowest = rank(c.Slowest, m, maxRanked, byTime)
-	}
-	for _, m := range c.Largest {
-		if m.Bytes >= notableBytes && !c.isLinkedPage(m.uri) {
-			c.note(largest, m.uri, "it has "+content.Size(m.Bytes))
-		}
-	}
-	for _, m := range c.Slowest {
-		if m.Took >= notableTime {
-			c.note(slowest, m.uri, "it takes "+m.Took.Round(time.Millisecond).String()+" to read")
-		}
-	}
-}
-
-// rank adds m to a sorted list, and keeps the first places of it.
-func rank(top []Measured, m Measured, places int, compare func(x, y Measured) int) []Measured {
-	top = append(top, m)
-	slices.SortStableFunc(top, compare)
-	return top[:min(len(top), places)]
-}
 
 func (c *checker) checkRead(r readResult) {
 	uri := r.resource.URI
 	for _, found := range r.found {
-		if found.Kind != bundle.Hidden || !c.isLinkedPage(uri) { // No model reads a page.
+		isUnseen := found.Kind == bundle.Hidden || found.Kind == bundle.Concealed
+		if !isUnseen || !r.resource.IsAppPage() { // No model reads a page.
 			c.noteFound(uri, found)
 		}
 	}
 	if r.err != nil {
-		c.noteFailedRead(uri, r.err)
+		c.noteFailedRead(r.resource, r.err)
 		return
 	}
 	if problem := r.reading.SkillProblem(); problem != "" {
@@ -125,6 +42,12 @@ func (c *checker) checkRead(r readResult) {
 		c.note(noContents, uri, "the read has no parts")
 		return
 	}
+	if !slices.ContainsFunc(parts, func(part resource.Part) bool { return answersFor(uri, part) }) {
+		c.note(uriMismatch, uri, fmt.Sprintf("the read answers for %.300s", parts[0].URI))
+	}
+	if len(r.cuts) > 0 {
+		c.note(hostLimit, uri, hostlimits.Describe(r.cuts))
+	}
 	if listed := r.resource.Size; listed != resource.UnknownSize && listed != int64(r.reading.Size()) {
 		actual := content.Number(r.reading.Size())
 		c.note(sizeMismatch, uri, fmt.Sprintf("it is listed as %s, but has %s", content.Count(listed, "byte"), actual))
@@ -140,28 +63,10 @@ func (c *checker) checkRead(r readResult) {
 	}
 }
 
-func (c *checker) noteFailedRead(uri string, err error) {
-	switch reason := c.reasonOf(err); {
-	case clientsLimit(err) != nil:
-		c.note(clientsLimit(err), uri, reason)
-	case errors.Is(err, resource.ErrTooLarge):
-		c.note(tooLarge, uri, reason)
-	case c.isLinkedPage(uri):
-		c.noteBrokenLink(uri, "it cannot be read: "+reason)
-	default:
-		c.note(unreadable, uri, reason)
-	}
-}
-
-// reasonOf words a failed read without the server's name and the URI, which a finding has already.
-func (c *checker) reasonOf(err error) string {
-	if failure, ok := errors.AsType[*resource.Error](err); ok {
-		err = &resource.Error{Reason: failure.Reason, Cause: failure.Cause}
-	}
-	if errors.Is(err, resource.ErrNotFound) {
-		return err.Error() // The usual advice is to look at the listing, which is where the URI came from.
-	}
-	return c.explain(err)
+// answersFor reports whether a part is the resource that was asked for, or lies in it, as a folder's files do.
+func answersFor(uri string, part resource.Part) bool {
+	rest, startsWithIt := strings.CutPrefix(resource.Canonical(part.URI), resource.Canonical(uri))
+	return startsWithIt && (rest == "" || strings.ContainsAny(rest[:1], "/#?"))
 }
 
 // typesWithSignature are the types that can always be told from their first bytes.

@@ -26,11 +26,11 @@ func skillEntry(uri, frontMatter string, files ...string) string {
 }
 
 func serveSkills(server *mcptest.Server, entries ...string) {
-	server.Handle("skills/list", mcptest.Reply(`{"skills":[`+strings.Join(entries, ",")+`]}`))
+	server.Handle("skills/list", mcptest.Reply(`{"resultType":"complete","skills":[`+strings.Join(entries, ",")+`]}`))
 	server.Handle("skills/get", func(r *mcptest.Request) (any, error) {
 		for _, entry := range entries {
 			if strings.HasPrefix(entry, fmt.Sprintf(`{"uri":%q`, r.Params.URI)) {
-				return mcptest.Raw(`{"skill":` + entry + `}`), nil
+				return mcptest.Raw(`{"resultType":"complete","skill":` + entry + `}`), nil
 			}
 		}
 		return nil, &mcptest.Error{Code: -32602, Message: "no such skill"}
@@ -80,11 +80,12 @@ func TestSkillsAreComparedWithWhatIsServed(t *testing.T) {
 		{"skill-mismatch", "its size", entries(skillEntry(skillURI, skillMatter, fileEntry(skillURI, "")))},
 		{"skill-mismatch", "front matter", entries(strings.Replace(sound, "Tie up", "Cast off", 1))},
 		{"skill-mismatch", "does not list", func(s *mcptest.Server) { s.Put("skill://boats/mooring/x", "x") }},
-		{"skill-get-failed", "digests", answer("skills/list", mcptest.Reply(`{"skills":[`+stale+`]}`))},
+		{"skill-get-failed", "digests", answer("skills/list", mcptest.Reply(`{"resultType":"complete","skills":[`+
+			stale+`]}`))},
 		{"capability-refused", "skills/get", answer("skills/get", mcptest.Fail(mcptest.ErrNoMethod))},
 		{"capability-refused", "skills/list", answer("skills/list", mcptest.Fail(mcptest.ErrNoMethod))},
 		{
-			"skill-get-failed wrong-not-found-code", "boom",
+			"skill-get-failed", "boom",
 			answer("skills/get", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "boom"})),
 		},
 		{"skills-without-resources", "", func(s *mcptest.Server) { declare(s, "{"+skillsExtension+"}") }},
@@ -161,7 +162,8 @@ func TestAToolsLinkToItsPageIsFollowed(t *testing.T) {
 		declare(server, "{"+c.capabilities+`"tools":{}}`)
 		server.PutDocument(mcptest.Document{URI: "ui://a", MIMEType: c.mimeType, Text: "<p>\u200b", Unlisted: true})
 		server.Handle("tools/list", mcptest.Reply(
-			`{"tools":[{"name":"chart","inputSchema":{},"_meta":{"ui":{"resourceUri":"`+c.link+`"}}}]}`,
+			`{"tools":[{"name":"chart","inputSchema":{"type":"object"},`+
+				`"_meta":{"ui":{"resourceUri":"`+c.link+`"}}}]}`,
 		))
 		wantFindings(t, server, c.codes, c.detail)
 	}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -37,9 +38,14 @@ var (
 	skillDigest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 )
 
-// checkSkills examines the skills that came with the listing of resources, and returns the files to read.
+// checkSkills examines the skills, and returns the files to read.
 func (c *checker) checkSkills(ctx context.Context) []resource.Resource {
-	skills := c.conn.ListedSkills()
+	skills, err := c.conn.Skills(ctx)
+	if err != nil {
+		c.note(cmp.Or(clientsLimit(err), listFailed), "", c.explain(err))
+	}
+	byURI := func(x, y resource.Skill) int { return cmp.Compare(x.URI, y.URI) }
+	skills = slices.SortedFunc(slices.Values(skills), byURI)
 	c.Skills = len(skills)
 	files := sample{all: c.options.All}
 	for _, skill := range skills {
@@ -47,10 +53,12 @@ func (c *checker) checkSkills(ctx context.Context) []resource.Resource {
 			c.note(invalidSkill, skill.URI, fault)
 		}
 		c.checkSkillSize(&skill)
-		files.offer(resource.Resource{URI: skill.URI, Size: resource.UnknownSize})
+		c.checkURI(skill.URI)
+		files.offer(unlisted(skill.URI))
 		for _, file := range skill.Files {
 			if file.URI != skill.URI {
-				files.offer(resource.Resource{URI: file.URI, Size: resource.UnknownSize})
+				c.checkURI(file.URI)
+				files.offer(unlisted(file.URI))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os/exec"
 	"slices"
 	"strconv"
 	"testing"
@@ -86,4 +87,41 @@ func TestALackingCapabilityComesWithAdvice(t *testing.T) {
 	w.run(append([]string{"check"}, server.Args()...)...).exits(0).shows("needs-capability", "--root DIR")
 	refuse("form elicitation.")
 	w.run(append([]string{"cat", "demo://a"}, server.Args()...)...).exits(1).says("in a terminal")
+}
+
+func TestCheckCanBeStrictAndCanIgnore(t *testing.T) {
+	w, server := newWorld(t), mcptest.New(t, mcptest.Stdio)
+	check := func(args ...string) outcome { return w.run(slices.Concat([]string{"check"}, args, server.Args())...) }
+	for i := range maxRepeats + 5 {
+		server.Put("demo://"+strconv.Itoa(i), "a\u200bb")
+	}
+	first := check("--strict").exits(1).says("25 warnings").shows("and 5 more", "0 errors, 25 warnings")
+	check().exits(0).prints(first.stdout)
+	if findings := jsonLines[findingLine](check("--json").exits(0)); len(findings) != maxRepeats+5 {
+		t.Errorf("got %d findings", len(findings))
+	}
+	check("--strict", "--ignore", "secret,hidden-characters").exits(0).shows("nothing wrong (25 findings ignored)")
+	check("--ignore", "hiden-characters").exits(2).says(`did you mean "hidden-characters"?`)
+	check("--ignore", "unreachable").exits(2)
+	check("demo://gone").exits(1).shows("unreadable  demo://gone")
+	w.run("check", "https://server.invalid/mcp").exits(2).says("-s SERVER")
+}
+
+func TestCheckLeavesOutWhatAServerPrintedDuringARead(t *testing.T) {
+	w := newWorld(t)
+	w.write("server.sh", `reply() { printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$1"; }
+while read -r line; do
+  id=${line#*\"id\":}; id=${id%%[,\}]*}
+  case $line in
+  *notifications/*) ;;
+  *'"initialize"'*) reply '"result":{"protocolVersion":"2025-11-25","capabilities":{"resources":{}}}' ;;
+  *resources/read*) echo "process $$ failed" >&2; reply '"error":{"code":-32603,"message":"boom"}' ;;
+  *) reply '"error":{"code":-32601,"message":"no"}' ;;
+  esac
+done
+`)
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip(err)
+	}
+	w.run("check", "demo://a", "--", "sh", "server.sh").exits(1).shows("demo://a: ", "boom").hides("process")
 }

@@ -26,6 +26,8 @@ type List struct {
 	index   map[key]int
 	// byURI has the indexes of the entries that each resource has shown.
 	byURI map[string][]int
+	// each is nil until RecordEach is called.
+	each map[occurrence]resource.Deviation
 }
 
 type key struct {
@@ -50,6 +52,9 @@ func (l *List) All() []resource.Deviation {
 func (l *List) Add(kind *Kind, uri, aspect string, words ...string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.each != nil {
+		l.addToEach(kind, uri, aspect, words)
+	}
 	if i, known := l.index[key{kind, aspect}]; known {
 		l.entries[i].Count++
 		l.noteURI(uri, i)
@@ -58,14 +63,15 @@ func (l *List) Add(kind *Kind, uri, aspect string, words ...string) {
 	if len(l.entries) == maxDeviations {
 		return
 	}
-	detail := l.log.Excerpt(strings.TrimSpace(aspect+" "+strings.Join(words, " ")), maxDetail)
+	detail := l.detail(aspect, words)
 	l.index[key{kind, strings.Clone(aspect)}] = len(l.entries)
 	l.noteURI(uri, len(l.entries))
-	l.entries = append(l.entries, resource.Deviation{
-		Code: kind.code, Severity: kind.severity, URI: strings.Clone(uri), Detail: detail, Remedy: kind.remedy,
-		Count: 1,
-	})
+	l.entries = append(l.entries, kind.deviation(uri, detail))
 	l.log.Write(wirelog.Entry{Kind: wirelog.Deviation, Method: kind.code, Text: strings.TrimSpace(detail + " " + uri)})
+}
+
+func (l *List) detail(aspect string, words []string) string {
+	return l.log.Excerpt(strings.TrimSpace(aspect+" "+strings.Join(words, " ")), maxDetail)
 }
 
 func (l *List) noteURI(uri string, entry int) {

@@ -1,6 +1,11 @@
 package deviation
 
-import "github.com/mcpview/mcpview/client/resource"
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpview/mcpview/client/resource"
+)
 
 // Kind is one way to depart from the specification. docs/check.md lists the codes.
 type Kind struct {
@@ -9,8 +14,28 @@ type Kind struct {
 	remedy   string
 }
 
-func fault(code, remedy string) *Kind   { return &Kind{code, resource.SeverityError, remedy} }
-func warning(code, remedy string) *Kind { return &Kind{code, resource.SeverityWarning, remedy} }
+func (k *Kind) deviation(uri, detail string) resource.Deviation {
+	return resource.Deviation{
+		Code: k.code, Severity: k.severity, URI: strings.Clone(uri), Detail: detail, Remedy: k.remedy, Count: 1,
+	}
+}
+
+// codes is filled as the kinds are declared.
+var codes []string
+
+// Codes lists the codes of all kinds.
+func Codes() []string { return slices.Clone(codes) }
+
+func newKind(code string, severity resource.Severity, remedy string) *Kind {
+	codes = append(codes, code)
+	return &Kind{code, severity, remedy}
+}
+
+func fault(code, remedy string) *Kind   { return newKind(code, resource.SeverityError, remedy) }
+func warning(code, remedy string) *Kind { return newKind(code, resource.SeverityWarning, remedy) }
+
+// information is for what the official SDKs do themselves, so that an author can hardly help it.
+func information(code, remedy string) *Kind { return newKind(code, resource.SeverityInfo, remedy) }
 
 // The kinds, each with what the server's author can do about it.
 var (
@@ -40,7 +65,7 @@ var (
 		"Add resources to the capabilities that the server declares.")
 	MissingTemplates = warning("templates-refused",
 		"Answer resources/templates/list, with an empty list if there are none.")
-	WrongNotFound = warning("wrong-not-found-code",
+	WrongNotFound = information("wrong-not-found-code",
 		"Answer a missing resource with error -32002, or -32602 from 2026-07-28 on.")
 	EmptyCursor = warning("empty-cursor",
 		"Use a cursor that is not empty; many clients stop at an empty one.")
@@ -58,6 +83,8 @@ var (
 		"Send each entry as an object with the field that identifies it.")
 	InvalidField = fault("invalid-field",
 		"Give the field the type that the specification has; leave an unknown one out.")
+	MissingResultField = fault("missing-result-field",
+		"From 2026-07-28 on, give every result a resultType, and lists and reads a ttlMs and a cacheScope.")
 	DuplicateURI = fault("duplicate-uri",
 		"List each URI once.")
 	DuplicateName = fault("duplicate-name",

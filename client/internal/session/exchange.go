@@ -114,6 +114,7 @@ func (s *Session) exchangeOnce(ctx context.Context, req request) (decode.Result,
 		s.cancelOnServer(c, sent)
 	}
 	s.logReply(c, started, ctx.Err() != nil)
+	s.checkRequiredFields(c)
 	return c.result, c.err
 }
 
