@@ -1,7 +1,6 @@
 package embeddedserver
 
 import (
-	"cmp"
 	"context"
 	stdjson "encoding/json"
 	"io"
@@ -85,12 +84,17 @@ func (s *Server) Answer(ctx context.Context, message []byte) string {
 		return ""
 	}
 	isModern := protocol == resource.ModernProtocol
-	subject := slog.String("subject", cmp.Or(params.Get("uri"), params.Get("name")).String())
+	var subject []slog.Attr
+	for _, name := range []string{"uri", "name"} {
+		if value, isGiven := params.Get(name).Text(); isGiven {
+			subject = append(subject, slog.String(name, value))
+		}
+	}
 	if refusal != nil {
-		s.logAccess(ctx, method, refusal, subject)
+		s.logAccess(ctx, method, refusal, subject...)
 		return `{"jsonrpc":"2.0","id":` + string(id) + `,"error":` + string(wireRefusal(*refusal, isModern)) + "}"
 	}
-	s.logAccess(ctx, method, nil, subject)
+	s.logAccess(ctx, method, nil, subject...)
 	if isModern {
 		result = s.withModernMembers(result)
 	}
@@ -111,10 +115,13 @@ func wireRefusal(refusal resource.RPCError, isModern bool) lenient.Value {
 
 // withModernMembers adds what the modern era requires of a result that may be cached.
 func (s *Server) withModernMembers(result lenient.Object) lenient.Object {
-	info := lenient.Object{{Name: "name", Value: lenient.Quote(s.name)}, {Name: "version", Value: lenient.Quote(s.version)}}
+	info := lenient.Object{
+		{Name: "name", Value: lenient.Quote(s.name)}, {Name: "version", Value: lenient.Quote(s.version)},
+	}
 	meta := result.Get("_meta").Object().With(protocolMetaPrefix+"serverInfo", info.Value())
 	return append(result.With("_meta", meta.Value()), lenient.Object{
-		{Name: "resultType", Value: `"complete"`}, {Name: "ttlMs", Value: "0"}, {Name: "cacheScope", Value: `"private"`},
+		{Name: "resultType", Value: `"complete"`}, {Name: "ttlMs", Value: "0"},
+		{Name: "cacheScope", Value: `"private"`},
 	}...)
 }
 

@@ -215,12 +215,15 @@ func (f *Form) reading(ctx context.Context, reading *resource.Reading) (_ *resou
 func (f *Form) maskData(ctx context.Context, part *resource.Part) (masked map[string]int) {
 	var done resource.Meta
 	if hidden := f.conn.HideCredentials(part.Data); hidden != part.Data {
-		part.Data, done.Masked = hidden, map[string]int{"credential": 1}
+		part.Data, done.Masked = hidden, map[string]int{"credential of the server": 1}
 	}
-	*part, _ = mask.Part(ctx, mask.NameOf(part.URI), *part, &done)
-	if done.Masked == nil {
+	name, plain := mask.NameOf(part.URI), part.Data
+	maskedPart, _ := mask.Part(ctx, name, *part, &done)
+	if done.Masked == nil ||
+		done.Masked[mask.WholeFile] > 0 && mask.IsCleanArchive(ctx, name, plain, f.conn.HideCredentials) {
 		return nil
 	}
+	*part = maskedPart
 	masked = maps.Clone(done.Masked)
 	for kind, count := range resource.ParseMeta(part.Meta).Masked {
 		done.Masked[kind] += count

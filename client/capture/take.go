@@ -94,7 +94,7 @@ func (t *taking) about(entries []Entry) *resource.Snapshot {
 	case status.Snapshot != nil:
 		about = *status.Snapshot
 	case about.Local: // The rest would change with each release of mcpview.
-		about.Capabilities = []byte(`{"resources":{}}`)
+		about.Capabilities, about.Files = []byte(`{"resources":{}}`), t.form.root.IsLocal()
 	default:
 		about.Version, about.Protocol = status.ServerVersion, status.Protocol
 		about.Capabilities = withoutRoots(lenient.Value(status.Capabilities)).JSON()
@@ -150,15 +150,20 @@ func addDefinitions[T any](
 }
 
 func (t *taking) addGap(list snapshot.Kind, err error) {
-	if err != nil {
-		t.writer.Incomplete(list, t.failure(err).Message)
-		t.Problem(err)
+	if err == nil {
+		return
 	}
+	why := t.failure(err).Message
+	if source := t.Conn.Target().Snapshot; source != nil {
+		why = cmp.Or(source.Gaps[string(list)], why)
+	}
+	t.writer.Incomplete(list, cmp.Or(why, resource.ErrIncomplete.Error()))
+	t.Problem(err)
 }
 
 // failure is masked in any snapshot, and the same from run to run.
 func (t *taking) failure(err error) snapshot.Failure {
-	reason := strings.TrimPrefix(resource.PublicReason(err), snapshot.UnreadPrefix)
+	reason := strings.TrimPrefix(resource.PublicReason(err, "the server gave no usable answer"), snapshot.UnreadPrefix)
 	failure := snapshot.Failure{Message: secrets.Masker{}.Mask(t.Conn.HideCredentials(reason))}
 	if answer, ok := errors.AsType[*resource.RPCError](err); ok {
 		failure.Code = answer.Code
@@ -179,7 +184,9 @@ type page struct {
 
 func (t *taking) addResources(ctx context.Context, entries []Entry) {
 	isListed := func(uri string) bool {
-		_, found := slices.BinarySearchFunc(entries, uri, func(e Entry, uri string) int { return cmp.Compare(e.URI, uri) })
+		_, found := slices.BinarySearchFunc(
+			entries, uri, func(e Entry, uri string) int { return cmp.Compare(e.URI, uri) },
+		)
 		return found
 	}
 	budget := semaphore.NewWeighted(readBytes)

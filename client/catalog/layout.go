@@ -56,7 +56,7 @@ func NewLayout(sources ...Source) *Layout {
 		} else {
 			b.server(source)
 		}
-		if !source.Root.IsLocal() {
+		if !source.Root.IsFixed() {
 			source.Root = source.Tree.start.Root()
 		}
 		source.Tree, source.Extra = nil, nil // they go on changing

@@ -31,10 +31,16 @@ type Root struct {
 	realFolder, home string
 	// toHome is the way to the home folder with a last slash, if that lies further down in Folder.
 	toHome string
+	// isStored is set for a snapshot of local files.
+	isStored bool
 }
 
 // LocalRoot is the root of an embedded server of files. For any other server it is the zero value, at once.
+// In a snapshot of such a server, names start where they did in its folder.
 func LocalRoot(ctx context.Context, conn *client.Conn) Root {
+	if stored := conn.Target().Snapshot; stored != nil && stored.Files {
+		return Root{Prefix: resource.RelativeFilePrefix, isStored: true}
+	}
 	if conn.Target().Embedded == nil || conn.Ready(ctx) != nil {
 		return Root{}
 	}
@@ -57,6 +63,9 @@ func LocalRoot(ctx context.Context, conn *client.Conn) Root {
 // IsLocal reports whether names are paths on this machine.
 func (r Root) IsLocal() bool { return r.Folder != "" }
 
+// IsFixed reports whether the root is known without a listing.
+func (r Root) IsFixed() bool { return r.IsLocal() || r.isStored }
+
 // Name is the shortest way to write a URI that still leads back to it.
 func (r Root) Name(uri string) string {
 	rest, isInside := strings.CutPrefix(uri, r.Prefix)
@@ -73,7 +82,7 @@ func (r Root) Name(uri string) string {
 		return r.withTilde(name)
 	}
 	// A server may give an escaped separator another meaning than a plain one.
-	changesMeaning := !r.IsLocal() && (strings.ContainsAny(name, "?#%,") ||
+	changesMeaning := !r.IsFixed() && (strings.ContainsAny(name, "?#%,") ||
 		strings.Count(name, "/") != strings.Count(rest, "/"))
 	if changesMeaning || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
 		return rest

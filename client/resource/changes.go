@@ -28,7 +28,9 @@ const (
 	Subscribing
 )
 
-func (l Liveness) String() string { return [...]string{"not live", "live", "polling", "subscribing"}[l] }
+func (l Liveness) String() string {
+	return [...]string{"not live", "live", "polling", "subscribing"}[l]
+}
 
 // FollowOptions adjust how a resource is followed.
 type FollowOptions struct {

@@ -7,7 +7,7 @@ import (
 
 // PublicReason words the failure of a request for other people. Only a server's own answer is quoted, and the caller
 // must mask that. Any other failure may hold the server's address, its command or its standard error.
-func PublicReason(err error) string {
+func PublicReason(err error, otherwise string) string {
 	if answer, ok := errors.AsType[*RPCError](err); ok {
 		return answer.Message
 	}
@@ -19,5 +19,5 @@ func PublicReason(err error) string {
 			return kind.Error()
 		}
 	}
-	return "it cannot be reached"
+	return otherwise
 }

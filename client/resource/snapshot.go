@@ -16,7 +16,8 @@ type Snapshot struct {
 	// Masked is set when the secrets in it are masked.
 	Masked bool
 	// Local is set when mcpview's own server made its resources from a folder, a file, a database or a pipe.
-	Local bool
+	// Files is set too for the first two, and then each URI starts with RelativeFilePrefix.
+	Local, Files bool
 	// Patterns and Where are the names and the conditions that its resources were chosen by.
 	Patterns, Where []string
 
@@ -24,9 +25,10 @@ type Snapshot struct {
 	Name, Version, Protocol, Instructions string
 	Capabilities                          jsontext.Value
 
-	// Unread counts the resources that could not be read. Incomplete is set when a listing failed.
-	Unread     int
-	Incomplete bool
+	// Unread counts the resources that could not be read.
+	Unread int
+	// Gaps says why a listing is incomplete, by its kind of entry, such as "tool".
+	Gaps map[string]string
 }
 
 // IsLimited reports whether it was meant to hold only some of the server's resources.
@@ -44,7 +46,7 @@ func (s *Snapshot) Label() string {
 	if s.Unread > 0 {
 		words = append(words, fmt.Sprint(s.Unread, " unread"))
 	}
-	if s.Incomplete {
+	if len(s.Gaps) > 0 {
 		words = append(words, "incomplete")
 	}
 	return strings.Join(words, "; ")

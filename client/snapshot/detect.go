@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"bufio"
 	"io"
 	"os"
 	"strings"
@@ -41,6 +42,16 @@ func IsFile(path string) bool {
 // IsContent is IsFile for the bytes of a file.
 func IsContent(data string) bool {
 	return startsAsOne(data[:min(len(data), sampleSize)]) || endsAsOne(data[max(len(data)-sampleSize, 0):])
+}
+
+// Peek reports whether a stream is a snapshot. It waits for no more of it than it needs to tell.
+func Peek(stream *bufio.Reader) bool {
+	_, _ = stream.Peek(1) // An error comes again when the stream is read.
+	start, _ := stream.Peek(stream.Buffered())
+	if strings.HasPrefix(firstLineStart, string(start)) {
+		start, _ = stream.Peek(len(firstLineStart))
+	}
+	return startsAsOne(string(start[:min(len(start), sampleSize)]))
 }
 
 // startsAsOne also knows one that a tool has laid out or encoded anew, so that Open can say so.

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +23,6 @@ type File struct {
 	file        *os.File
 	about       resource.Snapshot
 	definitions map[Kind][]lenient.Value
-	gaps        map[Kind][]string
 	// resources are in the order of their URIs.
 	resources []Stored
 	pages     map[string]*Stored
@@ -48,12 +48,34 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	return newFile(file, path)
+}
+
+// OpenCopy opens the snapshot that write produces. It lies in a temporary file that has no name.
+func OpenCopy(name string, write func(io.Writer) error) (*File, error) {
+	temporary, err := os.CreateTemp("", "mcpview-snapshot-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(temporary.Name())
+	if err := errors.Join(write(temporary), temporary.Close()); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenInRoot(filepath.Dir(temporary.Name()), filepath.Base(temporary.Name()))
+	if err != nil {
+		return nil, err
+	}
+	return newFile(file, name)
+}
+
+func newFile(file *os.File, name string) (*File, error) {
 	f := &File{
-		file: file, definitions: map[Kind][]lenient.Value{}, gaps: map[Kind][]string{}, pages: map[string]*Stored{},
+		file: file, about: resource.Snapshot{Gaps: map[string]string{}},
+		definitions: map[Kind][]lenient.Value{}, pages: map[string]*Stored{},
 	}
 	if err := f.index(); err != nil {
 		file.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return f, nil
 }
@@ -67,8 +89,8 @@ func (f *File) About() *resource.Snapshot { return &f.about }
 // Definitions has the templates, tools, prompts or skills.
 func (f *File) Definitions(kind Kind) []lenient.Value { return f.definitions[kind] }
 
-// Gaps says why a listing is incomplete, if it is.
-func (f *File) Gaps(list Kind) []string { return f.gaps[list] }
+// Gap says why a listing is incomplete, and is "" if it is not.
+func (f *File) Gap(list Kind) string { return f.about.Gaps[string(list)] }
 
 // Resources has the resources whose URIs have this start.
 func (f *File) Resources(prefix string) []Stored {

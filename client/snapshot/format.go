@@ -51,6 +51,7 @@ type header struct {
 	Version  int      `json:"version"`
 	Masked   bool     `json:"masked"`
 	Local    bool     `json:"local,omitzero"`
+	Files    bool     `json:"files,omitzero"`
 	Patterns []string `json:"patterns,omitempty"`
 	Where    []string `json:"where,omitempty"`
 }

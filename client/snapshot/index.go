@@ -146,7 +146,7 @@ func (f *File) readHeader(r *lineReader) error {
 	if json.Unmarshal(r.line, &first) != nil || first.Format != formatName || first.Version < 1 {
 		return r.fault()
 	}
-	f.about.Masked, f.about.Local = first.Masked, first.Local
+	f.about.Masked, f.about.Local, f.about.Files = first.Masked, first.Local, first.Files
 	f.about.Patterns, f.about.Where = first.Patterns, first.Where
 	return nil
 }
@@ -162,7 +162,7 @@ func (f *File) readIdentity(value []byte) (isValid bool) {
 func (f *File) readGap(value []byte) (isValid bool) {
 	var missing gap
 	err := json.Unmarshal(value, &missing)
-	f.gaps[missing.List], f.about.Incomplete = append(f.gaps[missing.List], missing.Message), true
+	f.about.Gaps[string(missing.List)] = missing.Message
 	return err == nil
 }
 

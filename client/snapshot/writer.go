@@ -28,10 +28,10 @@ type Writer struct {
 	err     error
 }
 
-// NewWriter starts a snapshot. Unread and Incomplete are not stored, since they follow from the rest.
+// NewWriter starts a snapshot. Unread and Gaps are not stored here, since they follow from the rest.
 func NewWriter(out io.Writer, about *resource.Snapshot) *Writer {
 	w := &Writer{out: out}
-	first := header{formatName, Version, about.Masked, about.Local, about.Patterns, about.Where}
+	first := header{formatName, Version, about.Masked, about.Local, about.Files, about.Patterns, about.Where}
 	w.pending = append(append(w.pending, lenient.Encode(first)...), '\n')
 	w.line(serverLine, lenient.Encode(identity{about.Name, about.Version, about.Protocol, about.Capabilities}))
 	for line := range strings.Lines(about.Instructions) {

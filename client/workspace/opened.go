@@ -83,7 +83,7 @@ func (w *Workspace) AddDatabase(ctx context.Context, path string) (*client.Conn,
 			return conn, nil
 		}
 	}
-	target, err := w.resolvePath(path)
+	target, err := w.openPath(path, w.options.OpenPath)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,7 @@ func (w *Workspace) openByName(ctx context.Context, path string) (*client.Conn, 
 	if conn := named(w.Conns(), "stdin"); path == StandardInput && conn != nil && conn.Target().Embedded != nil {
 		return conn, nil
 	}
-	target, err := w.resolvePath(path)
+	target, err := w.openPath(path, w.options.OpenPath)
 	if err != nil {
 		return nil, err
 	}

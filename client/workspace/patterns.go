@@ -110,7 +110,7 @@ func (s *chooser) matches(ctx context.Context, list lister) iter.Seq2[[]Match, e
 	return func(yield func([]Match, error) bool) {
 		var pages iter.Seq2[[]*resource.Resource, error]
 		switch {
-		case len(s.unsettled) > 0, s.takesMany() && s.where.NeedsRoot() && !s.root.IsLocal():
+		case len(s.unsettled) > 0, s.takesMany() && s.where.NeedsRoot() && !s.root.IsFixed():
 			pages = s.listWhole(ctx, list)
 		case s.takesMany():
 			pages = s.listPages(ctx, list, func() bool { return false })
@@ -149,7 +149,7 @@ func (s *chooser) listPages(
 				entries = append(entries, &page[i])
 				start.Add(page[i].URI)
 			}
-			if !s.root.IsLocal() {
+			if !s.root.IsFixed() {
 				s.root = start.Root()
 			}
 			if !yield(entries, err) {
@@ -175,7 +175,7 @@ func (s *chooser) listWhole(ctx context.Context, list lister) iter.Seq2[[]*resou
 		if err != nil {
 			failures = append(failures, err)
 		}
-		if isEnough() && s.root.IsLocal() { // Any other server's root depends on the rest.
+		if isEnough() && s.root.IsFixed() { // Any other server's root depends on the rest.
 			break
 		}
 	}

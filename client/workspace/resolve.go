@@ -118,7 +118,14 @@ func (w *Workspace) resolveName(word string, defined *config.Config, note func(s
 }
 
 func (w *Workspace) resolvePath(path string) (client.Target, error) {
-	target, err := w.options.OpenPath(path)
+	if w.options.OpenServer != nil {
+		return w.openPath(path, w.options.OpenServer)
+	}
+	return w.openPath(path, w.options.OpenPath)
+}
+
+func (w *Workspace) openPath(path string, open func(string) (client.Target, error)) (client.Target, error) {
+	target, err := open(path)
 	target.Path = path
 	return w.withOverrides(target, config.OAuth{}), err
 }

@@ -32,6 +32,8 @@ import (
 type Options struct {
 	// OpenPath starts a server on a folder, a file or StandardInput. It is required.
 	OpenPath func(path string) (client.Target, error)
+	// OpenServer, if set, takes the place of OpenPath for a path that is given as a server, and not as a name.
+	OpenServer func(path string) (client.Target, error)
 	// Files gives the operator's side of a target that OpenPath made, or nil if it serves no files. Without it, paths
 	// are found only in listings.
 	Files func(client.Target) resource.LocalFiles

@@ -37,8 +37,9 @@ func (a *app) openWorkspace() (*workspace.Workspace, error) {
 		logOutput, a.log = file, file
 	}
 	options := workspace.Options{
-		OpenPath: func(path string) (client.Target, error) { return a.embedded.open(path, a.live) },
-		Files:    a.embedded.filesOf, IsDatabase: local.IsDatabase, ForCommand: a.forCommand,
+		OpenPath:   func(path string) (client.Target, error) { return a.embedded.open(path, a.live) },
+		OpenServer: a.openServer,
+		Files:      a.embedded.filesOf, IsDatabase: local.IsDatabase, ForCommand: a.forCommand,
 		ConfigFiles: a.configFiles,
 		Overrides: workspace.Overrides{
 			Header: header, Transport: a.transport, Env: a.env, Protocol: a.protocol, Connection: connection,

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"bufio"
+	"context"
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"sync"
@@ -12,6 +15,7 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/snapshot"
+	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/client/transport"
 	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/embeddedserver"
@@ -46,7 +50,7 @@ func (f *embeddedFlags) register(flags *pflag.FlagSet) {
 // open starts the embedded server on one path. Only a live one watches what it lists.
 func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
 	if snapshot.IsFile(path) {
-		file, err := replay.Open(path)
+		file, err := snapshot.Open(path)
 		if err != nil {
 			return client.Target{}, err
 		}
@@ -65,6 +69,60 @@ func (f *embeddedFlags) open(path string, live bool) (client.Target, error) {
 	return target, nil
 }
 
+// openPiped is open for a command's SERVER that is a pipe, which may carry a snapshot, as git show does. A live
+// server cannot wait for the first bytes to tell.
+func (f *embeddedFlags) openPiped(ctx context.Context, path string) (client.Target, error) {
+	type opening struct {
+		target client.Target
+		err    error
+	}
+	opened := make(chan opening, 1)
+	go func() { // Nothing interrupts the wait for a pipe.
+		defer crash.Guard()
+		target, err := f.awaitPipe(path)
+		opened <- opening{target, err}
+	}()
+	select {
+	case result := <-opened:
+		return result.target, result.err
+	case <-ctx.Done():
+		return client.Target{}, ctx.Err()
+	}
+}
+
+func (f *embeddedFlags) awaitPipe(path string) (client.Target, error) {
+	pipe, err := local.OpenPipe(path)
+	if err != nil {
+		return client.Target{}, err
+	}
+	data := bufio.NewReader(pipe)
+	if !snapshot.Peek(data) {
+		rest := struct {
+			io.Reader
+			io.Closer
+		}{data, pipe}
+		provider := local.ReadPipe(f.fileOptions(false), path, rest)
+		return embeddedTarget(local.Name(path), []embeddedserver.Provider{provider}), nil
+	}
+	defer pipe.Close()
+	file, err := snapshot.OpenCopy(local.Name(path), func(out io.Writer) error {
+		_, err := data.WriteTo(out)
+		return err
+	})
+	if err != nil {
+		return client.Target{}, err
+	}
+	return replayTarget(path, file), nil
+}
+
+// openServer opens a path that was given as a SERVER.
+func (a *app) openServer(path string) (client.Target, error) {
+	if !a.live && local.IsPipe(path) && (path != workspace.StandardInput || !term.IsTerminal(os.Stdin.Fd())) {
+		return a.embedded.openPiped(a.ctx, path)
+	}
+	return a.embedded.open(path, a.live)
+}
+
 // filesOf returns the operator's side of a server that open started, or nil.
 func (f *embeddedFlags) filesOf(target client.Target) resource.LocalFiles {
 	if provider, found := f.opened.Load(target.Embedded); found {
@@ -73,12 +131,12 @@ func (f *embeddedFlags) filesOf(target client.Target) resource.LocalFiles {
 	return nil
 }
 
-func replayTarget(path string, file replay.File) client.Target {
+func replayTarget(path string, file *snapshot.File) client.Target {
 	options := serverOptions()
-	options.Replay = file
+	options.Replay = replay.File{File: file}
 	server := embeddedserver.New(options)
 	target := targetOf(local.Name(path), server)
-	target.Snapshot, target.Answer = file.Snapshot(), server.Answer
+	target.Snapshot, target.Answer = file.About(), server.Answer
 	return target
 }
 

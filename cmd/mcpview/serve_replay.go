@@ -2,7 +2,7 @@ package main
 
 import (
 	"errors"
-	"os"
+	"io"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/capture"
@@ -19,9 +19,9 @@ func isReplay(flags serveFlags, words, command []string) bool {
 
 // openReplay masks a snapshot that has secrets by taking another of it, so that both ways give the same.
 func (a *app) openReplay(path string, masked bool) (embeddedserver.Replay, error) {
-	file, err := replay.Open(path)
-	if err != nil || !masked || file.Snapshot().Masked {
-		return file, err
+	file, err := snapshot.Open(path)
+	if err != nil || !masked || file.About().Masked {
+		return replay.File{File: file}, err
 	}
 	conn := client.Connect(replayTarget(path, file), client.Options{})
 	defer conn.Close()
@@ -30,14 +30,9 @@ func (a *app) openReplay(path string, masked bool) (embeddedserver.Replay, error
 	for page, err := range conn.Resources(a.ctx) {
 		plan.Resources, plan.ListErr = append(plan.Resources, page...), errors.Join(plan.ListErr, err)
 	}
-	maskedCopy, err := os.CreateTemp("", "mcpview-snapshot-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.Remove(maskedCopy.Name()) // It stays readable for as long as it is open.
-	_, err = capture.Take(a.ctx, maskedCopy, plan)
-	if err := errors.Join(err, maskedCopy.Close()); err != nil {
-		return nil, err
-	}
-	return replay.Open(maskedCopy.Name())
+	maskedCopy, err := snapshot.OpenCopy(path, func(out io.Writer) error {
+		_, err := capture.Take(a.ctx, out, plan)
+		return err
+	})
+	return replay.File{File: maskedCopy}, err
 }

@@ -77,6 +77,7 @@ func (a *app) snapshot(cmd *cobra.Command, flags snapshotFlags, args []string) e
 	if _, err := os.Stat(filepath.Dir(flags.output)); err != nil {
 		return fmt.Errorf("-o %s: its folder: %w", flags.output, errors.Unwrap(err))
 	}
+	a.input = nil // Some servers offer more to a client that can ask, and the file must not depend on a terminal.
 	patterns, err := a.connect(cmd, args)
 	if err != nil {
 		return err
@@ -190,7 +191,7 @@ func (a *app) reportSnapshot(conn *client.Conn, report capture.Report) {
 		a.note("left out as a snapshot: " + firstAndMore(report.LeftOut))
 	}
 	if len(report.Withheld) > 0 {
-		a.note("only named, since a database or an archive cannot be masked: " + firstAndMore(report.Withheld) +
+		a.note("not stored, since it may hold secrets that cannot be masked: " + firstAndMore(report.Withheld) +
 			"; --no-mask stores the bytes")
 	}
 	counts := []string{content.Count(report.Resources, "resource")}

@@ -72,7 +72,7 @@ func (e forwardedError) Unwrap() error { return e.cause }
 
 // forward words an error for a client.
 func forward(server resource.Server, err error) error {
-	reason := secrets.Masker{}.Mask(hideCredentials(server, resource.PublicReason(err)))
+	reason := secrets.Masker{}.Mask(hideCredentials(server, resource.PublicReason(err, "it cannot be reached")))
 	return forwardedError{publicName(server) + ": " + reason, err}
 }
 

@@ -27,9 +27,9 @@ const standardInput = "-"
 func Providers(options files.Options, paths ...string) ([]embeddedserver.Provider, error) {
 	var plain, databases, pipes []string
 	for _, path := range paths {
-		info, err := os.Stat(path)
+		_, err := os.Stat(path)
 		switch {
-		case path == standardInput, err == nil && info.Mode()&fs.ModeNamedPipe != 0:
+		case IsPipe(path):
 			pipes = append(pipes, path)
 		case errors.Is(err, fs.ErrNotExist):
 			return nil, fmt.Errorf("%s: there is no such file or folder", path)
@@ -55,7 +55,7 @@ func Providers(options files.Options, paths ...string) ([]embeddedserver.Provide
 		providers = append(providers, provider)
 	}
 	if pipes != nil {
-		providers = append(providers, readPipes(options, pipes))
+		providers = append(providers, readPipes(options, pipes, OpenPipe))
 	}
 	return providers, nil
 }
@@ -74,8 +74,27 @@ func Name(path string) string {
 	return filepath.Base(path)
 }
 
+// IsPipe reports whether Providers would serve a path as a stream.
+func IsPipe(path string) bool {
+	info, err := os.Stat(path)
+	return path == standardInput || err == nil && info.Mode()&fs.ModeNamedPipe != 0
+}
+
+// OpenPipe opens a path for which IsPipe. It may wait for a writer.
+func OpenPipe(path string) (io.ReadCloser, error) {
+	if path == standardInput {
+		return io.NopCloser(os.Stdin), nil
+	}
+	return os.Open(path)
+}
+
+// ReadPipe is the provider of a pipe that is open already.
+func ReadPipe(options files.Options, path string, pipe io.ReadCloser) embeddedserver.Provider {
+	return readPipes(options, []string{path}, func(string) (io.ReadCloser, error) { return pipe, nil })
+}
+
 // readPipes starts to read the pipes. A live server keeps the end of each. Any other gives all of it, or an error.
-func readPipes(options files.Options, paths []string) *stream.Provider {
+func readPipes(options files.Options, paths []string, open func(path string) (io.ReadCloser, error)) *stream.Provider {
 	capacity := stream.DefaultCapacity
 	if !options.Live || options.MaxFile > 0 {
 		capacity = int(cmp.Or(options.MaxFile, files.DefaultMaxFile))
@@ -83,13 +102,11 @@ func readPipes(options files.Options, paths []string) *stream.Provider {
 	streams := make([]*stream.Stream, len(paths))
 	for i, path := range paths {
 		description := "The pipe " + path
-		open := func() (io.ReadCloser, error) { return os.Open(path) }
 		if path == standardInput {
 			description = "Standard input"
-			open = func() (io.ReadCloser, error) { return io.NopCloser(os.Stdin), nil }
 		}
 		streams[i] = stream.NewStream(Name(path), description, capacity)
-		go streams[i].Fill(open)
+		go streams[i].Fill(func() (io.ReadCloser, error) { return open(path) })
 	}
 	provider := stream.New(streams...)
 	provider.Whole = !options.Live

@@ -23,12 +23,6 @@ const firstPageSize, pageSize = 500, 5000
 // File implements embeddedserver.Replay.
 type File struct{ *snapshot.File }
 
-// Open opens a snapshot.
-func Open(path string) (File, error) {
-	file, err := snapshot.Open(path)
-	return File{file}, err
-}
-
 // Snapshot implements embeddedserver.Replay.
 func (f File) Snapshot() *resource.Snapshot { return f.About() }
 
@@ -39,9 +33,9 @@ func (f File) Result(method string, params lenient.Value) (lenient.Object, *reso
 	case "resources/read":
 		return f.read(uri)
 	case "resources/list":
-		return page(f.Resources(""), cursor, f.Gaps(snapshot.Resource))
+		return page(f.Resources(""), cursor, f.Gap(snapshot.Resource))
 	case "resources/directory/read":
-		return page(f.children(uri), cursor, nil)
+		return page(f.children(uri), cursor, "")
 	case "resources/templates/list":
 		return f.list(snapshot.Template, "resourceTemplates", cursor)
 	case "tools/list":
@@ -77,11 +71,11 @@ func (f File) list(kind snapshot.Kind, member, cursor string) (lenient.Object, *
 	if cursor != "" {
 		return nil, badCursor
 	}
-	return withGaps(lenient.Object{{Name: member, Value: array(f.Definitions(kind))}}, f.Gaps(kind)), nil
+	return withGap(lenient.Object{{Name: member, Value: array(f.Definitions(kind))}}, f.Gap(kind)), nil
 }
 
 // page takes an offset for a cursor.
-func page(all []snapshot.Stored, cursor string, gaps []string) (lenient.Object, *resource.RPCError) {
+func page(all []snapshot.Stored, cursor, gap string) (lenient.Object, *resource.RPCError) {
 	offset, err := strconv.Atoi("0" + cursor)
 	if err != nil || offset > len(all) {
 		return nil, badCursor
@@ -98,15 +92,15 @@ func page(all []snapshot.Stored, cursor string, gaps []string) (lenient.Object, 
 	if next := offset + len(entries); next < len(all) {
 		return result.With("nextCursor", lenient.Quote(strconv.Itoa(next))), nil
 	}
-	return withGaps(result, gaps), nil
+	return withGap(result, gap), nil
 }
 
-// withGaps tells of gaps in _meta, since many clients drop a listing that fails.
-func withGaps(result lenient.Object, gaps []string) lenient.Object {
-	if len(gaps) == 0 {
+// withGap tells of a gap in _meta, since many clients drop a listing that fails.
+func withGap(result lenient.Object, gap string) lenient.Object {
+	if gap == "" {
 		return result
 	}
-	problem := "it failed when the snapshot was taken: " + strings.Join(gaps, "; ")
+	problem := "it failed when the snapshot was taken: " + gap
 	return result.With("_meta", lenient.Encode(map[string][]string{resource.MetaProblems: {problem}}))
 }
 

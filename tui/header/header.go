@@ -38,6 +38,11 @@ func (h Header) servers() (line paint.Line) {
 		switch {
 		case s.NeedsLogin():
 			line = line.Add(" "+h.Keys.Key(keys.Login)+" to log in ", theme.Warning)
+		case s.Target().Snapshot != nil:
+			line = line.Add(" snapshot ", theme.Warning)
+			if len(all) == 1 {
+				line = line.Add("· "+s.Target().Snapshot.Label()+" ", theme.Muted)
+			}
 		case len(all) == 1 || !s.Connected():
 			line = line.Add(" "+details.Connection(s.LastStatus)+" ", theme.Muted)
 		}
@@ -63,6 +68,10 @@ func (h Header) resourceCount() []paint.Span {
 }
 
 func (h Header) watchCounts() (spans []paint.Span) {
+	isLive := func(s *connections.Server) bool { return s.Target().Snapshot == nil }
+	if !slices.ContainsFunc(h.Servers.All(), isLive) {
+		return nil
+	}
 	live, polling, changed := h.Subject.WatchCounts()
 	if h.HasContext {
 		subscribed := 0 // only the connections count the context's subscriptions
