@@ -10,6 +10,7 @@ import (
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/commandline"
 	"github.com/mcpview/mcpview/tui/desktop"
+	"github.com/mcpview/mcpview/tui/dialogs"
 	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/subject"
@@ -38,28 +39,35 @@ func (m *model) callAgain() tea.Cmd {
 	if !found {
 		return notice.Say("No tool or prompt has been called yet")
 	}
-	row, isListed := m.subject.RowOf(key)
-	switch {
-	case !isListed:
-		return notice.Say("%s does not list %s now", key.Server, key.ID)
-	case m.subject.IsRunning(key):
+	if m.subject.IsRunning(key) { // A busy server may not list its tools until the call is over.
 		return notice.Say("It is still running")
 	}
-	var move tea.Cmd
-	if key != m.subject.Row().Key {
-		move = m.tree.Go(key)
-	}
-	f := m.subject.FormToRepeat(row)
-	open := m.dialogs.Open(f)
-	f.Repeat()
-	return tea.Batch(move, open)
+	from := m.subject.Row().Key
+	return m.Queue.Await(m.subject.FormToRepeat(key, func(f *dialogs.Form) tea.Cmd {
+		hasMovedOn := m.subject.Row().Key != from || m.screen != nil || m.input() != nil
+		switch {
+		case hasMovedOn: // A question that opened now could be answered by a key meant for something else.
+			f.Closed()
+			return notice.Say("%s was not run again, since you moved on before its server answered", key.ID)
+		case m.subject.IsRunning(key):
+			f.Closed()
+			return notice.Say("It is still running")
+		}
+		var move tea.Cmd
+		if key != from {
+			move = m.tree.Go(key)
+		}
+		open := m.dialogs.Open(f)
+		f.Repeat()
+		return tea.Batch(move, open)
+	}))
 }
 
 // copyCommand copies the request of the row under the cursor, or else the last call.
 func (m *model) copyCommand() tea.Cmd {
 	row := m.subject.Row()
 	if key, found := m.dialogs.LastCall(); row.Item == nil && found {
-		row, _ = m.subject.RowOf(key)
+		row = m.subject.RowOf(key)
 	}
 	if row.Item == nil {
 		return notice.Say("Move to a resource, a template, a tool or a prompt first")

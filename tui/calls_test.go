@@ -37,12 +37,12 @@ func TestACallIsRepeatedFromAnywhereAndAsksAsItsToolNowDemands(t *testing.T) {
 	d.press(".").wait(`run 1 of {"of":"x"}`, `run 2 of {"of":"x"}`)
 	d.press(".").wait("the same as before")
 
-	tally.Description, tally.Annotations = "Harmful", nil
+	tally.Annotations = nil
 	server.PutTool(tally)
-	server.AnnounceList("tools")
-	d.wait("Harmful").press(".").wait("Run tally?", "› x").press("esc", "esc")
+	d.press("ctrl+r", ".").wait("Run tally?", "› x").press("esc", "esc")
 	if count := server.Count("tools/call"); count != 3 {
 		t.Fatalf("the tool ran %d times", count)
 	}
-	d.press(".", "y").wait("the same as before")
+	d.press(".").wait("Run tally?").press("y")
+	d.until("the fourth call", func() bool { return server.Count("tools/call") == 4 })
 }

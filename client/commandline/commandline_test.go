@@ -56,7 +56,8 @@ func TestTheServerIsWrittenWithoutItsCredentials(t *testing.T) {
 		got, err := commandline.Write(request, commandline.Server{
 			Target: target, Defined: defined, Environment: []string{"HELD=sesame-0", "COOKIE=another"},
 		})
-		if want = "mcpview cat demo://a " + want; err != nil || got.Line != want {
+		want = "mcpview cat demo://a " + want
+		if err != nil || got.Line != want {
 			t.Errorf("got %v\n%s, want\n%s", err, got.Line, want)
 		}
 	}

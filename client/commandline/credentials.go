@@ -123,8 +123,9 @@ func asVariable(name string) string {
 // unusedVariable avoids a variable that holds something else, which the command would send to the server.
 func (c *credentials) unusedVariable(wanted string) string {
 	isTaken := func(name string) bool {
+		setsIt := func(setting string) bool { return strings.HasPrefix(setting, name+"=") }
 		return slices.ContainsFunc(c.all, func(other credential) bool { return other.variable == name }) ||
-			slices.ContainsFunc(c.environment, func(setting string) bool { return strings.HasPrefix(setting, name+"=") })
+			slices.ContainsFunc(c.environment, setsIt)
 	}
 	name := wanted
 	for n := 2; isTaken(name); n++ {

@@ -46,6 +46,8 @@ type Whole struct {
 	// Text is a JSON-RPC message if IsMessage is set, and otherwise the entry's own Text.
 	Text      string
 	IsMessage bool
+	// IsCut is set if Text is only the start of the message.
+	IsCut bool
 	// Note says what Text lacks, if anything.
 	Note string
 }
@@ -64,6 +66,7 @@ func (l *Log) Whole(entry Entry) Whole {
 	whole := Whole{Text: m.writer.Masker.Mask(maskContents(m.text, m.uri)), IsMessage: true}
 	switch {
 	case len(m.text) > MaxMessage:
+		whole.IsCut = true
 		whole.Text, whole.Note = Clip(whole.Text, MaxMessage), fmt.Sprintf("only the first %d MB", MaxMessage/1_000_000)
 	case entry.Lacks != "":
 		whole.Note = "without " + entry.Lacks

@@ -60,7 +60,8 @@ func (m *model) showMessage() tea.Cmd {
 			part.MIMEType = "application/json"
 		}
 		reading := &resource.Reading{Parts: []resource.Part{part}}
-		show := m.message.pane.Show(preview.Document{Key: fmt.Sprint(current.Number), Reading: reading})
+		document := preview.Document{Key: fmt.Sprint(current.Number), Reading: reading, Source: whole.IsCut}
+		show := m.message.pane.Show(document)
 		if !whole.IsMessage || m.isOpen {
 			return show
 		}

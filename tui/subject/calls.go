@@ -1,7 +1,6 @@
 package subject
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"github.com/mcpview/mcpview/tui/dialogs"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/form"
-	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/preview"
 )
@@ -114,44 +112,6 @@ func (m *Model) showDefinitionOrResult() tea.Cmd {
 	})
 }
 
-// showResult shows a result, with the one before as its earlier version.
-func (m *Model) showResult(document preview.Document, c *call) tea.Cmd {
-	pane := m.options.Preview
-	differs := c.previous != nil && !c.previous.SameContent(c.result)
-	if differs && pane.Versions(document.Key) == 0 {
-		pane.Remember(preview.Document{Key: document.Key, Reading: c.previous})
-	}
-	cmds := []tea.Cmd{m.show(document)}
-	switch {
-	case !c.showsDiff || c.previous == nil:
-	case !differs:
-		cmds = append(cmds, notice.Say("The result is the same as before"))
-	case !pane.ShowsPast():
-		for range firstChangedPart(c.previous, c.result) {
-			cmds = append(cmds, pane.Do(keys.NextPart))
-		}
-		cmds = append(cmds, pane.Do(keys.ShowDiff))
-	}
-	c.showsDiff = false
-	return tea.Batch(cmds...)
-}
-
-// firstChangedPart is the part of the preview that a diff should open on. Structured content comes after the others.
-func firstChangedPart(before, now *resource.Reading) int {
-	if len(now.Parts) == 0 || now.Parts[0].Role != "" {
-		return 0 // a prompt's messages are one part
-	}
-	for i, part := range now.Parts {
-		if i >= len(before.Parts) || part.Data != before.Parts[i].Data {
-			return i
-		}
-	}
-	if len(now.Structured) > 0 && !bytes.Equal(now.Structured, before.Structured) {
-		return len(now.Parts)
-	}
-	return 0
-}
-
 func (r Row) describe() string {
 	switch r.Key.Kind {
 	case catalog.Tool:
@@ -165,55 +125,42 @@ func (r Row) describe() string {
 // Form makes the form of the row's template, tool or prompt. Nothing is sent until it is submitted.
 // A template's form ends in openURI.
 func (m *Model) Form(openURI func(server, uri string) tea.Cmd) *dialogs.Form {
-	return m.formOf(m.row, openURI)
-}
-
-// RowOf finds a row in the newest listing, whether or not the tree shows it.
-func (m *Model) RowOf(key catalog.Key) (row Row, found bool) {
-	layout := m.options.Servers.Snapshot.Layout
-	if index, found := layout.Find(key); found {
-		row = m.rowAt(Cursor{Layout: layout, Index: index})
+	row := m.row
+	switch row.Key.Kind {
+	case catalog.Prompt:
+		return m.promptForm(row, row.Layout.Prompt(row.Index))
+	case catalog.Tool:
+		return m.toolForm(row, row.Layout.Tool(row.Index))
 	}
-	return row, row.Item != nil
+	ctx, cancel := context.WithCancel(row.Server.Context)
+	return &dialogs.Form{
+		Key: row.Key, Closed: cancel,
+		Model:  form.ForTemplate(ctx, m.options.Theme, row.Server.Conn, row.Layout.Template(row.Index)),
+		Submit: func(filled form.Outcome) tea.Cmd { return openURI(row.Key.Server, filled.URI) },
+	}
 }
 
-// FormToRepeat is the form of a tool or prompt whose result is to open as a diff against the one before.
-func (m *Model) FormToRepeat(row Row) *dialogs.Form {
-	f := m.formOf(row, nil)
-	start := f.Submit
+func (m *Model) promptForm(row Row, prompt resource.Prompt) *dialogs.Form {
+	conn := row.Server.Conn
+	ctx, cancel := context.WithCancel(row.Server.Context)
+	f := &dialogs.Form{Key: row.Key, Closed: cancel, Model: form.ForPrompt(ctx, m.options.Theme, conn, prompt)}
 	f.Submit = func(filled form.Outcome) tea.Cmd {
-		cmd := start(filled)
-		m.callOf(row.Key).showsDiff = true
-		return cmd
+		return m.startCall(row, func(ctx context.Context, _ func(resource.Progress)) (answer, error) {
+			result, err := conn.GetPrompt(ctx, row.Key.ID, filled.Arguments)
+			return answer{result: result}, err
+		})
 	}
 	return f
 }
 
-func (m *Model) formOf(row Row, openURI func(server, uri string) tea.Cmd) *dialogs.Form {
-	conn, theme := row.Server.Conn, m.options.Theme
-	ctx, cancel := context.WithCancel(row.Server.Context)
-	f := &dialogs.Form{Key: row.Key, Closed: cancel}
-	switch row.Key.Kind {
-	case catalog.Template:
-		f.Model = form.ForTemplate(ctx, theme, conn, row.Layout.Template(row.Index))
-		f.Submit = func(filled form.Outcome) tea.Cmd { return openURI(row.Key.Server, filled.URI) }
-	case catalog.Prompt:
-		f.Model = form.ForPrompt(ctx, theme, conn, row.Layout.Prompt(row.Index))
-		f.Submit = func(filled form.Outcome) tea.Cmd {
-			return m.startCall(row, func(ctx context.Context, _ func(resource.Progress)) (answer, error) {
-				result, err := conn.GetPrompt(ctx, row.Key.ID, filled.Arguments)
-				return answer{result: result}, err
-			})
-		}
-	default:
-		tool := row.Layout.Tool(row.Index)
-		f.Model = form.ForTool(theme, tool)
-		f.Submit = func(filled form.Outcome) tea.Cmd {
-			return m.startCall(row, func(ctx context.Context, progress func(resource.Progress)) (answer, error) {
-				result, violations, err := schema.Call(ctx, conn, tool, filled.JSON, progress)
-				return answer{result, violations}, err
-			})
-		}
+func (m *Model) toolForm(row Row, tool resource.Tool) *dialogs.Form {
+	conn := row.Server.Conn
+	f := &dialogs.Form{Key: row.Key, Closed: func() {}, Model: form.ForTool(m.options.Theme, tool)}
+	f.Submit = func(filled form.Outcome) tea.Cmd {
+		return m.startCall(row, func(ctx context.Context, progress func(resource.Progress)) (answer, error) {
+			result, violations, err := schema.Call(ctx, conn, tool, filled.JSON, progress)
+			return answer{result, violations}, err
+		})
 	}
 	return f
 }
