@@ -31,6 +31,7 @@ type Matcher struct {
 	probes   [][]probe
 	// isLiteral is set if what is required is the whole match, so that the regexp engine is not needed.
 	isLiteral bool
+	alphabet  alphabet
 }
 
 // maxRequired bounds the work that is spent on ruling a line out.
@@ -55,6 +56,7 @@ func Regexp(query string, letters Case) (*Matcher, error) {
 	m := &Matcher{
 		pattern: pattern, required: known.required(), isLiteral: known.whole.shortest() > 0 && !known.hasConditions,
 	}
+	m.alphabet.add(parsed)
 	slices.SortStableFunc(m.required, func(a, b alternatives) int { return b.shortest() - a.shortest() })
 	m.required = m.required[:min(len(m.required), maxRequired)]
 	for _, wanted := range m.required {
@@ -82,24 +84,40 @@ func hasCapital(expression string) bool {
 
 // Find returns the starts and ends of the first matches in a line, up to limit.
 func (m *Matcher) Find(line string, limit int) (matches [][]int) {
+	if len(m.required) == 0 {
+		return m.pattern.FindAllStringIndex(line, limit)
+	}
 	var room [8]probe // saves an allocation for each line
-	if m.isLiteral {
-		probes := append(room[:0], m.probes[0]...)
-		for start, end := 0, 0; len(matches) < limit; {
-			start, end = nextPlace(probes, line, end)
-			if start < 0 {
-				break
-			}
+	probes := append(room[:0], m.probes[0]...)
+	for start, end := 0, 0; len(matches) < limit; {
+		start, end = nextPlace(probes, line, end)
+		if start < 0 {
+			break
+		}
+		if m.isLiteral {
 			matches = append(matches, []int{start, end})
+			continue
 		}
-		return matches
-	}
-	for _, probes := range m.probes {
-		if start, _ := nextPlace(append(room[:0], probes...), line, 0); start < 0 {
-			return nil
+		start, end = m.alphabet.stretchAround(line, start)
+		if !m.hasOtherLiterals(line[start:end]) {
+			continue
+		}
+		for _, match := range m.pattern.FindAllStringIndex(line[start:end], limit-len(matches)) {
+			matches = append(matches, []int{start + match[0], start + match[1]})
 		}
 	}
-	return m.pattern.FindAllStringIndex(line, limit)
+	return matches
+}
+
+// hasOtherLiterals reports whether text has all that is required, apart from the first.
+func (m *Matcher) hasOtherLiterals(text string) bool {
+	var room [8]probe
+	for _, probes := range m.probes[1:] {
+		if start, _ := nextPlace(append(room[:0], probes...), text, 0); start < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // probesIn returns new probes for what is quickest to find in a text, of all that is required. It is nil if nothing is.
