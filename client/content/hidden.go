@@ -22,9 +22,9 @@ func Hidden(text string) iter.Seq[HiddenRune] {
 	return func(yield func(HiddenRune) bool) {
 		i := len(text) - len(strings.TrimPrefix(text, byteOrderMark))
 		for i < len(text) {
-			i += plainLength(text[i:])
-			if i == len(text) {
-				return
+			if notPlain[text[i]] == 0 {
+				i += plainLength(text[i:])
+				continue
 			}
 			r, size := utf8.DecodeRuneInString(text[i:])
 			if isHidden(text[:i], r, text[i+size:]) && !yield(HiddenRune{i, r}) {

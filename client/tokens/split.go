@@ -2,6 +2,7 @@ package tokens
 
 import (
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 )
@@ -58,7 +59,26 @@ func classAt(text string, i int) (class, int) {
 		return asciiClasses[b], 1
 	}
 	r, size := utf8.DecodeRuneInString(text[i:])
-	return classify(r), size
+	return classOf(r), size
+}
+
+// classesByBlock has the classes of the runes up to U+FFFF, in blocks that are filled when they are first needed.
+var classesByBlock [256]atomic.Pointer[[256]class]
+
+// classOf is classify without its searches of Unicode's tables.
+func classOf(r rune) class {
+	if r > 0xffff {
+		return classify(r)
+	}
+	block := classesByBlock[r>>8].Load()
+	if block == nil {
+		block = new([256]class)
+		for low := range block {
+			block[low] = classify(r&^0xff | rune(low))
+		}
+		classesByBlock[r>>8].Store(block)
+	}
+	return block[r&0xff]
 }
 
 // skip returns the end of the run of runes of a class that starts at i.
@@ -152,7 +172,7 @@ func word(text string, start int) (end int, hasLower bool) {
 	}
 	for end > start { // letters without case count as either
 		r, size := utf8.DecodeLastRuneInString(text[:end])
-		if r >= utf8.RuneSelf && classify(r)&lower != 0 {
+		if r >= utf8.RuneSelf && classOf(r)&lower != 0 {
 			return end, true
 		}
 		end -= size
