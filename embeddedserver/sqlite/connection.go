@@ -25,6 +25,8 @@ type connection struct {
 	// tables and byName are filled by listTables.
 	tables []tableEntry
 	byName map[string]tableEntry
+	// tablesAreChecked is set once the read that filled them has proved to be of one committed state.
+	tablesAreChecked bool
 	// standIns are the application's own collations, which SQLite has asked for.
 	standIns []string
 	// outOfMemory means that a query was abandoned halfway, so the connection must not be used again.
@@ -44,10 +46,22 @@ func connect(state *dbfile.Snapshot) (*connection, error) {
 // moveTo goes on with a later snapshot. It reports false if that has another schema.
 func (c *connection) moveTo(state *dbfile.Snapshot) bool {
 	c.file.Snapshot = state
-	if c.version == state.Version() && !c.version.Provisional {
-		return true
+	return c.version == state.Version() && !c.version.Provisional || c.startAfresh()
+}
+
+// tryAgain is moveTo after a read that a writer spoilt, which may have seen any mixture of bytes.
+// Parsing a large schema again would give the writer time to spoil the next one too.
+func (c *connection) tryAgain(state *dbfile.Snapshot) bool {
+	c.file.Snapshot = state
+	if !c.tablesAreChecked {
+		c.tables, c.byName = nil, nil
 	}
-	c.version = state.Version()
+	return !c.outOfMemory && c.startAfresh()
+}
+
+// startAfresh makes SQLite forget the pages it has read, and reports whether the schema is still the one it parsed.
+func (c *connection) startAfresh() bool {
+	c.version = c.file.Version()
 	c.file.changes++
 	return c.file.hasSameSchema()
 }

@@ -81,39 +81,59 @@ func (db *database) read(ctx context.Context, maxWait time.Duration, work func(*
 	}
 	defer done()
 	var conn *connection
-	closeConn := func() {
-		if conn != nil {
-			conn.Close()
-			conn = nil
-		}
-	}
-	defer closeConn()
 	err = db.file.Read(ctx, maxWait, func(state *dbfile.Snapshot) (err error) {
-		defer recoverOutOfMemory(&err)
-		closeConn() // that of an earlier attempt, which may have seen any mixture of bytes
-		conn = db.idle.take(state)
-		if conn != nil {
-			conn.SetInterrupt(ctx)
-			return work(conn)
-		}
-		started := time.Now()
-		conn, err = connect(state)
+		conn, err = db.connectionFor(ctx, state, conn)
 		if err != nil {
 			return err
 		}
-		conn.SetInterrupt(ctx)
-		if err := conn.setUp(); err != nil {
-			return err
-		}
-		db.setUpTime.Store(int64(time.Since(started)))
+		defer func() { conn.outOfMemory = conn.outOfMemory || errors.Is(err, errOutOfMemory) }()
+		defer recoverOutOfMemory(&err)
 		return work(conn)
 	})
 	err = cmp.Or(err, ctx.Err()) // work may have taken an interruption for the fault of one table
-	if err == nil {
+	isOneTablesFault := errors.Is(err, sqlite3.ERROR) && ctx.Err() == nil
+	switch {
+	case conn == nil:
+	case err == nil, isOneTablesFault:
 		db.idle.keep(conn)
-		conn = nil
+	default:
+		conn.Close()
 	}
 	return err
+}
+
+// connectionFor returns a connection that reads a snapshot, or nil and an error.
+// earlier is that of an attempt which a writer spoilt, or nil. It is used again or closed.
+func (db *database) connectionFor(
+	ctx context.Context, state *dbfile.Snapshot, earlier *connection,
+) (conn *connection, err error) {
+	if earlier != nil && earlier.tryAgain(state) {
+		return earlier, nil
+	}
+	if earlier != nil {
+		earlier.Close()
+	}
+	conn = db.idle.take(state)
+	if conn != nil {
+		conn.SetInterrupt(ctx)
+		return conn, nil
+	}
+	defer func() {
+		if err != nil && conn != nil {
+			conn.Close()
+			conn = nil
+		}
+	}()
+	defer recoverOutOfMemory(&err)
+	started := time.Now()
+	conn, err = connect(state)
+	if err != nil {
+		return nil, err
+	}
+	conn.SetInterrupt(ctx)
+	err = conn.setUp()
+	db.setUpTime.Store(int64(time.Since(started)))
+	return conn, err
 }
 
 // awaitTurn keeps many short reads from each parsing the schema for a connection of its own. A read that takes much

@@ -45,7 +45,7 @@ func (i *idleConnections) keep(c *connection) {
 		c.Close()
 		return
 	}
-	c.file.Snapshot = nil
+	c.file.Snapshot, c.tablesAreChecked = nil, c.byName != nil
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	i.conns = append(i.conns, c)

@@ -55,6 +55,24 @@ func TestTheSchemaIsParsedAgainOnlyWhenItChanges(t *testing.T) {
 					t.Errorf("commit %d took a new connection", rows)
 				}
 			}
+			attempts, rows := 0, 0
+			must(db.use(t.Context(), func(conn *connection) error {
+				attempts++
+				err := conn.query("SELECT count(*) FROM blobs", nil, func(row *sqlite3.Stmt) error {
+					rows = row.ColumnInt(0)
+					return nil
+				})
+				if attempts == 1 { // The checkpoint overwrites what was read, in WAL mode too.
+					must(writer.Exec("INSERT INTO blobs VALUES (1); PRAGMA wal_checkpoint(truncate)"))
+				}
+				if conn != first {
+					t.Errorf("attempt %d took a new connection", attempts)
+				}
+				return err
+			}))
+			if attempts != 2 || rows != 6 {
+				t.Errorf("%d rows after %d attempts", rows, attempts)
+			}
 			must(writer.Exec("DELETE FROM blobs; ALTER TABLE blobs ADD COLUMN added; INSERT INTO blobs VALUES (1, 2)"))
 			if want("SELECT added FROM blobs", 2) == first {
 				t.Error("the connection outlived its schema")

@@ -73,7 +73,11 @@ func (f *snapshotFile) ReadAt(into []byte, offset int64) (int, error) {
 	}
 	n, err := f.Snapshot.ReadAt(into, offset)
 	if f.recordsSchema {
-		f.schema[extent{offset, n}] = hashOfSchema(into[:n], offset)
+		at, hash := extent{offset, n}, hashOfSchema(into[:n], offset)
+		if earlier, wasRead := f.schema[at]; wasRead && earlier != hash {
+			hash = 0 // It changed between two reads, so it must match nothing.
+		}
+		f.schema[at] = hash
 	}
 	if offset < headerSize && err == nil {
 		var header [headerSize]byte
