@@ -2,6 +2,7 @@ package decode
 
 import (
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/internal/deviation"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/bulk"
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
@@ -42,17 +44,37 @@ func (l List[T]) Entries(d Decoder, page Result, add func(entry T, left int) boo
 		return nil
 	}
 	array, err := l.array(d, page)
-	s := lenient.Scan(string(array))
-	count := 0
-	for range s.Elements() {
-		entry, usable := l.entry(d, &s)
-		count++
-		averageSize := max(1, s.Mark()/count)
-		if usable && !add(entry, 1+(len(array)-s.Mark())/averageSize) {
+	entries := l.entriesOf(d, array)
+	if len(array) >= bulk.Large {
+		entries = readAhead(entries)
+	}
+	for each := range entries {
+		if !add(each.entry, each.left) {
 			break
 		}
 	}
 	return err
+}
+
+// listed is an entry, and about how many remain with it.
+type listed[T any] struct {
+	entry T
+	left  int
+}
+
+func (l List[T]) entriesOf(d Decoder, array lenient.Value) iter.Seq[listed[T]] {
+	return func(yield func(listed[T]) bool) {
+		s := lenient.Scan(string(array))
+		count := 0
+		for range s.Elements() {
+			entry, usable := l.entry(d, &s)
+			count++
+			averageSize := max(1, s.Mark()/count)
+			if usable && !yield(listed[T]{entry, 1 + (len(array)-s.Mark())/averageSize}) {
+				return
+			}
+		}
+	}
 }
 
 // array finds the entries of a page.

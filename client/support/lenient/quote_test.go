@@ -2,7 +2,10 @@ package lenient
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
+
+	"github.com/mcpview/mcpview/client/support/bulk"
 )
 
 func TestClosingQuoteAgreesWithReadingByteByByte(t *testing.T) {
@@ -24,6 +27,16 @@ func TestClosingQuoteAgreesWithReadingByteByByte(t *testing.T) {
 		}
 		if got := ClosingQuote(text, from); got != want {
 			t.Fatalf("from %d in %q: got %d, want %d", from, text, got, want)
+		}
+	}
+}
+
+func TestALargeStringIsUnescapedAsItsPiecesAre(t *testing.T) {
+	const piece, plain = `\"é\ud83d\ude00 \\ \ \u12 3\n`, "\"é😀 \\ \\ \\u12 3\n"
+	count := bulk.Large/len(piece) + 1
+	for _, shift := range []string{"", "123456", "123456789012"} {
+		if Value(`"`+shift+strings.Repeat(piece, count)+`"`).String() != shift+strings.Repeat(plain, count) {
+			t.Errorf("after %q it differs", shift)
 		}
 	}
 }

@@ -194,15 +194,30 @@ func ClosingQuote(text string, from int) int {
 // pastEscapedQuotes goes on from at, which is 2 or more, eight bytes at a time while each quote
 // has exactly one backslash before it. JSON inside a string has too many to stop at each.
 func pastEscapedQuotes(text string, at int) int {
-	where := func(at int, b uint64) uint64 { // the top bit of each of eight bytes that is b
-		const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-		word := binary.LittleEndian.Uint64([]byte(text[at:at+8])) ^ ones*b
-		return ^(word&low + low | word | low)
+	if at+8 > len(text) {
+		return at
 	}
-	for at+8 <= len(text) && where(at, '"')&^(where(at-1, '\\')&^where(at-2, '\\')) == 0 {
-		at += 8
+	before := where(uint64(text[at-2])<<48|uint64(text[at-1])<<56, '\\')
+	for ; at+8 <= len(text); at += 8 {
+		word := wordAt(text, at)
+		backslashes := where(word, '\\')
+		afterOne, afterTwo := backslashes<<8|before>>56, backslashes<<16|before>>48
+		if where(word, '"')&^(afterOne&^afterTwo) != 0 {
+			break
+		}
+		before = backslashes
 	}
 	return at
+}
+
+// wordAt is eight bytes of a text, the first of them lowest.
+func wordAt(text string, at int) uint64 { return binary.LittleEndian.Uint64([]byte(text[at : at+8])) }
+
+// where has the top bit of each of a word's bytes that is b.
+func where(word uint64, b byte) uint64 {
+	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	word ^= ones * uint64(b)
+	return ^(word&low + low | word | low)
 }
 
 // EndsInEscape reports whether the byte that follows this part of a string is escaped.

@@ -7,9 +7,11 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpview/mcpview/client/support/bulk"
+	"github.com/mcpview/mcpview/client/support/crash"
 )
 
 // Value is the text of one JSON value. It is empty where there is none.
@@ -166,8 +168,24 @@ var escapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n
 
 // unescape keeps an escape that it does not know as it is.
 func unescape(text string) string {
-	out := make([]byte, len(text))
-	n := 0
+	out := bulk.Make(len(text))[:len(text)]
+	return bulk.String(out[:unescapeInto(out, text)])
+}
+
+// unescapeInto returns how much of out it has filled. The halves of a large text are done side by side.
+func unescapeInto(out []byte, text string) (n int) {
+	if len(text) >= bulk.Large {
+		// No escape has a space in it.
+		if space := strings.IndexByte(text[len(text)/2:len(text)*3/4], ' '); space >= 0 {
+			cut, rest := len(text)/2+space, make(chan int)
+			go func() {
+				defer crash.Guard()
+				rest <- unescapeInto(out[cut:], text[cut:])
+			}()
+			n = unescapeInto(out[:cut], text[:cut])
+			return n + copy(out[n:], out[cut:cut+<-rest])
+		}
+	}
 	for i := 0; i < len(text); i++ {
 		c := text[i]
 		if c == '\\' && i+1 < len(text) {
@@ -183,7 +201,7 @@ func unescape(text string) string {
 		out[n] = c
 		n++
 	}
-	return unsafe.String(unsafe.SliceData(out), n) // out is never written again
+	return n
 }
 
 func escapedRune(text string) (r rune, width int) {

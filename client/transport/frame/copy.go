@@ -3,6 +3,8 @@ package frame
 import (
 	"io"
 	"sync"
+
+	"github.com/mcpview/mcpview/client/support/bulk"
 )
 
 var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
@@ -12,13 +14,37 @@ var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 func Copy(r io.Reader, write func(chunk string) bool) error {
 	buffer := buffers.Get().(*[128 << 10]byte)
 	defer buffers.Put(buffer)
+	var chunks chunkMaker
 	for {
 		n, err := r.Read(buffer[:])
-		if n > 0 && !write(string(buffer[:n])) || err == io.EOF {
+		if n > 0 && !write(chunks.copyOf(buffer[:n])) || err == io.EOF {
 			return nil
 		}
 		if err != nil {
 			return err
 		}
 	}
+}
+
+// chunkMaker copies what was read. The chunks of a very long line share large blocks, which are cheaper to fill.
+type chunkMaker struct {
+	// sinceLineEnd counts the bytes since a chunk last ended a line.
+	sinceLineEnd int
+	block        []byte
+}
+
+func (c *chunkMaker) copyOf(data []byte) string {
+	c.sinceLineEnd += len(data)
+	if data[len(data)-1] == '\n' {
+		*c = chunkMaker{}
+	}
+	if c.sinceLineEnd < bulk.Large {
+		return string(data)
+	}
+	if cap(c.block) < len(data) {
+		c.block = bulk.Make(bulk.Large)
+	}
+	chunk := append(c.block, data...)
+	c.block = chunk[len(chunk):]
+	return bulk.String(chunk)
 }

@@ -8,6 +8,7 @@ package frame
 import (
 	"strings"
 
+	"github.com/mcpview/mcpview/client/support/bulk"
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
@@ -218,10 +219,7 @@ func (s *Splitter) finish() {
 		s.Handler.Oversize("", state.tail)
 		return
 	}
-	text := strings.Join(state.pieces, "")
-	if len(state.pieces) == 1 {
-		text = strings.Clone(text) // or it would keep the whole chunk alive
-	}
+	text := bulk.Join(state.pieces) // A single piece is copied too, or it would keep the whole chunk alive.
 	s.Handler.Object(Object{Text: text, Spans: state.spans, Prefixed: prefixed})
 }
 
