@@ -2,13 +2,14 @@ package syntax
 
 import (
 	"context"
+	"errors"
+	"io"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 	"unicode/utf8"
 
-	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v3"
 
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
@@ -19,12 +20,8 @@ const (
 	// window is how much Chroma is handed at once, since it takes four bytes for
 	// each one. Lexing starts afresh from half way, so a comment or a string of up
 	// to half a window is always seen whole.
-	window = 512 << 10
-	// A token that takes longer than slowTokenTime is slow. A lexer is stopped after maxSlowTokens.
-	slowTokenTime, maxSlowTokens = 200 * time.Millisecond, 3
-	// A lexer is also stopped after this many empty tokens in a row, since some yield them without end.
-	maxEmptyTokens = 1000
-	chunkSize      = 16 << 10
+	window    = 512 << 10
+	chunkSize = 16 << 10
 )
 
 // painted is the looks of a stretch of a text. One goroutine extends it while others read.
@@ -61,10 +58,9 @@ type pass struct {
 	painted *painted
 	stopped atomic.Bool
 
-	mu                      sync.Mutex // held while lexing, and guards the rest
-	tokens                  chroma.Iterator
-	windowEnd, restartAt    int
-	slowTokens, emptyTokens int
+	mu                   sync.Mutex // held while lexing, and guards the rest
+	tokens               *tokenReader
+	windowEnd, restartAt int
 }
 
 func newPass(lexer chroma.Lexer, text string, start int) *pass {
@@ -84,30 +80,15 @@ func (p *pass) reached(offset int) bool {
 func (p *pass) advance(ctx context.Context, offset int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	defer func() {
-		if recover() != nil {
-			p.stopped.Store(true) // a lexer's bug costs only the colours
-		}
-		if p.reached(len(p.text)) {
-			p.tokens = nil
-		}
-	}()
 	for !p.reached(offset) && ctx.Err() == nil {
-		at := p.painted.end()
 		if p.tokens == nil {
-			p.openWindow(at)
-			continue
+			p.openWindow(p.painted.end())
+		} else {
+			p.paintToken(p.painted.end())
 		}
-		began := time.Now()
-		p.paintToken(p.tokens(), at)
-		if time.Since(began) > slowTokenTime {
-			p.slowTokens++
-		}
-		p.emptyTokens++
-		if p.painted.end() > at {
-			p.emptyTokens = 0
-		}
-		p.stopped.Store(p.slowTokens >= maxSlowTokens || p.emptyTokens >= maxEmptyTokens)
+	}
+	if p.reached(len(p.text)) {
+		p.closeWindow()
 	}
 }
 
@@ -128,22 +109,32 @@ func (p *pass) openWindow(start int) {
 	if end-start >= p.window && end < len(p.text) {
 		p.restartAt = start + p.window/2
 	}
-	var err error
-	p.tokens, err = p.lexer.Tokenise(nil, p.text[start:end])
-	p.stopped.Store(err != nil)
+	p.tokens = readTokens(p.lexer, p.text[start:end])
 }
 
-func (p *pass) paintToken(token chroma.Token, at int) {
-	if token == chroma.EOF {
-		p.painted.extend(p.windowEnd, page.Plain)
+func (p *pass) closeWindow() {
+	if p.tokens != nil {
+		p.tokens.stop()
 		p.tokens = nil
+	}
+}
+
+func (p *pass) paintToken(at int) {
+	token, err := p.tokens.next()
+	if err != nil && !errors.Is(err, io.EOF) {
+		p.stopped.Store(true) // A lexer's fault costs only the colours.
+		return
+	}
+	if err != nil {
+		p.painted.extend(p.windowEnd, page.Plain)
+		p.closeWindow()
 		return
 	}
 	look, end := lookOf(token.Type), at+sourceLength(p.text[at:p.windowEnd], token.Value)
 	p.painted.extend(end, look)
 	// An unindented line after plain space is where a lexer is likeliest to be in its first state.
 	if end == p.windowEnd || end > p.restartAt && look == page.Plain && p.text[end-1] == '\n' && p.text[end] > ' ' {
-		p.tokens = nil
+		p.closeWindow()
 	}
 }
 

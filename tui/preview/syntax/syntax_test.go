@@ -1,10 +1,12 @@
 package syntax
 
 import (
+	"bytes"
+	"runtime"
 	"strings"
 	"testing"
 
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3/lexers"
 
 	"github.com/mcpview/mcpview/tui/preview/page"
 )
@@ -98,5 +100,12 @@ func TestPastMaxTextThereIsOnlyTheGuess(t *testing.T) {
 	h.Guess(t.Context(), last, len(text))
 	if lookAt(h, last) != page.Keyword {
 		t.Errorf("guessed %v", lookAt(h, last))
+	}
+}
+
+func TestALexerThatIsLeftMidTextEnds(t *testing.T) {
+	New(Named("go"), strings.Repeat("var x = 1\n", 5000)).Advance(t.Context(), 1)
+	for stacks := make([]byte, 1<<20); bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("syntax.lex(")); {
+		runtime.GC()
 	}
 }
