@@ -25,6 +25,8 @@ type Options struct {
 	Raw bool
 	// Progress, if not nil, is told how many resources have been compared.
 	Progress func(done, total int)
+	// Withheld, if not nil, is told of each resource whose content a masked snapshot does not hold, such as an archive.
+	Withheld func(name string)
 }
 
 // Comparison compares two servers. It is safe for concurrent use.
@@ -83,11 +85,18 @@ func (r *run) differences(ctx context.Context, yield func(Difference, error) boo
 	if before := r.latest.Load(); before != nil {
 		r.origins = before.origins
 	}
+	var oldErr, newErr error
+	r.oldCovers, oldErr = coverage(ctx, r.old, r.new)
+	r.newCovers, newErr = coverage(ctx, r.new, r.old)
+	if err := errors.Join(oldErr, newErr); err != nil {
+		yield(Difference{}, err)
+		return
+	}
 	r.publish()
 	if err := errors.Join(r.oldListing.err, r.newListing.err); err != nil && !yield(Difference{}, err) {
 		return
 	}
-	for _, d := range r.definitionChanges(r.oldListing.definitions, r.newListing.definitions) {
+	for _, d := range r.definitionChanges() {
 		if !yield(d, nil) {
 			return
 		}
@@ -97,20 +106,6 @@ func (r *run) differences(ctx context.Context, yield func(Difference, error) boo
 	}
 }
 
-func (c *Comparison) connect(ctx context.Context) (*sides, error) {
-	old, oldErr := newSide(ctx, c.oldConn)
-	new, newErr := newSide(ctx, c.newConn)
-	if err := errors.Join(oldErr, newErr); err != nil {
-		return nil, err
-	}
-	s := &sides{old, new, masking{off: c.options.ShowSecrets, conns: []*client.Conn{c.oldConn, c.newConn}}}
-	s.alignRoots()
-	return s, nil
-}
-
-func (s *sides) definitionChanges(old, new Definitions) []Difference {
-	if s.areOurs() {
-		return nil // They are mcpview's, and say nothing about the files.
-	}
-	return definitionChanges(old, new, s.mask)
+func (r *result) definitionChanges() []Difference {
+	return definitionChanges(r.oldListing.definitions, r.newListing.definitions, r.mask)
 }

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -13,6 +14,7 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/document"
+	"github.com/mcpview/mcpview/client/mask"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
@@ -32,19 +34,19 @@ type pages struct {
 	count int
 }
 
-func pagesOf(s *side, listed *resource.Resource) pages {
-	if listed == nil || listed.IsDirectory() {
-		return pages{}
+func pagesOf(s *side, listed entry) pages {
+	if listed.Resource == nil || listed.IsDirectory() {
+		return pages{side: s}
 	}
-	return pages{side: s, next: listed.URI}
+	return pages{side: s, next: listed.source}
 }
 
-// read gives the parts of the next page, or none after the last.
-func (p *pages) read(ctx context.Context) ([]resource.Part, error) {
+// read gives the next page, or an empty one after the last.
+func (p *pages) read(ctx context.Context) (*resource.Reading, error) {
 	if p.next == "" {
-		return nil, nil
+		return &resource.Reading{}, nil
 	}
-	reading, err := p.side.read(ctx, p.next)
+	reading, err := p.side.conn.Read(ctx, p.next)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +56,16 @@ func (p *pages) read(ctx context.Context) ([]resource.Part, error) {
 		return nil, fmt.Errorf("%s: %s: its pages do not end", p.side.conn.Name(), masking{}.name(p.next))
 	}
 	p.next = next
-	return reading.Parts, nil
+	return reading, nil
+}
+
+// readStored gives the parts of the next page, in the form that a snapshot on either side has.
+func (p *pages) readStored(ctx context.Context) ([]resource.Part, error) {
+	reading, err := p.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p.side.stored(ctx, reading).Parts, nil
 }
 
 // contentComparison compares the contents of one pair.
@@ -63,25 +74,33 @@ type contentComparison struct {
 	pair       pair
 	raw, brief bool
 
-	differs    bool
-	difference Difference
-	print      fingerprint
-	masker     pairMasker
+	differs, isWithheld bool
+	difference          Difference
+	print               fingerprint
+	masker              pairMasker
 }
 
 func (c *contentComparison) compare(ctx context.Context) error {
 	c.masker.masking = c.mask
 	old, new := pagesOf(c.old, c.pair.old), pagesOf(c.new, c.pair.new)
-	if c.pair.old == nil || c.pair.new == nil {
-		return c.describeOnly(ctx, cmp.Or(old, new))
+	if c.pair.old.Resource == nil {
+		return c.describeOnly(ctx, new)
+	}
+	if c.pair.new.Resource == nil {
+		return c.describeOnly(ctx, old)
 	}
 	for sameLines := 0; ; {
-		a, oldErr := old.read(ctx)
-		b, newErr := new.read(ctx)
+		oldPage, oldErr := old.read(ctx)
+		newPage, newErr := new.read(ctx)
 		if err := errors.Join(oldErr, newErr); err != nil {
 			return err
 		}
+		a, b := oldPage.Parts, newPage.Parts
+		if !slices.EqualFunc(a, b, c.areSame) { // Masking is slow, and most contents have nothing to mask.
+			a, b = c.old.stored(ctx, oldPage).Parts, c.new.stored(ctx, newPage).Parts
+		}
 		c.differs = !slices.EqualFunc(a, b, c.areSame)
+		c.isWithheld = !c.differs && c.mask.isDone && slices.ContainsFunc(a, isWithheld)
 		isLast := old.next == "" && new.next == ""
 		switch {
 		case !c.differs && isLast, c.differs && c.brief:
@@ -97,6 +116,10 @@ func (c *contentComparison) compare(ctx context.Context) error {
 	}
 }
 
+func isWithheld(part resource.Part) bool {
+	return bytes.Contains(part.Meta, []byte(mask.WholeFile)) && resource.ParseMeta(part.Meta).Masked[mask.WholeFile] > 0
+}
+
 // areSame ignores whether bytes came as text or in base64, and a type that mcpview itself gave to a file.
 func (c *contentComparison) areSame(a, b resource.Part) bool {
 	return a.Data == b.Data && (c.areOurs() || a.MIMEType == b.MIMEType &&
@@ -108,11 +131,14 @@ func (c *contentComparison) describeOnly(ctx context.Context, only pages) error 
 	digest := sha256.New()
 	size, tokens := 0, 0
 	for only.next != "" {
-		parts, err := only.read(ctx)
+		parts, err := only.readStored(ctx)
 		if err != nil {
 			return err
 		}
 		for _, part := range parts {
+			if isWithheld(part) {
+				continue
+			}
 			_, _ = io.WriteString(digest, part.Data) // A hash takes everything.
 			size += len(part.Data)
 			text, _ := document.Convert(ctx, part, document.Options{Raw: c.raw}) // On an error it is the raw text.
@@ -129,7 +155,7 @@ func (c *contentComparison) describeOnly(ctx context.Context, only pages) error 
 		c.note(content.Size(size) + " of binary content")
 	}
 	c.difference.Tokens = tokens
-	if c.pair.new == nil {
+	if c.pair.new.Resource == nil {
 		c.difference.Tokens = -tokens
 	}
 	return nil
@@ -203,7 +229,7 @@ func (c *contentComparison) compareData(ctx context.Context, label string, oldPa
 		return
 	}
 	// The rules for secrets depend on the kind of file, and on more of it than a hunk has.
-	name := resource.FileName(c.pair.id)
+	name := mask.NameOf(c.pair.new.source)
 	a, b = c.masker.text(name, a), c.masker.text(name, b)
 	laidOld, laidNew, differ := content.Comparable(ctx, resource.Part{Data: a}, resource.Part{Data: b})
 	switch {
@@ -304,7 +330,7 @@ func (c *contentComparison) joinPages(ctx context.Context, page []resource.Part,
 			return text.String(), nil
 		}
 		var err error
-		page, err = rest.read(ctx)
+		page, err = rest.readStored(ctx)
 		if err != nil {
 			return "", err
 		}

@@ -42,6 +42,11 @@ func ReadDefinitions(ctx context.Context, conn *client.Conn) (Definitions, error
 		Name: status.ServerName, Version: status.ServerVersion, Instructions: status.Instructions,
 		Offers: status.Offers,
 	}
+	if stored := status.Snapshot; stored != nil { // A replay has its own version and capabilities.
+		capabilities := lenient.Value(stored.Capabilities)
+		d.Version, d.Offers.Subscribe = stored.Version, capabilities.Get("resources", "subscribe").True()
+		d.Offers.Completions = !capabilities.Get("completions").Absent()
+	}
 	var failures []error
 	failed := func(kind Kind) func(error) {
 		return func(err error) { d.incomplete, failures = append(d.incomplete, kind), append(failures, err) }

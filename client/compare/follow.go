@@ -189,20 +189,20 @@ func (r *run) examineOnce(ctx context.Context, p pair) *finding {
 	switch {
 	case r.known == nil:
 		return r.examine(ctx, p, r.options, false)
-	case p.oldID != "":
-		d := Difference{Kind: Resource, Change: catalog.Renamed, Breaking: true, id: p.id}
+	case p.isRenamed():
+		d := Difference{Kind: Resource, Change: catalog.Renamed, Breaking: true, id: p.new.source}
 		return &finding{pair: p, Difference: d}
 	}
+	id := cmp.Or(p.new.source, r.uriOn(r.new, p.old.key))
 	r.known.mu.Lock()
-	found, isKnown := r.known.byID[p.id]
+	found, isKnown := r.known.byID[id]
 	r.known.mu.Unlock()
-	wasOnBoth := found == nil || found.old != nil && found.new != nil
-	if isKnown && wasOnBoth == (p.old != nil && p.new != nil) && (found == nil || found.err == nil) {
+	if isKnown && (found == nil && p.isOnBoth() || found != nil && found.isOnBoth() == p.isOnBoth()) {
 		return found
 	}
 	found = r.examine(ctx, p, r.options, true)
 	r.known.mu.Lock()
 	defer r.known.mu.Unlock()
-	r.known.byID[p.id] = found
+	r.known.byID[id] = found
 	return found
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/mask"
 	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
@@ -13,6 +14,8 @@ const onlySecretsDiffer = "only masked secrets differ"
 // masking keeps secrets out of what is shown. Sides are compared before it, so a secret that changed is a change.
 type masking struct {
 	off bool
+	// isDone is set if a side is a masked snapshot. Then both are masked before they are compared.
+	isDone bool
 	// conns know the credentials that their servers were given.
 	conns []*client.Conn
 }
@@ -24,6 +27,9 @@ type pairMasker struct {
 }
 
 func (m *pairMasker) text(name, text string) string {
+	if m.isDone {
+		text = secrets.Unnumbered(text)
+	}
 	if m.off {
 		return text
 	}
@@ -48,7 +54,10 @@ func (m *pairMasker) text(name, text string) string {
 func (m masking) name(text string) string { return (&pairMasker{masking: m}).text("", text) }
 
 func (m masking) json(old, new lenient.Value) (a, b lenient.Value) {
-	const name = "definition.json"
+	if m.off {
+		return old, new
+	}
 	masker := pairMasker{masking: m}
-	return lenient.Value(masker.text(name, string(old))), lenient.Value(masker.text(name, string(new)))
+	hide := func(text string) string { return masker.text("", text) }
+	return lenient.Value(mask.JSON(string(old), hide)), lenient.Value(mask.JSON(string(new), hide))
 }

@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -14,94 +13,25 @@ import (
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/client/support/ordered"
-	"github.com/mcpview/mcpview/client/workspace"
 )
-
-// listing is all that one side lists.
-type listing struct {
-	definitions Definitions
-	// entries are in the order of their ids.
-	entries []entry
-	// isWhole is set if no resource can be missing from entries.
-	isWhole bool
-	err     error
-}
-
-// entry is a listed resource. Its id is the URI that it has, or would have, on the new side.
-type entry struct {
-	id string
-	*resource.Resource
-}
-
-func compareIDs(e entry, id string) int { return strings.Compare(e.id, id) }
-
-func (l *listing) find(id string) *resource.Resource {
-	if at, found := slices.BinarySearchFunc(l.entries, id, compareIDs); found {
-		return l.entries[at].Resource
-	}
-	return nil
-}
-
-func (s *sides) list(ctx context.Context, of *side) *listing {
-	l := &listing{isWhole: true}
-	if !s.areOurs() {
-		l.definitions, l.err = ReadDefinitions(ctx, of.conn)
-	}
-	for page, err := range workspace.ListServer(ctx, of.conn) {
-		for i := range page {
-			l.entries = append(l.entries, entry{s.respell(page[i].URI, of, s.new), &page[i]})
-		}
-		if err != nil {
-			l.isWhole, l.err = false, errors.Join(l.err, err)
-			l.definitions.incomplete = append(l.definitions.incomplete, Skill)
-		}
-	}
-	l.definitions.Skills = of.conn.ListedSkills()
-	slices.SortFunc(l.entries, func(a, b entry) int { return compareIDs(a, b.id) })
-	return l
-}
-
-// pair is a resource on both sides. Either entry is nil if that side does not list it.
-type pair struct {
-	id       string
-	old, new *resource.Resource
-	// oldID is set for a renaming.
-	oldID string
-}
-
-// pairs matches the listings. It leaves out, and counts, what may only seem to be on one side.
-func (r *run) pairs() (pairs []pair, unsure int) {
-	olds, news := r.oldListing.entries, r.newListing.entries
-	pairs = make([]pair, 0, max(len(olds), len(news)))
-	for len(olds)+len(news) > 0 {
-		var next pair
-		if len(olds) > 0 && (len(news) == 0 || olds[0].id <= news[0].id) {
-			next, olds = pair{id: olds[0].id, old: olds[0].Resource}, olds[1:]
-		}
-		if len(news) > 0 && (next.old == nil || next.id == news[0].id) {
-			next.id, next.new, news = news[0].id, news[0].Resource, news[1:]
-		}
-		if next.old == nil && !r.oldListing.isWhole || next.new == nil && !r.newListing.isWhole {
-			unsure++
-		} else {
-			pairs = append(pairs, next)
-		}
-	}
-	return pairs, unsure
-}
 
 // finding is the outcome for one pair. It is nil if the sides are the same.
 type finding struct {
 	pair
-	// The Change is Same if nothing is known to differ, which only an error leaves a finding for.
+	// The Change is Same if nothing is known to differ.
 	Difference Difference
 	print      fingerprint
 	err        error
+	// isWithheld is set if masking left nothing of the content to compare.
+	isWithheld bool
 }
 
 // compareResources reports whether yield wants more.
 func (r *run) compareResources(ctx context.Context, yield func(Difference, error) bool) bool {
 	report := func(f *finding) bool {
+		if f.isWithheld && r.options.Withheld != nil {
+			r.options.Withheld(f.Difference.Name)
+		}
 		return (f.err == nil || yield(Difference{}, f.err)) &&
 			(f.Difference.Change == catalog.Same || yield(f.Difference, nil))
 	}
@@ -136,21 +66,16 @@ func (r *run) compareResources(ctx context.Context, yield func(Difference, error
 }
 
 func (r *run) takeRenames(added, removed []*finding) (renamed []pair, stillAdded, stillRemoved []*finding) {
-	prints := func(findings []*finding) (all []fingerprint) {
-		for _, f := range findings {
-			all = append(all, f.print)
-		}
-		return all
-	}
-	indexes, origins := findRenames(prints(removed), prints(added)), map[string]string{}
+	printOf := func(f *finding) fingerprint { return f.print }
+	indexes, origins := findRenames(mapAll(removed, printOf), mapAll(added, printOf)), map[string]string{}
 	for to, f := range added {
 		from, wasRenamed := indexes[to]
 		if !wasRenamed {
 			stillAdded = append(stillAdded, f)
 			continue
 		}
-		renamed = append(renamed, pair{id: f.id, old: removed[from].old, new: f.new, oldID: removed[from].id})
-		origins[f.id], removed[from] = removed[from].id, nil
+		renamed = append(renamed, pair{old: removed[from].old, new: f.new})
+		origins[f.key()], removed[from] = removed[from].key(), nil
 	}
 	r.origins = origins
 	r.publish()
@@ -208,50 +133,45 @@ func (r *run) examineAll(ctx context.Context, pairs []pair) iter.Seq[*finding] {
 	}
 }
 
-// size is the larger of the listed sizes. Where none is listed, it fills a batch.
-func (p pair) size() (size int64) {
-	for _, listed := range []*resource.Resource{p.old, p.new} {
-		if listed != nil && listed.Size == resource.UnknownSize {
-			size = max(size, batchBytes)
-		} else if listed != nil {
-			size = max(size, listed.Size)
-		}
-	}
-	return size
-}
-
 // examine compares one resource. If brief is set, the finding says only what kind of change it is.
 func (s *sides) examine(ctx context.Context, p pair, options Options, brief bool) *finding {
+	if p.isUnsure {
+		var err error
+		p, err = s.settle(ctx, p)
+		if err != nil {
+			return &finding{pair: p, err: err}
+		}
+	}
 	contents := contentComparison{sides: s, pair: p, raw: options.Raw, brief: brief}
 	d := &contents.difference
 	d.addFields(s.compareEntries(p)...)
 	err := contents.compare(ctx)
 	switch {
-	case p.old == nil:
-		d.Change = catalog.Added
-	case p.new == nil:
-		listed := *p.old
-		listed.URI = p.id
-		d.Change, d.Breaking, d.removed = catalog.Removed, true, &listed
-	case p.oldID != "":
-		d.Change, d.Breaking, d.OldName = catalog.Renamed, true, s.name(p.oldID)
+	case p.old.Resource == nil:
+		d.Change, d.id = catalog.Added, p.new.source
+	case p.new.Resource == nil:
+		listed := *p.old.Resource
+		listed.URI = s.uriOn(s.new, p.old.key)
+		d.Change, d.Breaking, d.id, d.removed = catalog.Removed, true, listed.URI, &listed
+	case p.isRenamed():
+		d.Change, d.Breaking, d.id, d.OldName = catalog.Renamed, true, p.new.source, s.name(p.old.key)
 	case contents.differs || !d.isEmpty():
-		d.Change = catalog.Changed
-	case err == nil:
+		d.Change, d.id = catalog.Changed, p.new.source
+	case err == nil && !contents.isWithheld:
 		return nil
 	}
-	d.Kind, d.id, d.Name = Resource, p.id, s.name(p.id)
-	contents.print.name = resource.FileName(p.id)
-	return &finding{pair: p, Difference: *d, print: contents.print, err: err}
+	d.Kind, d.Name = Resource, s.name(p.key())
+	contents.print.name = resource.FileName(p.key())
+	return &finding{pair: p, Difference: *d, print: contents.print, err: err, isWithheld: contents.isWithheld}
 }
 
 // compareEntries compares what the listings say. Sizes and times follow from the content, or change without it.
 func (s *sides) compareEntries(p pair) []Field {
-	if p.new == nil || s.areOurs() {
+	if p.new.Resource == nil || s.areOurs() {
 		return nil
 	}
-	old := cmp.Or(p.old, &resource.Resource{Name: p.new.Name, MIMEType: p.new.MIMEType})
-	a, b := describeEntry(old), describeEntry(p.new)
+	old := cmp.Or(p.old.Resource, &resource.Resource{Name: p.new.Name, MIMEType: p.new.MIMEType})
+	a, b := describeEntry(old), describeEntry(p.new.Resource)
 	if a == b {
 		return nil
 	}

@@ -1,8 +1,10 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/mcpview/mcpview/client/catalog"
@@ -10,14 +12,6 @@ import (
 )
 
 // This file answers for one row of the browser's tree, from the listings of the latest run.
-
-// result is what a run leaves behind.
-type result struct {
-	*sides
-	oldListing, newListing *listing
-	// origins has the old id of each renamed resource.
-	origins map[string]string
-}
 
 // awaitResult waits until a run has listed both sides.
 func (c *Comparison) awaitResult(ctx context.Context) (*result, error) {
@@ -32,27 +26,35 @@ func (c *Comparison) awaitResult(ctx context.Context) (*result, error) {
 	}
 }
 
-// pairOf finds both entries of a resource. One that neither side lists, as a template's, is asked of both.
-func (r *result) pairOf(uri string) (pair, error) {
-	p := pair{id: uri, old: r.oldListing.find(uri), new: r.newListing.find(uri), oldID: r.origins[uri]}
-	switch {
-	case p.oldID != "":
-		p.old = r.oldListing.find(p.oldID)
-	case p.old == nil && p.new == nil:
-		p.old, p.new = &resource.Resource{URI: r.respell(uri, r.new, r.old)}, &resource.Resource{URI: uri}
-	case p.old == nil && !r.oldListing.isWhole:
-		return p, r.oldListing.err
-	case p.new == nil && !r.newListing.isWhole:
-		return p, r.newListing.err
+// pairOf finds both entries of a row's resource. One that neither side lists, as a template's, is asked of both.
+func (r *result) pairOf(ctx context.Context, uri string) (pair, error) {
+	key := r.key(r.new, uri)
+	if at := slices.IndexFunc(r.newListing.entries, func(e entry) bool { return e.source == uri }); at >= 0 {
+		key = r.newListing.entries[at].key // Masking may have changed it.
+	}
+	p := pair{old: r.oldListing.find(cmp.Or(r.origins[key], key)), new: r.newListing.find(key)}
+	if p.old.Resource == nil && p.new.Resource == nil {
+		unlisted := &resource.Resource{}
+		return pair{old: entry{unlisted, key, r.uriOn(r.old, key)}, new: entry{unlisted, key, uri}}, nil
+	}
+	switch r.judge(&p) {
+	case outOfScope:
+		return p, errors.New("not compared, since the snapshot leaves it out")
+	case unknowable:
+		return p, errors.Join(r.oldListing.err, r.newListing.err)
+	}
+	if p.isUnsure {
+		p.isUnsure = false
+		return r.settle(ctx, p)
 	}
 	return p, nil
 }
 
-func (s *side) readEntry(ctx context.Context, listed *resource.Resource) (*resource.Reading, error) {
-	if listed == nil {
+func (s *side) readEntry(ctx context.Context, listed entry) (*resource.Reading, error) {
+	if listed.Resource == nil {
 		return &resource.Reading{}, nil
 	}
-	return s.read(ctx, listed.URI)
+	return s.conn.Read(ctx, listed.source)
 }
 
 // OldReading reads the old version of a resource, by the URI of its row. That of an added one has no parts.
@@ -62,7 +64,7 @@ func (c *Comparison) OldReading(ctx context.Context, uri string) (*resource.Read
 	if err != nil {
 		return nil, err
 	}
-	p, err := r.pairOf(uri)
+	p, err := r.pairOf(ctx, uri)
 	if err != nil {
 		return nil, err
 	}
@@ -75,13 +77,16 @@ func (c *Comparison) Readings(ctx context.Context, uri string) (old, new *resour
 	if err != nil {
 		return nil, nil, err
 	}
-	p, err := r.pairOf(uri)
+	p, err := r.pairOf(ctx, uri)
 	if err != nil {
 		return nil, nil, err
 	}
 	old, oldErr := r.old.readEntry(ctx, p.old)
 	new, newErr := r.new.readEntry(ctx, p.new)
-	return old, new, errors.Join(oldErr, newErr)
+	if err := errors.Join(oldErr, newErr); err != nil {
+		return nil, nil, err
+	}
+	return r.old.stored(ctx, old), r.new.stored(ctx, new), ctx.Err()
 }
 
 // RowDifferences are those of one row. A key of Kind Server gives all but those of resources.
@@ -90,7 +95,7 @@ func (c *Comparison) RowDifferences(ctx context.Context, key catalog.Key) (diffe
 	if err != nil {
 		return nil, err
 	}
-	for _, d := range r.definitionChanges(r.oldListing.definitions, r.newListing.definitions) {
+	for _, d := range r.definitionChanges() {
 		if key.Kind == catalog.Server || d.Key(key.Server) == key {
 			differences = append(differences, d)
 		}
@@ -98,7 +103,7 @@ func (c *Comparison) RowDifferences(ctx context.Context, key catalog.Key) (diffe
 	if key.Kind != catalog.Resource {
 		return differences, nil
 	}
-	p, err := r.pairOf(key.ID)
+	p, err := r.pairOf(ctx, key.ID)
 	if err != nil {
 		return nil, err
 	}

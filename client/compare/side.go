@@ -2,18 +2,29 @@ package compare
 
 import (
 	"context"
+	"errors"
 	"os"
 	"strings"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/capture"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
+// The roots of a local snapshot's URIs.
+const (
+	storedFiles    = "mcp://file"
+	storedDatabase = "mcp://database/"
+)
+
 // side is one of the two servers, once it has connected.
 type side struct {
-	conn *client.Conn
+	conn     *client.Conn
+	snapshot *resource.Snapshot
+	// form is set if either side is a snapshot. It makes this side look as its own snapshot would.
+	form *capture.Form
 	// root is the URI of the folder, file or database that mcpview's own server serves. Other servers have none.
 	root string
 	// isFile is set if root is one file.
@@ -24,19 +35,40 @@ func newSide(ctx context.Context, conn *client.Conn) (*side, error) {
 	if err := conn.Ready(ctx); err != nil {
 		return nil, err
 	}
-	s := &side{conn: conn}
+	s := &side{conn: conn, snapshot: conn.Target().Snapshot}
 	roots := lenient.Value(conn.Status().Capabilities).Get("experimental", resource.MetaRoots, "uris").Words()
-	if len(roots) == 1 {
+	switch {
+	case s.snapshot != nil && s.snapshot.Local:
+		s.root = storedRoot(ctx, conn)
+	case s.snapshot == nil && len(roots) == 1:
 		s.root = strings.TrimSuffix(roots[0], "/")
-	}
-	if info, err := os.Stat(conn.Target().Path); err == nil && strings.HasPrefix(s.root, "file://") {
-		s.isFile = !info.IsDir()
+		info, err := os.Stat(conn.Target().Path)
+		s.isFile = err == nil && !info.IsDir() && strings.HasPrefix(s.root, "file://")
 	}
 	return s, nil
 }
 
-func (s *side) read(ctx context.Context, uri string) (*resource.Reading, error) {
-	return s.conn.Read(ctx, uri)
+// storedRoot tells the snapshot of a database from that of files by its first URI.
+func storedRoot(ctx context.Context, conn *client.Conn) string {
+	for page := range conn.Resources(ctx) {
+		if len(page) > 0 && strings.HasPrefix(page[0].URI, storedDatabase) {
+			name, _, _ := strings.Cut(page[0].URI[len(storedDatabase):], "/")
+			return storedDatabase + name
+		}
+		break
+	}
+	return storedFiles
+}
+
+func (s *side) isMasked() bool  { return s.snapshot != nil && s.snapshot.Masked }
+func (s *side) isLimited() bool { return s.snapshot != nil && s.snapshot.IsLimited() }
+
+// stored gives a reading the form that a snapshot on either side has.
+func (s *side) stored(ctx context.Context, reading *resource.Reading) *resource.Reading {
+	if s.form == nil {
+		return reading
+	}
+	return s.form.Reading(ctx, reading)
 }
 
 // sides is both servers, and the way from a URI of one to that of the other.
@@ -45,37 +77,58 @@ type sides struct {
 	mask     masking
 }
 
-// areOurs reports whether both are folders, files or databases, whose resources are matched by relative name.
-func (s *sides) areOurs() bool { return s.old.root != "" && s.new.root != "" }
-
-// alignRoots lets a file be compared with a folder, as if it were alone in one.
-func (s *sides) alignRoots() {
-	if s.old.isFile == s.new.isFile {
-		return
+func (c *Comparison) connect(ctx context.Context) (*sides, error) {
+	old, oldErr := newSide(ctx, c.oldConn)
+	new, newErr := newSide(ctx, c.newConn)
+	if err := errors.Join(oldErr, newErr); err != nil {
+		return nil, err
 	}
-	for _, each := range []*side{s.old, s.new} {
-		if each.isFile {
+	isMasked := old.isMasked() || new.isMasked()
+	for _, each := range []*side{old, new} {
+		if old.snapshot != nil || new.snapshot != nil {
+			each.form = capture.FormOf(ctx, each.conn, isMasked)
+		}
+		if each.isFile && old.isFile != new.isFile { // It is compared as if it were alone in a folder.
 			each.root = each.root[:strings.LastIndexByte(each.root, '/')]
 		}
 	}
+	mask := masking{off: c.options.ShowSecrets, isDone: isMasked, conns: []*client.Conn{c.oldConn, c.newConn}}
+	return &sides{old, new, mask}, nil
 }
 
-// respell gives the URI that a resource of one side would have on the other.
-func (s *sides) respell(uri string, from, to *side) string {
-	if rest, isInside := strings.CutPrefix(uri, from.root); isInside && s.areOurs() {
-		return to.root + rest
+// areOurs reports whether both are folders, files or databases, whose resources are matched by relative name.
+func (s *sides) areOurs() bool { return s.old.root != "" && s.new.root != "" }
+
+// key is the same for a resource on both sides. It is its URI, or else the rest of that after the root.
+func (s *sides) key(of *side, uri string) string {
+	if !s.areOurs() {
+		return uri
+	}
+	for _, root := range []string{of.root, storedFiles} {
+		if rest, isInside := strings.CutPrefix(uri, root); isInside && isRelative(rest) {
+			return rest
+		}
 	}
 	return uri
 }
 
-// name is what a difference calls a resource, from its URI on the new side.
-func (s *sides) name(uri string) string {
-	rest, isInside := strings.CutPrefix(uri, s.new.root)
-	switch {
-	case !isInside || !s.areOurs():
-		return s.mask.name(uri)
-	case rest == "":
-		return resource.FileName(uri)
+func isRelative(key string) bool { return key == "" || key[0] == '/' }
+
+// uriOn gives the URI that a key would have on one side.
+func (s *sides) uriOn(of *side, key string) string {
+	if s.areOurs() && isRelative(key) {
+		return of.root + key
 	}
-	return catalog.Readable(strings.TrimPrefix(rest, "/"))
+	return key
+}
+
+// name is what a difference calls a resource.
+func (s *sides) name(key string) string {
+	switch {
+	case !s.areOurs() || !isRelative(key):
+		return s.mask.name(key)
+	case key == "":
+		return resource.FileName(s.new.root)
+	}
+	return s.mask.name(catalog.Readable(key[1:]))
 }

@@ -41,12 +41,7 @@ and may have "oldName", "fields", "notes" and "diff".`,
 			if err != nil {
 				return err
 			}
-			options.Progress = a.progress.count
-			err = a.printDifferences(cmd.Context(), compare.New(old, new, options), onlyBreaking)
-			if withheld := workspace.DescribeWithheld([]*client.Conn{old, new}); withheld != "" {
-				a.note("not compared: " + withheld)
-			}
-			return err
+			return a.diff(cmd.Context(), old, new, options, onlyBreaking)
 		},
 	}
 	cmd.Flags().BoolVar(&onlyBreaking, "breaking", false, "print, and fail for, only what would break a caller")
@@ -83,6 +78,24 @@ func (a *app) connectSides(cmd *cobra.Command, args []string) (old, new *client.
 	}
 	conns := a.workspace.Conns()
 	return conns[0], conns[len(conns)-1], nil
+}
+
+func (a *app) diff(ctx context.Context, old, new *client.Conn, options compare.Options, onlyBreaking bool) error {
+	var unstored []string
+	options.Withheld = func(name string) { unstored = append(unstored, name) }
+	options.Progress = a.progress.count
+	err := a.printDifferences(ctx, compare.New(old, new, options), onlyBreaking)
+	if len(unstored) > 0 {
+		names := content.Safe(unstored[0])
+		if len(unstored) > 1 {
+			names += " and " + content.Number(len(unstored)-1) + " more"
+		}
+		a.note("not compared, since a masked snapshot holds no archive or database file: " + names)
+	}
+	if withheld := workspace.DescribeWithheld([]*client.Conn{old, new}); withheld != "" {
+		a.note(withheld)
+	}
+	return err
 }
 
 var roleStyles = map[compare.Role]style{

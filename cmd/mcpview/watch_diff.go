@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/compare"
 	"github.com/mcpview/mcpview/client/content"
-	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/client/history"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/workspace"
@@ -126,9 +126,8 @@ func (v *versions) diffReadings(ctx context.Context, uri string, before, now *re
 		}
 		older, newer := partAt(before, i), partAt(now, i)
 		// A document is converted only now, since most files never change. One that cannot be read stays as it is.
-		olderText, olderErr := document.Convert(ctx, older, document.Options{Raw: v.raw})
-		newerText, newerErr := document.Convert(ctx, newer, document.Options{Raw: v.raw})
-		if format := cmp.Or(newerText.Format, olderText.Format); format != "" && olderErr == nil && newerErr == nil {
+		olderText, newerText := compare.AsTexts(ctx, older, newer, v.raw)
+		if format := cmp.Or(newerText.Format, olderText.Format); format != "" {
 			name += " (" + format + ", as text)"
 			older, newer = resource.Part{Data: olderText.Content}, resource.Part{Data: newerText.Content}
 		}
