@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/lenient"
@@ -38,14 +39,10 @@ func ReadDefinitions(ctx context.Context, conn *client.Conn) (Definitions, error
 		return Definitions{incomplete: []Kind{Server, Template, Tool, Prompt, Skill}}, err
 	}
 	status := conn.Status()
-	d := Definitions{
-		Name: status.ServerName, Version: status.ServerVersion, Instructions: status.Instructions,
-		Offers: status.Offers,
-	}
-	if stored := status.Snapshot; stored != nil { // A replay has its own version and capabilities.
-		capabilities := lenient.Value(stored.Capabilities)
-		d.Version, d.Offers.Subscribe = stored.Version, capabilities.Get("resources", "subscribe").True()
-		d.Offers.Completions = !capabilities.Get("completions").Absent()
+	d := Definitions{Name: status.ServerName, Version: status.ServerVersion, Instructions: status.Instructions}
+	d.Offers = status.Offers
+	if status.Snapshot != nil { // The server that replays it has a version of its own.
+		d.Version = status.Snapshot.Version
 	}
 	var failures []error
 	failed := func(kind Kind) func(error) {
@@ -107,7 +104,12 @@ type definitionKind struct {
 var definitionKinds = []definitionKind{
 	{Server, "", listServer, compareOffers},
 	{Tool, "name", func(d *Definitions) []definition {
-		return listOf(d.Tools, func(t resource.Tool) (id, raw, cost string) { return t.Name, t.Raw, t.Raw })
+		return listOf(d.Tools, func(t resource.Tool) (id, raw, cost string) {
+			if t.AppOnly { // A model never sees it.
+				return t.Name, t.Raw, ""
+			}
+			return t.Name, t.Raw, bundle.ToolText(t)
+		})
 	}, compareTools},
 	{Prompt, "name", func(d *Definitions) []definition {
 		return listOf(d.Prompts, func(p resource.Prompt) (id, raw, cost string) { return p.Name, p.Raw, p.Raw })
@@ -319,7 +321,8 @@ func (l definitionLists) fingerprints(list []definition) []fingerprint {
 		words = append(words, namesIn(membersOf(each.raw.Get("inputSchema", "properties")), nil)...)
 		name := strings.ToLower(withoutVariableNames(each.id))
 		prints[i].name = strings.Join(strings.FieldsFunc(name, isSeparator), "")
-		prints[i].addToSample(slices.Values(append(words, prints[i].name)))
+		prints[i].nameIsEnough = true
+		prints[i].addToSample(slices.Values(words))
 		if description != "" {
 			prints[i].digest = sha256.Sum256([]byte(description))
 		}

@@ -13,7 +13,7 @@ import (
 // Kind says what a Difference is about.
 type Kind string
 
-// The kinds. Server stands for its name, version, capabilities and instructions.
+// The kinds. Server stands for its name, version and instructions.
 const (
 	Server   Kind = "server"
 	Tool     Kind = "tool"

@@ -42,6 +42,9 @@ func (s *sides) list(ctx context.Context, of *side) *listing {
 	if !s.areOurs() { // Those of mcpview's own server say nothing about the files.
 		l.definitions, l.err = ReadDefinitions(ctx, of.conn)
 	}
+	if s.old.root+s.new.root != "" {
+		l.definitions.Version = "" // It is that of mcpview.
+	}
 	var toStore []resource.Resource
 	for page, err := range workspace.ListServer(ctx, of.conn) {
 		if err != nil {
@@ -69,6 +72,7 @@ func (s *sides) list(ctx context.Context, of *side) *listing {
 }
 
 func storedDefinitions(form *capture.Form, d Definitions) Definitions {
+	d.Offers = resource.Offers{} // A snapshot offers what a replay can do, and not what its server could.
 	d.Name, d.Version, d.Instructions = form.Text(d.Name), form.Text(d.Version), form.Text(d.Instructions)
 	d.Tools, d.Prompts = mapAll(d.Tools, form.Tool), mapAll(d.Prompts, form.Prompt)
 	d.Templates = mapAll(d.Templates, form.Template)

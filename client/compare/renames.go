@@ -13,8 +13,9 @@ import (
 type fingerprint struct {
 	// digest is zero for what is empty or was not read, since that says nothing about a renaming.
 	digest [sha256.Size]byte
-	// name is the part of the name that may outlast a renaming.
-	name string
+	// name is the part of the name that may outlast a renaming. nameIsEnough pairs two that share it.
+	name         string
+	nameIsEnough bool
 	// sample has the smallest hashes of its lines or words, in order. Similar texts share most of them.
 	sample []uint32
 }
@@ -105,7 +106,9 @@ func pairSimilar(removed, added []fingerprint, origins map[int]int, taken []bool
 		}
 		for _, from := range left {
 			score := similarity(removed[from].sample, new.sample)
-			if removed[from].name == new.name {
+			if removed[from].name == new.name && new.nameIsEnough {
+				score++
+			} else if removed[from].name == new.name {
 				score += forSameName
 			}
 			if score >= enough {

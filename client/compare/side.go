@@ -27,8 +27,8 @@ type side struct {
 	form *capture.Form
 	// root is the URI of the folder, file or database that mcpview's own server serves. Other servers have none.
 	root string
-	// isFile is set if root is one file.
-	isFile bool
+	// file is the URI of the one file that is served, if that is all. root is then its folder.
+	file string
 }
 
 func newSide(ctx context.Context, conn *client.Conn) (*side, error) {
@@ -42,22 +42,30 @@ func newSide(ctx context.Context, conn *client.Conn) (*side, error) {
 		s.root = storedRoot(ctx, conn)
 	case s.snapshot == nil && len(roots) == 1:
 		s.root = strings.TrimSuffix(roots[0], "/")
-		info, err := os.Stat(conn.Target().Path)
-		s.isFile = err == nil && !info.IsDir() && strings.HasPrefix(s.root, "file://")
+		if info, err := os.Stat(conn.Target().Path); err == nil && !info.IsDir() && strings.HasPrefix(s.root, "file:") {
+			s.file = firstURI(ctx, conn)
+		}
 	}
 	return s, nil
 }
 
 // storedRoot tells the snapshot of a database from that of files by its first URI.
 func storedRoot(ctx context.Context, conn *client.Conn) string {
-	for page := range conn.Resources(ctx) {
-		if len(page) > 0 && strings.HasPrefix(page[0].URI, storedDatabase) {
-			name, _, _ := strings.Cut(page[0].URI[len(storedDatabase):], "/")
-			return storedDatabase + name
-		}
-		break
+	if rest, isDatabase := strings.CutPrefix(firstURI(ctx, conn), storedDatabase); isDatabase {
+		name, _, _ := strings.Cut(rest, "/")
+		return storedDatabase + name
 	}
 	return storedFiles
+}
+
+// firstURI is "" if the listing fails. The listing that is compared then says why.
+func firstURI(ctx context.Context, conn *client.Conn) string {
+	for page := range conn.Resources(ctx) {
+		if len(page) > 0 {
+			return page[0].URI
+		}
+	}
+	return ""
 }
 
 func (s *side) isMasked() bool  { return s.snapshot != nil && s.snapshot.Masked }
@@ -84,13 +92,11 @@ func (c *Comparison) connect(ctx context.Context) (*sides, error) {
 		return nil, err
 	}
 	isMasked := old.isMasked() || new.isMasked()
-	for _, each := range []*side{old, new} {
-		if old.snapshot != nil || new.snapshot != nil {
-			each.form = capture.FormOf(ctx, each.conn, isMasked)
-		}
-		if each.isFile && old.isFile != new.isFile { // It is compared as if it were alone in a folder.
-			each.root = each.root[:strings.LastIndexByte(each.root, '/')]
-		}
+	if old.snapshot != nil || new.snapshot != nil {
+		old.form, new.form = capture.FormOf(ctx, old.conn, isMasked), capture.FormOf(ctx, new.conn, isMasked)
+	}
+	if old.file != "" && new.file != "" { // Two files are compared whatever their names are.
+		old.root, new.root = old.file, new.file
 	}
 	mask := masking{off: c.options.ShowSecrets, isDone: isMasked, conns: []*client.Conn{c.oldConn, c.newConn}}
 	return &sides{old, new, mask}, nil

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -92,8 +93,8 @@ func (a *app) diff(ctx context.Context, old, new *client.Conn, options compare.O
 		}
 		a.note("not compared, since a masked snapshot holds no archive or database file: " + names)
 	}
-	if withheld := workspace.DescribeWithheld([]*client.Conn{old, new}); withheld != "" {
-		a.note(withheld)
+	if withheld := workspace.DescribeWithheld(slices.Compact([]*client.Conn{old, new})); withheld != "" {
+		a.note(withheld + "; --all compares them")
 	}
 	return err
 }
