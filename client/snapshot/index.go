@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -63,6 +64,24 @@ func (r *lineReader) next() bool {
 	return true
 }
 
+// skipText passes the lines of text that have been buffered, and returns them. Most lines are such, and one
+// checksum of many takes half the time of one for each.
+func (r *lineReader) skipText() []byte {
+	const start = `{"` + textLine + `":`
+	buffered, _ := r.in.Peek(r.in.Buffered()) // What has been buffered is there.
+	size := 0
+	for rest := buffered; len(rest) > len(start) && Kind(rest[:len(start)]) == start; rest = buffered[size:] {
+		end := bytes.IndexByte(rest, '\n')
+		if end < 0 || rest[end-1] == '\r' {
+			break
+		}
+		size, r.number = size+end+1, r.number+1
+	}
+	_, _ = r.in.Discard(size)
+	r.end += int64(size)
+	return buffered[:size]
+}
+
 // fault says what is wrong with the current line.
 func (r *lineReader) fault() error {
 	switch {
@@ -98,14 +117,18 @@ func (f *File) index() error {
 			if current == nil {
 				return r.fault()
 			}
-			current.end, current.endSum = r.end, sum
 			if Kind(kind) == unreadLine && current.Entry.Get("mimeType").String() != resource.DirectoryType {
 				f.about.Unread++
 			}
+			sum = addToSum(sum, r.skipText())
+			current.end, current.endSum = r.end, sum
 		case Resource:
 			entry := lenient.Value(value)
 			uri := entry.Get("uri").String()
 			isValid = len(f.resources) == 0 || f.resources[len(f.resources)-1].URI < uri
+			if len(f.resources) == cap(f.resources) { // append alone would copy a long list five times over.
+				f.resources = slices.Grow(f.resources, len(f.resources))
+			}
 			f.resources = append(f.resources, Stored{uri, entry, r.end, r.end, sum, sum})
 			current = &f.resources[len(f.resources)-1]
 		case pageLine:
