@@ -48,8 +48,8 @@ type Plan struct {
 // Report counts what was stored.
 type Report struct {
 	Resources, Templates, Tools, Prompts, Skills int
-	// Secrets counts those that were masked in contents.
-	Secrets int
+	// Secrets counts those that were masked in contents, and Unread the reads that failed.
+	Secrets, Unread int
 	// Withheld has the URIs of the contents that could not be masked, and LeftOut those for which Form.LeavesOut.
 	Withheld, LeftOut []string
 }
@@ -272,6 +272,7 @@ func (t *taking) addPage(p page) {
 		t.writer.Unread(t.failure(p.err))
 		if !p.entry.IsDirectory() { // A directory need not have content.
 			t.Problem(p.err)
+			t.report.Unread++
 		}
 		return
 	}

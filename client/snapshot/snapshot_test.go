@@ -81,6 +81,17 @@ func TestVersion1OpensHoweverItWasCheckedOut(t *testing.T) {
 	}
 }
 
+func TestVersion1OfAFolderOpens(t *testing.T) {
+	file := mustOpen(t, "testdata/version1-folder.jsonl")
+	parts, err := file.Read("mcp://file/src/a.txt")
+	if about := file.About(); !about.Local || !about.Files || about.Label() != "masked; only *.txt" {
+		t.Errorf("it is %+v", about)
+	}
+	if err != nil || parts[0].Data != "a\r\nb" {
+		t.Errorf("the file is %+v, %v", parts, err)
+	}
+}
+
 func TestAnyPartsReadBackExactly(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"a", "\n", "\r\n", "\r", `"`, `\`, "\x00", "\xff", "é", "\u2028", strings.Repeat("x", 150_000)}

@@ -208,6 +208,9 @@ func (a *app) reportSnapshot(conn *client.Conn, report capture.Report) {
 	if report.Secrets > 0 {
 		summary += "; masked " + content.Count(report.Secrets, "secret")
 	}
+	if report.Unread > 0 {
+		summary += "; " + content.Number(report.Unread) + " could not be read"
+	}
 	a.note(summary)
 }
 

@@ -151,7 +151,7 @@ func TestASnapshotHoldsWhatOnlyExtensionsName(t *testing.T) {
 		w.run(append([]string{"cat", mooringURI, chartURI, "demo://quay/1"}, from...)...).exits(0).
 			shows("Use a hitch.\n[masked", "CHART", "berth")
 	}
-	w.openAt("s.jsonl", mooringURI).wait("snapshot · masked", "skill verified")
+	w.openAt("s.jsonl", mooringURI).wait("snapshot · masked", "○ snapshot", "skill verified")
 }
 
 func TestASnapshotHoldsAllPagesOfATable(t *testing.T) {
@@ -179,7 +179,8 @@ func TestASnapshotRecordsWhatCouldNotBeRead(t *testing.T) {
 		return r.Default()
 	})
 	server.Handle("tools/list", mcptest.Fail(&mcptest.Error{Code: -32603, Message: "no tools today"}))
-	w.run("snapshot", "-o", "s.jsonl", "-s", server.Target().URL).exits(1).says("the tape is torn", "no tools today")
+	w.run("snapshot", "-o", "s.jsonl", "-s", server.Target().URL).exits(1).
+		says("the tape is torn", "no tools today", "1 could not be read")
 	w.run("cat", "demo://good", "demo://bad", "-s", "s.jsonl").exits(1).prints("fine").
 		says("when the snapshot was taken: the tape is torn")
 	w.run("tools", "-s", "s.jsonl").exits(1).says("no tools today")

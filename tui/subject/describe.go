@@ -162,6 +162,8 @@ func (m *Model) freshness(w *watch) paint.Span {
 		text, style = "! stale", theme.Warning
 	case w.unseen:
 		text, style = "◆ changed", theme.Warning
+	case w.isStored:
+		text = "○ snapshot"
 	case w.update.Live == resource.Live:
 		text, style = "● live", theme.Success
 	case w.update.Live == resource.Polling:

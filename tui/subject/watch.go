@@ -29,6 +29,8 @@ type watch struct {
 	follow func(ctx context.Context, uri string) iter.Seq[resource.Update]
 	// kept is set if the watch goes on when the cursor leaves, and unseen if it has changed since then.
 	kept, unseen bool
+	// isStored is set for a resource of a snapshot, which is never live.
+	isStored bool
 }
 
 // failed reports whether the resource could not be read even once.
@@ -68,7 +70,7 @@ func (m *Model) Read() tea.Cmd {
 func (m *Model) startWatch(delay time.Duration) tea.Cmd {
 	row := m.row
 	ctx, stop := context.WithCancel(row.Server.Context)
-	w := &watch{key: row.Key, item: *row.Item, stop: stop}
+	w := &watch{key: row.Key, item: *row.Item, stop: stop, isStored: row.Server.Target().Snapshot != nil}
 	m.watches[row.Key] = w
 	options := resource.FollowOptions{Manual: m.options.Manual}
 	w.follow = func(ctx context.Context, uri string) iter.Seq[resource.Update] {
