@@ -81,10 +81,16 @@ func TestVisitReadsOnlyOnceWhatIsCostlyToRepeat(t *testing.T) {
 				return resource.InputResponse{Action: "accept"}, nil
 			},
 		})
-		large := resource.FollowOptions{Visit: &resource.Visit{Size: 50 << 20}}
-		follow(t, conn, hello, large).shows("hi", resource.Live)
-		follow(t, conn, askingURI, visit).shows("made up without an answer", resource.Live)
-		wantEqual(t, []int{server.Count("resources/read"), int(questions.Load())}, []int{2, 1})
+		stay := func(uri, text string, options resource.FollowOptions) {
+			updates := follow(t, conn, uri, options)
+			updates.shows(text, resource.Live)
+			updates.stop()
+		}
+		stay(askingURI, "made up without an answer", visit)
+		stay(hello, "hi", resource.FollowOptions{Visit: &resource.Visit{Size: 50 << 20}})
+		server.Put("demo://slow", "as slow as the last")
+		stay("demo://slow", "as slow as the last", visit)
+		wantEqual(t, []int{server.Count("resources/read"), int(questions.Load())}, []int{3, 1})
 		wantEqual(t, conn.HasSeen(askingURI), false)
 	})
 }

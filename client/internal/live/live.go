@@ -81,6 +81,8 @@ type Hub struct {
 	queues        queues
 	// lingering counts the subscriptions that are kept only for the cache.
 	lingering atomic.Int32
+	// lastVisitWasSlow is set if the latest read for a visit took slowRead or more.
+	lastVisitWasSlow atomic.Bool
 }
 
 // NewHub starts nothing.

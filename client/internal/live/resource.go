@@ -81,6 +81,7 @@ func (f *resourceFollower) fetch(ctx context.Context, r round) outcome {
 		f.state.Live = r.live
 		return outcome{stop: !f.report(f.state, r)}
 	}
+	began := time.Now()
 	got, err := f.read(ctx, r)
 	if ctx.Err() != nil || err != nil && r.session.Context().Err() != nil {
 		return outcome{} // The loop is about to end, or to report the loss.
@@ -95,7 +96,7 @@ func (f *resourceFollower) fetch(ctx context.Context, r round) outcome {
 		f.state.Reading = nil // The server no longer gives it, so it is not shown either.
 	}
 	if f.isVisit() {
-		f.noteRead(got, err)
+		f.noteRead(got, err, time.Since(began))
 	}
 	f.state.Unconfirmed = false
 	f.state.Err, f.state.Stale = f.hub.connection.NameError(f.uri, err), err != nil && f.state.Reading != nil

@@ -16,8 +16,8 @@ import (
 const (
 	// stayTime is how long after its first read a visit subscribes.
 	stayTime = 500 * time.Millisecond
-	// costlyToRepeat is the size from which a second read costs more than waiting for the subscription does.
-	costlyToRepeat = 1 << 20
+	// From this size, or after a read that took this long, a second read costs more than subscribing first does.
+	largeRead, slowRead = 1 << 20, time.Second
 	// maxSeenBytes bounds the copies that are kept from earlier visits.
 	maxSeenBytes = 32 << 20
 )
@@ -37,7 +37,8 @@ func (h *Hub) Seen(uri string) *resource.Reading {
 }
 
 // noteRead keeps the result of a visit's read for the next visit. What depends on the user's answers is not kept.
-func (f *resourceFollower) noteRead(got fetched, err error) {
+func (f *resourceFollower) noteRead(got fetched, err error, took time.Duration) {
+	f.hub.lastVisitWasSlow.Store(took >= slowRead && !got.Asked)
 	seen := &f.hub.seen
 	seen.mu.Lock()
 	defer seen.mu.Unlock()
@@ -70,7 +71,7 @@ func (f *resourceFollower) beginVisit(ctx context.Context, o *observer) bool {
 
 	s, err := f.hub.connection.AwaitSession(ctx, nil)
 	mustSubscribe := err == nil && s.Identity().Announces(o.topic) && f.hub.subscriptions.announcing(o.topic) == nil
-	if !mustSubscribe || size >= costlyToRepeat {
+	if !mustSubscribe || size >= largeRead || f.hub.lastVisitWasSlow.Load() {
 		return true
 	}
 	r := round{reason: notSubscribedYet, session: s, live: resource.Subscribing}
