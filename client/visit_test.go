@@ -125,8 +125,8 @@ func TestSeenCopiesAreBounded(t *testing.T) {
 	t.Parallel()
 	mcptest.WithFakeTime(t, mcptest.ModernHTTP, func(t *testing.T, server *mcptest.Server) {
 		uris := putMany(server, 3)
-		server.Handle("resources/read", mcptest.Reply(`{"contents":[{"text":"`+strings.Repeat("x", 11<<20)+`"}]}`))
-		conn := server.Connect(client.Options{})
+		server.Handle("resources/read", mcptest.Reply(`{"contents":[{"text":"`+strings.Repeat("x", 20_000)+`"}]}`))
+		conn := server.Connect(client.Options{CacheBytes: 100_000})
 		for _, uri := range uris {
 			pass(t, conn, uri)
 		}

@@ -62,6 +62,7 @@ type Connection interface {
 
 // Options adjust a Hub.
 type Options struct {
+	// CacheBytes bounds the cache. Half as much again is kept of what visits have seen.
 	CacheBytes int64
 	// InProcess is set for the embedded server, which announces every change and checks its own files.
 	InProcess bool
@@ -88,7 +89,7 @@ type Hub struct {
 // NewHub starts nothing.
 func NewHub(ctx context.Context, connection Connection, options Options) *Hub {
 	h := &Hub{ctx: ctx, connection: connection, inProcess: options.InProcess, queues: newQueues()}
-	h.cache.readings.limit, h.seen.readings.limit = options.CacheBytes, maxSeenBytes
+	h.cache.readings.limit, h.seen.readings.limit = options.CacheBytes, options.CacheBytes/2
 	h.observers.byTopic = map[resource.Topic]map[*observer]bool{}
 	h.subscriptions.hub = h
 	h.subscriptions.byTopic = map[resource.Topic]*topicUse{}

@@ -18,8 +18,6 @@ const (
 	stayTime = 500 * time.Millisecond
 	// From this size, or after a read that took this long, a second read costs more than subscribing first does.
 	largeRead, slowRead = 1 << 20, time.Second
-	// maxSeenBytes bounds the copies that are kept from earlier visits.
-	maxSeenBytes = 32 << 20
 )
 
 // seenCopies has what visits have read, by URI. Unlike those in the cache, these may be out of date.
