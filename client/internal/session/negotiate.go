@@ -62,6 +62,8 @@ const (
 	// bothErasWait is how long initialize may follow the answer to server/discover. A server that answers both has
 	// been initialized, and may hold us to the legacy era.
 	bothErasWait = 200 * time.Millisecond
+	// overtakenWait is how long the answer to server/discover may follow that to a ping which was sent after it.
+	overtakenWait = 50 * time.Millisecond
 )
 
 // channelNegotiation is one run through the table.
@@ -182,7 +184,11 @@ func comparing(n *channelNegotiation) state {
 		if s.checkAlive(methodPing, probeAfter) != nil {
 			return restarting
 		}
-		return connected
+		select {
+		case outcome = <-discovered: // The server was only slow.
+		case <-time.After(overtakenWait):
+			return connected
+		}
 	}
 	refusal, refused := errors.AsType[*resource.RPCError](outcome.err)
 	switch {
