@@ -40,7 +40,7 @@ var severities = []resource.Severity{resource.SeverityError, resource.SeverityWa
 func (c *checker) finish() {
 	// That the server does not serve what is on the web has been noted, as no fault.
 	deviations := slices.DeleteFunc(c.conn.EachDeviation(), func(d Finding) bool { return c.refusedAsOnTheWeb(d) })
-	findings := append(deviations, c.Findings...)
+	findings := slices.Concat(deviations, c.Findings)
 	slices.SortFunc(findings, func(x, y Finding) int {
 		if x.Code != y.Code {
 			return cmp.Or(

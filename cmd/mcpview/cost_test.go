@@ -62,3 +62,14 @@ func TestTheCostOfManyToolsStaysReadable(t *testing.T) {
 	w.run("cost", server.Target().URL).exits(0).shows("70 more").hides("tool99")
 	w.run("cost", "--all", server.Target().URL).exits(0).shows("tool99").hides("more")
 }
+
+func TestCostDeclaresQuestionsWithoutATerminalToo(t *testing.T) {
+	w, server := newWorld(t), mcptest.New(t, mcptest.ModernHTTP)
+	server.Handle("tools/list", func(r *mcptest.Request) (any, error) {
+		if !strings.Contains(string(r.RawParams), `"elicitation"`) {
+			return r.Default()
+		}
+		return mcptest.Raw(`{"tools":[{"name":"confirm","inputSchema":{}}]}`), nil
+	})
+	w.run("cost", server.Target().URL).exits(0).shows("confirm")
+}

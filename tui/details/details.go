@@ -50,9 +50,13 @@ func (it Item) Lines(theme *themes.Theme, width, height int) []paint.Line {
 		if description == "" && name != listed.URI {
 			description = paint.KeepEnd(listed.URI, width-heading.Width()-2)
 		}
+		facts := slices.Concat(it.facts(), it.cutSummary(theme))
+		if it.Key.Kind == catalog.Tool { // There a cut is rare, and matters more than the facts that it pushes out.
+			facts = slices.Concat(it.cutSummary(theme), it.facts())
+		}
 		return []paint.Line{
 			heading.Add("  "+description, theme.Muted),
-			paint.Joined(theme, slices.Concat([]paint.Span{it.State, problem}, it.facts(), it.cutSummary(theme))...),
+			paint.Joined(theme, append([]paint.Span{it.State, problem}, facts...)...),
 		}
 	}
 

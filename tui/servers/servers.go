@@ -233,8 +233,8 @@ func (m *Model) listBox(width, height int) []paint.Line {
 		case e.server != nil:
 			status := e.server.Status()
 			symbol, note = details.StateSymbol(m.theme, status.State), status.State.String()
-			if tokens := m.costs[e.server].figures.Tokens; tokens > 0 {
-				note = content.Count(tokens, "token") + " · " + note
+			if tokens := m.costs[e.server].figures.Tokens; tokens > 0 && status.State == client.Connected {
+				note = content.Count(tokens, "token")
 			}
 		case e.defined.NeedsApproval:
 			symbol, note = paint.Span{Text: "?", Style: m.theme.Warning}, "not approved"
