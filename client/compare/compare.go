@@ -25,7 +25,7 @@ type Options struct {
 	Raw bool
 	// Progress, if not nil, is told how many resources have been compared.
 	Progress func(done, total int)
-	// Withheld, if not nil, is told of each resource whose content a masked snapshot does not hold, such as an archive.
+	// Withheld, if not nil, is told of each resource whose content a masked snapshot does not hold, such as a database.
 	Withheld func(name string)
 }
 

@@ -207,3 +207,17 @@ func TestFollowKeepsTheMarksCurrent(t *testing.T) {
 		}
 	}
 }
+
+func TestFollowComparesServersThatHaveOnlyTools(t *testing.T) {
+	old, new := twoServers(t)
+	new.Configure(func(settings *mcptest.Settings) { settings.Capabilities = `{"tools":{}}` })
+	new.PutTool(mcptest.Tool{Name: "t"})
+	for progress := range between(old, new).Follow(t.Context()) {
+		if progress.Done {
+			if change := progress.Marks.Changes[catalog.Key{Kind: catalog.Tool, ID: "t"}]; change != catalog.Added {
+				t.Errorf("the tool is %v: %v", change, progress.Err)
+			}
+			return
+		}
+	}
+}

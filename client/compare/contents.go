@@ -32,6 +32,8 @@ type pages struct {
 	// next is the URI to read, or "" at the end.
 	next  string
 	count int
+	// release, if not nil, lets the memory of the latest page be used again.
+	release func()
 }
 
 func pagesOf(s *side, listed entry) pages {
@@ -46,17 +48,24 @@ func (p *pages) read(ctx context.Context) (*resource.Reading, error) {
 	if p.next == "" {
 		return &resource.Reading{}, nil
 	}
-	reading, err := p.side.conn.Read(ctx, p.next)
+	read, err := p.side.conn.ReadContent(ctx, p.next)
 	if err != nil {
 		return nil, err
 	}
-	next := bundle.NextPage(reading)
+	next := bundle.NextPage(read.Reading)
 	p.count++
 	if p.count > maxPages || next == p.next {
 		return nil, fmt.Errorf("%s: %s: its pages do not end", p.side.conn.Name(), masking{}.name(p.next))
 	}
-	p.next = next
-	return reading, nil
+	p.next, p.release = next, read.Release
+	return read.Reading, nil
+}
+
+// discard is for when nothing refers to the latest page any more.
+func (p *pages) discard() {
+	if p.release != nil {
+		p.release()
+	}
 }
 
 // readStored gives the parts of the next page, in the form that a snapshot on either side has.
@@ -104,6 +113,8 @@ func (c *contentComparison) compare(ctx context.Context) error {
 		isLast := old.next == "" && new.next == ""
 		switch {
 		case !c.differs && isLast, c.differs && c.brief:
+			old.discard()
+			new.discard()
 			return nil
 		case !c.differs:
 			sameLines += strings.Count(textOfPage(a), "\n")

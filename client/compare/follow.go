@@ -44,9 +44,9 @@ func (c *Comparison) Follow(ctx context.Context) iter.Seq[Progress] {
 		defer watching.Wait()
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		known, changed := &findings{byID: map[string]*finding{}}, signal.New()
+		known, changed, isWatching := &findings{byID: map[string]*finding{}}, signal.New(), signal.New()
 		for _, watch := range []func(){
-			func() { c.watchResources(ctx, known, changed) },
+			func() { c.watchResources(ctx, known, changed, isWatching) },
 			func() { notifyOfListings(c.newConn.FollowTools(ctx), changed) },
 			func() { notifyOfListings(c.newConn.FollowPrompts(ctx), changed) },
 			func() { notifyOfListings(c.newConn.FollowTemplates(ctx), changed) },
@@ -55,6 +55,10 @@ func (c *Comparison) Follow(ctx context.Context) iter.Seq[Progress] {
 				defer crash.Guard()
 				watch()
 			})
+		}
+		select {
+		case <-isWatching:
+		case <-ctx.Done():
 		}
 		for isFirst := true; ; isFirst = false {
 			select {
@@ -73,21 +77,20 @@ func (c *Comparison) Follow(ctx context.Context) iter.Seq[Progress] {
 	}
 }
 
-func (c *Comparison) watchResources(ctx context.Context, known *findings, changed signal.Signal) {
+// watchResources notifies isWatching too, with its first event. What is read before that could change unseen.
+func (c *Comparison) watchResources(ctx context.Context, known *findings, changed, isWatching signal.Signal) {
 	for event := range c.newConn.Watch(ctx) {
 		known.markStale(event.URI)
 		changed.Notify()
+		isWatching.Notify()
 	}
 }
 
-// notifyOfListings passes over the first listing, which the first comparison makes too.
 func notifyOfListings[T any](pages iter.Seq[resource.Page[T]], changed signal.Signal) {
-	isFirst := true
 	for page := range pages {
-		if page.Last && !isFirst {
+		if page.Last {
 			changed.Notify()
 		}
-		isFirst = isFirst && !page.Last
 	}
 }
 
@@ -197,7 +200,11 @@ func (r *run) examineOnce(ctx context.Context, p pair) *finding {
 	r.known.mu.Lock()
 	found, isKnown := r.known.byID[id]
 	r.known.mu.Unlock()
-	if isKnown && (found == nil && p.isOnBoth() || found != nil && found.isOnBoth() == p.isOnBoth()) {
+	stillHolds := p.isOnBoth()
+	if found != nil {
+		stillHolds = found.err == nil && found.isOnBoth() == p.isOnBoth()
+	}
+	if isKnown && stillHolds {
 		return found
 	}
 	found = r.examine(ctx, p, r.options, true)

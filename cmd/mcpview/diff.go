@@ -62,6 +62,7 @@ func (a *app) connectSides(cmd *cobra.Command, args []string) (old, new *client.
 	case len(words)+min(len(command), 1) != 2:
 		return nil, nil, usageError("diff needs two servers: OLD NEW, or OLD -- COMMAND")
 	}
+	a.input = nil // Some servers list more tools to a client that can ask, and a snapshot is taken by one that cannot.
 	targets, err := a.resolveServers(words, command)
 	if err != nil {
 		for _, target := range targets {
@@ -91,7 +92,7 @@ func (a *app) diff(ctx context.Context, old, new *client.Conn, options compare.O
 		if len(unstored) > 1 {
 			names += " and " + content.Number(len(unstored)-1) + " more"
 		}
-		a.note("not compared, since a masked snapshot holds no archive or database file: " + names)
+		a.note("not compared, since the masked snapshot does not hold the bytes: " + names)
 	}
 	if withheld := workspace.DescribeWithheld(slices.Compact([]*client.Conn{old, new})); withheld != "" {
 		a.note(withheld + "; --all compares them")
