@@ -40,9 +40,13 @@ func (b Box) Draw(theme *themes.Theme, width, height int) []Line {
 	lines := make([]Line, 0, height)
 	topEdge := append(Text("╭"+rule(lead), border), top...)
 	lines = append(lines, topEdge.Add(rule(width-2-lead-top.Width())+"╮", border))
-	side := Text("│", border)
-	for _, row := range Block(b.Body, width-2, height-2) {
-		lines = append(lines, slices.Concat(side, row, side))
+	for i := range height - 2 {
+		var row Line
+		if i < len(b.Body) {
+			row = b.Body[i]
+		}
+		line := make(Line, 0, len(row)+3).Add("│", border) // room for the sides and the padding
+		lines = append(lines, row.appendFitted(line, width-2).Add("│", border))
 	}
 	bottomEdge := append(Text("╰"+rule(width-2-lead-corner.Width()), border), corner...)
 	return append(lines, bottomEdge.Add(rule(lead)+"╯", border))

@@ -54,29 +54,29 @@ const bytesPerCell = 32
 
 // Clip cuts the line to at most width cells, ending in an ellipsis if it was longer.
 func (l Line) Clip(width int) Line {
-	clipped, _ := l.clip(width)
+	clipped, _ := l.appendClipped(make(Line, 0, len(l)+1), width)
 	return clipped
 }
 
-// clip is Clip, and also returns how many of the cells are unused.
-func (l Line) clip(width int) (clipped Line, spare int) {
-	clipped, spare = make(Line, 0, len(l)+1), max(width, 0)
+// appendClipped adds what Clip gives to another line, and also returns how many of the cells are unused.
+func (l Line) appendClipped(to Line, width int) (clipped Line, spare int) {
+	if width <= 0 {
+		return to, 0
+	}
+	clipped, spare = to, width
 	for _, span := range l {
 		span.Text = content.Safe(span.Text[:min(len(span.Text), (spare+1)*bytesPerCell)])
 		clipped = append(clipped, span)
 		spare -= cells(span.Text)
 		if spare < 0 {
-			return clipped.withEllipsis(spare, width)
+			return clipped.withEllipsis(spare)
 		}
 	}
 	return clipped, spare
 }
 
 // withEllipsis takes text off the end of a line that is -spare cells too wide.
-func (l Line) withEllipsis(spare, width int) (Line, int) {
-	if width <= 0 {
-		return nil, 0
-	}
+func (l Line) withEllipsis(spare int) (Line, int) {
 	for {
 		last := &l[len(l)-1]
 		spare += cells(last.Text)
@@ -89,8 +89,10 @@ func (l Line) withEllipsis(spare, width int) (Line, int) {
 }
 
 // Fit clips or pads the line to exactly width cells.
-func (l Line) Fit(width int) Line {
-	clipped, spare := l.clip(width)
+func (l Line) Fit(width int) Line { return l.appendFitted(make(Line, 0, len(l)+1), width) }
+
+func (l Line) appendFitted(to Line, width int) Line {
+	clipped, spare := l.appendClipped(to, width)
 	if spare > 0 {
 		clipped = append(clipped, Span{Text: strings.Repeat(" ", spare)})
 	}
@@ -118,12 +120,20 @@ func (l Line) String() string {
 // Spread puts left and right at the two ends of width cells. If both do not fit, left is cut first.
 func Spread(left, right Line, width int) Line {
 	right = right.Clip(width)
-	return append(left.Fit(width-right.Width()), right...)
+	return append(left.appendFitted(make(Line, 0, len(left)+1+len(right)), width-right.Width()), right...)
 }
 
 // Render turns lines into what the terminal is sent, with base beneath every style.
 func Render(lines []Line, base themes.Style) string {
+	const usualSequence = 24
+	size := 0
+	for _, line := range lines {
+		for _, span := range line {
+			size += usualSequence + len(span.Text)
+		}
+	}
 	var out strings.Builder
+	out.Grow(size)
 	sequences := map[themes.Style]string{}
 	for i, line := range lines {
 		if i > 0 {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync/atomic"
 )
 
@@ -18,21 +19,50 @@ const (
 	whileBrowsing = 15
 )
 
-var afterStart atomic.Int32
+// leastGrowth is how many bytes a small heap may grow by while browsing. With less, a few frames fill the room, the
+// collector hardly rests, and keys wait for it.
+const leastGrowth = 8 << 20
+
+var isBrowsing atomic.Bool
 
 func init() {
-	afterStart.Store(usual)
 	if os.Getenv("GOGC") != "" {
 		return
 	}
 	debug.SetGCPercent(atStart)
-	// This object is garbage at once, so the clean-up runs after the first collection.
-	runtime.AddCleanup(new(*byte), func(struct{}) { debug.SetGCPercent(int(afterStart.Load())) }, struct{}{})
+	adjustAfterCollection(atStart)
+}
+
+// adjustAfterCollection changes the percentage from the current one when the next collection has ended.
+func adjustAfterCollection(current int) {
+	// This object is garbage at once, so the clean-up runs after the next collection.
+	runtime.AddCleanup(new(*byte), func(current int) {
+		if !isBrowsing.Load() {
+			debug.SetGCPercent(usual)
+			return
+		}
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		next := percentWhileBrowsing(live[0].Value.Uint64())
+		if next != current {
+			debug.SetGCPercent(next)
+		}
+		adjustAfterCollection(next)
+	}, current)
+}
+
+// percentWhileBrowsing goes up in steps, since each change stops the program for a moment.
+func percentWhileBrowsing(liveBytes uint64) int {
+	percent := whileBrowsing
+	for percent < usual && liveBytes*uint64(percent)/100 < leastGrowth {
+		percent *= 2
+	}
+	return percent
 }
 
 // ForBrowsing keeps memory close to what is live, and keys ahead of background work.
 func ForBrowsing() {
-	afterStart.Store(whileBrowsing)
+	isBrowsing.Store(true)
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(atStart / 2)
 	}
