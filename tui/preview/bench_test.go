@@ -193,7 +193,8 @@ func BenchmarkDiffOfEveryLine(b *testing.B) {
 		{"long.log", "", "12:00:00 INFO request %d was served from the cache in OLD ms\n", ""},
 		{"short.txt", "", "%d OLD\n", ""},
 		{"code.go", "", "// f is OLD.\nfunc f%d() string {\n\treturn \"OLD\"\n}\n\n", ""},
-		{"rows.json", "[\n", `{"id": %d, "state": "OLD", "tags": ["a", "b"], "note": "a row of the set"},` + "\n", "0]"},
+		{"rows.json", "[\n", `{"id": %d, "state": "OLD", "tags": ["a", "b"], "note": "a row of the set"},` +
+			"\n", "0]"},
 		{"rows.csv", "id,state\n", "%d,OLD,a row of the set\n", ""},
 	} {
 		b.Run(sample.name, func(b *testing.B) {

@@ -20,7 +20,9 @@ func textFile(name, text string) Document {
 }
 
 func TestALogThatGrewLooksAsIfItWereRenderedWhole(t *testing.T) {
-	pieces := []string{"word ", "ERROR ", "\n", "\n", "\r\n", "\u200b", "\ufeff", "é", "\x1b[", "31m", "\x1b[0m", "\x1b[K"}
+	pieces := []string{
+		"word ", "ERROR ", "\n", "\n", "\r\n", "\u200b", "\ufeff", "é", "\x1b[", "31m", "\x1b[0m", "\x1b[K",
+	}
 	for name, start := range map[string]string{"plain": "start\n", "coloured": "\x1b[32mstart\n"} {
 		t.Run(name, func(t *testing.T) {
 			random, text := rand.New(rand.NewPCG(1, 2)), start+strings.Repeat("x", minExtended)+numbered("\n%d", 30)
