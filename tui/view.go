@@ -58,6 +58,8 @@ func (m *model) body() ([]paint.Line, []tea.Image) {
 	switch {
 	case m.screen != nil && m.dialogs.Form() == nil:
 		return paint.Block(m.screen.View(), m.layout.width, m.layout.body.Dy()), nil
+	case m.servers.Snapshot.Items == 0 && len(m.servers.All()) == 1 && m.showsFailedStart():
+		return m.failedStart(m.layout.body), nil
 	case m.layout.preview.Empty():
 		return m.treeBox(), nil
 	case m.layout.tree.Empty():
@@ -135,9 +137,7 @@ func (m *model) badges(key catalog.Key, isFolder bool) tree.Badges {
 func (m *model) rightSide() []paint.Line {
 	detailsAt, previewAt := m.layout.details, m.layout.preview
 	if m.showsFailedStart() {
-		at := detailsAt.Union(previewAt) // a crash report needs all the room
-		width, height := inside(at.Size())
-		return m.draw(m.restarts.Failure(m.subject.Server(), width, height), at)
+		return m.failedStart(detailsAt.Union(previewAt)) // a crash report needs all the room
 	}
 	details := paint.Box{Title: "Details"}
 	for _, line := range m.subject.DetailLines(detailsAt.Dx()-4, detailsAt.Dy()-2) {
@@ -154,6 +154,11 @@ func (m *model) rightSide() []paint.Line {
 
 func (m *model) showsFailedStart() bool {
 	return m.dialogs.Form() == nil && m.restarts.HasFailed(m.subject.Server())
+}
+
+func (m *model) failedStart(at image.Rectangle) []paint.Line {
+	width, height := inside(at.Size())
+	return m.draw(m.restarts.Failure(m.subject.Server(), width, height), at)
 }
 
 // placeholder returns what covers the preview's content, if anything does.

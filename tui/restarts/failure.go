@@ -3,8 +3,10 @@ package restarts
 import (
 	"errors"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/resource"
@@ -80,9 +82,12 @@ func (m *Model) fitOutput(text string, width, height int) (lines []paint.Line) {
 		lines = paint.Wrap(reason, theme.Error, width, height)
 		for line := range strings.Lines(output) {
 			line = strings.TrimPrefix(line, "  ")
-			if strings.TrimLeft(line, " \t") == line {
+			switch {
+			case strings.TrimLeft(line, " \t") == line:
 				lines = append(lines, paint.Wrap(line, theme.Text, width, height)...)
-			} else {
+			case frameRows == 1:
+				lines = append(lines, paint.Text(shortFrame(line), theme.Muted).Clip(width))
+			default:
 				lines = append(lines, paint.Wrap(line, theme.Muted, width, frameRows)...)
 			}
 		}
@@ -91,4 +96,15 @@ func (m *Model) fitOutput(text string, width, height int) (lines []paint.Line) {
 		}
 	}
 	return lines[:min(len(lines), max(height, 0))]
+}
+
+// deepPath matches a path with more than one folder. Its group is the last folder and the file.
+var deepPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[^\s"(]*/([^\s/]+/[^\s/]+)`)
+})
+
+// shortFrame cuts the start of a path, so that the file's name and line are not what is lost.
+func shortFrame(line string) string {
+	line = strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")
+	return deepPath().ReplaceAllString(line, "…/$1")
 }
