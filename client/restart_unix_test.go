@@ -24,7 +24,8 @@ func readIn(target client.Target, name string) string {
 
 func TestRestartsNeverRunTwoCopies(t *testing.T) {
 	t.Parallel()
-	const script = `mkdir lock || echo two >>faults; echo run >>runs; "$@"; sleep 0.05; rmdir lock`
+	const script = `[ -s pid ] && kill -0 $(cat pid) && echo two >>faults
+		echo $$ >pid; echo run >>runs; "$@"; sleep 0.05`
 	target := wrapped(t, mcptest.Stdio, script)
 	conn := dial(t, target, client.Options{})
 	for range 3 {
