@@ -18,11 +18,12 @@ func newPackCommand(a *app) *cobra.Command {
 	var flags contextFlags
 	var selection workspace.Selection
 	var output packOutput
+	var definitions bool
 	cmd := &cobra.Command{
 		Use:   "pack [NAME...] [-- COMMAND...]",
 		Short: "Print the context that a model would get",
 		Long: `Print resources as one context for a model, and say what it costs in ` + bundle.Encoding + ` tokens.
-With no NAME and no --from, it packs all that is listed.
+With no NAME, --from or --definitions, it packs all that is listed.
 
 ` + selectionHelp + `
 
@@ -47,6 +48,9 @@ the budget. --fit never drops what was named by itself.
 			if flags.given.Blobs && flags.given.Format != bundle.JSON {
 				return usageError("--blobs needs --format json; the other formats are text")
 			}
+			if definitions && output.watch {
+				return usageError("--watch follows resources, and not --definitions; choose one")
+			}
 			settings, err := config.LoadSettings()
 			if err != nil && !cmd.Flags().Changed("budget") {
 				return err
@@ -59,13 +63,17 @@ the budget. --fit never drops what was named by itself.
 			if err != nil {
 				return err
 			}
+			if definitions {
+				a.declareQuestions()
+			}
 			a.live = output.watch
 			selection.Patterns, err = a.connect(cmd, args)
 			if err != nil {
 				return err
 			}
+			onlyNamed := len(flags.from) > 0 || definitions && !cmd.Flags().Changed("where")
 			choose := func() ([]bundle.Item, error) {
-				items, err := a.chooseItems(cmd.Context(), selection, entries, len(flags.from) > 0)
+				items, err := a.chooseItems(cmd.Context(), selection, entries, onlyNamed)
 				if refusal := output.checkItIsNoInput(items); refusal != nil {
 					return nil, refusal
 				}
@@ -77,6 +85,9 @@ the budget. --fit never drops what was named by itself.
 			a.progress.start("Packing")
 			defer a.progress.stop()
 			items, err := choose()
+			if definitions && err == nil && !a.failed.Load() {
+				items, err = a.withDefinitions(cmd.Context(), items)
+			}
 			if err != nil || a.failed.Load() {
 				return err
 			}
@@ -85,6 +96,7 @@ the budget. --fit never drops what was named by itself.
 	}
 	flags.register(cmd)
 	output.register(cmd.Flags())
+	cmd.Flags().BoolVar(&definitions, "definitions", false, definitionsUsage)
 	addWhereFlag(cmd, &selection)
 	return cmd
 }
