@@ -131,7 +131,7 @@ func (t *stdio) waitExit(ctx context.Context, stdoutDone, stderrDone <-chan stru
 	go t.process.Stop() // Its descendants may take a while.
 	deadline := time.Now().Add(drainLimit)
 	signal.Wait(ctx, stdoutDone, drainLimit)
-	signal.Wait(ctx, stderrDone, time.Until(deadline))
+	t.output.awaitEnd(ctx, stderrDone, deadline)
 	if t.user.refused.Load() {
 		return errUnanswered
 	}
