@@ -11,11 +11,11 @@ import (
 )
 
 func init() {
-	register(benchCase{group: mainGroup, name: "diff", target: "toward `diff -ru`", prepare: diffCase})
+	register(benchCase{group: mainGroup, name: "diff-folders", target: "toward `diff -ru`", prepare: folderDiffCase})
 }
 
-// diffCase compares two folders in which one file in a thousand differs.
-func diffCase(r *runner) (string, []program) {
+// folderDiffCase compares two folders in which one file in a thousand differs.
+func folderDiffCase(r *runner) (string, []program) {
 	count, filler := r.size(20_000), strings.Repeat("a line that stays the same\n", 40)
 	old, new := r.files(count, nestedPath, []byte(filler)), r.files(count, nestedPath, []byte(filler))
 	changed := 0
