@@ -33,7 +33,7 @@ func init() {
 // allGoSource is a copy of the src folder of the Go distribution.
 func (r *runner) allGoSource() (dir, name string) {
 	if r.shrink > 1 {
-		return r.goSource("go/parser"), "Go's go/parser"
+		return r.goSource("go/scanner"), "Go's go/scanner"
 	}
 	return r.goSource("."), "Go's `src`"
 }
