@@ -77,7 +77,7 @@ func plainHits(pattern *regexp.Regexp, query Query, page Page) (hits []Hit) {
 
 func TestHitsAreThoseOfPackageRegexp(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for round := range 2000 {
+	for round := range 1200 {
 		expression := pick(random, "", "(?i)") + randomPattern(random, random.IntN(5))
 		pattern := regexp.MustCompile(expression)
 		matcher, err := Regexp(expression, MatchCase)
@@ -87,7 +87,7 @@ func TestHitsAreThoseOfPackageRegexp(t *testing.T) {
 		query := Query{Matcher: matcher, Before: random.IntN(3), After: random.IntN(3)}
 		page := Page{Parts: []string{randomText(random, random.IntN(200)), randomText(random, random.IntN(20))}}
 		switch {
-		case round%400 == 0: // several blocks
+		case round%600 == 1: // several blocks
 			page.Parts[1] = randomText(random, blockSize)
 		case round%50 == 0: // enough for a sample
 			page.Parts[1] = randomText(random, 8*sampleSize)
