@@ -46,6 +46,9 @@ func (m *model) do(action keys.Action) tea.Cmd {
 
 // doInPanes handles what works alike from the tree and from the preview, and passes on the rest.
 func (m *model) doInPanes(action keys.Action) tea.Cmd {
+	if m.subject.Row().IsRemoved() && slices.Contains(usesRow, action) {
+		return sayRemoved()
+	}
 	if takesContent(action) && m.subject.Unconfirmed() {
 		return notice.Say("The server has not confirmed this text yet")
 	}
@@ -78,9 +81,6 @@ func (m *model) doInPanes(action keys.Action) tea.Cmd {
 	case keys.Copy, keys.Save, keys.Edit:
 		return m.exportContent(action)
 	}
-	if m.subject.Row().IsRemoved() && slices.Contains(usesRow, action) {
-		return sayRemoved()
-	}
 	if m.layout.previewFocused || action.OfPreview() {
 		return m.doInPreview(action)
 	}
@@ -88,7 +88,7 @@ func (m *model) doInPanes(action keys.Action) tea.Cmd {
 }
 
 // usesRow has the actions that need the server to have the row.
-var usesRow = []keys.Action{keys.MarkRow, keys.MarkLines}
+var usesRow = []keys.Action{keys.MarkRow, keys.MarkLines, keys.CallAgain}
 
 func sayRemoved() tea.Cmd { return notice.Say("The server no longer has this") }
 

@@ -17,10 +17,9 @@ func silentServer(t *testing.T) *mcptest.Server {
 	return server
 }
 
-func (d *driver) waitGone(text string) *driver {
+func (d *driver) waitGone(text string) {
 	d.t.Helper()
 	d.until("the end of "+text, func() bool { return !strings.Contains(d.screen(), text) })
-	return d
 }
 
 func TestARestartKeepsThePlaceAndShowsWhatChanged(t *testing.T) {
@@ -36,21 +35,21 @@ func TestARestartKeepsThePlaceAndShowsWhatChanged(t *testing.T) {
 func TestARestartShowsChangedDefinitionsThatWereNeverLookedAt(t *testing.T) {
 	server := silentServer(t)
 	var isEdited, runsEdit atomic.Bool
-	reply := func(template string, edit *strings.Replacer) (any, error) {
+	reply := func(template string, edit *strings.Replacer) any {
 		if runsEdit.Load() {
 			template = edit.Replace(template)
 		}
-		return mcptest.Raw(template), nil
+		return mcptest.Raw(template)
 	}
 	server.Handle("initialize", func(*mcptest.Request) (any, error) {
 		runsEdit.Store(isEdited.Load())
 		return reply(`{"protocolVersion":"2025-06-18","capabilities":{"resources":{},"tools":{}},`+
 			`"serverInfo":{"name":"fake","version":"1"},"instructions":"Be brief"}`,
-			strings.NewReplacer("brief", "thorough"))
+			strings.NewReplacer("brief", "thorough")), nil
 	})
 	server.Handle("tools/list", func(*mcptest.Request) (any, error) {
 		return reply(`{"tools":[{"name":"search","description":"Searches quickly","inputSchema":{"type":"object"}}]}`,
-			strings.NewReplacer("quickly", "slowly"))
+			strings.NewReplacer("quickly", "slowly")), nil
 	})
 	d := drive(t, server).wait("first", "Tools").press("D").wait("No restart has changed")
 
