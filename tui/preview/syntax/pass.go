@@ -20,8 +20,10 @@ const (
 	// window is how much Chroma is handed at once, since it takes four bytes for
 	// each one. Lexing starts afresh from half way, so a comment or a string of up
 	// to half a window is always seen whole.
-	window    = 512 << 10
-	chunkSize = 16 << 10
+	window = 512 << 10
+	// maxFailures is how often a lexer may fail before the rest of the text stays plain.
+	maxFailures = 3
+	chunkSize   = 16 << 10
 )
 
 // painted is the looks of a stretch of a text. One goroutine extends it while others read.
@@ -61,6 +63,7 @@ type pass struct {
 	mu                   sync.Mutex // held while lexing, and guards the rest
 	tokens               *tokenReader
 	windowEnd, restartAt int
+	failures             int
 }
 
 func newPass(lexer chroma.Lexer, text string, start int) *pass {
@@ -121,13 +124,18 @@ func (p *pass) closeWindow() {
 
 func (p *pass) paintToken(at int) {
 	token, err := p.tokens.next()
-	if err != nil && !errors.Is(err, io.EOF) {
-		p.stopped.Store(true) // A lexer's fault costs only the colours.
-		return
-	}
-	if err != nil {
+	switch {
+	case errors.Is(err, io.EOF):
 		p.painted.extend(p.windowEnd, page.Plain)
 		p.closeWindow()
+		return
+	case err != nil:
+		// A lexer fails when one match takes too long, as it may on a busy machine. It starts again at the next line.
+		line, _, _ := strings.Cut(p.text[at:p.windowEnd], "\n")
+		p.painted.extend(min(at+len(line)+1, p.windowEnd), page.Plain)
+		p.closeWindow()
+		p.failures++
+		p.stopped.Store(p.failures >= maxFailures || errors.Is(err, errLexerStuck))
 		return
 	}
 	look, end := lookOf(token.Type), at+sourceLength(p.text[at:p.windowEnd], token.Value)

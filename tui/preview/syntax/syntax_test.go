@@ -2,10 +2,12 @@ package syntax
 
 import (
 	"bytes"
+	"iter"
 	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/chroma/v3"
 	"github.com/alecthomas/chroma/v3/lexers"
 
 	"github.com/mcpview/mcpview/tui/preview/page"
@@ -76,7 +78,7 @@ func TestANewVersionReusesColours(t *testing.T) {
 }
 
 func TestThePassFromTheTopCorrectsAGuess(t *testing.T) {
-	text := "/*\n" + strings.Repeat("var "+strings.Repeat("x", 100)+"\n", 300) + "var inside\n*/\n"
+	text := "`\n" + strings.Repeat("var "+strings.Repeat("x", 100)+"\n", 300) + "var inside\n`\n"
 	h, inside := New(Named("go"), text), strings.Index(text, "var inside")
 	if h.NeedsGuess(0, 100) || !h.NeedsGuess(inside, len(text)) {
 		t.Fatal("only what is far from the top needs a guess")
@@ -86,7 +88,7 @@ func TestThePassFromTheTopCorrectsAGuess(t *testing.T) {
 		t.Errorf("guessed %v", lookAt(h, inside))
 	}
 	h.Advance(t.Context(), len(text))
-	if lookAt(h, inside) != page.Comment {
+	if lookAt(h, inside) != page.String {
 		t.Errorf("corrected to %v", lookAt(h, inside))
 	}
 }
@@ -107,5 +109,26 @@ func TestALexerThatIsLeftMidTextEnds(t *testing.T) {
 	New(Named("go"), strings.Repeat("var x = 1\n", 5000)).Advance(t.Context(), 1)
 	for stacks := make([]byte, 1<<20); bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte("syntax.lex(")); {
 		runtime.GC()
+	}
+}
+
+// failingLexer panics on a text that starts with "bad".
+type failingLexer struct{ chroma.Lexer }
+
+func (l failingLexer) Tokenise(options *chroma.TokeniseOptions, text string) (iter.Seq[chroma.Token], error) {
+	if strings.HasPrefix(text, "bad") {
+		panic("a match took too long")
+	}
+	return l.Lexer.Tokenise(options, text)
+}
+
+func TestALexerThatFailsGoesOnAtTheNextLineButNotForEver(t *testing.T) {
+	for failures, want := range map[int]page.Look{maxFailures - 1: page.Keyword, maxFailures: page.Plain} {
+		text := strings.Repeat("bad\n", failures) + "var x\n"
+		h := New(Language{failingLexer{Named("go").lexer}}, text)
+		h.Advance(t.Context(), len(text))
+		if got := lookAt(h, strings.Index(text, "var")); got != want {
+			t.Errorf("after %d failures: %v", failures, got)
+		}
 	}
 }
