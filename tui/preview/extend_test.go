@@ -51,7 +51,8 @@ func TestALogThatGrewLooksAsIfItWereRenderedWhole(t *testing.T) {
 func TestALineAddedToALogCostsNoCopyOfIt(t *testing.T) {
 	log := numbered("\x1b[32mINFO\x1b[0m request %d "+strings.Repeat(".", 1000)+"\n", 3000)
 	upTo := func(request int) Document {
-		return textFile("a.log", log[:strings.Index(log, fmt.Sprint("INFO\x1b[0m request ", request+1))])
+		start, _, _ := strings.Cut(log, fmt.Sprint("INFO\x1b[0m request ", request+1))
+		return textFile("a.log", start)
 	}
 	p := newPane(t, 60, 12)
 	// Each version comes before the counts of the one before.

@@ -44,7 +44,8 @@ func (c *chunkMaker) copyOf(data []byte) string {
 	if cap(c.block) < len(data) {
 		c.block = bulk.Make(bulk.Large)
 	}
-	chunk := append(c.block, data...)
-	c.block = chunk[len(chunk):]
-	return bulk.String(chunk)
+	c.block = append(c.block, data...)
+	chunk := bulk.String(c.block)
+	c.block = c.block[len(c.block):]
+	return chunk
 }
