@@ -5,6 +5,8 @@ package capture
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -224,6 +226,10 @@ func (f *Form) maskData(ctx context.Context, part *resource.Part) (masked map[st
 		return nil
 	}
 	*part = maskedPart
+	if done.Masked[mask.WholeFile] > 0 {
+		// Without a digest a comparison would miss its changes. To test a guess against it takes the whole file.
+		part.Data += fmt.Sprintf("sha256:%x\n", sha256.Sum256([]byte(plain)))
+	}
 	masked = maps.Clone(done.Masked)
 	for kind, count := range resource.ParseMeta(part.Meta).Masked {
 		done.Masked[kind] += count

@@ -51,10 +51,11 @@ type InputResponse struct {
 // Severity says how much a Deviation matters.
 type Severity string
 
-// An error breaks the specification; a warning will trouble some clients.
+// An error breaks the specification; a warning will trouble some clients; information is no fault of the author.
 const (
 	SeverityError   Severity = "error"
 	SeverityWarning Severity = "warning"
+	SeverityInfo    Severity = "info"
 )
 
 // Deviation is a fault of a server that the client forgave. URI is the first resource that showed it, and Count is

@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -80,4 +82,10 @@ func (f *inlineForm) View() tea.View {
 	}
 	box := paint.Box{Title: f.form.Title(), Focused: true, Body: body}.Draw(f.theme, f.width, len(body)+2)
 	return tea.NewView(paint.Render(append(box, hints.Clip(f.width)), f.theme.Text))
+}
+
+// refuseToAnswer is for commands whose result must not depend on a terminal, or wait for a person. Servers are still
+// told that they may ask, as a host and the browser tell them, because some offer more tools to such a client.
+func refuseToAnswer(_ context.Context, request resource.InputRequest) (resource.InputResponse, error) {
+	return resource.InputResponse{}, fmt.Errorf("%.500q", strings.TrimSpace(request.Message+" "+request.URL))
 }

@@ -117,12 +117,6 @@ func (a *app) checkServer(ctx context.Context, conn *client.Conn, options check.
 	return nil
 }
 
-// refuseToAnswer keeps a check from waiting for a person. Questions are still declared, so that a server asks them
-// where it would otherwise fail in words of its own.
-func refuseToAnswer(_ context.Context, request resource.InputRequest) (resource.InputResponse, error) {
-	return resource.InputResponse{}, fmt.Errorf("%.500q", strings.TrimSpace(request.Message+" "+request.URL))
-}
-
 // findingLine is a line of check --json.
 type findingLine struct {
 	Server   string            `json:"server"`

@@ -62,7 +62,7 @@ func (a *app) connectSides(cmd *cobra.Command, args []string) (old, new *client.
 	case len(words)+min(len(command), 1) != 2:
 		return nil, nil, usageError("diff needs two servers: OLD NEW, or OLD -- COMMAND")
 	}
-	a.input = nil // Some servers list more tools to a client that can ask, and a snapshot is taken by one that cannot.
+	a.input = refuseToAnswer
 	targets, err := a.resolveServers(words, command)
 	if err != nil {
 		for _, target := range targets {

@@ -77,7 +77,7 @@ func (a *app) snapshot(cmd *cobra.Command, flags snapshotFlags, args []string) e
 	if _, err := os.Stat(filepath.Dir(flags.output)); err != nil {
 		return fmt.Errorf("-o %s: its folder: %w", flags.output, errors.Unwrap(err))
 	}
-	a.input = nil // Some servers offer more to a client that can ask, and the file must not depend on a terminal.
+	a.input = refuseToAnswer
 	patterns, err := a.connect(cmd, args)
 	if err != nil {
 		return err

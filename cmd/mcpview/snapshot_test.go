@@ -125,6 +125,9 @@ func TestASnapshotKeepsAnArchiveUnlessItHasASecret(t *testing.T) {
 	w.run("snapshot", "-o", "s.jsonl").exits(0).says("cannot be masked: keys.zip;")
 	w.run("cat", "clean.zip", "-s", "s.jsonl").exits(0).prints(w.contentOf("clean.zip"))
 	w.run("cat", "keys.zip", "-s", "s.jsonl").shows("cannot be masked")
+	w.run("diff", "s.jsonl", ".").exits(0)
+	w.write("keys.zip", "SQLite format 3\x00 and more")
+	w.run("diff", "s.jsonl", ".").exits(1).shows("keys.zip")
 }
 
 func TestASnapshotHoldsWhatOnlyExtensionsName(t *testing.T) {
