@@ -53,14 +53,13 @@ func (l *lineList) line(i int) string { return l.text[l.starts[i]:l.starts[i+1]]
 
 func (l *lineList) writtenSize(from, to int) int { return int(l.starts[to]-l.starts[from]) + to - from }
 
-// write adds lines to the body of a hunk.
-func (l *lineList) write(body *strings.Builder, sign byte, from, to int) {
-	body.Grow(l.writtenSize(from, to))
-	for i := from; i < to; i++ {
-		body.WriteByte(sign)
-		body.WriteString(l.line(i))
-		if !strings.HasSuffix(l.line(i), "\n") {
-			body.WriteString("\n\\ No newline at end of file\n")
-		}
+const noLineEnd = "\n\\ No newline at end of file\n"
+
+// write adds a line to the body of a hunk.
+func (l *lineList) write(body *strings.Builder, sign byte, i int) {
+	body.WriteByte(sign)
+	body.WriteString(l.line(i))
+	if !strings.HasSuffix(l.line(i), "\n") {
+		body.WriteString(noLineEnd)
 	}
 }

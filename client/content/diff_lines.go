@@ -192,26 +192,41 @@ func (d *lineDiff) hunks(oldLimit, newLimit int) (hunks []Hunk) {
 	for new := old; old < oldLimit || new < newLimit; {
 		before := min(old, contextLines)
 		hunk := Hunk{OldStart: old - before, NewStart: new - before}
-		var body strings.Builder
-		d.old.write(&body, ' ', old-before, old)
+		size := 0
 		for isLast := false; !isLast; {
 			oldEnd, newEnd := changedUntil(d.removed, old), changedUntil(d.added, new)
-			body.Grow(d.old.writtenSize(old, oldEnd) + d.new.writtenSize(new, newEnd))
-			d.old.write(&body, '-', old, oldEnd)
-			d.new.write(&body, '+', new, newEnd)
+			size += d.new.writtenSize(new, newEnd)
 			same := d.sameRun(oldEnd, newEnd)
 			old, new = oldEnd+same, newEnd+same
 			isLast = same > 2*contextLines || old == len(d.removed) && new == len(d.added)
-			if isLast {
-				same = min(same, contextLines)
-			}
-			d.old.write(&body, ' ', oldEnd, oldEnd+same)
-			hunk.OldLines, hunk.NewLines = oldEnd+same-hunk.OldStart, newEnd+same-hunk.NewStart
+			after := min(same, contextLines)
+			hunk.OldLines, hunk.NewLines = oldEnd+after-hunk.OldStart, newEnd+after-hunk.NewStart
 		}
-		hunk.Body = body.String()
+		hunk.Body = d.body(hunk, size+d.old.writtenSize(hunk.OldStart, hunk.OldStart+hunk.OldLines))
 		hunks = append(hunks, hunk)
 	}
 	return hunks
+}
+
+// body writes the lines of a hunk, which take about size bytes.
+func (d *lineDiff) body(hunk Hunk, size int) string {
+	var body strings.Builder
+	body.Grow(size + 2*len(noLineEnd))
+	oldEnd, newEnd := hunk.OldStart+hunk.OldLines, hunk.NewStart+hunk.NewLines
+	for old, new := hunk.OldStart, hunk.NewStart; old < oldEnd || new < newEnd; {
+		switch {
+		case old < oldEnd && d.removed[old]:
+			d.old.write(&body, '-', old)
+			old++
+		case new < newEnd && d.added[new]:
+			d.new.write(&body, '+', new)
+			new++
+		default:
+			d.old.write(&body, ' ', old)
+			old, new = old+1, new+1
+		}
+	}
+	return body.String()
 }
 
 func changedUntil(changed []bool, line int) int {
