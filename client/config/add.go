@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -34,31 +33,19 @@ func AddTargetWith(target client.Target, settings ConnectionSettings) error {
 	}
 	// The file may have a [servers] header already, and TOML allows only one.
 	table = bytes.TrimPrefix(table, []byte("[servers]\n"))
-	return rewrite(settingsFile, func(path string) ([]byte, error) {
-		text, err := readText(path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		var before, after ownDocument
-		if err := toml.Unmarshal(text, &before); err != nil {
-			return nil, tomlError(path, err)
-		}
-		if _, taken := before.Servers[name]; taken {
+	return editSettings(func(file settingsText) ([]byte, error) {
+		if _, taken := file.document.Servers[name]; taken {
 			return nil, fmt.Errorf(
-				"%s already has a server named %q; choose another name, or edit the file", path, name,
+				"%s already has a server named %q; choose another name, or edit the file", file.path, name,
 			)
 		}
-		newline := "\n"
-		if bytes.Contains(text, []byte("\r\n")) {
-			newline = "\r\n"
-		}
-		text = bytes.TrimRight(text, "\r\n")
+		text := bytes.TrimRight(file.text, "\r\n")
 		if len(text) > 0 {
-			text = append(text, newline+newline...)
+			text = append(text, file.newline+file.newline...)
 		}
-		text = append(text, bytes.ReplaceAll(table, []byte("\n"), []byte(newline))...)
-		if err := toml.Unmarshal(text, &after); err != nil {
-			return nil, fmt.Errorf("cannot append [servers.%s] to %s; add it by hand: %w", name, path, err)
+		text = append(text, bytes.ReplaceAll(table, []byte("\n"), []byte(file.newline))...)
+		if err := toml.Unmarshal(text, new(ownDocument)); err != nil {
+			return nil, fmt.Errorf("cannot append [servers.%s] to %s; add it by hand: %w", name, file.path, err)
 		}
 		return text, nil
 	})

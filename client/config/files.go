@@ -18,6 +18,14 @@ const maxFileSize = 128 << 20
 
 // readText returns a file as UTF-8 without a byte order mark.
 func readText(path string) ([]byte, error) {
+	data, err := readRegularFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return decodeText(path, data)
+}
+
+func readRegularFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -27,10 +35,10 @@ func readText(path string) ([]byte, error) {
 	case info.Size() > maxFileSize:
 		return nil, fmt.Errorf("%s is larger than the %d MiB that a config file may be", path, maxFileSize>>20)
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+	return os.ReadFile(path)
+}
+
+func decodeText(path string, data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -56,7 +64,10 @@ func rewrite(name string, change func(path string) ([]byte, error)) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, data, 0o600)
+	if err := atomicfile.Write(path, data, 0o600); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
 }
 
 func lineAt(text []byte, offset int) int {

@@ -1,15 +1,18 @@
 // Package themepicker holds the theme in use, and the screen that changes it.
 //
 // The screen takes the tree's place, so that each theme is tried on the content beside it. Closing it without a
-// choice restores the theme from before.
+// choice restores the theme from before. A choice is saved in config.toml.
 package themepicker
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/themes"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/keys"
@@ -57,10 +60,24 @@ func (m *model) Do(action keys.Action) tea.Cmd {
 	return m.host.Queue.Await(m.try(m.keep))
 }
 
+// keep makes the theme in use the choice, for this run even if it cannot be saved. Keys wait for the saving, so that
+// quitting does not cut it short.
 func (m *model) keep() tea.Cmd {
 	m.restore, m.active.chosen = m.active.original, true
-	howToKeep := notice.Say("To keep it, put theme = %q in config.toml", m.names[m.list.Cursor])
-	return tea.Batch(m.host.CloseScreen(), howToKeep)
+	name := m.names[m.list.Cursor]
+	save := func() (struct{}, error) {
+		if m.folder == "" {
+			return struct{}{}, errors.New("there is no config folder")
+		}
+		return struct{}{}, config.SaveTheme(name)
+	}
+	return m.host.Queue.Await(feed.Do(m.ctx, save, func(_ struct{}, err error) tea.Cmd {
+		outcome := notice.Say("Saved the theme %s in config.toml", name)
+		if err != nil {
+			outcome = notice.Fail(fmt.Errorf("the theme is not saved: %w", err))
+		}
+		return tea.Batch(m.host.CloseScreen(), outcome)
+	}))
 }
 
 func (m *model) Scroll(_, rows int) tea.Cmd {
@@ -92,7 +109,7 @@ func (m *model) try(then func() tea.Cmd) tea.Cmd {
 func (*model) Hints() []keys.Hint {
 	return []keys.Hint{
 		{Action: keys.Down, Label: "try the next"},
-		{Action: keys.Open, Label: "use it"},
+		{Action: keys.Open, Label: "use and save it"},
 		{Action: keys.Back, Label: "back"},
 	}
 }
