@@ -43,6 +43,10 @@ func TestTheServerIsWrittenWithoutItsCredentials(t *testing.T) {
 		`-H 'Authorization: Bearer '"${HELD:?}" -H 'Cookie: '"${COOKIE_2:?}" -s ` + address: {
 			URL: address, Header: http.Header{"Authorization": {"Bearer sesame-0"}, "Cookie": {"a=b; c=d"}},
 		},
+		`-H 'X-Acme: '"${X_ACME:?}" -s ` + address: {URL: address, Header: http.Header{"X-Acme": {"abc"}}},
+		`-e ACME="${ACME:?}" -e DATA=. -- srv`: {
+			Env: []string{"ACME=sesame-2", "DATA=."}, Command: []string{"srv"},
+		},
 		`-e PASSWORD="${PASSWORD:?}" -- srv -n 1000 --api-key "${API_KEY:?}" --token="${TOKEN:?}"`: {
 			Env: []string{"PASSWORD=10"}, Command: []string{
 				"srv", "-n", "1000", "--api-key", "it's", "--token=a b c d",

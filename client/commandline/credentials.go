@@ -36,11 +36,15 @@ func findCredentials(target client.Target, environment []string) *credentials {
 	for _, header := range slices.Sorted(maps.Keys(target.Header)) {
 		for _, value := range target.Header[header] {
 			c.addSetting(header, value)
+			c.add(header, withoutScheme(value), false) // Any header may be the key, whatever its name.
 		}
 	}
 	for _, setting := range target.Env {
 		name, value, _ := strings.Cut(setting, "=")
 		c.addSetting(name, value)
+		if len(value) >= shortestKnown && !isPath(value) { // So may any variable, but for a switch such as DEBUG=1.
+			c.add(name, value, false)
+		}
 	}
 	for i, word := range target.Command {
 		name, value, hasName := strings.Cut(word, "=")
@@ -60,10 +64,17 @@ func findCredentials(target client.Target, environment []string) *credentials {
 
 var authScheme = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?i:bearer|basic|token) +`) })
 
+func withoutScheme(value string) string { return authScheme().ReplaceAllString(value, "") }
+
+func isPath(value string) bool {
+	_, err := os.Lstat(value)
+	return err == nil
+}
+
 // addSetting takes all of a value that has a secret name, and otherwise the parts that look like secrets.
 func (c *credentials) addSetting(name, value string) {
 	if name != "" && secrets.IsSecretName(name) {
-		c.add(name, authScheme().ReplaceAllString(value, ""), true)
+		c.add(name, withoutScheme(value), true)
 		return
 	}
 	for match := range secrets.Find("", value) {
@@ -78,7 +89,7 @@ func (c *credentials) addSetting(name, value string) {
 			options = append(options, text)
 		}
 	}
-	if _, err := os.Lstat(value); err == nil {
+	if isPath(value) {
 		return // A hash in a file's path is no token.
 	}
 	secrets.HideInCommand(value, func(part string) string {

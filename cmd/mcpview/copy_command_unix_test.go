@@ -77,7 +77,7 @@ func TestCopiedCommandsRepeatTheBrowsersRequestsWithoutItsCredentials(t *testing
 	pasteCopied := func(word, want string) {
 		t.Helper()
 		s.press("c").wait("set X_API_KEY").waitClipboard(word)
-		got, err := w.paste(s.Clipboard(), "X_API_KEY=sesame-2")
+		got, err := w.paste(s.Clipboard(), "X_API_KEY=sesame-2", "X_TEAM=blue")
 		if err != nil || !strings.Contains(got, want) || strings.Contains(s.Clipboard(), "sesame") {
 			t.Errorf("%s gave %s, %v", s.Clipboard(), got, err)
 		}
