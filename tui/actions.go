@@ -149,7 +149,7 @@ func (m *model) openRow() tea.Cmd {
 	case row.Key.Kind != catalog.Resource && row.IsRemoved():
 		return sayRemoved()
 	case row.Key.Kind != catalog.Resource:
-		return m.dialogs.Open(m.subject.Form(m.navigator.OpenURI))
+		return m.dialogs.Open(m.subject.Form())
 	case row.Item.IsDirectory():
 		m.tree.ToggleFold()
 		return m.subject.ListDirectory()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
 )
 
@@ -45,4 +46,26 @@ func TestACallIsRepeatedFromAnywhereAndAsksAsItsToolNowDemands(t *testing.T) {
 	}
 	d.press(".").wait("Run tally?").press("y")
 	d.until("the fourth call", func() bool { return server.Count("tools/call") == 4 })
+}
+
+func TestAnOpenFormTakesTheDefinitionOfARestartedServer(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	tool := mcptest.Tool{
+		Name: "tally", Description: "Harmless", Annotations: jsontext.Value(`{"readOnlyHint":true}`),
+		InputSchema: jsontext.Value(`{"properties":{"of":{"type":"string"}}}`),
+		Run: func(r *mcptest.Request) (any, error) {
+			echo := mcptest.Object{"type": "text", "text": string(r.Params.Arguments)}
+			return mcptest.Object{"content": []mcptest.Object{echo}}, nil
+		},
+	}
+	server.PutTool(tool)
+	d := drive(t, server).wait("Tools").goTo("tally").wait("Harmless").press("enter", "x").wait("› x")
+
+	tool.Annotations = nil
+	tool.InputSchema = jsontext.Value(`{"properties":{"unit":{"type":"string"},"of":{"type":"string"}}}`)
+	server.PutTool(tool)
+	d.m.subject.Server().Restart() // as a save does; the form has the keys
+	d.wait("The definition has changed", "unit")
+	d.until("the restart", func() bool { return d.m.subject.Server().Status().State == client.Connected })
+	d.press("y", "enter").wait("Run tally?").press("enter").wait(`"xy"`)
 }

@@ -75,6 +75,7 @@ func newModel(ctx context.Context, options Options) *model {
 	m.preview.IsResource = func(uri string) bool { return m.servers.Has(m.subject.Row().Key.Server, uri) }
 	subjectOptions := subject.Options{
 		Theme: m.Theme, Keys: m.Keys, Servers: m.servers, Preview: m.preview, Manual: options.Manual,
+		OpenURI: func(server, uri string) tea.Cmd { return m.navigator.OpenURI(server, uri) },
 	}
 	if options.Against != nil {
 		subjectOptions.ReadOld = options.Against.ReadOld
@@ -130,12 +131,12 @@ func (m *model) reconcile() tea.Cmd {
 	if submitted && m.layout.narrow() {
 		m.focusPreview(true) // or the result would be out of sight
 	}
-	follow := m.navigator.UpdateSubject()
+	renew, follow := m.dialogs.Renew(), m.navigator.UpdateSubject()
 	m.Queue.SetRevision(m.subject.Revision())
 	m.counting.Update()
 	m.restarts.Update(m.subject.IsCalling())
 	folderMarks := m.folderMarks.Update(m.ctx, m.servers.Snapshot.Layout, m.context.Items())
-	return tea.Batch(submit, follow, folderMarks, m.lastRun.Update(), m.changes.Update(), m.arrange())
+	return tea.Batch(submit, renew, follow, folderMarks, m.lastRun.Update(), m.changes.Update(), m.arrange())
 }
 
 func (m *model) receive(msg tea.Msg) tea.Cmd {

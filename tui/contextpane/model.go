@@ -352,3 +352,6 @@ func (m *Model) listHints() []keys.Hint {
 		keys.Hint{Action: keys.SetBudget, Label: "budget"}, keys.Hint{Action: keys.NextFormat, Label: "format"},
 		keys.Hint{Action: keys.SetPrompt, Label: "prompt"}, keys.Hint{Action: keys.SortItems, Label: "sort"})
 }
+
+// Items returns all that is marked. The slice is never changed: a change replaces it.
+func (m *Model) Items() []bundle.Item { return m.items }

@@ -31,6 +31,8 @@ type Form struct {
 	// Submit is called unless the form is cancelled. Closed is called in both cases, last.
 	Submit func(form.Outcome) tea.Cmd
 	Closed func()
+	// Newer, if set, returns a form to take this one's place once the server has changed the definition, or else nil.
+	Newer func() *Form
 }
 
 // Model holds the open forms and questions, the oldest first.
@@ -83,6 +85,23 @@ func (m *Model) Open(f *Form) tea.Cmd {
 	}
 	m.forms = append(m.forms, f)
 	return f.Init()
+}
+
+// Renew replaces the form that shows if its definition has changed, as after a restart. Otherwise the values would be
+// checked against the old schema, and a tool that is no longer read-only would run unasked. Call it after each change.
+func (m *Model) Renew() tea.Cmd {
+	if len(m.forms) == 0 || m.forms[0].Newer == nil {
+		return nil
+	}
+	old := m.forms[0]
+	newer := old.Newer()
+	if newer == nil {
+		return nil
+	}
+	newer.Continue(old.Model)
+	old.Closed()
+	m.forms[0] = newer
+	return newer.Init()
 }
 
 // Submitted returns the JSON object that a row's form was last submitted with, or nil.

@@ -1,6 +1,7 @@
 package form
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -81,5 +82,30 @@ func (m *Model) Repeat() {
 	m.focusOnProblem()
 	if m.note == "" {
 		m.note = "The definition has changed, so these values are not quite the last ones."
+	}
+}
+
+// Continue fills a new form from one that is still open, but whose definition has changed. What was typed stays as it
+// is, even if it is unfinished.
+func (m *Model) Continue(old *Model) {
+	old.suggestions.stop()
+	if old.isWhole && !m.isWhole {
+		m.setFields(nil)
+		m.editAsJSON()
+	}
+	m.Recall(Values{Object: old.object(false), isWhole: old.isWhole})
+	m.note = cmp.Or(m.note, "The definition has changed.")
+	for i, now := range m.fields {
+		at := slices.IndexFunc(old.fields, func(before *field) bool { return before.Name == now.Name })
+		if at < 0 {
+			continue
+		}
+		if at == old.focus {
+			m.focus = i
+		}
+		typed, wasTyped := old.fields[at].control.(*editor)
+		if editor, isTyped := now.control.(*editor); isTyped && wasTyped {
+			editor.text, editor.at, editor.isSelected = typed.text, typed.at, typed.isSelected
+		}
 	}
 }

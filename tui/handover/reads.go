@@ -12,6 +12,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/secrets"
+	"github.com/mcpview/mcpview/client/support/signal"
 	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/paint"
@@ -44,10 +45,10 @@ type readList struct {
 type readLog struct {
 	mu sync.Mutex
 	readList
-	changed chan struct{}
+	changed signal.Signal
 }
 
-func newReadLog() *readLog { return &readLog{changed: make(chan struct{}, 1)} }
+func newReadLog() *readLog { return &readLog{changed: signal.New()} }
 
 // add records an access to the item of a name, which is empty for a URI that is not served.
 func (l *readLog) add(access embeddedserver.Access, name string) {
@@ -65,10 +66,7 @@ func (l *readLog) add(access embeddedserver.Access, name string) {
 	l.newest = slices.Insert(l.newest[:min(len(l.newest), maxReads-1)], 0, added)
 	l.count, l.tokens = l.count+1, l.tokens+added.tokens
 	l.mu.Unlock()
-	select {
-	case l.changed <- struct{}{}:
-	default:
-	}
+	l.changed.Notify()
 }
 
 // brief is a copy, so that a row does not keep a whole request in memory.

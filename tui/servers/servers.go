@@ -274,3 +274,9 @@ func (m *Model) detail(e entry, width int) []paint.Line {
 	}
 	return fields.Lines
 }
+
+// Current is the server under the cursor. It is nil if that is only a definition.
+func (m *Model) Current() *connections.Server {
+	e, _ := m.current()
+	return e.server
+}

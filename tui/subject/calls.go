@@ -1,6 +1,7 @@
 package subject
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -11,9 +12,8 @@ import (
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
-	"github.com/mcpview/mcpview/tui/dialogs"
 	"github.com/mcpview/mcpview/tui/feed"
-	"github.com/mcpview/mcpview/tui/form"
+	"github.com/mcpview/mcpview/tui/keys"
 	"github.com/mcpview/mcpview/tui/notice"
 	"github.com/mcpview/mcpview/tui/preview"
 )
@@ -98,12 +98,13 @@ func (m *Model) showDefinitionOrResult() tea.Cmd {
 	row := m.row
 	document := preview.Document{Key: documentKey(row.Key), URI: ContextURI(row.Key), Name: row.Item.Name}
 	m.visit.stat = nil
+	m.visit.describing.Stop()
 	if c := m.callOf(row.Key); c != nil && c.result != nil {
 		document.Key, document.Reading = document.Key+c.uri(), c.result
 		return tea.Batch(m.showResult(document, c), m.measure(c.result))
 	}
 	describe := func() (string, error) { return row.describe(), nil }
-	return feed.Do(m.visit.ctx, describe, func(markdown string, _ error) tea.Cmd {
+	return feed.Do(m.visit.describing.Restart(m.visit.ctx), describe, func(markdown string, _ error) tea.Cmd {
 		document.Reading = &resource.Reading{
 			Parts: []resource.Part{{MIMEType: "text/markdown", Data: markdown}},
 			Wire:  func() string { return row.Item.Raw },
@@ -120,49 +121,6 @@ func (r Row) describe() string {
 		return schema.DescribePrompt(r.Layout.Prompt(r.Index))
 	}
 	return schema.DescribeTemplate(r.Layout.Template(r.Index))
-}
-
-// Form makes the form of the row's template, tool or prompt. Nothing is sent until it is submitted.
-// A template's form ends in openURI.
-func (m *Model) Form(openURI func(server, uri string) tea.Cmd) *dialogs.Form {
-	row := m.row
-	switch row.Key.Kind {
-	case catalog.Prompt:
-		return m.promptForm(row, row.Layout.Prompt(row.Index))
-	case catalog.Tool:
-		return m.toolForm(row, row.Layout.Tool(row.Index))
-	}
-	ctx, cancel := context.WithCancel(row.Server.Context)
-	return &dialogs.Form{
-		Key: row.Key, Closed: cancel,
-		Model:  form.ForTemplate(ctx, m.options.Theme, row.Server.Conn, row.Layout.Template(row.Index)),
-		Submit: func(filled form.Outcome) tea.Cmd { return openURI(row.Key.Server, filled.URI) },
-	}
-}
-
-func (m *Model) promptForm(row Row, prompt resource.Prompt) *dialogs.Form {
-	conn := row.Server.Conn
-	ctx, cancel := context.WithCancel(row.Server.Context)
-	f := &dialogs.Form{Key: row.Key, Closed: cancel, Model: form.ForPrompt(ctx, m.options.Theme, conn, prompt)}
-	f.Submit = func(filled form.Outcome) tea.Cmd {
-		return m.startCall(row, func(ctx context.Context, _ func(resource.Progress)) (answer, error) {
-			result, err := conn.GetPrompt(ctx, row.Key.ID, filled.Arguments)
-			return answer{result: result}, err
-		})
-	}
-	return f
-}
-
-func (m *Model) toolForm(row Row, tool resource.Tool) *dialogs.Form {
-	conn := row.Server.Conn
-	f := &dialogs.Form{Key: row.Key, Closed: func() {}, Model: form.ForTool(m.options.Theme, tool)}
-	f.Submit = func(filled form.Outcome) tea.Cmd {
-		return m.startCall(row, func(ctx context.Context, progress func(resource.Progress)) (answer, error) {
-			result, violations, err := schema.Call(ctx, conn, tool, filled.JSON, progress)
-			return answer{result, violations}, err
-		})
-	}
-	return f
 }
 
 func (m *Model) startCall(row Row, send request) tea.Cmd {
@@ -197,4 +155,47 @@ func (m *Model) startCall(row Row, send request) tea.Cmd {
 		feed.Follow(ctx, feed.Receive(ctx, progress), showProgress),
 		feed.Do(ctx, func() (answer, error) { return send(ctx, report) }, finish),
 	)
+}
+
+// showResult shows a result, with the one before as its earlier version.
+func (m *Model) showResult(document preview.Document, c *call) tea.Cmd {
+	pane := m.options.Preview
+	differs := c.previous != nil && !c.previous.SameContent(c.result)
+	if differs && pane.Versions(document.Key) == 0 {
+		pane.Remember(preview.Document{Key: document.Key, Reading: c.previous})
+	}
+	cmds := []tea.Cmd{m.show(document)}
+	switch {
+	case !c.showsDiff || c.previous == nil:
+	case !differs:
+		cmds = append(cmds, notice.Say("The result is the same as before"))
+	case !pane.ShowsPast():
+		for range firstChangedPart(c.previous, c.result) {
+			cmds = append(cmds, pane.Do(keys.NextPart))
+		}
+		cmds = append(cmds, pane.Do(keys.ShowDiff))
+	}
+	c.showsDiff = false
+	return tea.Batch(cmds...)
+}
+
+// firstChangedPart is the part of the preview that a diff should open on. Structured content comes after the others.
+func firstChangedPart(before, now *resource.Reading) int {
+	if len(now.Parts) == 0 || now.Parts[0].Role != "" {
+		return 0 // a prompt's messages are one part
+	}
+	for i, part := range now.Parts {
+		if i >= len(before.Parts) || part.Data != before.Parts[i].Data {
+			return i
+		}
+	}
+	if len(now.Structured) > 0 && !bytes.Equal(now.Structured, before.Structured) {
+		return len(now.Parts)
+	}
+	return 0
+}
+
+// IsCalling reports whether any row has a call that is running.
+func (m *Model) IsCalling() bool {
+	return slices.ContainsFunc(m.calls, func(c *call) bool { return c.job.Running() })
 }

@@ -45,6 +45,8 @@ type Options struct {
 	Preview *preview.Model
 	// Manual reads a resource only when asked to.
 	Manual bool
+	// OpenURI goes to the resource that a template's form has made.
+	OpenURI func(server, uri string) tea.Cmd
 	// ReadOld, if set, reads a resource from the older server that the rows are compared with.
 	ReadOld func(ctx context.Context, uri string) (*resource.Reading, error)
 }
@@ -106,7 +108,9 @@ type visit struct {
 	stat      *bundle.Stat
 	meter     *bundle.Meter
 	measuring feed.Job
-	ageTimer  feed.Job
+	// describing is stopped by a result, which a description that arrived late would cover.
+	describing feed.Job
+	ageTimer   feed.Job
 }
 
 // paneContent is what the preview pane holds, which lags behind the cursor.
@@ -299,4 +303,13 @@ func (m *Model) setStat(stat bundle.Stat, err error) tea.Cmd {
 		m.visit.stat = &stat
 	}
 	return nil
+}
+
+// RowOf finds a row in the newest listing, whether or not the tree shows it. Without one, Item is nil.
+func (m *Model) RowOf(key catalog.Key) Row {
+	layout := m.options.Servers.Snapshot.Layout
+	if index, found := layout.Find(key); found {
+		return m.rowAt(Cursor{Layout: layout, Index: index})
+	}
+	return Row{}
 }

@@ -165,7 +165,7 @@ func TestAStaleReadingSaysWhyWithoutTheServerAndTheURI(t *testing.T) {
 func TestACallRunsAndThenAnswersOrFails(t *testing.T) {
 	withFixture(t, false, func(f *fixture) {
 		call := func() {
-			opened := f.Form(nil)
+			opened := f.Form()
 			f.Start(opened.Submit(form.Outcome{}))
 			opened.Closed()
 		}
@@ -185,5 +185,21 @@ func TestACallRunsAndThenAnswersOrFails(t *testing.T) {
 		f.Start(f.DismissCall())
 		f.Pass(time.Second)
 		f.want(Shown, "")
+	})
+}
+
+func TestADescriptionThatComesLateDoesNotCoverAResult(t *testing.T) {
+	withFixture(t, false, func(f *fixture) {
+		f.moveTo(catalog.Prompt, "ask")
+		f.Pass(time.Second)
+		describe, opened := f.showDefinitionOrResult(), f.Form()
+		f.Start(opened.Submit(form.Outcome{}))
+		opened.Closed()
+		f.Pass(time.Second)
+		f.Start(describe)
+		f.Pass(time.Second)
+		if shown := f.options.Preview.Part().Data; !strings.Contains(shown, "the answer") {
+			f.t.Errorf("the preview has %q", shown)
+		}
 	})
 }

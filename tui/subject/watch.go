@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/tui/advice"
@@ -203,4 +204,25 @@ func (m *Model) ListDirectory() tea.Cmd {
 		}
 		return nil
 	})
+}
+
+// restarting reports whether the resource has yet to be read from a server that was restarted.
+func (w *watch) restarting() bool { return client.IsRestart(w.update.Err) }
+
+// AwaitsRestart reports whether the row's content is that of before a restart, and will be read again.
+func (m *Model) AwaitsRestart() bool {
+	w := m.watches[m.row.Key]
+	return w != nil && w.restarting()
+}
+
+// Unconfirmed reports whether the preview holds the row's text from an earlier visit, which the server has yet to
+// confirm. It may be read, but not copied or saved.
+func (m *Model) Unconfirmed() bool {
+	w := m.watches[m.row.Key]
+	return w != nil && w.update.Unconfirmed
+}
+
+// BeingConfirmed reports whether that will end without another key.
+func (m *Model) BeingConfirmed() bool {
+	return m.Unconfirmed() && m.watches[m.row.Key].update.Err == nil
 }
