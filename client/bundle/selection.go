@@ -25,6 +25,12 @@ const maxSelectionLine = 4 << 20
 // grepHit matches a line as grep -n prints it, if it has a tab in what was found.
 var grepHit = regexp.MustCompile(`^[^\t]*[^\t/]:\d+:[^\t]*\t`)
 
+// endsInRange matches a line whose columns are a name, a server and a range of lines.
+var endsInRange = regexp.MustCompile(`^[^\t]*[^\t:]\t[^\t]*\t\d+-\d+$`)
+
+// selectionTitle starts a selection that mcpview saved.
+const selectionTitle = "# mcpview selection:"
+
 // Entry is one line of a saved selection.
 type Entry struct {
 	// Server is empty when any server will do.
@@ -56,13 +62,14 @@ func ReadSelection(r io.Reader) ([]Entry, error) {
 	lines.Buffer(nil, maxSelectionLine)
 	lines.Split(scanEntries)
 	var entries []Entry
-	number := 1
+	number, isSaved := 1, false
 	for ; lines.Scan(); number++ {
 		line := strings.TrimSpace(lines.Text())
 		if line == "" || line[0] == '#' {
+			isSaved = isSaved || strings.HasPrefix(line, selectionTitle)
 			continue
 		}
-		entry, err := parseEntry(line)
+		entry, err := parseEntry(line, isSaved)
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
@@ -85,7 +92,8 @@ func scanEntries(data []byte, atEOF bool) (advance int, line []byte, err error) 
 	return bufio.ScanLines(data, atEOF)
 }
 
-func parseEntry(line string) (Entry, error) {
+// parseEntry takes no line of a saved selection for a hit of grep, which a URI such as logs://10:30:00 resembles.
+func parseEntry(line string, isSaved bool) (Entry, error) {
 	var fields jsonEntry
 	switch {
 	case line[0] == '{':
@@ -95,7 +103,8 @@ func parseEntry(line string) (Entry, error) {
 		if fields.URI == "" {
 			return Entry{}, errors.New(`the object has no "uri"`)
 		}
-	case grepHit.MatchString(line): // Any tab in it is part of the line that was found.
+	case !isSaved && grepHit.MatchString(line) && !endsInRange.MatchString(line):
+		// Any tab in it is part of the line that was found.
 		fields.URI, _, _ = strings.Cut(line, "\t")
 	default:
 		uri, rest, _ := strings.Cut(line, "\t")
@@ -125,7 +134,7 @@ func parseEntry(line string) (Entry, error) {
 // Selection writes items as the list that ReadSelection reads.
 func Selection(items []Item) string {
 	var out strings.Builder
-	out.WriteString("# mcpview selection: name, server, lines and pin, separated by tabs\n")
+	out.WriteString(selectionTitle + " name, server, lines and pin, separated by tabs\n")
 	for _, item := range items {
 		if item.Fixed != nil {
 			fmt.Fprintf(&out, "# not a resource, so it cannot be read back: %q\n", item.Label())

@@ -202,9 +202,21 @@ func TestAContextOfTheFirstReleaseIsRecognised(t *testing.T) {
 func TestASelectionHasShortNamesAndPins(t *testing.T) {
 	items := []Item{pinned(file("src/a b.go", 0)), file("#odd", 0)}
 	items[0].Fixed, items[1].Fixed = nil, nil
-	got, err := ReadSelection(strings.NewReader(Selection(items) + "x\x00y\x00a.go:7:\tb\tc\n"))
-	want := []Entry{{URI: "src/a b.go", Pinned: true}, {URI: "#odd"}, {URI: "x"}, {URI: "y"}, {URI: "a.go:7:"}}
+	got, err := ReadSelection(strings.NewReader("x\x00y\x00a.go:7:\tb\tc\n" + Selection(items)))
+	want := []Entry{{URI: "x"}, {URI: "y"}, {URI: "a.go:7:"}, {URI: "src/a b.go", Pinned: true}, {URI: "#odd"}}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("%+v: %v", got, err)
+	}
+}
+
+func TestAURIThatResemblesAHitKeepsItsServerAndLines(t *testing.T) {
+	const uri, firstReleaseTitle = "logs://10:30:00", "# mcpview selection: URI, server and lines, separated by tabs\n"
+	for text, want := range map[string]Entry{
+		firstReleaseTitle + uri + "\tapp\n": {URI: uri, Server: "app"},
+		uri + "\tapp\t2-3\n":                {URI: uri, Server: "app", From: 2, To: 3},
+	} {
+		if got, err := ReadSelection(strings.NewReader(text)); err != nil || !slices.Equal(got, []Entry{want}) {
+			t.Errorf("%q gave %+v: %v", text, got, err)
+		}
 	}
 }
