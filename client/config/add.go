@@ -16,11 +16,9 @@ import (
 	"github.com/mcpview/mcpview/client/transport"
 )
 
-// AddTarget appends a server to mcpview's config.toml, keeping all that is in it.
-func AddTarget(target client.Target) error { return AddTargetWith(target, ConnectionSettings{}) }
-
-// AddTargetWith is AddTarget with the settings that a Target holds only as their contents.
-func AddTargetWith(target client.Target, settings ConnectionSettings) error {
+// AddTarget appends a server to mcpview's config.toml, keeping all that is in it. The settings name the files of which
+// a Target holds only the contents.
+func AddTarget(target client.Target, settings ConnectionSettings) error {
 	name := target.Name
 	if strings.TrimSpace(name) == "" || target.URL == "" && len(target.Command) == 0 {
 		return errors.New("a server needs a name, and a URL or a command")

@@ -93,5 +93,5 @@ func addTyped(name, urlOrCommand string) error {
 		return err
 	}
 	target.Name = name
-	return AddTarget(target)
+	return AddTarget(target, ConnectionSettings{})
 }

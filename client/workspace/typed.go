@@ -70,5 +70,5 @@ func (w *Workspace) resolveUnsaved(line string) (Typed, error) {
 // Save adds the server to config.toml under a name.
 func (t Typed) Save(name string) error {
 	t.written.Name = name
-	return config.AddTarget(t.written)
+	return config.AddTarget(t.written, config.ConnectionSettings{})
 }

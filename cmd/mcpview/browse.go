@@ -55,8 +55,8 @@ func (b *browser) runAs(cmd *cobra.Command) {
 	}
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("theme", completeTheme))
 	cmd.Flags().StringArrayVar(&b.restartOn, "restart-on", nil,
-		"restart the server when `PATH`, a file or a folder, is saved (repeatable)")
-	cmd.Flags().StringVar(&b.against, "against", "", "mark what differs from this older `SERVER`, such as a snapshot")
+		"restart the server at each save under `PATH` (repeatable)")
+	cmd.Flags().StringVar(&b.against, "against", "", "mark what differs from this snapshot or older `SERVER`")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("against", b.completeServers))
 	b.context.register(cmd)
 	cmd.RunE = b.run

@@ -25,7 +25,7 @@ func newCallCommand(a *app) *cobra.Command {
 	var flags invocationFlags
 	var unchecked bool
 	cmd := &cobra.Command{
-		Use:   "call NAME [KEY=VALUE...] [-- COMMAND...]",
+		Use:   "call TOOL [KEY=VALUE...] [-- COMMAND...]",
 		Short: "Call a tool",
 		Long: `Call a tool, once, and print its result.
 

@@ -27,12 +27,12 @@ func newCheckCommand(a *app) *cobra.Command {
 	var options check.Options
 	cmd := &cobra.Command{
 		Use:   "check [URI...] [-- COMMAND...]",
-		Short: "Report what is wrong with a server's resources and definitions",
-		Long: fmt.Sprintf(`List and read a server's resources, and report what mcpview had to forgive and
-what will trouble other clients. It checks the definitions of tools, verifies
-skills and the pages of apps, and never calls a tool. It reads each URI that is
-given, and tries templates with the server's own completions. Of a large server
-it reads %d resources, the same each time, unless --all is given.
+		Short: "Report what is wrong with a server",
+		Long: fmt.Sprintf(`Report what is wrong with a server's resources, tools, skills and apps, and what
+will trouble other clients. No tool is called.
+
+It reads each URI that is given, and tries templates with the server's own
+completions. Of a large server it reads %d resources, the same each time.
 
 Each finding has a stable code, a severity, a URI and a remedy. Errors make the
 exit code 1, and with --strict so do warnings. With --json, each line is one
@@ -60,6 +60,8 @@ finding: "server", "code", "severity", "uri", "detail", "remedy" and "count".`, 
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&a.embedded.all, "all", false,
+		"read every resource, a folder's ignored files too, and list every finding")
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
 	cmd.Flags().StringSliceVar(&options.Ignore, "ignore", nil, "leave out the findings with this `CODE` (repeatable)")
 	completeCode := cobra.FixedCompletions(check.Codes(), cobra.ShellCompDirectiveNoFileComp)

@@ -14,10 +14,10 @@ type connectionFlags struct{ config.ConnectionSettings }
 
 func (f *connectionFlags) register(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringVar(&f.CACert, "cacert", "", "also trust the certificate authorities in this PEM `FILE`")
-	flags.StringVar(&f.Cert, "cert", "", "show HTTPS servers the client certificate in this PEM `FILE`")
-	flags.StringVar(&f.Key, "key", "", "the PEM `FILE` with the key of --cert (default: the same file)")
-	flags.StringArrayVar(&f.Roots, "root", nil, "offer servers this `DIR` as a root (repeatable; default: none)")
+	flags.StringVar(&f.CACert, "cacert", "", "also trust the authorities in this PEM `FILE`")
+	flags.StringVar(&f.Cert, "cert", "", "use the client certificate in this PEM `FILE`")
+	flags.StringVar(&f.Key, "key", "", "take the key of --cert from this other PEM `FILE`")
+	flags.StringArrayVar(&f.Roots, "root", nil, "offer servers this `DIR` as a root (repeatable)")
 	flags.StringVar(&f.LogLevel, "log-level", "",
 		"ask servers to log from this `LEVEL` up: "+strings.Join(resource.LogLevels, ", "))
 	levels := cobra.FixedCompletions(resource.LogLevels, cobra.ShellCompDirectiveNoFileComp)

@@ -26,14 +26,15 @@ func newCostCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cost [SERVER...] [-- COMMAND...]",
 		Short: "Count the tokens that servers cost before any question",
-		Long: fmt.Sprintf(`Count the %s tokens that a host spends on each server before any question:
-its instructions, tool definitions and skill entries, the largest first. "Names
-only" is the same for a host that loads a definition when it is needed. Only the
-servers that are named are started, and no tool is called. Of each, the %d
-largest items are listed, unless --all is given.
+		Long: fmt.Sprintf(`Count the tokens that a host spends on each server before any question: its
+instructions, tool definitions and skill entries, the largest first.
+
+"Names only" is the cost for a host that loads a definition when it is needed.
+Tokens are those of %s. Only the servers that are named are started, and
+no tool is called.
 
 With --json, each line is a server: "server", "tokens", "namesOnly", "encoding",
-"appOnlyTools" and "items". 'mcpview pack --definitions' prints the text.`, bundle.Encoding, maxCostRows),
+"appOnlyTools" and "items". 'mcpview pack --definitions' prints the text.`, bundle.Encoding),
 		Example: `  mcpview cost github wiki
   mcpview cost --budget 5k -- node build/server.js`,
 		ValidArgsFunction: a.completeServers,
@@ -63,7 +64,8 @@ With --json, each line is a server: "server", "tokens", "namesOnly", "encoding",
 			return cmd.Context().Err()
 		},
 	}
-	const usage = "fail if the servers together cost more than `N` tokens, such as 8000 or 20k"
+	const usage = "fail if the servers together cost more than `N` tokens, such as 8000 or 128k"
+	cmd.Flags().BoolVar(&a.embedded.all, "all", false, fmt.Sprintf("list every item, not the %d largest", maxCostRows))
 	cmd.Flags().Func("budget", usage, func(text string) (err error) {
 		budget, err = bundle.ParseBudget(text)
 		return err

@@ -19,7 +19,7 @@ func newDiffCommand(a *app) *cobra.Command {
 	var options compare.Options
 	var onlyBreaking bool
 	cmd := &cobra.Command{
-		Use:   "diff OLD NEW | OLD -- COMMAND...",
+		Use:   "diff OLD (NEW | -- COMMAND...)",
 		Short: "Show what differs between two servers",
 		Long: `Compare two SERVERs: snapshots, folders, files, databases or live servers.
 
@@ -46,8 +46,8 @@ and may have "oldName", "fields", "notes" and "diff".`,
 		},
 	}
 	cmd.Flags().BoolVar(&onlyBreaking, "breaking", false, "print, and fail for, only what would break a caller")
-	cmd.Flags().BoolVar(&options.ShowSecrets, "no-mask", false, "print secrets as they are")
-	cmd.Flags().BoolVar(&options.Raw, "raw", false, "compare a document as it is stored, and not its text")
+	cmd.Flags().BoolVar(&options.ShowSecrets, "no-mask", false, noMaskUsage)
+	cmd.Flags().BoolVar(&options.Raw, "raw", false, rawUsage)
 	return cmd
 }
 

@@ -37,11 +37,10 @@ type embeddedFlags struct {
 }
 
 func (f *embeddedFlags) register(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.all, "all", false,
-		"leave nothing out: not .git, ignored or credential files, nor any resource from a check")
-	flags.StringArrayVar(&f.include, "include", nil, "serve only the files that match `GLOB` (repeatable)")
+	flags.BoolVar(&f.all, "all", false, "also take .git, and ignored, generated or credential files")
+	flags.StringArrayVar(&f.include, "include", nil, "take only the files that match `GLOB` (repeatable)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out the files and folders that match `GLOB` (repeatable)")
-	flags.Func("max-file", "refuse to read a local file above `SIZE` (default 128MiB)", func(text string) (err error) {
+	flags.Func("max-file", "refuse to read a file over this `SIZE` (default 128MiB)", func(text string) (err error) {
 		f.maxFile, err = parseSize(text)
 		return err
 	})

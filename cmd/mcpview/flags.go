@@ -26,7 +26,7 @@ var commonEncodings = []string{
 	"windows-1250", "windows-1251", "windows-1252",
 }
 
-// sharedFlags are the flags of every command.
+// sharedFlags are accepted by every command. flagUseOf says on which they act.
 type sharedFlags struct {
 	servers, headers, env, configFiles []string
 	transport                          transport.Kind
@@ -43,19 +43,17 @@ func (a *app) registerFlags(root *cobra.Command) {
 	flags.StringArrayVarP(&a.servers, "server", "s", nil, "use this `SERVER`: a path, a URL or a name (repeatable)")
 	flags.StringArrayVarP(&a.headers, "header", "H", nil, "send `'Name: value'` to HTTP servers (repeatable)")
 	flags.StringArrayVarP(&a.env, "env", "e", nil, "set `KEY=VALUE` for stdio servers (repeatable)")
-	flags.StringArrayVar(&a.configFiles, "config", nil,
-		"also take server names from this `FILE`, and trust it (repeatable)")
-	flags.Func("transport", "`NAME` of a URL's transport: http or sse (default: ask the server)",
-		a.setTransport)
-	flags.Func("protocol", "speak this `REVISION`, such as 2025-11-25 (default: negotiate)", a.setProtocol)
+	flags.StringArrayVar(&a.configFiles, "config", nil, "also trust the servers in `FILE` (repeatable)")
+	flags.Func("transport", "use only this `TRANSPORT`: http or sse", a.setTransport)
+	flags.Func("protocol", "speak only this `REVISION`, such as 2025-11-25", a.setProtocol)
 	flags.Func("timeout",
-		fmt.Sprintf("give up on a request after this `DURATION` (default %gs)", client.DefaultTimeout.Seconds()),
+		fmt.Sprintf("wait this `DURATION` for a reply (default %gs)", client.DefaultTimeout.Seconds()),
 		a.setTimeout)
 	flags.Func("max-message",
 		fmt.Sprintf("refuse a message over this `SIZE` (default %dMiB)", client.DefaultMaxMessage>>20),
 		a.setMaxMessage)
-	flags.StringVar(&a.logPath, "log", "", "append the wire log to `FILE`, as JSON Lines")
-	flags.Func("encoding", "read text that is not UTF-8 and declares no encoding as `NAME`, such as shift_jis",
+	flags.StringVar(&a.logPath, "log", "", "append every message to `FILE`, as JSON Lines")
+	flags.Func("encoding", "read text of unknown encoding as `CHARSET`, such as gbk",
 		content.AssumeEncoding)
 	flags.BoolVar(&a.json, "json", false, "print JSON Lines")
 	a.embedded.register(flags)

@@ -26,13 +26,10 @@ func newGrepCommand(a *app) *cobra.Command {
 		Short: "Search the content of resources",
 		Long: `Print each line that matches as URI:LINE:TEXT, in the order of the names.
 
-REGEX has Go's RE2 syntax and is tried on each line. A document, such as a PDF,
-is searched as the text that 'cat --text' prints, and a hit starts with its
-place, as in [page 3]. Binary content is skipped. Standard error counts both.
-All pages of a table are searched, and URI is the page that has the line. After
-a second, the hits of several servers are printed as they come.
-Finding nothing is not a failure: the exit code is 1 only if something could
-not be listed, read or searched in full.
+REGEX has Go's RE2 syntax and is tried on each line. Documents such as PDF are
+searched as their text, and a hit names its place, as in [page 3]. Binary
+content is skipped. In a table, URI is the page that has the line. Finding
+nothing is no failure: the exit code is 1 only if the search is incomplete.
 
 ` + selectionHelp + `
 
@@ -72,7 +69,7 @@ offsets "start" and "end" of the first match in it. A document's has
 	cmd.Flags().Uint16VarP(&around, "context", "C", 0, "print `N` lines before and after each match")
 	cmd.Flags().Uint16VarP(&before, "before-context", "B", 0, "print `N` lines before each match")
 	cmd.Flags().Uint16VarP(&after, "after-context", "A", 0, "print `N` lines after each match")
-	cmd.Flags().BoolVar(&raw, "raw", false, "search a document as it is stored, and not its text")
+	cmd.Flags().BoolVar(&raw, "raw", false, rawUsage)
 	// Fingers type these, and each asks for what happens anyway.
 	for name, letter := range map[string]string{"line-number": "n", "recursive": "r", "extended-regexp": "E"} {
 		cmd.Flags().BoolP(name, letter, true, "")

@@ -27,13 +27,12 @@ func newLoginCommand(a *app) *cobra.Command {
 		Short: "Log in to a server with OAuth",
 		Long: `Log in to a server with OAuth, and keep the login for every later command.
 
-The login page opens in your browser. Over SSH, open the printed address on your
-own machine, approve, and paste the address of the page that then fails to load.
+The login page opens in your web browser. Over SSH, open the printed address on
+your own machine, approve, and paste the address of the page that fails to load.
 
-Most servers need no flags. A client given by flags is remembered with the login,
-and so are --assume-pkce, --issuer and --no-resource, which a refusal names when
-they would help. A client's secret is read from MCPVIEW_CLIENT_SECRET, where
-other users cannot see it.`,
+Most servers need no flags, and a refusal names the one that would help. Flags
+that describe the client or lift a refusal are remembered with the login. Put a
+client's secret in MCPVIEW_CLIENT_SECRET, where other users cannot see it.`,
 		Example: `  mcpview login https://example.com/mcp
   mcpview login docs --client-id abc123 --redirect-url http://localhost:8976/callback
   MCPVIEW_CLIENT_SECRET=... mcpview login docs --client-id robot --client-credentials`,

@@ -15,10 +15,10 @@ func newLogoutCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "logout SERVER",
 		Short: "Forget the login to a server",
-		Long: `Forget the login to a server: its tokens, and the client that they were given to.
+		Long: `Forget the login to a server, and ask its provider to revoke the tokens.
 
-The provider is asked to revoke the tokens. If it cannot, logout says so, and the
-account's own settings are the place to withdraw mcpview's access.`,
+If the provider cannot, logout says so. Then withdraw mcpview's access in the
+account's own settings.`,
 		Example:           `  mcpview logout https://example.com/mcp`,
 		ValidArgsFunction: a.completeServers,
 		RunE: func(cmd *cobra.Command, args []string) error {

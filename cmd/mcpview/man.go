@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 func init() { register(newManCommand) }
@@ -27,25 +26,32 @@ func manPage(root *cobra.Command) string {
 	var page strings.Builder
 	fmt.Fprintf(&page, ".TH MCPVIEW 1 \"\" \"mcpview %s\"\n", root.Version)
 	fmt.Fprintf(&page, ".SH NAME\nmcpview \\- %s\n", escape(root.Short))
-	writeFlags := func(set *pflag.FlagSet) {
-		for _, flag := range describeFlags(set) {
-			fmt.Fprintf(&page, ".TP\n.B %s\n\\&%s\n", escape(flag.spelling), escape(flag.usage))
-		}
-	}
 	for cmd := range documented(root) {
 		if cmd == root {
 			fmt.Fprintf(&page, ".SH SYNOPSIS\n.B %s\n.SH DESCRIPTION\n", escape(cmd.UseLine()))
 		} else {
 			fmt.Fprintf(&page, ".SS %s\n", escape(cmd.UseLine()))
 		}
-		fmt.Fprintf(&page, "\\&%s\n", escape(description(cmd)))
-		writeFlags(cmd.LocalNonPersistentFlags())
+		summary, details := description(cmd)
+		fmt.Fprintf(&page, "\\&%s\n", escape(summary))
 		if cmd.Example != "" {
 			fmt.Fprintf(&page, ".PP\n.nf\n%s\n.fi\n", escape(cmd.Example))
 		}
+		for _, section := range flagSections(cmd) {
+			if section.explainedBy != "" {
+				list := strings.Join(section.spellings(), ", ")
+				fmt.Fprintf(&page, ".PP\n%s, as for %s: %s\n", section.title, section.explainedBy, escape(list))
+				continue
+			}
+			fmt.Fprintf(&page, ".PP\n%s:\n", section.title)
+			for _, flag := range section.flags {
+				fmt.Fprintf(&page, ".TP\n.B %s\n\\&%s\n", escape(flag.spelling), escape(flag.usage))
+			}
+		}
+		if details != "" {
+			fmt.Fprintf(&page, ".PP\n\\&%s\n", escape(details))
+		}
 		if cmd == root {
-			fmt.Fprintf(&page, ".SH %s\n", strings.ToUpper(sharedFlagsTitle))
-			writeFlags(root.PersistentFlags())
 			page.WriteString(".SH COMMANDS\n")
 		}
 	}
@@ -66,11 +72,4 @@ func documented(cmd *cobra.Command) iter.Seq[*cobra.Command] {
 			}
 		}
 	}
-}
-
-func description(cmd *cobra.Command) string {
-	if cmd.Long != "" {
-		return strings.TrimSpace(cmd.Long)
-	}
-	return cmd.Short + "."
 }

@@ -15,7 +15,7 @@ import (
 // listCommand makes the command that lists the tools or prompts, or shows the arguments of some.
 func (k offerKind[T]) listCommand(a *app, example string) *cobra.Command {
 	return &cobra.Command{
-		Use:   k.noun + "s [NAME...] [-- COMMAND...]",
+		Use:   k.noun + "s [" + strings.ToUpper(k.noun) + "...] [-- COMMAND...]",
 		Short: "List " + k.noun + "s",
 		Long: "List " + k.noun + `s: a table on a terminal, and one name a line when piped.
 With names, show their descriptions and arguments.

@@ -22,7 +22,7 @@ func newPackCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pack [NAME...] [-- COMMAND...]",
 		Short: "Print the context that a model would get",
-		Long: `Print resources as one context for a model, and say what it costs in ` + bundle.Encoding + ` tokens.
+		Long: `Print resources as one context for a model, and count its ` + bundle.Encoding + ` tokens.
 With no NAME, --from or --definitions, it packs all that is listed.
 
 ` + selectionHelp + `
@@ -31,8 +31,7 @@ Documents such as PDF become text, secrets are masked, hidden characters are
 spelt out, and binary content is a placeholder. Folders and globs leave out lock
 files and minified or generated code. Standard error reports each. Nothing is
 written if an item cannot be read, breaks its schema, or takes the context over
-the budget. --fit never drops what was named by itself.
---json is short for --format json.`,
+the budget. --fit never drops what was named by itself.`,
 		Example: `  mcpview pack src/ README.md | some-llm-command
   mcpview pack src/app.py . --budget 50k --fit --prompt 'Fix the login' --copy
   git diff --name-only | mcpview pack --from - --line-numbers
@@ -94,6 +93,7 @@ the budget. --fit never drops what was named by itself.
 			return a.pack(cmd.Context(), items, options, output)
 		},
 	}
+	cmd.Flags().BoolVar(&a.json, "json", false, "short for --format json")
 	flags.register(cmd)
 	output.register(cmd.Flags())
 	cmd.Flags().BoolVar(&definitions, "definitions", false, definitionsUsage)

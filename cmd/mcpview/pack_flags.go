@@ -40,9 +40,9 @@ func (f *contextFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.given.Map, "map", false, "start the context with a tree of what it includes")
 	flags.BoolVar(&f.given.LineNumbers, "line-numbers", false, "number the lines of each item")
 	flags.StringVar(&f.given.Prompt, "prompt", "", "end the context with this `TEXT` as the task")
-	flags.BoolVar(&f.raw, "raw", false, "do not turn documents into text, nor tables into CSV")
+	flags.BoolVar(&f.raw, "raw", false, rawUsage+"; tables stay JSON")
 	flags.BoolVar(&f.readable, "readable", false, "turn HTML into readable text too")
-	flags.BoolVar(&f.given.NoMask, "no-mask", false, "keep secrets in the context")
+	flags.BoolVar(&f.given.NoMask, "no-mask", false, noMaskUsage)
 	flags.BoolVar(&f.given.Blobs, "blobs", false, "include binary content, in the json format")
 	flags.StringVar(&f.schema, "schema", "", "validate JSON content against the JSON Schema in `FILE`")
 	flags.StringArrayVar(&f.from, "from", nil,

@@ -11,7 +11,7 @@ func init() { register(newPromptCommand) }
 func newPromptCommand(a *app) *cobra.Command {
 	var flags invocationFlags
 	cmd := &cobra.Command{
-		Use:   "prompt NAME [KEY=VALUE...] [-- COMMAND...]",
+		Use:   "prompt PROMPT [KEY=VALUE...] [-- COMMAND...]",
 		Short: "Fetch a prompt",
 		Long: `Fetch a prompt, and print each of its messages under its role.
 

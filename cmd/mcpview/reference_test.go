@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 var update = flag.Bool("update", false, "write the generated documents again")
@@ -33,11 +32,14 @@ func TestCommandReference(t *testing.T) {
 func commandReference(root *cobra.Command) string {
 	prose := strings.NewReplacer("*", `\*`, "<", `\<`, "[", `\[`, "|", `\|`, "$", `\$`).Replace
 	var page strings.Builder
-	writeFlags := func(set *pflag.FlagSet) {
-		for i, flag := range describeFlags(set) {
-			if i == 0 {
-				page.WriteString("\n| Flag | Meaning |\n|---|---|\n")
-			}
+	writeFlags := func(section flagSection) {
+		if home := section.explainedBy; home != "" {
+			fmt.Fprintf(&page, "\n%s, as for [`%s`](#%s): `%s`.\n", section.title, home,
+				strings.ReplaceAll(home, " ", "-"), strings.Join(section.spellings(), "`, `"))
+			return
+		}
+		fmt.Fprintf(&page, "\n| %s | Meaning |\n|---|---|\n", section.title)
+		for _, flag := range section.flags {
 			fmt.Fprintf(&page, "| `%s` | %s |\n", strings.ReplaceAll(flag.spelling, "|", `\|`), prose(flag.usage))
 		}
 	}
@@ -51,14 +53,16 @@ func commandReference(root *cobra.Command) string {
 		)
 	}
 	for cmd := range documented(root) {
-		fmt.Fprintf(&page, "\n## %s\n\n```\n%s\n```\n\n%s\n", cmd.CommandPath(), cmd.UseLine(), prose(description(cmd)))
-		writeFlags(cmd.LocalNonPersistentFlags())
+		summary, details := description(cmd)
+		fmt.Fprintf(&page, "\n## %s\n\n```\n%s\n```\n\n%s\n", cmd.CommandPath(), cmd.UseLine(), prose(summary))
 		if cmd.Example != "" {
 			fmt.Fprintf(&page, "\n```sh%s\n```\n", strings.ReplaceAll("\n"+cmd.Example, "\n  ", "\n"))
 		}
-		if cmd == root {
-			fmt.Fprintf(&page, "\n## %s\n", sharedFlagsTitle)
-			writeFlags(root.PersistentFlags())
+		for _, section := range flagSections(cmd) {
+			writeFlags(section)
+		}
+		if details != "" {
+			fmt.Fprintf(&page, "\n%s\n", prose(details))
 		}
 	}
 	return page.String()

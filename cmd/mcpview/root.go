@@ -20,17 +20,16 @@ func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "mcpview [SERVER...] [-- COMMAND...]",
 		Short: "Browse, watch and pack the resources of MCP servers",
-		Long: `Browse, watch and pack the resources of MCP servers.
+		Long: `Browse, watch and pack the resources of MCP servers. With no subcommand, mcpview
+opens the browser, where ? shows the keys.
 
-Without a command, mcpview opens the browser. A SERVER is a folder, a file, a
-SQLite file, - for standard input, an http(s) URL, or a name that
-'mcpview servers' lists. What follows -- is the command of a stdio server.
-Commands take servers as -s SERVER or -- COMMAND. The default is the current folder.
+A SERVER is a folder, a file, a SQLite database, a snapshot, an http(s) URL, a
+name that 'mcpview servers' lists, or - for standard input. What follows -- is
+the command of a stdio server. The default is the current folder.
 
-Data goes to standard output, and everything else to standard error. The exit
-code is 0 when the work is done and complete, 1 when it failed or is
-incomplete, and 2 for wrong usage. When a signal or a closed pipe cuts the work
-short, it is 128 plus the signal's number.`,
+Data goes to standard output, and all else to standard error. The exit code is
+0 for complete work, 1 for failed or incomplete work, and 2 for wrong usage.
+After a signal or a closed pipe, it is 128 plus the signal's number.`,
 		Example: `  mcpview                                  # browse the current folder
   mcpview demo                             # browse live sample data
   mcpview https://example.com/mcp          # attach to a remote server
@@ -46,7 +45,7 @@ short, it is 128 plus the signal's number.`,
 	}
 	a.root = root
 	root.SetOut(&a.printed)
-	root.SetUsageFunc(printUsage)
+	root.SetHelpFunc(printHelp)
 	root.Flags().Bool("version", false, "print the version")
 	a.registerFlags(root)
 	for _, command := range commands {
@@ -54,6 +53,10 @@ short, it is 128 plus the signal's number.`,
 	}
 	(&browser{app: a}).runAs(root)
 	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Short = "Print the completion script for a shell"
+		completion.Long = completion.Short + ". Each subcommand's help says how to\ninstall it."
+	}
 	a.addSharedBehaviour(root)
 	return root
 }

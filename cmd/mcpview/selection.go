@@ -16,10 +16,9 @@ import (
 )
 
 // namesHelp explains NAME in the help of the commands that take one.
-const namesHelp = `A NAME is a path, a folder, a glob or a URI, and - is standard input. Paths start
-at the current folder, or at what all the URIs of a server share. NAME:10-40 is
-a range of lines. In a glob, * and ? stay within a segment, ** crosses them, and
-[a-z] and {a,b} work. One without a slash matches at any depth.`
+const namesHelp = `A NAME is a path, a folder, a glob, a URI, or - for standard input. NAME:10-40
+is a range of lines. Paths start at the current folder, or at what a server's
+URIs share. Quote a glob: '*.md' matches at any depth, and 'docs/**' all below.`
 
 // selectionHelp adds --where to namesHelp.
 const selectionHelp = namesHelp + `
@@ -28,10 +27,16 @@ const selectionHelp = namesHelp + `
 age<2h, priority>=0.5, mime:json, audience:user and *.md. All must hold, and a
 leading ! means not.`
 
+// The flags that several commands declare have one wording.
+const (
+	whereUsage  = "take only resources that meet these `CONDITIONS`, such as 'size>10k' (repeatable)"
+	noMaskUsage = "do not mask secrets"
+	rawUsage    = "take documents as they are stored, and not as their text"
+)
+
 // addWhereFlag makes --where fill in a selection.
 func addWhereFlag(cmd *cobra.Command, selection *workspace.Selection) {
-	const usage = "take only resources that meet these `CONDITIONS`, such as 'size>10k' (repeatable)"
-	cmd.Flags().Func("where", usage, selection.Where.Add)
+	cmd.Flags().Func("where", whereUsage, selection.Where.Add)
 }
 
 // noteLeftOut says which paths were not taken, without failing the command. pack --watch chooses again and again,

@@ -34,18 +34,17 @@ func newServeCommand(a *app) *cobra.Command {
 	var flags serveFlags
 	cmd := &cobra.Command{
 		Use:   "serve [SERVER...] [-- COMMAND...]",
-		Short: "Serve folders, databases, servers or a selection to other MCP clients",
+		Short: "Serve folders, servers or a selection to other MCP clients",
 		Long: `Serve folders, databases, other servers or a selection to other MCP clients:
-read-only, live, and with secrets masked. Other servers' tools are not offered.
-A snapshot that is served alone is replayed, with its server's definitions.
+read-only, live, and with secrets masked.
 
-The default is the current folder, over stdio. With --from, only what the
-selection names is served, as the text that pack gives, and an edit of the file
-takes effect at once.
+The default is the current folder, over stdio. Other servers' tools are not
+offered. A snapshot that is served alone is replayed, with its definitions.
+--from serves the text that pack gives, and follows edits of its file.
 
 With --http the server speaks Streamable HTTP at /mcp and HTTP+SSE at /sse, and
 - is standard input. It needs a bearer token: that of ` + tokenVariable + `, or else a
-new one that it prints. --log FILE records every request.`,
+new one that it prints.`,
 		Example: `  mcpview serve ~/notes --include '*.md'   # as a client's stdio server
   mcpview serve --http 8080 . shop.db      # on http://127.0.0.1:8080/mcp
   mcpview serve . wiki --from chosen.txt   # only what was chosen of the two
@@ -53,11 +52,12 @@ new one that it prints. --log FILE records every request.`,
 		ValidArgsFunction: a.completeServers,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.serve(cmd, flags, args) },
 	}
-	cmd.Flags().StringArrayVar(&flags.from, "from", nil, "serve only what the selection in `FILE` names (repeatable)")
-	cmd.Flags().BoolVar(&flags.noMask, "no-mask", false, "serve secrets as they are")
+	cmd.Flags().StringArrayVar(&flags.from, "from", nil, "serve only the resources listed in `FILE` (repeatable)")
+	cmd.Flags().BoolVar(&flags.noMask, "no-mask", false, noMaskUsage)
 	cmd.Flags().StringVar(&flags.address, "http", "", "listen on `ADDR`: a port on loopback, or HOST:PORT")
 	cmd.Flags().StringArrayVar(&flags.hosts, "allow-host", nil,
-		"accept `NAME` in Host and Origin, as behind a proxy (repeatable)")
+		"accept this `HOST` in Host and Origin, as behind a proxy (repeatable)")
+	cmd.Flags().StringVar(&a.logPath, "log", "", "append each client's requests to `FILE`, with no content")
 	cmd.Flags().BoolVar(&flags.noAuth, "no-auth", false, "ask for no token; on loopback only")
 	cmd.Flags().BoolVar(&flags.memory, "memory", false, "add mcp://memory/, with tools that write to it")
 	cmd.Flags().BoolVar(&flags.demo, "demo", false, "serve the live sample data")

@@ -21,15 +21,17 @@ func init() { register(newServersCommand) }
 func newServersCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "servers",
-		Short: "List the servers in config files",
-		Long: `List the servers that are defined in mcpview's config.toml and in the files of
-Claude Desktop, Claude Code, Cursor, VS Code, Codex, Gemini CLI, Devin Desktop,
-Windsurf, Zed, Copilot CLI, OpenCode, Cline, Kiro, Amp and Goose.
-Nothing is started or contacted, and what looks like a secret is hidden.
+		Short: "List, add and approve named servers",
+		Long: `List the servers that you have defined, here or for another client. Each name
+works as a SERVER. Nothing is started, and what looks like a secret is hidden.
 
-A definition in the current folder came with a checkout. It cannot be used, and
-does not shadow one of your own, until you approve it. One with a restriction
-that mcpview cannot honour, such as a sandbox, needs approval too.`,
+It reads mcpview's config.toml and the files of Claude Desktop, Claude Code,
+Cursor, VS Code, Codex, Gemini CLI, Devin Desktop, Windsurf, Zed, Copilot CLI,
+OpenCode, Cline, Kiro, Amp and Goose.
+
+A definition in the current folder may be someone else's, so it cannot be used
+until you approve it. Nor can one with a restriction that mcpview cannot honour,
+such as a sandbox.`,
 		Example: `  mcpview servers
   mcpview servers approve docs
   mcpview servers add wiki https://example.com/mcp`,
@@ -133,8 +135,11 @@ func (a *app) newDefinitionCommand(
 	verb, short string, act func(context.Context, config.Server) error,
 ) *cobra.Command {
 	return &cobra.Command{
-		Use: verb + " NAME", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeServers,
+		Use: verb + " NAME", Short: short, ValidArgsFunction: a.completeServers,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return usageError("%s needs one NAME that 'mcpview servers' lists", verb)
+			}
 			defined := a.config()
 			server, ok := defined.Find(args[0])
 			if !ok {
@@ -198,8 +203,8 @@ func newAddServerCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "add NAME (URL | -- COMMAND...)",
 		Short: "Add a server to mcpview's config.toml",
-		Long: `Add a server to mcpview's config.toml, with any -H, -e, --transport, --protocol,
---cacert, --cert, --key, --root and --log-level.
+		Long: `Give a server a name, and keep it in mcpview's config.toml with its flags.
+
 To keep a secret out of the file, write it as a variable in single quotes.`,
 		Example: `  mcpview servers add wiki https://example.com/mcp -H 'Authorization: Bearer ${WIKI_TOKEN}'
   mcpview servers add everything -- npx -y @modelcontextprotocol/server-everything`,
@@ -214,7 +219,7 @@ To keep a secret out of the file, write it as a variable in single quotes.`,
 				return err
 			}
 			targets[0].Name = own[0]
-			return config.AddTargetWith(targets[0], a.connection.ConnectionSettings)
+			return config.AddTarget(targets[0], a.connection.ConnectionSettings)
 		},
 	}
 }

@@ -54,9 +54,8 @@ Names and --where limit the resources, and nothing else.
 		ValidArgsFunction: a.completeNames,
 		RunE:              func(cmd *cobra.Command, args []string) error { return a.snapshot(cmd, flags, args) },
 	}
-	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the snapshot to `FILE`; - is standard output")
-	cmd.Flags().BoolVar(&flags.noMask, "no-mask", false, "store secrets as they are")
-	const whereUsage = "store only resources that meet these `CONDITIONS`, such as 'size<1m' (repeatable)"
+	cmd.Flags().StringVarP(&flags.output, "output", "o", "", "write the snapshot to `FILE`, or - for standard output")
+	cmd.Flags().BoolVar(&flags.noMask, "no-mask", false, noMaskUsage)
 	cmd.Flags().Func("where", whereUsage, func(text string) error {
 		flags.where = append(flags.where, strings.Fields(text)...)
 		return flags.selection.Where.Add(text)

@@ -47,7 +47,7 @@ and "violations", and where they apply "converted", "estimated", "range" and
 			return a.stat(cmd.Context(), names, raw)
 		},
 	}
-	cmd.Flags().BoolVar(&raw, "raw", false, "count a document as it is stored, and not its text")
+	cmd.Flags().BoolVar(&raw, "raw", false, rawUsage)
 	return cmd
 }
 

@@ -22,9 +22,9 @@ func newThemesCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "themes",
 		Short: "List the themes",
-		Long: `List the built-in themes and your own, and report any of yours that cannot be read.
+		Long: `List the built-in themes and your own, and report any that cannot be read.
 
-Choose one with --theme or in config.toml, or try them with T in the browser.`,
+Press T in the browser to try them and save one, or give it --theme NAME.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			settings, err := config.LoadSettings()

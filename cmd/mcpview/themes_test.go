@@ -14,7 +14,9 @@ func TestAChosenThemeIsSaved(t *testing.T) {
 	w.configure("theme = 'dark' # mine\n")
 	s := w.open().wait("package main")
 	s.press("T").wait("Themes", "light").press("j", "enter").wait("Saved the theme light")
-	if got := jsonLines[themeLine](w.run("themes", "--json").exits(0)); !slices.Contains(got, themeLine{"light", true}) {
+	if got := jsonLines[themeLine](w.run("themes", "--json").exits(0)); !slices.Contains(
+		got, themeLine{"light", true},
+	) {
 		t.Errorf("themes: %v", got)
 	}
 

@@ -51,7 +51,7 @@ A document, such as a PDF, is compared by its text.`,
 		},
 	}
 	cmd.Flags().BoolVar(&diff.wanted, "diff", false, "print a unified diff after each change")
-	cmd.Flags().BoolVar(&diff.raw, "raw", false, "compare a document as it is stored, and not its text")
+	cmd.Flags().BoolVar(&diff.raw, "raw", false, rawUsage)
 	return cmd
 }
 
