@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 func TestMasksTellValuesApartAcrossAContext(t *testing.T) {
@@ -37,5 +39,23 @@ func TestAMaskedKeyKeepsItsLines(t *testing.T) {
 	got := parse(t, XML, assemble(t, Options{}, textItem("a.pem", privateKey())).String())[0]
 	if strings.Count(got, "\n") != strings.Count(privateKey(), "\n") || strings.Contains(got, "Qk9E") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestEachPartIsMaskedAsTheKindOfFileThatItIs(t *testing.T) {
+	const word = "letters" + "only" // It is a password in a settings file, and could be any word in prose.
+	for listed, parts := range map[string][]string{
+		"repo://config/":           {"repo://config/notes.md", "repo://config/app.yaml"},
+		"repo://app.yaml?branch=a": {"repo://app.yaml?branch=a"},
+	} {
+		item := textItem(listed, "")
+		item.Resource.URI, item.Fixed = listed, &resource.Reading{}
+		for _, uri := range parts {
+			item.Fixed.Parts = append(item.Fixed.Parts, resource.Part{URI: uri, Data: "hello\n"})
+		}
+		item.Fixed.Parts[len(parts)-1].Data = "password: " + word + "\n"
+		if got := assemble(t, Options{}, item).String(); strings.Contains(got, word) {
+			t.Errorf("%s gives:\n%s", listed, got)
+		}
 	}
 }

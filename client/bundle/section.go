@@ -187,7 +187,7 @@ func (c *cleaner) fill(ctx context.Context, s *Section, item Item, part decodedP
 		s.Text = "[link to " + c.cleanField("link", part.URI) + "]"
 	case part.isText:
 		s.firstFinding = len(c.findings)
-		s.Text = c.cleanText(item.Resource.URI, part, start, end)
+		s.Text = c.cleanText(part.fileURI(item), part, start, end)
 		s.firstLine = max(item.From, part.firstLine)
 		for _, finding := range unseenFindings(ctx, item, part) {
 			finding.Row = finding.Line - s.firstLine
@@ -204,4 +204,13 @@ func (c *cleaner) fill(ctx context.Context, s *Section, item Item, part decodedP
 		s.Text = "[binary content not included: " + kind + "]"
 		c.findings = append(c.findings, Finding{Kind: Binary, Detail: "a placeholder stands for " + kind})
 	}
+}
+
+// fileURI says what kind of file a part is, which the rules for secrets depend on. The read of a folder has a part
+// for each of its files.
+func (d decodedPart) fileURI(item Item) string {
+	if strings.Contains(resource.FileName(d.URI), ".") {
+		return d.URI
+	}
+	return item.Resource.URI
 }

@@ -99,6 +99,9 @@ func (s *scanner) addCells(i, end int, delimiter byte, kinds []string) {
 	}
 }
 
+// IsSecretColumn reports whether the values in a table's column are masked for the sake of its name.
+func IsSecretColumn(name string) bool { return kindOfHeading(name) != "" || kindOfName(name) != "" }
+
 func kindOfHeading(heading string) string {
 	if strings.EqualFold(heading, "pass") || strings.EqualFold(heading, "pwd") {
 		return password

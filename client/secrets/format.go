@@ -3,6 +3,8 @@ package secrets
 import (
 	"path"
 	"strings"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // syntax says what an unquoted value is likely to be.
@@ -25,6 +27,7 @@ const (
 	xmlFile
 	csvFile
 	pgpassFile
+	envFile
 )
 
 // format is what the scan knows about a kind of file.
@@ -40,14 +43,15 @@ var anyText = format{}
 var formats = func() map[string]format {
 	byName := map[string]format{}
 	for names, format := range map[string]format{
-		"env envrc ini cfg cnf properties npmrc pypirc credentials": {syntax: settings},
-		"conf netrc dockerfile containerfile":                       {syntax: settings, style: asWord},
-		"yaml yml kubeconfig":                                       {syntax: settings, language: yamlFile},
-		"json jsonl ndjson ipynb har tfstate":                       {language: jsonFile},
-		"toml":                                                      {language: tomlFile},
-		"xml config plist csproj":                                   {language: xmlFile},
-		"csv tsv":                                                   {language: csvFile},
-		"pgpass":                                                    {language: pgpassFile},
+		"env envrc": {syntax: settings, language: envFile},
+		"ini cfg cnf properties npmrc pypirc credentials": {syntax: settings},
+		"conf netrc dockerfile containerfile":             {syntax: settings, style: asWord},
+		"yaml yml kubeconfig":                             {syntax: settings, language: yamlFile},
+		"json jsonl ndjson ipynb har tfstate":             {language: jsonFile},
+		"toml":                                            {language: tomlFile},
+		"xml config plist csproj":                         {language: xmlFile},
+		"csv tsv":                                         {language: csvFile},
+		"pgpass":                                          {language: pgpassFile},
 		"go py js mjs cjs jsx ts tsx java kt scala rs c h cc cpp": {syntax: code},
 		"hpp cs rb php swift dart lua ex exs vue svelte proto tf": {syntax: code},
 	} {
@@ -58,7 +62,16 @@ var formats = func() map[string]format {
 	return byName
 }()
 
+// formatOf takes a file's name, its path or its URI.
 func formatOf(name, text string) format {
+	format := formatOfFile(name, text)
+	if format == anyText && strings.ContainsAny(name, "?#%") { // A query or an escape may hide the extension.
+		return formatOfFile(resource.FileName(name), text)
+	}
+	return format
+}
+
+func formatOfFile(name, text string) format {
 	base := strings.ToLower(path.Base(name))
 	base = strings.TrimSuffix(base, ".gz")
 	for range 2 { // values.yaml.example is YAML
@@ -77,7 +90,7 @@ func formatOf(name, text string) format {
 	switch {
 	case base == "credentials", base == "dockerfile", base == "containerfile", base == "kubeconfig":
 		return formats[base]
-	case strings.HasPrefix(base, ".env"):
+	case strings.HasPrefix(base, ".env"), strings.Contains(strings.ToLower(path.Base(name)), ".dev.vars"):
 		return formats["env"]
 	case strings.HasPrefix(text, "apiVersion:"), strings.HasPrefix(text, "---\n") && name != "":
 		return formats["yaml"]

@@ -125,3 +125,10 @@ func replace(text string, found []Match, with func(match Match, value string) st
 	out.WriteString(text[done:])
 	return out.String()
 }
+
+var numberedMask = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\[masked [^\]\n]*?) \d+(\])|(` + wordMaskPrefix + `[\w-]*?)-\d+\b`)
+})
+
+// Unnumbered takes the numbers out of the masks in a text. One more secret at its top renumbers all the others.
+func Unnumbered(masked string) string { return numberedMask().ReplaceAllString(masked, "$1$2$3") }

@@ -58,12 +58,17 @@ func MaskerOf(values ...string) Masker {
 	return Masker{strings.NewReplacer(pairs...)}
 }
 
+// HideKnown hides only the secrets that the masker was told of. Unlike Mask, it is fit for content.
+func (m Masker) HideKnown(text string) string {
+	if m.known == nil {
+		return text
+	}
+	return maskEscaped(m.known.Replace(text), m.known.Replace, deepestEscaping)
+}
+
 // Mask returns text without its secrets.
 func (m Masker) Mask(text string) string {
-	if m.known != nil {
-		text = maskEscaped(m.known.Replace(text), m.known.Replace, deepestEscaping)
-	}
-	return maskEscaped(Masked(text), maskedAsAnyFile, deepestEscaping)
+	return maskEscaped(Masked(m.HideKnown(text)), maskedAsAnyFile, deepestEscaping)
 }
 
 // maskedAsAnyFile masks all that a context would, whichever kind of file the text came from.
@@ -113,4 +118,18 @@ func endOfString(text string, start int) (end int, hasEscape bool) {
 		}
 	}
 	return min(end, len(text)), hasEscape
+}
+
+// MaskerOfEnvironment knows the secrets among KEY=VALUE pairs. It goes by the standard for content, because most of
+// an environment is meant for other programs, and a name such as DESKTOP_SESSION is not enough.
+func MaskerOfEnvironment(variables []string) Masker {
+	var values []string
+	for _, variable := range variables {
+		for _, match := range find(format{syntax: settings}, variable) {
+			if match.End-match.Start >= shortestKnown {
+				values = append(values, variable[match.Start:match.End])
+			}
+		}
+	}
+	return MaskerOf(values...)
 }

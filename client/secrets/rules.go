@@ -40,6 +40,7 @@ func textRules() []textRule {
 		{"Kubernetes Secret", (*scanner).addKubernetesData},
 		{"column", (*scanner).addColumns},
 		{"base64", (*scanner).addEncoded},
+		{"environment file", (*scanner).addRandomVariables},
 	}
 }
 

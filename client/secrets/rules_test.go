@@ -192,6 +192,20 @@ var samplesByRule = map[string]struct{ masks, spares []sample }{
 			{"a.md", "| scheme | password |\n|---|---|\n| basic | needed |\n", ""},
 		},
 	},
+	"environment file": {
+		[]sample{
+			{".env", "PORT=8080\r\nACME=§\r\n# OLD=§\r\n", randomKey},
+			{".env.local", "export ACME = \"§\" # from the dashboard\n", randomKey},
+			{"prod.env", "HOOK=https://a.test/hooks/§?wait=1\n", randomKey},
+			{".dev.vars", "ACME='§'\n", "x7$Kp!9zQ" + "#2mLw@4"},
+			{"files://a/%2Eenv?revision=2", "ACME=§\n", randomKey},
+		},
+		[]sample{
+			{".env", "HOST=db-1a2b3c.us-east-1.rds.a.test\nMODEL=gpt-4o-mini-2024-07-18\nA=${B1C2D3E4F5G6}\n", ""},
+			{".env", "URL=https://api.a.test/v2/s3\nARCH=x86_64-linux-gnu\nNAME=\"Shop 2 of 3\"\nEMPTY=", ""},
+			{"a.ini", "commit=" + randomKey + "\n", ""},
+		},
+	},
 	"base64": {
 		[]sample{
 			{"a.yaml", "a: §\n", encoded(pem)},

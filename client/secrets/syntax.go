@@ -59,7 +59,7 @@ type quoteReader struct {
 
 // around returns the quote of the string that i is in, or 0. No i may be less than the one before.
 func (q *quoteReader) around(s *scanner, i int) byte {
-	if s.language == otherFile || s.language == xmlFile {
+	if s.language == otherFile || s.language == envFile || s.language == xmlFile {
 		return 0
 	}
 	for ; q.next < i; q.next++ {
