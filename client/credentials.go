@@ -21,3 +21,6 @@ func (c *Conn) HideCredentials(text string) string {
 	}
 	return c.log.Masker.HideKnown(text)
 }
+
+// MaskMessage takes all secrets out of a server's words about a failure. It is not fit for content.
+func (c *Conn) MaskMessage(text string) string { return c.log.Masker.Mask(c.HideCredentials(text)) }

@@ -2,10 +2,6 @@ package embeddedserver
 
 import (
 	"context"
-	"maps"
-	"net/url"
-	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -31,16 +27,6 @@ func (s *Server) mask(ctx context.Context, part *Content) {
 		part.Meta.File = new(*file)
 		part.Meta.File.Size = int64(len(part.Data))
 	}
-}
-
-// filtersBySecret reports whether a URI asks for the rows with a certain password, which would confirm a guess.
-func filtersBySecret(uri string) bool {
-	table, query, _ := strings.Cut(uri, "?")
-	if !strings.Contains(strings.ToLower(table), "mcp://database/") {
-		return false
-	}
-	filters, _ := url.ParseQuery(strings.ReplaceAll(query, ";", "%3B")) // The provider refuses a bad one.
-	return slices.ContainsFunc(slices.Collect(maps.Keys(filters)), secrets.IsSecretName)
 }
 
 // correctSize makes a file's metadata give the size of the masked content.

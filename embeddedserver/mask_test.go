@@ -52,7 +52,7 @@ func TestSecretsAreMaskedInEveryForm(t *testing.T) {
 		if strings.Contains(part.Data, token[:12]) || part.Data == data || len(meta.Masked) == 0 {
 			t.Errorf("%s is %q, with %s", name, part.Data, part.Meta)
 		}
-		about := f.Part("file://metadata/" + embeddedserver.EscapePath(filepath.ToSlash(meta.File.Path)))
+		about := f.Part("file://metadata/" + resource.EscapePath(filepath.ToSlash(meta.File.Path)))
 		size := int64(len(part.Data))
 		if meta.SHA256 != fmt.Sprintf("%x", sha256.Sum256([]byte(part.Data))) || meta.File.Size != size ||
 			servertest.Decode[resource.FileInfo](t, about.Data).Size != size {

@@ -5,7 +5,6 @@ package embeddedserver
 
 import (
 	"context"
-	"net/url"
 	"strings"
 	"time"
 
@@ -16,7 +15,8 @@ import (
 )
 
 // Provider is a source of resources. Its methods are called concurrently. It may
-// also be a Templater, a Completer, a Watcher, a Withholder, a Tooler, a Forwarder or an io.Closer.
+// also be a Templater, a Completer, a Watcher, a Withholder, a Tooler, a Forwarder, a SecretKeeper, a QuickReader or
+// an io.Closer.
 type Provider interface {
 	// Prefixes are the beginnings of the URIs that it answers for. The longest match wins, and "" takes the rest.
 	Prefixes() []string
@@ -60,6 +60,13 @@ type Withholder interface {
 	// Withheld is called at the end of a listing. A folder's URI ends in a slash.
 	// reported is false if clients are not to be told.
 	Withheld() (uris []string, reported bool)
+}
+
+// SecretKeeper is a Provider that could give a secret away by more than content, which is all that the server masks:
+// in a URI, in a completion, or by confirming a guess.
+type SecretKeeper interface {
+	// KeepSecrets is called before Attach and any request, if the server has Options.Mask.
+	KeepSecrets()
 }
 
 // Tooler is a Provider that also offers tools.
@@ -134,9 +141,4 @@ func StartingWith(typed string, values []string) (matching []string) {
 		}
 	}
 	return matching
-}
-
-// EscapePath percent-encodes the segments of a path and keeps its slashes.
-func EscapePath(path string) string {
-	return strings.ReplaceAll(url.PathEscape(path), "%2F", "/")
 }

@@ -80,9 +80,6 @@ func (s *Server) Read(ctx context.Context, uri string) ([]Content, error) {
 	if provider == nil {
 		return nil, noProviderError(uri)
 	}
-	if s.options.Mask && filtersBySecret(uri) {
-		return nil, fmt.Errorf("%w: a masked column cannot be a filter", resource.ErrWithheld)
-	}
 	first, err := provider.Read(ctx, uri)
 	if err != nil {
 		return nil, err

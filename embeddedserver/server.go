@@ -106,6 +106,9 @@ func rootsOf(providers []Provider) (roots []string) {
 }
 
 func (s *Server) add(provider Provider) {
+	if keeper, ok := provider.(SecretKeeper); ok && s.options.Mask {
+		keeper.KeepSecrets()
+	}
 	for _, prefix := range provider.Prefixes() {
 		s.routes = append(s.routes, route{prefix, provider})
 	}

@@ -15,10 +15,10 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/mcpview/mcpview/client"
+	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/mask"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/search"
-	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/client/snapshot"
 	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/client/support/ordered"
@@ -164,7 +164,7 @@ func (t *taking) addGap(list snapshot.Kind, err error) {
 // failure is masked in any snapshot, and the same from run to run.
 func (t *taking) failure(err error) snapshot.Failure {
 	reason := strings.TrimPrefix(resource.PublicReason(err, "the server gave no usable answer"), snapshot.UnreadPrefix)
-	failure := snapshot.Failure{Message: secrets.Masker{}.Mask(t.Conn.HideCredentials(reason))}
+	failure := snapshot.Failure{Message: t.Conn.MaskMessage(reason)}
 	if answer, ok := errors.AsType[*resource.RPCError](err); ok {
 		failure.Code = answer.Code
 	}
@@ -241,7 +241,7 @@ func (t *taking) readPages(ctx context.Context, entry *Entry, isListed func(stri
 				p.reading.Parts[i].URI = uri // It may have got a number.
 			}
 		}
-		source, uri = nextPage(reading), nextPage(p.reading)
+		source, uri = bundle.NextPage(reading), bundle.NextPage(p.reading)
 		if !send(p) || source == "" || uri == "" || seen[uri] || isListed(uri) {
 			return
 		}
@@ -250,15 +250,6 @@ func (t *taking) readPages(ctx context.Context, entry *Entry, isListed func(stri
 		}
 		seen[uri] = true
 	}
-}
-
-func nextPage(reading *resource.Reading) (uri string) {
-	for _, part := range reading.Parts {
-		if resource.MayBePartial(part.Meta) {
-			uri = cmp.Or(uri, resource.ParseMeta(part.Meta).Next)
-		}
-	}
-	return uri
 }
 
 func (t *taking) addPage(p page) {

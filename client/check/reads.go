@@ -173,10 +173,11 @@ func (c *checker) noteFailedRead(listed resource.Resource, err error) {
 
 // reasonOf words a failed read without the server's name and the URI, which a finding has already.
 func (c *checker) reasonOf(err error) string {
-	if failure, ok := errors.AsType[*resource.Error](err); ok {
+	if withOutput, ok := errors.AsType[*resource.OutputError](err); ok {
 		// What the server printed meanwhile may be about another read, and differs from run to run.
-		reason, _, _ := strings.Cut(failure.Reason, "; meanwhile the server printed:")
-		err = &resource.Error{Reason: reason, Cause: failure.Cause}
+		err = &resource.Error{Reason: c.conn.MaskMessage(withOutput.Failure.Error()), Cause: withOutput.Failure}
+	} else if failure, ok := errors.AsType[*resource.Error](err); ok {
+		err = &resource.Error{Reason: failure.Reason, Cause: failure.Cause}
 	}
 	if errors.Is(err, resource.ErrNotFound) {
 		return err.Error() // The usual advice is to look at the listing, which is where the URI came from.

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -97,6 +98,18 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Cause }
 
+// OutputError is the failure of a request, with what the server's process printed meanwhile.
+type OutputError struct {
+	Failure error
+	Output  string
+}
+
+func (e *OutputError) Error() string {
+	return e.Failure.Error() + "; meanwhile the server printed:" + e.Output
+}
+
+func (e *OutputError) Unwrap() error { return e.Failure }
+
 // The JSON-RPC error codes that mcpview acts on.
 const (
 	CodeInvalidRequest      = -32600
@@ -166,4 +179,21 @@ func (e *RPCError) Is(target error) bool {
 func HasCode(err error, code int) bool {
 	refusal, ok := errors.AsType[*RPCError](err)
 	return ok && refusal.Code == code
+}
+
+// PublicReason words the failure of a request for other people. Only a server's own answer is quoted, and the caller
+// must mask that. Any other failure may hold the server's address, its command or its standard error.
+func PublicReason(err error, otherwise string) string {
+	if answer, ok := errors.AsType[*RPCError](err); ok {
+		return answer.Message
+	}
+	for _, kind := range []error{
+		ErrNotFound, ErrNeedsLogin, ErrNeedsInput, ErrTimeout, ErrTooLarge, ErrIncomplete, ErrInterrupted,
+		context.Canceled,
+	} {
+		if errors.Is(err, kind) {
+			return kind.Error()
+		}
+	}
+	return otherwise
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// RelativeFilePrefix starts the URI of a local file that is named by its path from the served folder.
-const RelativeFilePrefix = "mcp://file/"
-
 // Snapshot describes a server that is replayed from a file. It is never changed.
 type Snapshot struct {
 	// Masked is set when the secrets in it are masked.

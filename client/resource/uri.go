@@ -5,6 +5,19 @@ import (
 	"strings"
 )
 
+// The starts of the URIs that mcpview's own server makes.
+const (
+	// RelativeFilePrefix is followed by a file's path from the served folder.
+	RelativeFilePrefix = "mcp://file/"
+	// DatabasePrefix is followed by a database's name.
+	DatabasePrefix = "mcp://database/"
+)
+
+// EscapePath percent-encodes the segments of a path and keeps its slashes.
+func EscapePath(path string) string {
+	return strings.ReplaceAll(url.PathEscape(path), "%2F", "/")
+}
+
 // Canonical is the same for the spellings of a URI that servers exchange for one another: percent-encoded or not,
 // with the scheme and host in either case, with or without a last slash. It is for comparing, never for sending.
 func Canonical(uri string) string {

@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/mcpview/mcpview/client"
@@ -118,4 +120,24 @@ func (w *directoryWalk) readDirectory(ctx context.Context, uri string) (result d
 		}
 	}
 	return result
+}
+
+// ListServer yields all the resources of a server, which need not be in a workspace, and then those that only its
+// directories list. It goes on after an error.
+func ListServer(ctx context.Context, conn *client.Conn) iter.Seq2[[]resource.Resource, error] {
+	return allResources(ctx, conn, func() bool { return false })
+}
+
+// Children returns what only the directories among a server's listed resources list. It goes on after an error.
+func Children(ctx context.Context, conn *client.Conn, listed []resource.Resource) (all []resource.Resource, _ error) {
+	if !conn.Status().Offers.Directories {
+		return nil, nil
+	}
+	walk := &directoryWalk{conn: conn, seen: map[string]bool{}}
+	walk.keepNew(listed)
+	var failures []error
+	for page, err := range walk.children(ctx) {
+		all, failures = append(all, page...), append(failures, err)
+	}
+	return all, errors.Join(failures...)
 }

@@ -145,7 +145,7 @@ func (s *chooser) nameOf(uri string) string {
 	if s.openedAs == "" {
 		return s.root.Name(uri)
 	}
-	inDatabase, isDatabase := strings.CutPrefix(uri, "mcp://database/")
+	inDatabase, isDatabase := strings.CutPrefix(uri, resource.DatabasePrefix)
 	_, table, isTable := strings.Cut(inDatabase, "/")
 	if !isDatabase || !isTable {
 		return s.openedAs

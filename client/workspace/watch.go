@@ -5,7 +5,6 @@ import (
 	"errors"
 	"iter"
 	"maps"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -140,7 +139,7 @@ func (c *choice) watchMissing(n *name) {
 		return
 	}
 	if rel, isInside := catalog.Beneath(s.root.Folder, absolute(s.root.Folder, n.text)); isInside {
-		s.watchSingle(n, s.root.Prefix+strings.ReplaceAll(url.PathEscape(filepath.ToSlash(rel)), "%2F", "/"))
+		s.watchSingle(n, s.root.Prefix+resource.EscapePath(filepath.ToSlash(rel)))
 	}
 }
 

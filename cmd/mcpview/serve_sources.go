@@ -54,11 +54,11 @@ func (a *app) providersToServe(flags serveFlags, words, command []string) ([]emb
 	if err := a.connectUpstream(others, command); err != nil {
 		return nil, err
 	}
-	options := gateway.UpstreamOptions{Mask: !flags.noMask}
+	var taken []string
 	for _, provider := range providers {
-		options.Taken = append(options.Taken, provider.Prefixes()...)
+		taken = append(taken, provider.Prefixes()...)
 	}
-	return append(providers, gateway.NewUpstream(options, a.workspace.Conns()...)), nil
+	return append(providers, gateway.NewUpstream(taken, a.workspace.Conns()...)), nil
 }
 
 // isServedPath lets a path win over a server's name. A host's entry "notes" often runs mcpview serve notes.

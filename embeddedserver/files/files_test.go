@@ -58,7 +58,7 @@ func (p *project) must(err error) {
 func (p *project) path(name string) string { return filepath.Join(p.dir, filepath.FromSlash(name)) }
 
 func (p *project) encoded(name string) string {
-	return embeddedserver.EscapePath(strings.TrimPrefix(filepath.ToSlash(p.path(name)), "/"))
+	return resource.EscapePath(strings.TrimPrefix(filepath.ToSlash(p.path(name)), "/"))
 }
 
 func (p *project) uri(name string) string { return "file:///" + p.encoded(name) }

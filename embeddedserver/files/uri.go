@@ -14,7 +14,7 @@ import (
 const (
 	contentPrefix  = "file://content/"
 	metadataPrefix = "file://metadata/"
-	relativePrefix = "mcp://file/"
+	relativePrefix = resource.RelativeFilePrefix
 
 	maxPath, maxDepth = 32 << 10, 256
 )
@@ -75,7 +75,7 @@ func absolutePath(path string) string {
 
 func fileURI(path string) string {
 	trimmed := strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/")
-	return "file:///" + embeddedserver.EscapePath(trimmed)
+	return "file:///" + resource.EscapePath(trimmed)
 }
 
 // relative returns the rel of path, if it lies in folder.
@@ -158,5 +158,5 @@ func (r *root) uriOf(rel string) string {
 	if rel == "" {
 		return r.uri
 	}
-	return r.uri + "/" + embeddedserver.EscapePath(rel)
+	return r.uri + "/" + resource.EscapePath(rel)
 }

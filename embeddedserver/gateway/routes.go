@@ -89,12 +89,12 @@ func (u *Upstream) isSharedTemplate(server *upstreamServer, t resource.Template)
 			}
 		}
 	}
-	return slices.ContainsFunc(u.options.Taken, overlaps)
+	return slices.ContainsFunc(u.taken, overlaps)
 }
 
 func (u *Upstream) withoutSecrets(server *upstreamServer, uri string) string {
 	uri = server.conn.HideCredentials(uri)
-	if u.options.Mask {
+	if u.keepsSecrets {
 		return secrets.Masked(uri)
 	}
 	return uri
@@ -109,7 +109,7 @@ func (u *Upstream) uriFor(server *upstreamServer, uri string, isShared bool) str
 		}
 		return server.standIns[uri]
 	}
-	isTaken := slices.ContainsFunc(u.options.Taken, func(prefix string) bool { return strings.HasPrefix(uri, prefix) })
+	isTaken := slices.ContainsFunc(u.taken, func(prefix string) bool { return strings.HasPrefix(uri, prefix) })
 	if isShared || isTaken || u.route(uri) != (route{server, uri}) {
 		return server.prefix + uri
 	}

@@ -3,8 +3,10 @@ package gateway
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,23 +15,21 @@ import (
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mask"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/client/support/crash"
 	"github.com/mcpview/mcpview/client/support/signal"
+	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/embeddedserver"
 )
-
-// UpstreamOptions say what stands beside an Upstream in its server.
-type UpstreamOptions struct {
-	// Mask is embeddedserver.Options.Mask. It keeps secrets out of URIs, which only the provider can do.
-	Mask bool
-	// Taken are the prefixes of the server's other providers.
-	Taken []string
-}
 
 // Upstream serves the resources and templates of whole servers. It follows their listings in the background, so a
 // listing waits for none of them once they have started. routes.go says which server a URI leads to.
 type Upstream struct {
-	options   UpstreamOptions
+	// taken are the prefixes of the server's other providers.
+	taken []string
+	// keepsSecrets is set if the server masks.
+	keepsSecrets bool
+
 	ctx       context.Context
 	stop      context.CancelFunc
 	started   time.Time
@@ -66,9 +66,9 @@ type listing[T any] struct {
 	err      error
 }
 
-// NewUpstream serves the connections once it is given to a server.
-func NewUpstream(options UpstreamOptions, conns ...*client.Conn) *Upstream {
-	u := &Upstream{options: options, started: time.Now()}
+// NewUpstream serves the connections once it is given to a server. taken has the prefixes of its other providers.
+func NewUpstream(taken []string, conns ...*client.Conn) *Upstream {
+	u := &Upstream{taken: taken, started: time.Now()}
 	u.ctx, u.stop = context.WithCancel(context.Background())
 	for _, conn := range conns {
 		u.servers = append(u.servers, &upstreamServer{
@@ -78,12 +78,15 @@ func NewUpstream(options UpstreamOptions, conns ...*client.Conn) *Upstream {
 	return u
 }
 
+// KeepSecrets implements embeddedserver.SecretKeeper.
+func (u *Upstream) KeepSecrets() { u.keepsSecrets = true }
+
 // Attach implements embeddedserver.Watcher.
 func (u *Upstream) Attach(notifier embeddedserver.Notifier) {
 	u.notifier = notifier
 	for _, server := range u.servers {
-		go keepListed(u, &server.resources, server.conn.FollowResources(u.ctx), notifier.Warn)
-		go keepListed(u, &server.templates, server.conn.FollowTemplates(u.ctx), func(error) {})
+		go keepListed(u, &server.resources, followResources(u.ctx, server.conn), notifier.Warn)
+		go keepListed(u, &server.templates, resource.WholeListings(server.conn.FollowTemplates(u.ctx)), func(error) {})
 	}
 }
 
@@ -93,9 +96,22 @@ func (u *Upstream) Close() error {
 	return nil
 }
 
-func keepListed[T comparable](u *Upstream, kept *listing[T], pages iter.Seq[resource.Page[T]], warn func(error)) {
+// followResources yields whole listings. They have the children of directories too, since few clients ask for those.
+func followResources(ctx context.Context, conn *client.Conn) iter.Seq[resource.Page[resource.Resource]] {
+	return func(yield func(resource.Page[resource.Resource]) bool) {
+		for whole := range resource.WholeListings(conn.FollowResources(ctx)) {
+			children, err := workspace.Children(ctx, conn, whole.Items)
+			whole.Items, whole.Gap = append(slices.Clip(whole.Items), children...), errors.Join(whole.Gap, err)
+			if !yield(whole) {
+				return
+			}
+		}
+	}
+}
+
+func keepListed[T comparable](u *Upstream, kept *listing[T], wholes iter.Seq[resource.Page[T]], warn func(error)) {
 	defer crash.Guard()
-	for whole := range resource.WholeListings(pages) {
+	for whole := range wholes {
 		if u.ctx.Err() != nil {
 			continue
 		}
@@ -122,7 +138,7 @@ func (u *Upstream) await(ctx context.Context, limit time.Duration, isEnough func
 	for {
 		u.mu.Lock()
 		isDone, changed, deadline := isEnough(), u.changed.Next(), u.started.Add(limit)
-		if len(u.options.Taken) == 0 && !slices.ContainsFunc(u.servers, (*upstreamServer).isListed) {
+		if len(u.taken) == 0 && !slices.ContainsFunc(u.servers, (*upstreamServer).isListed) {
 			deadline = time.Time{}
 		}
 		u.mu.Unlock()
@@ -176,7 +192,10 @@ func (u *Upstream) ForwardedTemplates(ctx context.Context) []resource.Template {
 // Complete implements embeddedserver.Completer.
 func (u *Upstream) Complete(ctx context.Context, request resource.Completion) ([]string, error) {
 	to := u.awaitRoute(ctx, request.Template)
-	if to.server == nil {
+	// The id of a row in another mcpview's database may be a token, and nothing here says whether it is.
+	mayBeSecret := secrets.IsSecretColumn(request.Argument) ||
+		request.Argument == "id" && strings.Contains(to.uri, resource.DatabasePrefix)
+	if to.server == nil || u.keepsSecrets && mayBeSecret {
 		return nil, nil
 	}
 	conn := to.server.conn
@@ -195,6 +214,9 @@ func (u *Upstream) Read(ctx context.Context, uri string) (embeddedserver.Content
 		return embeddedserver.Content{}, embeddedserver.NotFound(
 			"no server lists it or has a template for it; %sNAME/URI asks one by name", serverPrefix)
 	}
+	if u.keepsSecrets && mayFilterBySecret(to.uri) {
+		return embeddedserver.Content{}, fmt.Errorf("%w: a masked column cannot choose rows", resource.ErrWithheld)
+	}
 	reading, err := to.server.conn.Read(ctx, to.uri)
 	if err != nil {
 		return embeddedserver.Content{}, forward(to.server.conn, err)
@@ -208,6 +230,17 @@ func (u *Upstream) Read(ctx context.Context, uri string) (embeddedserver.Content
 	}
 	parts[0].More = parts[1:]
 	return parts[0], nil
+}
+
+// mayFilterBySecret is for the database of another mcpview, which may not mask. Its columns are not known here, so
+// any name counts that may be a secret's.
+func mayFilterBySecret(uri string) bool {
+	table, query, _ := strings.Cut(uri, "?")
+	return strings.Contains(table, resource.DatabasePrefix) &&
+		slices.ContainsFunc(strings.Split(query, "&"), func(filter string) bool {
+			name, _, _ := strings.Cut(resource.Canonical(filter), "=")
+			return secrets.IsSecretName(name)
+		})
 }
 
 func (u *Upstream) contentOf(from route, part resource.Part) embeddedserver.Content {

@@ -14,7 +14,7 @@ import (
 )
 
 func serveWhole(t *testing.T, conns ...*client.Conn) *servertest.Fixture {
-	upstream := gateway.NewUpstream(gateway.UpstreamOptions{Mask: true}, conns...)
+	upstream := gateway.NewUpstream(nil, conns...)
 	return servertest.StartWith(t, embeddedserver.Options{Mask: true}, upstream)
 }
 
@@ -120,7 +120,7 @@ func TestAServersCredentialsReachNoClient(t *testing.T) {
 		remote.PutTemplate(mcptest.Template{URITemplate: "demo://" + key + "/{id}", Name: key})
 		target := remote.Target()
 		target.Header = http.Header{"Authorization": {"Bearer " + key}}
-		upstream := gateway.NewUpstream(gateway.UpstreamOptions{Mask: mask}, named(t, "wiki", target))
+		upstream := gateway.NewUpstream(nil, named(t, "wiki", target))
 		f := servertest.StartWith(t, embeddedserver.Options{Mask: mask}, upstream)
 
 		entry := servertest.List(t, f.Conn)[0]
@@ -151,4 +151,32 @@ func TestURIsThatDifferOnlyInASecretStayApart(t *testing.T) {
 	}
 	wantText(t, f, uris[0], "first")
 	wantText(t, f, uris[1], "second")
+}
+
+func TestTheChildrenOfDirectoriesAreListed(t *testing.T) {
+	t.Parallel()
+	remote := mcptest.New(t, mcptest.HTTP)
+	remote.PutDocument(mcptest.Document{URI: "s://top/", Name: "top", MIMEType: resource.DirectoryType})
+	remote.PutDocument(mcptest.Document{URI: "s://top/child", Text: "inside", Unlisted: true})
+	remote.Configure(func(s *mcptest.Settings) {
+		s.Capabilities = `{"resources":{},"extensions":{"io.modelcontextprotocol/skills":{"directoryRead":true}}}`
+	})
+	remote.Handle("resources/directory/read", func(*mcptest.Request) (any, error) {
+		return mcptest.Raw(`{"resources":[{"uri":"s://top/child","name":"child"}]}`), nil
+	})
+	f := serveWhole(t, remote.Connect(client.Options{}))
+	wantListed(t, f, "s://top/ s://top/child")
+	wantText(t, f, "s://top/child", "inside")
+}
+
+func TestAGuessAtAnotherMcpviewsPasswordIsRefused(t *testing.T) {
+	t.Parallel()
+	const guess, other = "mcp://database/shop/users?id=1&%70assword=x", "mcp://database/shop/users?city=key"
+	remote := mcptest.New(t, mcptest.HTTP)
+	for _, uri := range []string{guess, other} {
+		remote.PutDocument(mcptest.Document{URI: uri, Text: "[]", Unlisted: true})
+	}
+	f := serveWhole(t, remote.Connect(client.Options{}))
+	f.WantRefusal(guess, "withheld")
+	wantText(t, f, other, "[]")
 }

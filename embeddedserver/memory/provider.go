@@ -69,7 +69,7 @@ func canonical(uri string) (string, error) {
 	if err != nil {
 		return uri, fmt.Errorf("%w: expected %s/NAMESPACE/KEY, percent-encoded", resource.ErrInvalidURI, root)
 	}
-	return root + embeddedserver.EscapePath(plain), nil
+	return root + resource.EscapePath(plain), nil
 }
 
 // Attach implements embeddedserver.Watcher.

@@ -17,6 +17,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
 	"github.com/mcpview/mcpview/client/support/natural"
 	"github.com/mcpview/mcpview/embeddedserver"
@@ -67,7 +68,7 @@ func New(capacity int) *Store { return &Store{capacity: cmp.Or(capacity, default
 
 // URI is the address of an item.
 func URI(namespace, key string) string {
-	return root + "/" + url.PathEscape(namespace) + "/" + embeddedserver.EscapePath(key)
+	return root + "/" + url.PathEscape(namespace) + "/" + resource.EscapePath(key)
 }
 
 // Set creates or replaces an item, and keeps a copy of it. After an error the old value stands.

@@ -35,9 +35,11 @@ var (
 type database struct {
 	name, path string
 	file       *dbfile.Database
-	bookmarks  bookmarks
-	idle       idleConnections
-	turns      turns.Turns
+	// keepsSecrets is set if what is read will be masked.
+	keepsSecrets bool
+	bookmarks    bookmarks
+	idle         idleConnections
+	turns        turns.Turns
 	// setUpTime is how long the last new connection took.
 	setUpTime atomic.Int64
 	watchOnce sync.Once

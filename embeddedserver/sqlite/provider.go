@@ -165,6 +165,9 @@ func (db *database) readRows(ctx context.Context, wanted address) (found embedde
 		if err != nil {
 			return err
 		}
+		if err := db.refuseGuess(t, wanted); err != nil {
+			return err
+		}
 		found.Meta.Links, err = db.links(conn, t)
 		if err != nil {
 			return err
@@ -238,7 +241,7 @@ func (p *Provider) Complete(ctx context.Context, request resource.Completion) (v
 			return err
 		case "id":
 			t, err := findTable(conn, request.Context["table"])
-			if err == nil {
+			if err == nil && !db.masksAny(t, t.key) {
 				values, err = t.ids(conn, request.Value)
 			}
 			return err

@@ -15,6 +15,7 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
+	"github.com/mcpview/mcpview/embeddedserver"
 	"github.com/mcpview/mcpview/embeddedserver/internal/servertest"
 	"github.com/mcpview/mcpview/embeddedserver/sqlite"
 )
@@ -242,4 +243,23 @@ func TestEveryPageButAWholeTableIsPartial(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", query, got, want)
 		}
 	}
+}
+
+func TestAMaskedColumnChoosesNoRowsAndIsNotCompleted(t *testing.T) {
+	const token = "Zq8Lm3Xv" + "7Kd2Rb9Tn4Wc"
+	s := create(t, `CREATE TABLE sessions(token TEXT PRIMARY KEY); INSERT INTO sessions VALUES ('`+token+`');
+		CREATE TABLE posts(id INTEGER PRIMARY KEY, author_id, userPass); INSERT INTO posts VALUES (1, 3, 'x')`)
+	provider, err := sqlite.New(false, s.path)
+	s.must(err)
+	s.Fixture = servertest.StartWith(t, embeddedserver.Options{Mask: true}, provider)
+	for _, path := range []string{"sessions/" + token, "sessions?token=" + token, "posts?userpass=x"} {
+		s.WantRefusal(shop+path, "withheld")
+	}
+	s.want("posts?author_id=3", `[{"id":1,"author_id":3,"userPass":"x"}]`)
+	ids := func(table string) resource.Completion {
+		const row = "mcp://database/{db}/{table}/{id}"
+		return resource.Completion{Template: row, Argument: "id", Context: map[string]string{"table": table}}
+	}
+	s.WantCompletions(ids("sessions"))
+	s.WantCompletions(ids("posts"), "1")
 }

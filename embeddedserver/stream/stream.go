@@ -52,7 +52,7 @@ func NewStream(name, description string, capacity int) *Stream {
 }
 
 // URI is the stream's address.
-func (s *Stream) URI() string { return root + "/" + embeddedserver.EscapePath(s.name) }
+func (s *Stream) URI() string { return root + "/" + resource.EscapePath(s.name) }
 
 // Write appends. It never waits for a client and never fails.
 func (s *Stream) Write(more []byte) (int, error) {

@@ -50,7 +50,7 @@ func (s *Session) withOutput(ctx context.Context, err error, since time.Time) er
 	}
 	signal.Sleep(ctx, 20*time.Millisecond) // Standard error is another pipe, and may be read later than the reply.
 	if output := s.transport.Observe(since).Output; output != "" {
-		return fmt.Errorf("%w; meanwhile the server printed:%s", err, output)
+		return &resource.OutputError{Failure: err, Output: output}
 	}
 	return err
 }
