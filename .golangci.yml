@@ -34,12 +34,13 @@ linters:
           allow:
             - github.com/mcpview/mcpview/client/support
         content-needs-only-the-model:
-          files: ["**/client/content/*.go", "**/client/history/*.go", "**/client/snapshot/*.go", "**/client/wirelog/*.go", "**/client/internal/deviation/*.go", "!$test"]
+          files: ["**/client/content/*.go", "**/client/history/*.go", "**/client/hostlimits/*.go", "**/client/snapshot/*.go", "**/client/wirelog/*.go", "**/client/internal/deviation/*.go", "!$test"]
           list-mode: lax
           deny: *leaf
           allow:
             - github.com/mcpview/mcpview/client/support
             - github.com/mcpview/mcpview/client/resource
+            - github.com/mcpview/mcpview/client/content
             - github.com/mcpview/mcpview/client/secrets
             - github.com/mcpview/mcpview/client/wirelog
         the-context-needs-no-connection:
@@ -111,13 +112,13 @@ linters:
             - github.com/mcpview/mcpview/client/transport$
             - github.com/mcpview/mcpview/client/wirelog
         the-workspace-is-on-top:
-          files: ["**/client/auth/*.go", "**/client/config/*.go", "**/client/catalog/*.go", "**/client/check/*.go", "**/client/workspace/*.go", "!$test"]
+          files: ["**/client/auth/*.go", "**/client/config/*.go", "**/client/catalog/*.go", "**/client/check/*.go", "**/client/cost/*.go", "**/client/workspace/*.go", "!$test"]
           deny:
             - *protocol
             - {pkg: github.com/mcpview/mcpview/client/internal, desc: use a Conn}
             - {pkg: github.com/mcpview/mcpview/client/workspace, desc: only the front ends use it}
-        sums-and-marks-use-a-conn:
-          files: ["**/client/tokensum/*.go", "**/client/lastmarks/*.go", "**/client/capture/*.go", "!$test"]
+        features-use-a-conn:
+          files: ["**/client/tokensum/*.go", "**/client/lastmarks/*.go", "**/client/saves/*.go", "**/client/compare/*.go", "**/client/commandline/*.go", "**/client/capture/*.go", "!$test"]
           deny:
             - *protocol
             - {pkg: github.com/mcpview/mcpview/client/internal, desc: use a Conn}
