@@ -73,7 +73,7 @@ func (m *model) copyCommand() tea.Cmd {
 		return notice.Say("Move to a resource, a template, a tool or a prompt first")
 	}
 	values, servers := m.dialogs.Submitted(row.Key), m.options.Workspace
-	server := commandline.Server{Target: row.Server.Conn.Target(), Flags: m.options.RepeatedFlags}
+	server := commandline.Server{Target: row.Server.Target(), Flags: m.options.RepeatedFlags}
 	return m.Queue.Await(func() tea.Msg {
 		request, err := requestOf(row, values)
 		if err != nil {

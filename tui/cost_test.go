@@ -18,7 +18,7 @@ func TestTheServersScreenShowsTheCostAndKeepsItCurrent(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return strings.SplitAfter(counted.Figures.String(), "before")[0]
+		return strings.SplitAfter(counted.String(), "before")[0]
 	}
 	first := add("search")
 	d := drive(t, server).wait("VS Code at line 501").press("s").wait(first)

@@ -90,12 +90,15 @@ type changeCondition uint8
 
 func (c changeCondition) accepts(change Change) bool { return c&(1<<change) != 0 }
 
+// anyChange is the word for a change of any kind.
+const anyChange = "any"
+
 // parseChangeCondition reads what follows "diff:". The start of a word is enough, and none is the same as "any".
 func parseChangeCondition(value string, negated bool) (changeCondition, error) {
 	var accepted changeCondition
 	for change := Same; change <= Removed; change++ {
 		isNamed := value != "" && strings.HasPrefix(change.String(), value)
-		if isNamed || change != Same && strings.HasPrefix("any", value) {
+		if isNamed || change != Same && strings.HasPrefix(anyChange, value) {
 			accepted |= 1 << change
 		}
 	}

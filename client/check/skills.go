@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/mcpview/mcpview/client/content"
@@ -34,7 +35,9 @@ var skillFields = []struct {
 
 var (
 	// The format allows the letters of any script, as long as they are not capitals.
-	skillName   = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{Lm}\pN]+(-[\p{Ll}\p{Lo}\p{Lm}\pN]+)*$`)
+	skillName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{Lm}\pN]+(-[\p{Ll}\p{Lo}\p{Lm}\pN]+)*$`)
+	})
 	skillDigest = regexp.MustCompile(`^sha256:[0-9a-f]{64}$`)
 )
 
@@ -84,7 +87,7 @@ func frontMatterFaults(skill *resource.Skill) (faults []string) {
 				field.name, content.Count(length, "character"), content.Number(field.longest)))
 		}
 	}
-	if skill.Name != "" && !skillName.MatchString(skill.Name) {
+	if skill.Name != "" && !skillName().MatchString(skill.Name) {
 		const format = "its name %.100q is not lowercase letters and digits, joined by single hyphens"
 		faults = append(faults, fmt.Sprintf(format, skill.Name))
 	}

@@ -160,7 +160,7 @@ func (a *app) printCosts(costs []serverCost) (err error) {
 }
 
 func (a *app) printCost(server serverCost, follows bool) error {
-	heading := a.styled(styleCyan, content.Safe(server.conn.Name())) + ": " + server.Figures.String()
+	heading := a.styled(styleCyan, content.Safe(server.conn.Name())) + ": " + server.String()
 	if server.AppOnly > 0 {
 		heading += "\nnot counted: " + content.Count(server.AppOnly, "tool") + " that only an app's page may call"
 	}
