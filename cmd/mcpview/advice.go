@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/mcpview/mcpview/client/auth"
+	"github.com/mcpview/mcpview/client/advice"
 	"github.com/mcpview/mcpview/client/config"
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/client/resource"
@@ -19,8 +19,8 @@ import (
 
 // The packages below this one say what went wrong. This file adds which flag or command would help.
 
-// adviceByKind has the advice that is the same for every error of a kind. The first that applies is given, so a
-// narrow kind comes before a wide one: a withheld file is also not found.
+// adviceByKind has what only commands say for every error of a kind. The first that applies is given, and package
+// advice has the rest.
 var adviceByKind = []struct {
 	kind error
 	text string
@@ -31,25 +31,11 @@ var adviceByKind = []struct {
 	{resource.ErrLinkLeadsOut, "name what it leads to"},
 	{resource.ErrOutside, "add its folder with -s"},
 	{content.ErrUnknownEncoding, "try --encoding NAME"},
-	{resource.ErrUnknownAuthority, "give its certificate with --cacert FILE"},
-	{resource.ErrNeedsCertificate, "give one with --cert FILE and --key FILE"},
-	{resource.ErrWithheld, "see --all, --include and --exclude"},
-	{resource.ErrFileTooLarge, "raise the limit with --max-file"},
-	{auth.ErrNoClient, "register a client there and run `mcpview login --client-id ID`, " +
-		"or give a token with -H 'Authorization: Bearer TOKEN'"},
-	{auth.ErrIssuerChanged, "if that is right, run `mcpview logout` and log in with a client registered there"},
-	{auth.ErrNewerLogin, "upgrade, or run `mcpview logout`"},
 	{files.ErrGitIndex, "repair it with git, or use --all"},
 	{embeddedserver.ErrPartial, "check the permissions, or use --exclude"},
 	{embeddedserver.ErrHostNotAllowed, "the server needs --allow-host"},
-	{resource.ErrNeedsLogin, "log in with `mcpview login`, or give a key with -H 'Authorization: Bearer …'"},
 	{resource.ErrNeedsRoots, "offer a folder with --root DIR"},
 	{resource.ErrNobodyToAsk, "run this in a terminal to answer"},
-	{resource.ErrTimeout, "if the server is only slow, raise --timeout"},
-	{resource.ErrTooLarge, "raise --max-message"},
-	{resource.ErrWrongProtocol, "leave out --protocol"},
-	{resource.ErrWrongTransport, "use --transport sse"},
-	{resource.ErrNotFound, "`mcpview ls` shows what the server has"},
 }
 
 // checkRemedies replace the remedies of those findings of 'check' that a flag helps with.
@@ -82,39 +68,30 @@ func splitJoined(err error) []error {
 func withAdvice(err error) string {
 	var lines []string
 	for _, each := range splitJoined(err) {
-		lines = append(lines, appendAdvice(each, adviceFor(each)))
+		lines = append(lines, advice.Append(each, adviceFor(each)).Error())
 	}
 	return strings.Join(lines, "\n")
 }
 
-func appendAdvice(err error, advice string) string {
-	text := err.Error()
-	switch {
-	case advice == "":
-		return text
-	case strings.Contains(text, "\n"): // The last line may be the server's own.
-		return text + "\n" + advice
-	}
-	return text + "; " + advice
-}
-
 // adviceFor says what to try after one error, or "".
 func adviceFor(err error) string {
-	if advice := adviceFromDetails(err); advice != "" {
-		return advice
+	if text := adviceFromDetails(err); text != "" {
+		return text
 	}
 	for _, entry := range adviceByKind {
 		if errors.Is(err, entry.kind) {
 			return entry.text
 		}
 	}
-	return ""
+	return advice.For(err, advice.Words{
+		LogIn: "log in with `mcpview login`", List: "`mcpview ls` shows what the server has",
+	})
 }
 
 // adviceFromDetails has the advice that depends on an error's fields.
 func adviceFromDetails(err error) string {
-	if advice := loginAdvice(err); advice != "" {
-		return advice
+	if text := loginAdvice(err); text != "" {
+		return text
 	}
 	if miss, ok := errors.AsType[*workspace.NoMatchError](err); ok && miss.NotGlob == nil && miss.Nearest == "" {
 		return patternAdvice(miss.Pattern)
@@ -177,7 +154,7 @@ func (a *app) explain(err error) string {
 	unknown, ok := errors.AsType[*workspace.UnknownServerError](err)
 	if ok && !strings.Contains(unknown.Word, ":") && !a.root.PersistentFlags().Changed("server") {
 		if near := a.root.SuggestionsFor(unknown.Word); len(near) > 0 {
-			return appendAdvice(err, fmt.Sprintf("did you mean 'mcpview %s'?", near[0]))
+			return advice.Append(err, fmt.Sprintf("did you mean 'mcpview %s'?", near[0])).Error()
 		}
 	}
 	return withAdvice(err)
