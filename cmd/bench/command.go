@@ -17,6 +17,7 @@ type timedCommand struct {
 	stdin string
 	// lines and bytes are the least output that shows the work was done.
 	lines, bytes int
+	exitCode     int
 }
 
 func (r *runner) mcpview(c timedCommand) program {
@@ -58,10 +59,10 @@ func (r *runner) timed(c timedCommand) func(bool) (sample, error) {
 			got.peak = max(got.peak, terminal.UsageOf(command.Process.Pid).PeakMemory)
 			time.Sleep(200 * time.Microsecond)
 		}
-		err = <-ended
+		<-ended
 		got.times = []time.Duration{time.Since(began)}
-		if err != nil {
-			return got, fmt.Errorf("%w: %s", err, stderr.Bytes()[max(0, stderr.Len()-1000):])
+		if command.ProcessState.ExitCode() != c.exitCode {
+			return got, fmt.Errorf("%v: %s", command.ProcessState, stderr.Bytes()[max(0, stderr.Len()-1000):])
 		} else if stdout.lines < c.lines || stdout.bytes < c.bytes {
 			return got, fmt.Errorf("it printed %d lines in %d bytes, not %d in %d",
 				stdout.lines, stdout.bytes, c.lines, c.bytes)

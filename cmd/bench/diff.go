@@ -1,9 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -24,27 +21,10 @@ func folderDiffCase(r *runner) (string, []program) {
 		changed++
 	}
 	git := []string{"git", "diff", "--no-index", old, new}
-	summary := content.Number(changed) + " changed"
+	lines := 3 * changed // a name and two added lines each
 	return "`diff`, two folders of " + content.Count(count, "file"), []program{
-		findingDifferences(r.mcpview(timedCommand{argv: []string{"diff", old, new}}), summary),
-		findingDifferences(r.other("`diff -ru`", timedCommand{argv: []string{"diff", "-ru", old, new}}), ""),
-		findingDifferences(r.other("`git diff`", timedCommand{argv: git}), ""),
+		r.mcpview(timedCommand{argv: []string{"diff", old, new}, exitCode: 1, lines: lines}),
+		r.other("`diff -ru`", timedCommand{argv: []string{"diff", "-ru", old, new}, exitCode: 1, lines: lines}),
+		r.other("`git diff`", timedCommand{argv: git, exitCode: 1, lines: lines}),
 	}
-}
-
-// findingDifferences makes a program succeed only if it exits 1, with the summary on standard error.
-func findingDifferences(p program, summary string) program {
-	run := p.run
-	if run == nil {
-		return p
-	}
-	p.run = func(watchMemory bool) (sample, error) {
-		got, err := run(watchMemory)
-		exit, hasExited := errors.AsType[*exec.ExitError](err)
-		if hasExited && exit.ExitCode() == 1 && strings.Contains(err.Error(), summary) {
-			return got, nil
-		}
-		return got, cmp.Or(err, errors.New("it found no difference"))
-	}
-	return p
 }
