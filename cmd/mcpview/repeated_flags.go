@@ -10,7 +10,7 @@ import (
 func (f *sharedFlags) repeated() (words []string) {
 	add := func(flag string, values ...string) {
 		for _, value := range values {
-			if value != "" && value != "0" && value != "0s" {
+			if value != "" {
 				words = append(words, flag, value)
 			}
 		}
@@ -28,9 +28,15 @@ func (f *sharedFlags) repeated() (words []string) {
 	addPaths("--key", f.connection.Key)
 	addPaths("--root", f.connection.Roots...)
 	add("--log-level", f.connection.LogLevel)
-	add("--timeout", f.timeout.String())
-	add("--max-message", strconv.FormatInt(f.maxMessage, 10))
-	add("--max-file", strconv.FormatInt(f.embedded.maxFile, 10))
+	if f.timeout > 0 {
+		add("--timeout", f.timeout.String())
+	}
+	if f.maxMessage > 0 {
+		add("--max-message", strconv.FormatInt(f.maxMessage, 10))
+	}
+	if f.embedded.maxFile > 0 {
+		add("--max-file", strconv.FormatInt(f.embedded.maxFile, 10))
+	}
 	add("--include", f.embedded.include...)
 	add("--exclude", f.embedded.exclude...)
 	if f.embedded.all {
