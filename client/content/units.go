@@ -2,6 +2,7 @@ package content
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 )
@@ -32,4 +33,13 @@ func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
 		noun += "s"
 	}
 	return Number(n) + " " + noun
+}
+
+// Few lists the first of some names and counts the rest: "a, b and 1,200 more". They are made safe for one line.
+func Few(names []string, shown int) string {
+	text := Safe(strings.Join(names[:min(len(names), shown)], ", "))
+	if more := len(names) - shown; more > 0 {
+		text += " and " + Number(more) + " more"
+	}
+	return text
 }

@@ -59,11 +59,7 @@ type LeftOutError struct {
 }
 
 func (e *LeftOutError) Error() string {
-	shown := content.Safe(strings.Join(e.Names[:min(len(e.Names), maxLeftOutNames)], ", "))
-	if more := len(e.Names) - maxLeftOutNames; more > 0 {
-		shown += " and " + content.Number(more) + " more"
-	}
-	return e.Reason.Error() + ": " + shown
+	return e.Reason.Error() + ": " + content.Few(e.Names, maxLeftOutNames)
 }
 
 func (e *LeftOutError) Unwrap() error { return e.Reason }

@@ -44,7 +44,7 @@ func (a *app) textOf(ctx context.Context, result workspace.NamedReading, raw boo
 		if item.From > 0 {
 			rest := content.AfterLines(text.Content, max(0, item.From-1-earlierLines))
 			part.Data = strings.TrimSuffix(rest, content.AfterLines(text.Content, max(0, item.To-earlierLines)))
-			earlierLines += countLines(text.Content)
+			earlierLines += content.CountLines(text.Content)
 		}
 		converted.Parts = append(converted.Parts, part)
 	}
@@ -52,11 +52,4 @@ func (a *app) textOf(ctx context.Context, result workspace.NamedReading, raw boo
 		return nil, fmt.Errorf("%s has no line %d: it has %s", name, item.From, content.Count(earlierLines, "line"))
 	}
 	return converted, nil
-}
-
-func countLines(text string) (count int) {
-	for range strings.Lines(text) {
-		count++
-	}
-	return count
 }

@@ -79,7 +79,8 @@ type Model struct {
 	prompt         *prompt
 	// highlighting and guessing are the highlighter while it advances, and while it guesses.
 	highlighting, guessing page.Lazy
-	// deferred has the actions of keys that were pressed before their page arrived.
+	// deferred has the actions of keys that were pressed before their page arrived. The key queue cannot hold them:
+	// it gives up after two seconds, and G must reach the end of a page however long that takes to render.
 	deferred []func() tea.Cmd
 }
 
