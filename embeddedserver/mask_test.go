@@ -1,6 +1,7 @@
 package embeddedserver_test
 
 import (
+	"archive/tar"
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -79,5 +81,19 @@ func TestMaskingDoesNotDependOnTheSpellingAndSparesTheRest(t *testing.T) {
 		if text := f.Part("mcp://file/" + name).Data; strings.Contains(text, "correcthorse") {
 			t.Errorf("%s is %q", name, text)
 		}
+	}
+}
+
+func TestATarFileDoesNotServeWhatItsFolderWithholds(t *testing.T) {
+	const settings = "DB_PASSWORD = letters" + "only\nACME=Zq8Lm3Xv" + "7Kd2Rb9Tn4Wc\n"
+	var packed bytes.Buffer
+	packer := tar.NewWriter(&packed)
+	if err := packer.AddFS(fstest.MapFS{".env": {Data: []byte(settings)}}); err != nil {
+		t.Fatal(err)
+	}
+	packer.Close()
+	part := serveMasked(t, map[string]string{"backup.tar": packed.String()}).Part("mcp://file/backup.tar")
+	if !strings.HasPrefix(part.Data, "[not served") {
+		t.Errorf("it is %q", strings.ReplaceAll(part.Data, "\x00", ""))
 	}
 }

@@ -17,8 +17,8 @@ import (
 // An archive that is deeper or unpacks to more is not looked through.
 const maxNesting, maxUnpacked = 4, 256 << 20
 
-// IsCleanArchive reports whether data is a zip, gzip or bzip2 file in all of which Part would mask nothing, and hide
-// would change nothing. It is for content that Part has withheld as a WholeFile.
+// IsCleanArchive reports whether data is a zip, gzip, bzip2 or tar file in all of which Part would mask nothing, and
+// hide would change nothing. It is for content that Part has withheld as a WholeFile.
 func IsCleanArchive(ctx context.Context, name, data string, hide func(string) string) bool {
 	search := archiveSearch{ctx: ctx, hide: hide, left: maxUnpacked}
 	return search.isClean(name, data, 0)
@@ -32,7 +32,6 @@ type archiveSearch struct {
 }
 
 func (s *archiveSearch) isClean(name, data string, depth int) bool {
-	const tarMagicAt = 257
 	packed := strings.NewReader(data)
 	switch {
 	case depth > maxNesting || s.ctx.Err() != nil:
@@ -44,7 +43,7 @@ func (s *archiveSearch) isClean(name, data string, depth int) bool {
 		return err == nil && s.isMemberClean(strings.TrimSuffix(name, ".gz"), unpacked, depth)
 	case strings.HasPrefix(data, "BZh"):
 		return s.isMemberClean(strings.TrimSuffix(name, ".bz2"), bzip2.NewReader(packed), depth)
-	case len(data) > tarMagicAt && strings.HasPrefix(data[tarMagicAt:], "ustar"):
+	case isTar(data):
 		return s.isTarClean(tar.NewReader(packed), depth)
 	}
 	part := resource.Part{URI: name, MIMEType: content.Sniff(data), Data: data, Blob: true}
@@ -88,4 +87,9 @@ func (s *archiveSearch) isTarClean(archive *tar.Reader, depth int) bool {
 			return false
 		}
 	}
+}
+
+func isTar(data string) bool {
+	const magicAt = 257
+	return len(data) > magicAt && strings.HasPrefix(data[magicAt:], "ustar")
 }

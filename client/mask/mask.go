@@ -67,8 +67,10 @@ var containerStarts = []string{
 }
 
 // isContainer reports whether data holds other content in a form in which no scan would know a secret.
+// A tar file counts too, since the rules depend on the name of each file in it.
 func isContainer(data string) bool {
-	return slices.ContainsFunc(containerStarts, func(start string) bool { return strings.HasPrefix(data, start) })
+	return isTar(data) ||
+		slices.ContainsFunc(containerStarts, func(start string) bool { return strings.HasPrefix(data, start) })
 }
 
 // NameOf is the same however a client spells the URI, because the rules depend on the kind of file.
