@@ -12,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/bulk"
 )
 
 // Provider is a source of resources. Its methods are called concurrently. It may
@@ -129,7 +130,7 @@ type Content struct {
 func (c *Content) IsText() bool { return !c.Binary && IsText(c.Data) }
 
 func (c *Content) asPart() resource.Part {
-	return resource.Part{URI: c.URI, MIMEType: c.MIMEType, Data: stringWithoutCopy(c.Data), Blob: !c.IsText()}
+	return resource.Part{URI: c.URI, MIMEType: c.MIMEType, Data: bulk.String(c.Data), Blob: !c.IsText()}
 }
 
 // StartingWith returns the values that start with what was typed, in any letter case.

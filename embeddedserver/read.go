@@ -9,12 +9,12 @@ import (
 	"maps"
 	"net/url"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/bulk"
 )
 
 // Every read is redirected to one resource that is never listed, because mcp-go
@@ -107,9 +107,9 @@ func wireContents(content Content, reply *response) (_ mcp.ResourceContents, err
 	case reply != nil && len(content.Data) >= largePayload:
 		data, err = reply.placeholderFor(hash, content.Data, isText)
 	case isText:
-		data = stringWithoutCopy(content.Data)
+		data = bulk.String(content.Data)
 	default:
-		data = stringWithoutCopy(base64.StdEncoding.AppendEncode(nil, content.Data))
+		data = bulk.String(base64.StdEncoding.AppendEncode(nil, content.Data))
 	}
 	content.Meta.SHA256 = hash
 	meta := wireMeta(content.OtherMeta)
@@ -126,9 +126,6 @@ func noProviderError(uri string) error {
 	}
 	return NotFound("this server has no URIs of that form")
 }
-
-// stringWithoutCopy is for bytes that will never change again.
-func stringWithoutCopy(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // LooksBinary reports whether there is a NUL in the first 8 KB.
 func LooksBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8<<10)], 0) >= 0 }

@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/bulk"
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
@@ -99,7 +100,7 @@ func (s *Server) Answer(ctx context.Context, message []byte) string {
 		result = s.withModernMembers(result)
 	}
 	reply := result.AppendTo([]byte(`{"jsonrpc":"2.0","id":` + id + `,"result":`))
-	return stringWithoutCopy(append(reply, '}'))
+	return bulk.String(append(reply, '}'))
 }
 
 func wireRefusal(refusal resource.RPCError, isModern bool) lenient.Value {

@@ -148,13 +148,7 @@ func distinct(entries []Entry) []Entry {
 
 // withMember sets a member of an object where it stands. An empty value removes it.
 func withMember(object, name string, value lenient.Value) string {
-	members := lenient.Value(object).Object()
-	i := slices.IndexFunc(members, func(member lenient.Member) bool { return member.Name == name })
-	if i < 0 || value == "" {
-		return string(members.With(name, value).Value())
-	}
-	members[i].Value = value
-	return string(members.Value())
+	return string(lenient.Value(object).Object().Set(name, value).Value())
 }
 
 // localMembers are those of our own _meta that tell of this machine or of a time, or that repeat the content.

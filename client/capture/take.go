@@ -299,7 +299,7 @@ func (p page) entryJSON() string {
 
 // remeasure makes a skill's entry describe its files as they are stored, so that they still verify.
 func (t *taking) remeasure(skill string) string {
-	var files []string
+	var files []lenient.Value
 	hasChanged := false
 	for file := range lenient.Value(skill).Get("resources").Elements() {
 		entry := string(file)
@@ -307,10 +307,10 @@ func (t *taking) remeasure(skill string) string {
 			entry = withMember(entry, "digest", lenient.Quote(now.Digest))
 			entry, hasChanged = withMember(entry, "size", lenient.Encode(now.Size)), true
 		}
-		files = append(files, entry)
+		files = append(files, lenient.Value(entry))
 	}
 	if !hasChanged {
 		return skill
 	}
-	return withMember(skill, "resources", lenient.Value("["+strings.Join(files, ",")+"]"))
+	return withMember(skill, "resources", lenient.Array(files))
 }

@@ -52,7 +52,7 @@ func ConvertFile(ctx context.Context, file *File, options Options) (Text, error)
 	case !found:
 		return raw, nil
 	}
-	text, err := recent.read(ctx, format, file)
+	text, err := lastConverted.read(ctx, format, file)
 	if err != nil {
 		return raw, fmt.Errorf("cannot be read as %s: %w", format.Name, err)
 	}

@@ -1,25 +1,23 @@
 package document
 
 import (
-	"container/list"
 	"context"
 	"hash/maphash"
 	"sync"
+
+	"github.com/mcpview/mcpview/client/support/recent"
 )
 
 // maxRecentBytes is how much converted text is kept, so that each search, count and context need not convert again.
 const maxRecentBytes = 32 << 20
 
-var recent = recentTexts{seed: maphash.MakeSeed(), byKey: map[recentKey]*list.Element{}}
+var lastConverted = newRecentTexts()
 
 type recentTexts struct {
 	seed maphash.Seed
 
-	mutex sync.Mutex
-	byKey map[recentKey]*list.Element
-	// order has each recentText, the most recently used first.
-	order list.List
-	bytes int
+	mu    sync.Mutex
+	texts recent.Cache[recentKey, Text]
 }
 
 type recentKey struct {
@@ -28,10 +26,8 @@ type recentKey struct {
 	hash   uint64
 }
 
-type recentText struct {
-	key   recentKey
-	text  Text
-	bytes int
+func newRecentTexts() *recentTexts {
+	return &recentTexts{seed: maphash.MakeSeed(), texts: recent.Cache[recentKey, Text]{Limit: maxRecentBytes}}
 }
 
 // read is Format.Read with no drawer, unless the same bytes have been read lately.
@@ -40,42 +36,26 @@ func (r *recentTexts) read(ctx context.Context, format Format, file *File) (Text
 		return format.Read(ctx, file, nil)
 	}
 	key := recentKey{format.Name, len(file.Part.Data), maphash.String(r.seed, file.Part.Data)}
-	if text, found := r.get(key); found {
+	r.mu.Lock()
+	text, found := r.texts.Get(key)
+	r.mu.Unlock()
+	if found {
 		return text, nil
 	}
 	text, err := format.Read(ctx, file, nil)
 	if err == nil {
-		r.put(key, text)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.texts.Put(key, text, text.sizeInMemory())
 	}
 	return text, err
 }
 
-func (r *recentTexts) get(key recentKey) (text Text, found bool) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	element := r.byKey[key]
-	if element == nil {
-		return Text{}, false
-	}
-	r.order.MoveToFront(element)
-	return element.Value.(recentText).text, true
-}
-
-func (r *recentTexts) put(key recentKey, text Text) {
+func (t Text) sizeInMemory() int {
 	const perEntry = 64 // about what a section, a row or a hidden line takes
-	bytes := len(text.Content) + perEntry*(8+len(text.Sections)+len(text.rows)+len(text.Hidden))
-	for _, picture := range text.Pictures {
+	bytes := len(t.Content) + perEntry*(len(t.Sections)+len(t.rows)+len(t.Hidden))
+	for _, picture := range t.Pictures {
 		bytes += len(picture.Data)
 	}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if bytes > maxRecentBytes || r.byKey[key] != nil {
-		return
-	}
-	r.byKey[key] = r.order.PushFront(recentText{key, text, bytes})
-	for r.bytes += bytes; r.bytes > maxRecentBytes; {
-		oldest := r.order.Remove(r.order.Back()).(recentText)
-		delete(r.byKey, oldest.key)
-		r.bytes -= oldest.bytes
-	}
+	return bytes
 }

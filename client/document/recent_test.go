@@ -1,15 +1,13 @@
 package document
 
 import (
-	"container/list"
 	"context"
-	"hash/maphash"
 	"strings"
 	"testing"
 )
 
 func TestRecentTextsAreNotConvertedAgainAndTheOldestGoFirst(t *testing.T) {
-	texts := recentTexts{seed: maphash.MakeSeed(), byKey: map[recentKey]*list.Element{}}
+	texts := newRecentTexts()
 	converted := ""
 	format := Format{Convert: func(_ context.Context, file *File, out *Writer) error {
 		converted += file.Part.Data

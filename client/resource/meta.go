@@ -30,8 +30,6 @@ const (
 	MetaWithheld = MetaPrefix + "withheld"
 	// MetaRoots is a capability. Its member "uris" has the URIs whose subscriptions cover all that is listed.
 	MetaRoots = MetaPrefix + "roots"
-	// MetaServer names the server that an item of a context came from.
-	MetaServer = MetaPrefix + "server"
 )
 
 // Meta is what mcpview knows of the _meta of a Part or a Resource. Every field is optional.

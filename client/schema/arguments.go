@@ -92,11 +92,7 @@ func (c container) fill(members lenient.Object, pairs []Pair) (lenient.Object, e
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(members, func(m lenient.Member) bool { return m.Name == name }); i >= 0 {
-			members[i].Value = lenient.Value(value)
-		} else {
-			members = append(members, lenient.Member{Name: name, Value: lenient.Value(value)})
-		}
+		members = members.Set(name, lenient.Value(value))
 	}
 	for _, field := range c.fields {
 		if field.Required && field.Default != nil && members.Get(field.Name) == "" {

@@ -71,7 +71,7 @@ func (f File) list(kind snapshot.Kind, member, cursor string) (lenient.Object, *
 	if cursor != "" {
 		return nil, badCursor
 	}
-	return withGap(lenient.Object{{Name: member, Value: array(f.Definitions(kind))}}, f.Gap(kind)), nil
+	return withGap(lenient.Object{{Name: member, Value: lenient.Array(f.Definitions(kind))}}, f.Gap(kind)), nil
 }
 
 // page takes an offset for a cursor.
@@ -88,7 +88,7 @@ func page(all []snapshot.Stored, cursor, gap string) (lenient.Object, *resource.
 	for i := range entries {
 		entries[i] = all[offset+i].Entry
 	}
-	result := lenient.Object{{Name: "resources", Value: array(entries)}}
+	result := lenient.Object{{Name: "resources", Value: lenient.Array(entries)}}
 	if next := offset + len(entries); next < len(all) {
 		return result.With("nextCursor", lenient.Quote(strconv.Itoa(next))), nil
 	}
@@ -139,7 +139,7 @@ func (f File) read(uri string) (lenient.Object, *resource.RPCError) {
 	for i, part := range parts {
 		contents[i] = wirePart(part)
 	}
-	return lenient.Object{{Name: "contents", Value: array(contents)}}, nil
+	return lenient.Object{{Name: "contents", Value: lenient.Array(contents)}}, nil
 }
 
 func wirePart(part resource.Part) lenient.Value {
@@ -177,17 +177,4 @@ func appendText(out []byte, text string) []byte {
 		}
 	}
 	return append(out, '"')
-}
-
-func array(values []lenient.Value) lenient.Value {
-	var out strings.Builder
-	out.WriteByte('[')
-	for i, value := range values {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		out.WriteString(string(value))
-	}
-	out.WriteByte(']')
-	return lenient.Value(out.String())
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"strings"
 	"unsafe"
+
+	"github.com/mcpview/mcpview/client/support/bulk"
 )
 
 // decodeBase64 takes the spellings that common libraries produce by default. spelling says how the text departs
@@ -18,7 +20,7 @@ func decodeBase64(text string) (data, spelling string, err error) {
 		if strings.IndexByte(text, '\n') >= 0 {
 			spelling = "is broken into lines"
 		}
-		return unsafe.String(unsafe.SliceData(out), len(out)), spelling, nil
+		return bulk.String(out), spelling, nil
 	}
 
 	spelling = "has missing or misplaced padding"
@@ -49,5 +51,5 @@ func decodeBase64(text string) (data, spelling string, err error) {
 			return "", "", err
 		}
 	}
-	return unsafe.String(unsafe.SliceData(out), len(out)), spelling, nil
+	return bulk.String(out), spelling, nil
 }

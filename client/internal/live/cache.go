@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpview/mcpview/client/internal/decode"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/recent"
 )
 
 // fetched is the outcome of a read, with what shows that it is still current.
@@ -60,7 +61,7 @@ func (h *Hub) read(ctx context.Context, s Session, uri string) (got fetched, err
 type cache struct {
 	mu sync.Mutex
 	// readings is keyed by resource.Canonical, as notifications are.
-	readings recent[cacheEntry]
+	readings recent.Cache[string, cacheEntry]
 	// generation counts the times that something was dropped, so that a read which overlapped one is not kept.
 	generation uint64
 }
@@ -75,9 +76,9 @@ func (c *cache) get(uri string) (fetched, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	key := resource.Canonical(uri)
-	entry, found := c.readings.get(key)
+	entry, found := c.readings.Get(key)
 	if !found || entry.uri != uri || !entry.isCurrent() {
-		c.readings.remove(key)
+		c.readings.Remove(key)
 		return fetched{}, false
 	}
 	return entry.fetched, true
@@ -97,28 +98,28 @@ func (c *cache) put(uri string, got fetched, generation uint64) bool {
 	defer c.mu.Unlock()
 	key := resource.Canonical(uri)
 	if generation != c.generation || got.Asked || !got.isCurrent() {
-		c.readings.remove(key)
+		c.readings.Remove(key)
 		return false
 	}
-	return c.readings.put(key, cacheEntry{uri, got}, got.Size)
+	return c.readings.Put(key, cacheEntry{uri, got}, got.Size)
 }
 
 func (c *cache) drop(key string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.generation++
-	c.readings.remove(key)
+	c.readings.Remove(key)
 }
 
 func (c *cache) clear() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.generation++
-	c.readings.clear()
+	c.readings.Clear()
 }
 
 func (c *cache) usage() (entries int, bytes int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return len(c.readings.entries), c.readings.bytes
+	return c.readings.Usage()
 }

@@ -89,7 +89,7 @@ type Hub struct {
 // NewHub starts nothing.
 func NewHub(ctx context.Context, connection Connection, options Options) *Hub {
 	h := &Hub{ctx: ctx, connection: connection, inProcess: options.InProcess, queues: newQueues()}
-	h.cache.readings.limit, h.seen.readings.limit = options.CacheBytes, options.CacheBytes/2
+	h.cache.readings.Limit, h.seen.readings.Limit = options.CacheBytes, options.CacheBytes/2
 	h.observers.byTopic = map[resource.Topic]map[*observer]bool{}
 	h.subscriptions.hub = h
 	h.subscriptions.byTopic = map[resource.Topic]*topicUse{}

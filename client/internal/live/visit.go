@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/recent"
 	"github.com/mcpview/mcpview/client/support/signal"
 )
 
@@ -23,14 +24,14 @@ const (
 // seenCopies has what visits have read, by URI. Unlike those in the cache, these may be out of date.
 type seenCopies struct {
 	mu       sync.Mutex
-	readings recent[*resource.Reading]
+	readings recent.Cache[string, *resource.Reading]
 }
 
 // Seen returns what the last visit to a resource read, or nil. It may be out of date.
 func (h *Hub) Seen(uri string) *resource.Reading {
 	h.seen.mu.Lock()
 	defer h.seen.mu.Unlock()
-	reading, _ := h.seen.readings.get(uri)
+	reading, _ := h.seen.readings.Get(uri)
 	return reading
 }
 
@@ -41,10 +42,10 @@ func (f *resourceFollower) noteRead(got fetched, err error, took time.Duration) 
 	seen.mu.Lock()
 	defer seen.mu.Unlock()
 	if err != nil || got.Asked {
-		seen.readings.remove(f.uri)
+		seen.readings.Remove(f.uri)
 		return
 	}
-	seen.readings.put(f.uri, f.state.Reading, got.Size)
+	seen.readings.Put(f.uri, f.state.Reading, got.Size)
 }
 
 // isVisit is false for the embedded server, whose reads and subscriptions take no time and cost nothing.

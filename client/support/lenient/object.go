@@ -47,6 +47,16 @@ func (o Object) With(name string, value Value) Object {
 	return append(o.Without(name), Member{name, value})
 }
 
+// Set is With, but a member that is there keeps its place. It may change the object itself, as append does.
+func (o Object) Set(name string, value Value) Object {
+	i := slices.IndexFunc(o, func(member Member) bool { return member.Name == name })
+	if i < 0 || value == "" {
+		return o.With(name, value)
+	}
+	o[i].Value = value
+	return o
+}
+
 // AppendTo writes the object on one line. The result is valid JSON if all the values are.
 func (o Object) AppendTo(out []byte) []byte {
 	out = append(out, '{')
@@ -59,6 +69,15 @@ func (o Object) AppendTo(out []byte) []byte {
 
 // Value is the object as one value.
 func (o Object) Value() Value { return Value(o.AppendTo(nil)) }
+
+// Array joins values. The result is valid JSON if they all are.
+func Array(values []Value) Value {
+	out := []byte{'['}
+	for _, value := range values {
+		out = append(append(out, value...), ',')
+	}
+	return Value(closeWith(out, ']'))
+}
 
 // Quote returns text as a JSON string.
 func Quote(text string) Value { return Value(appendQuoted(nil, text)) }
