@@ -289,7 +289,7 @@ func TestAServerAddedInTheBrowserCanBeSaved(t *testing.T) {
 	w := newWorld(t)
 	server := numbered(mcptest.New(t, mcptest.SSE), 1)
 	s := w.open().wait("no resources").press("s", "a").enter(server.Target().URL).wait("Save in config.toml")
-	s.press("ctrl+u").enter("mine").wait("Saved")
+	s.press("ctrl+u").enter("mine").wait("Saved: next time")
 	w.run("cat", "demo://docs/0.txt", "-s", "mine").exits(0).prints("document 0.\n")
 }
 
