@@ -53,8 +53,14 @@ offsets "start" and "end" of the first match in it. A document's has
 			}
 			selection.Patterns, selection.LeftOut = own[1:], a.noteLeftOut
 			query, form := search.Query{Matcher: matcher, FirstOnly: urisOnly}, bundle.AsText
+			if !cmd.Flags().Changed("before-context") {
+				before = around
+			}
+			if !cmd.Flags().Changed("after-context") {
+				after = around
+			}
 			if !urisOnly {
-				query.Before, query.After = int(cmp.Or(before, around)), int(cmp.Or(after, around))
+				query.Before, query.After = int(before), int(after)
 			}
 			if raw {
 				form = bundle.Raw
@@ -159,10 +165,7 @@ func (t *searchTally) report() (lines []string) {
 		lines = append(lines, "skipped "+content.Count(t.binary, "resource")+" as binary")
 	}
 	if len(t.undecoded) > 0 {
-		names := content.Safe(t.undecoded[0])
-		if len(t.undecoded) > 1 {
-			names += " and " + content.Number(len(t.undecoded)-1) + " more"
-		}
+		names := content.Few(t.undecoded, 1)
 		lines = append(lines, names+": only ASCII could match, since "+withAdvice(content.ErrUnknownEncoding))
 	}
 	return lines

@@ -15,6 +15,7 @@ func TestGrepPrintsHitsInListingOrder(t *testing.T) {
 	grep("-i", "^two").exits(0).prints("demo://a:2:Two (2)\ndemo://b:1:two\ndemo://b:3:two again\n")
 	grep("e$", "demo://b").exits(0).prints("demo://b:2:three\n")
 	grep("-lF", "(2").exits(0).prints("demo://a\n")
+	grep("-C1", "-B0", "three").exits(0).prints("demo://b:2:three\ndemo://b-3-two again\n")
 	grep("nowhere").exits(0).prints("")
 	grep("(2").exits(2).says("-F")
 	if hits := jsonLines[hitLine](grep("--json", "again")); len(hits) != 1 || hits[0].URI != "demo://b" ||
