@@ -89,3 +89,11 @@ func (f *inlineForm) View() tea.View {
 func refuseToAnswer(_ context.Context, request resource.InputRequest) (resource.InputResponse, error) {
 	return resource.InputResponse{}, fmt.Errorf("%.500q", strings.TrimSpace(request.Message+" "+request.URL))
 }
+
+// declareQuestions tells servers that they may ask, as a host and the browser do. Some offer more tools then, so the
+// figure would otherwise be lower in a build than on a terminal.
+func (a *app) declareQuestions() {
+	if a.input == nil {
+		a.input = refuseToAnswer
+	}
+}

@@ -73,14 +73,6 @@ With --json, each line is a server: "server", "tokens", "namesOnly", "encoding",
 	return cmd
 }
 
-// declareQuestions tells servers that they may ask, as a host and the browser do. Some offer more tools then, so the
-// figure would otherwise be lower in a build than on a terminal.
-func (a *app) declareQuestions() {
-	if a.input == nil {
-		a.input = refuseToAnswer
-	}
-}
-
 // serverCost is a server with its cost, or with the reason why that is not known.
 type serverCost struct {
 	*cost.Server

@@ -88,11 +88,7 @@ func (a *app) diff(ctx context.Context, old, new *client.Conn, options compare.O
 	options.Progress = a.progress.count
 	err := a.printDifferences(ctx, compare.New(old, new, options), onlyBreaking)
 	if len(unstored) > 0 {
-		names := content.Safe(unstored[0])
-		if len(unstored) > 1 {
-			names += " and " + content.Number(len(unstored)-1) + " more"
-		}
-		a.note("not compared, since the masked snapshot does not hold the bytes: " + names)
+		a.note("not compared, since the masked snapshot does not hold the bytes: " + content.Few(unstored, 1))
 	}
 	if withheld := workspace.DescribeWithheld(slices.Compact([]*client.Conn{old, new})); withheld != "" {
 		a.note(withheld + "; --all compares them")

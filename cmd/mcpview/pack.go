@@ -96,7 +96,8 @@ the budget. --fit never drops what was named by itself.`,
 	cmd.Flags().BoolVar(&a.json, "json", false, "short for --format json")
 	flags.register(cmd)
 	output.register(cmd.Flags())
-	cmd.Flags().BoolVar(&definitions, "definitions", false, definitionsUsage)
+	cmd.Flags().BoolVar(&definitions, "definitions", false,
+		"pack the instructions, tools and skill entries that 'mcpview cost' counts")
 	addWhereFlag(cmd, &selection)
 	return cmd
 }

@@ -8,8 +8,6 @@ import (
 	"github.com/mcpview/mcpview/client/content"
 )
 
-const definitionsUsage = "pack the instructions, tools and skill entries that 'mcpview cost' counts"
-
 // withDefinitions puts the servers' definitions before the items, where a host has them.
 func (a *app) withDefinitions(ctx context.Context, items []bundle.Item) ([]bundle.Item, error) {
 	costs := a.countCosts(ctx)
