@@ -91,6 +91,8 @@ type Log struct {
 
 	hasFile       bool
 	keepsMessages atomic.Bool
+	// isBrief is set by NewBrief.
+	isBrief bool
 	// messages are those that are still kept, the oldest first, and kept is their size.
 	messages []*message
 	kept     int
@@ -98,6 +100,14 @@ type Log struct {
 
 // New makes a Log that also writes every entry to file, if not nil, as JSON Lines.
 func New(file io.Writer) *Log { return &Log{file: file, hasFile: file != nil} }
+
+// NewBrief is New, but its requests and replies have no Text unless there is a file or KeepMessages is called.
+// Masking that text can take as long as the request, and no command shows it.
+func NewBrief(file io.Writer) *Log {
+	l := New(file)
+	l.isBrief = file == nil
+	return l
+}
 
 // Follow yields the entries, oldest first, now and after each change.
 func (l *Log) Follow(ctx context.Context) iter.Seq[[]Entry] {

@@ -36,6 +36,9 @@ func (w *Writer) Write(entry Entry) {
 	if entry.Members != nil && w.Log.keepsMessages.Load() {
 		entry.message = w.newMessage(entry)
 	}
+	if w.Log.isBrief && !w.Log.keepsMessages.Load() && (entry.Kind == Request || entry.Kind == Reply) {
+		entry.Text, entry.URI = "", ""
+	}
 	limit := MaxText
 	if w.Log.hasFile {
 		limit = MaxMessage
