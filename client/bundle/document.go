@@ -50,26 +50,38 @@ func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*
 	return func(yield func(*Document) bool) {
 		all := slices.Collect(items)
 		options.severalServers = SeveralServers(all)
-		// A reader takes the next item of its server once it is free, so a large item holds up no other.
-		queues, readers := map[resource.Server]chan int{}, []chan int(nil)
+		indexes := map[resource.Server][]int{}
 		for i, item := range all {
-			if queues[item.Conn] == nil {
-				queues[item.Conn] = make(chan int, len(all)-i)
-				readers = append(readers, slices.Repeat([]chan int{queues[item.Conn]}, concurrentReads)...)
-			}
-			queues[item.Conn] <- i
+			indexes[item.Conn] = append(indexes[item.Conn], i)
 		}
-		for _, queue := range queues {
+		sizeInBatch := func(i int) int64 {
+			if options.LeavesOut(all[i]) {
+				return -1
+			}
+			return all[i].SizeInBatch()
+		}
+		// A reader takes the next batch of its server once it is free, so a large item holds up no other.
+		var readers []chan []int
+		for _, ofServer := range indexes {
+			queue := make(chan []int, len(ofServer))
+			for batch := range ordered.Batches(slices.Values(ofServer), sizeInBatch) {
+				queue <- batch
+			}
 			close(queue)
+			readers = append(readers, slices.Repeat([]chan []int{queue}, concurrentReads)...)
 		}
 		type loaded struct {
-			index    int
-			document *Document
+			indexes   []int
+			documents []*Document
 		}
-		loadEach := func(ctx context.Context, queue chan int) iter.Seq[loaded] {
+		loadEach := func(ctx context.Context, queue chan []int) iter.Seq[loaded] {
 			return func(yield func(loaded) bool) {
-				for i := range queue {
-					if !yield(loaded{i, loadItem(ctx, all[i], options)}) {
+				for batch := range queue {
+					items := make([]Item, len(batch))
+					for n, i := range batch {
+						items[n] = all[i]
+					}
+					if !yield(loaded{batch, loadBatch(ctx, items, options)}) {
 						return
 					}
 				}
@@ -77,7 +89,9 @@ func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*
 		}
 		documents, next := make([]*Document, len(all)), 0
 		for result := range ordered.Merge(ctx, 0, readers, loadEach) {
-			documents[result.index] = result.document
+			for n, i := range result.indexes {
+				documents[i] = result.documents[n]
+			}
 			for ; next < len(all) && documents[next] != nil; next++ {
 				if !yield(documents[next]) {
 					return
@@ -87,14 +101,30 @@ func Load(ctx context.Context, items iter.Seq[Item], options Options) iter.Seq[*
 	}
 }
 
+func loadBatch(ctx context.Context, items []Item, options Options) []*Document {
+	documents := make([]*Document, len(items))
+	for i, read := range readTogether(ctx, items) {
+		if read.Reading == nil {
+			documents[i] = loadItem(ctx, items[i], options)
+		} else {
+			documents[i] = renderToKeep(ctx, items[i], read.Reading, options)
+		}
+	}
+	return documents
+}
+
 func loadItem(ctx context.Context, item Item, options Options) *Document {
 	if options.LeavesOut(item) {
 		return render(ctx, item, &resource.Reading{}, options)
 	}
-	reading, err := item.read(ctx)
+	read, err := item.borrow(ctx)
 	if err != nil {
 		return unread(item, err)
 	}
+	return renderToKeep(ctx, item, read.Reading, options)
+}
+
+func renderToKeep(ctx context.Context, item Item, reading *resource.Reading, options Options) *Document {
 	document := render(ctx, item, reading, options)
 	if options.Split == 0 && (!options.Fit || !document.isLog()) {
 		document.sections = nil // They would keep a second copy of the content in memory.

@@ -104,11 +104,6 @@ func (i Item) Range() string {
 // for the assistant.
 func (i Item) LeftOut() bool { return i.InBulk && !i.Resource.Audience.Includes(resource.ForAssistant) }
 
-func (i Item) read(ctx context.Context) (*resource.Reading, error) {
-	read, err := i.borrow(ctx)
-	return read.Reading, err
-}
-
 func (i Item) borrow(ctx context.Context) (read resource.Borrowed, err error) {
 	switch reader, readsContent := i.Conn.(resource.ContentReader); {
 	case i.Fixed != nil:

@@ -31,6 +31,10 @@ func (i Item) ReadPage(ctx context.Context, uri string) (search.Page, error) {
 	if err != nil {
 		return search.Page{}, err
 	}
+	return i.page(ctx, read), nil
+}
+
+func (i Item) page(ctx context.Context, read resource.Borrowed) search.Page {
 	omitted := omissionsOf(read.Reading)
 	page := search.Page{Next: omitted.nextPage, Lost: omitted.lostStart(), From: i.From, To: i.To}
 	parts := decodeDocuments(ctx, i, read.Reading)
@@ -47,7 +51,7 @@ func (i Item) ReadPage(ctx context.Context, uri string) (search.Page, error) {
 	if page.Converted == "" && page.Lost == "" { // Package document remembers what it has converted.
 		page.Release = read.Release
 	}
-	return page, nil
+	return page
 }
 
 // Unsearched says what a search could not look at, or is nil.

@@ -32,15 +32,17 @@ type pages struct {
 	// next is the URI to read, or "" at the end.
 	next  string
 	count int
+	// first, if it has a Reading, is the first page.
+	first resource.Borrowed
 	// release, if not nil, lets the memory of the latest page be used again.
 	release func()
 }
 
-func pagesOf(s *side, listed entry) pages {
+func pagesOf(s *side, listed entry, first resource.Borrowed) pages {
 	if listed.Resource == nil || listed.IsDirectory() {
 		return pages{side: s}
 	}
-	return pages{side: s, next: listed.source}
+	return pages{side: s, next: listed.source, first: first}
 }
 
 // read gives the next page, or an empty one after the last.
@@ -48,9 +50,13 @@ func (p *pages) read(ctx context.Context) (*resource.Reading, error) {
 	if p.next == "" {
 		return &resource.Reading{}, nil
 	}
-	read, err := p.side.conn.ReadContent(ctx, p.next)
-	if err != nil {
-		return nil, err
+	read := p.first
+	if read.Reading == nil || p.count > 0 {
+		var err error
+		read, err = p.side.conn.ReadContent(ctx, p.next)
+		if err != nil {
+			return nil, err
+		}
 	}
 	next := bundle.NextPage(read.Reading)
 	p.count++
@@ -89,9 +95,9 @@ type contentComparison struct {
 	masker              pairMasker
 }
 
-func (c *contentComparison) compare(ctx context.Context) error {
+func (c *contentComparison) compare(ctx context.Context, ahead firstPages) error {
 	c.masker.masking = c.mask
-	old, new := pagesOf(c.old, c.pair.old), pagesOf(c.new, c.pair.new)
+	old, new := pagesOf(c.old, c.pair.old, ahead.old), pagesOf(c.new, c.pair.new, ahead.new)
 	if c.pair.old.Resource == nil {
 		return c.describeOnly(ctx, new)
 	}

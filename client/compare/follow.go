@@ -187,29 +187,40 @@ func (r *run) listOld(ctx context.Context) *listing {
 	return r.known.oldListing
 }
 
-// examineOnce uses an earlier finding, if the resource is still on the same sides and has not changed.
-func (r *run) examineOnce(ctx context.Context, p pair) *finding {
+// examineOnce examines a pair that has no earlier finding.
+func (r *run) examineOnce(ctx context.Context, p pair, ahead firstPages) *finding {
+	if r.known == nil {
+		return r.examine(ctx, p, ahead, r.options, false)
+	}
+	found, isKnown := r.earlierFinding(p)
+	if isKnown {
+		return found
+	}
+	found = r.examine(ctx, p, ahead, r.options, true)
+	r.known.mu.Lock()
+	defer r.known.mu.Unlock()
+	r.known.byID[r.idOf(p)] = found
+	return found
+}
+
+// earlierFinding has a result if the resource is still on the same sides and has not changed.
+func (r *run) earlierFinding(p pair) (found *finding, isKnown bool) {
 	switch {
 	case r.known == nil:
-		return r.examine(ctx, p, r.options, false)
+		return nil, false
 	case p.isRenamed():
 		d := Difference{Kind: Resource, Change: catalog.Renamed, Breaking: true, id: p.new.source}
-		return &finding{pair: p, Difference: d}
+		return &finding{pair: p, Difference: d}, true
 	}
-	id := cmp.Or(p.new.source, r.uriOn(r.new, p.old.key))
 	r.known.mu.Lock()
-	found, isKnown := r.known.byID[id]
+	found, isKnown = r.known.byID[r.idOf(p)]
 	r.known.mu.Unlock()
 	stillHolds := p.isOnBoth()
 	if found != nil {
 		stillHolds = found.err == nil && found.isOnBoth() == p.isOnBoth()
 	}
-	if isKnown && stillHolds {
-		return found
-	}
-	found = r.examine(ctx, p, r.options, true)
-	r.known.mu.Lock()
-	defer r.known.mu.Unlock()
-	r.known.byID[id] = found
-	return found
+	return found, isKnown && stillHolds
 }
+
+// idOf is the URI that a pair has, or would have, on the new side.
+func (r *run) idOf(p pair) string { return cmp.Or(p.new.source, r.uriOn(r.new, p.old.key)) }

@@ -9,6 +9,7 @@ import (
 	"github.com/mcpview/mcpview/client/capture"
 	"github.com/mcpview/mcpview/client/mask"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/support/ordered"
 	"github.com/mcpview/mcpview/client/workspace"
 )
 
@@ -112,7 +113,7 @@ func (p pair) isRenamed() bool { return p.isOnBoth() && p.old.key != p.new.key }
 func (p pair) size() (size int64) {
 	for _, listed := range []*resource.Resource{p.old.Resource, p.new.Resource} {
 		if listed != nil && listed.Size == resource.UnknownSize {
-			size = max(size, batchBytes)
+			size = max(size, ordered.BatchBytes)
 		} else if listed != nil {
 			size = max(size, listed.Size)
 		}

@@ -85,8 +85,6 @@ func (r *run) takeRenames(added, removed []*finding) (renamed []pair, stillAdded
 // These keep a remote server busy, and bound the contents that are in memory together.
 const (
 	batchesAtOnce = 8
-	batchSize     = 32
-	batchBytes    = 256 << 10
 	largeResource = 16 << 20
 )
 
@@ -94,26 +92,21 @@ const (
 func (r *run) examineAll(ctx context.Context, pairs []pair) iter.Seq[*finding] {
 	// Handing each small local file to a goroutine would take longer than comparing it.
 	isLocal := r.oldConn.Target().Embedded != nil && r.newConn.Target().Embedded != nil
-	batches := func(yield func([]pair) bool) {
-		for rest := pairs; len(rest) > 0; {
-			n, bytes := 1, rest[0].size()
-			for ; isLocal && n < min(len(rest), batchSize) && bytes+rest[n].size() < batchBytes; n++ {
-				bytes += rest[n].size()
-			}
-			if !yield(rest[:n]) {
-				return
-			}
-			rest = rest[n:]
+	batches := ordered.Batches(slices.Values(pairs), func(p pair) int64 {
+		if !isLocal {
+			return -1
 		}
-	}
+		return p.size()
+	})
 	examineBatch := func(ctx context.Context, batch []pair) []*finding {
 		if batch[0].size() > largeResource {
 			r.examiningLarge.Lock()
 			defer r.examiningLarge.Unlock()
 		}
 		findings := make([]*finding, len(batch))
+		ahead := r.readTogether(ctx, batch)
 		for i, p := range batch {
-			findings[i] = r.examineOnce(ctx, p)
+			findings[i] = r.examineOnce(ctx, p, ahead[i])
 		}
 		return findings
 	}
@@ -134,7 +127,7 @@ func (r *run) examineAll(ctx context.Context, pairs []pair) iter.Seq[*finding] {
 }
 
 // examine compares one resource. If brief is set, the finding says only what kind of change it is.
-func (s *sides) examine(ctx context.Context, p pair, options Options, brief bool) *finding {
+func (s *sides) examine(ctx context.Context, p pair, ahead firstPages, options Options, brief bool) *finding {
 	if p.isUnsure {
 		var err error
 		p, err = s.settle(ctx, p)
@@ -145,7 +138,7 @@ func (s *sides) examine(ctx context.Context, p pair, options Options, brief bool
 	contents := contentComparison{sides: s, pair: p, raw: options.Raw, brief: brief}
 	d := &contents.difference
 	d.addFields(s.compareEntries(p)...)
-	err := contents.compare(ctx)
+	err := contents.compare(ctx, ahead)
 	switch {
 	case p.old.Resource == nil:
 		d.Change, d.id = catalog.Added, p.new.source

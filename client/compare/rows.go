@@ -107,7 +107,7 @@ func (c *Comparison) RowDifferences(ctx context.Context, key catalog.Key) (diffe
 	if err != nil {
 		return nil, err
 	}
-	f := r.examine(ctx, p, c.options, false)
+	f := r.examine(ctx, p, firstPages{}, c.options, false)
 	if f == nil {
 		return differences, nil
 	}

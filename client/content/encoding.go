@@ -87,7 +87,11 @@ func encodingOf(part resource.Part) *namedEncoding {
 
 // encodingOfXML reads the declaration at the start of an XML document.
 func encodingOfXML(data string) (declared *namedEncoding) {
-	decoder := xml.NewDecoder(strings.NewReader(skipSpace(data[:min(len(data), sample)])))
+	start := skipSpace(data[:min(len(data), sample)])
+	if !strings.HasPrefix(start, "<?") {
+		return nil
+	}
+	decoder := xml.NewDecoder(strings.NewReader(start))
 	decoder.CharsetReader = func(label string, rest io.Reader) (io.Reader, error) {
 		// A declaration that could be read byte by byte is wrong to say UTF-16.
 		if !strings.HasPrefix(strings.ToLower(label), "utf-16") {

@@ -6,6 +6,11 @@ import "context"
 type ContentReader interface {
 	// ReadContent is Read, but the parts may lack a file's details and checksum.
 	ReadContent(ctx context.Context, uri string) (Borrowed, error)
+	// IsLocalFile reports whether a URI is worth giving to ReadTogether.
+	IsLocalFile(uri string) bool
+	// ReadTogether reads small local files in one request, and has a result for each URI. One without a Reading is
+	// left to ReadContent.
+	ReadTogether(ctx context.Context, uris []string) []Borrowed
 }
 
 // Borrowed is a Reading whose memory may be used again.

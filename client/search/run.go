@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	// Reads is how many sources are searched at once, and readBytes how large they may be together.
+	// Reads is how many batches are searched at once, and readBytes how large they may be together.
 	Reads, readBytes = 16, 64 << 20
 	// maxPages ends a source whose pages never do.
 	maxPages = 100_000
-	// batchSize is the most hits in one Result.
-	batchSize = 512
+	// maxHits is the most hits in one Result.
+	maxHits = 512
 )
 
 // Source is something to search.
@@ -25,6 +25,14 @@ type Source interface {
 	// FirstPage gives the URI to start at, and its size in bytes if that is known.
 	FirstPage() (uri string, size int64)
 	ReadPage(ctx context.Context, uri string) (Page, error)
+}
+
+// Batchable is a Source that is cheaper to read along with others.
+type Batchable[S Source] interface {
+	// SizeInBatch is its size in bytes, or negative if it is to be read alone.
+	SizeInBatch() int64
+	// ReadBatch returns a stand-in for each source of a batch. Those may have their first pages in memory.
+	ReadBatch(ctx context.Context, batch []S) []Source
 }
 
 // Page is what one read gives.
@@ -102,24 +110,41 @@ func Run[S Source](ctx context.Context, query Query, sources iter.Seq[S]) iter.S
 		})}
 		// Bytes are reserved in order, so the source that the loop waits for always has its share.
 		budget := semaphore.NewWeighted(readBytes)
-		admitted := func(yield func(S) bool) {
-			for source := range sources {
-				if budget.Acquire(ctx, weight(source)) != nil || !yield(source) {
+		admitted := func(yield func([]S) bool) {
+			for batch := range ordered.Batches(sources, sizeInBatch) {
+				if budget.Acquire(ctx, weight(batch)) != nil || !yield(batch) {
 					return
 				}
 			}
 		}
-		ordered.FlatMap(ctx, Reads, admitted, func(ctx context.Context, source S, send func(Result[S]) bool) {
-			defer budget.Release(weight(source))
-			r.searchSource(ctx, source, send)
-		})(yield)
+		search := func(ctx context.Context, batch []S, send func([]Result[S]) bool) {
+			defer budget.Release(weight(batch))
+			r.searchBatch(ctx, batch, send)
+		}
+		for results := range ordered.FlatMap(ctx, Reads, admitted, search) {
+			for _, result := range results {
+				if ctx.Err() != nil || !yield(result) {
+					return
+				}
+			}
+		}
 	}
 }
 
+func sizeInBatch[S Source](source S) int64 {
+	if batchable, ok := any(source).(Batchable[S]); ok {
+		return batchable.SizeInBatch()
+	}
+	return -1
+}
+
 // weight lets two sources of any size be searched at once, so that one is read while the other is scanned.
-func weight(source Source) int64 {
-	_, size := source.FirstPage()
-	return min(max(size, 0), readBytes/2)
+func weight[S Source](batch []S) (bytes int64) {
+	for _, source := range batch {
+		_, size := source.FirstPage()
+		bytes += max(size, 0)
+	}
+	return min(bytes, readBytes/2)
 }
 
 type run[S Source] struct {
@@ -128,14 +153,39 @@ type run[S Source] struct {
 	firstPages func() map[string]bool
 }
 
-func (r run[S]) searchSource(ctx context.Context, source S, send func(Result[S]) bool) {
+// searchBatch sends the results of several sources together, unless they have many hits.
+func (r run[S]) searchBatch(ctx context.Context, batch []S, send func([]Result[S]) bool) {
+	if len(batch) == 1 {
+		r.searchSource(ctx, batch[0], batch[0], func(result Result[S]) bool { return send([]Result[S]{result}) })
+		return
+	}
+	results, hits := make([]Result[S], 0, len(batch)), 0
+	keep := func(result Result[S]) bool {
+		results, hits = append(results, result), hits+len(result.Hits)
+		if hits < maxHits {
+			return true
+		}
+		full := results
+		results, hits = nil, 0
+		return send(full)
+	}
+	for i, standIn := range any(batch[0]).(Batchable[S]).ReadBatch(ctx, batch) {
+		if ctx.Err() != nil {
+			return
+		}
+		r.searchSource(ctx, batch[i], standIn, keep)
+	}
+	send(results)
+}
+
+func (r run[S]) searchSource(ctx context.Context, source S, reader Source, send func(Result[S]) bool) {
 	uri, _ := source.FirstPage()
 	for seen := map[string]bool{}; ; {
 		seen[uri] = true
-		page, err := source.ReadPage(ctx, uri)
+		page, err := reader.ReadPage(ctx, uri)
 		result := Result[S]{Source: source, URI: uri, Err: err}
 		for hit := range r.hits(ctx, page) {
-			if len(result.Hits) == batchSize {
+			if len(result.Hits) == maxHits {
 				if !send(result) {
 					return
 				}

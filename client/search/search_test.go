@@ -130,12 +130,12 @@ func TestPagesAreFollowedAndGapsReported(t *testing.T) {
 
 func TestHitsStreamAndLargeSourcesWaitTheirTurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		pages := map[string]Page{"log": {Parts: []string{strings.Repeat("x\n", 10*batchSize)}}}
+		pages := map[string]Page{"log": {Parts: []string{strings.Repeat("x\n", 10*maxHits)}}}
 		var reads atomic.Int32
 		sources := slices.Values(slices.Repeat([]fakeSource{{"log", 1 << 30, pages, &reads}}, 8))
 		for result := range Run(t.Context(), queryFor(t, "x"), sources) {
 			synctest.Wait()
-			if len(result.Hits) != batchSize || reads.Load() != 2 {
+			if len(result.Hits) != maxHits || reads.Load() != 2 {
 				t.Errorf("%d hits at once, after %d reads", len(result.Hits), reads.Load())
 			}
 			break
@@ -144,7 +144,7 @@ func TestHitsStreamAndLargeSourcesWaitTheirTurn(t *testing.T) {
 		for result := range Run(t.Context(), queryFor(t, "x"), sources) {
 			hits += len(result.Hits)
 		}
-		if hits != 80*batchSize {
+		if hits != 80*maxHits {
 			t.Errorf("%d hits", hits)
 		}
 	})

@@ -45,9 +45,9 @@ func read(ctx context.Context, conn *client.Conn, entries []*resource.Resource, 
 }
 
 func count(ctx context.Context, conn *client.Conn, entry *resource.Resource) (bundle.Cost, error) {
-	reading, err := conn.Read(ctx, entry.URI)
+	read, err := conn.ReadContent(ctx, entry.URI)
 	if err != nil {
 		return bundle.Cost{}, err
 	}
-	return bundle.Count(ctx, bundle.Item{Conn: conn, Resource: *entry}, reading)
+	return bundle.Count(ctx, bundle.Item{Conn: conn, Resource: *entry}, read.Reading)
 }

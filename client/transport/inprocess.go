@@ -13,7 +13,6 @@ import (
 
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
-	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/client/transport/frame"
 )
 
@@ -34,9 +33,12 @@ type directSession struct {
 
 func (s *directSession) UseDirectReader(reader resource.DirectReader) { s.reader = reader }
 
-// MethodReadDirectly is resources/read by way of a resource.DirectReader. The reply's Direct is a resource.Borrowed,
-// or nil if it takes an ordinary read.
+// MethodReadDirectly is resources/read by way of a resource.DirectReader. The reply's Direct has a
+// resource.Borrowed for each URI, which is empty if that takes an ordinary read.
 const MethodReadDirectly = resource.MetaPrefix + "read"
+
+// maxDirectBytes ends a direct read of several files early, since they may have grown after they were listed.
+const maxDirectBytes = 1 << 20
 
 // ReadsDirectly reports whether MethodReadDirectly may be sent for a URI.
 func ReadsDirectly(t Transport, uri string) bool {
@@ -72,7 +74,7 @@ func (t *inProcess) forwardNotifications(ctx context.Context) {
 
 func (t *inProcess) Send(ctx context.Context, message Outgoing) error {
 	if message.Method == MethodReadDirectly {
-		t.to.Receive(t.readDirectly(message))
+		t.to.Receive(t.readDirectly(ctx, message))
 		return nil
 	}
 	reply := t.server.HandleMessage(t.server.WithContext(ctx, t.session), message.Body)
@@ -88,14 +90,25 @@ func (t *inProcess) Send(ctx context.Context, message Outgoing) error {
 	return t.deliver(reply, in)
 }
 
-func (t *inProcess) readDirectly(message Outgoing) Incoming {
+func (t *inProcess) readDirectly(ctx context.Context, message Outgoing) Incoming {
 	in := Incoming{ReplyTo: message.ID}
 	in.Text = `{"jsonrpc":"2.0","id":` + strconv.FormatInt(message.ID, 10) + `,"result":{}}`
-	read, ok := t.session.reader.ReadDirectly(lenient.Value(message.Body).Get("params", "uri").String())
-	// What may pass the limit as base64 is left to an ordinary read.
-	if ok && int64(base64.StdEncoding.EncodedLen(read.Size())) <= t.maxMessage {
-		in.Direct = read
+	reads, bytes := make([]resource.Borrowed, len(message.URIs)), 0
+	for i, uri := range message.URIs {
+		if bytes > maxDirectBytes || ctx.Err() != nil {
+			break
+		}
+		read, ok := t.session.reader.ReadDirectly(uri)
+		if !ok {
+			continue
+		}
+		bytes += read.Size()
+		// What may pass the limit as base64 is left to an ordinary read.
+		if int64(base64.StdEncoding.EncodedLen(read.Size())) <= t.maxMessage {
+			reads[i] = read
+		}
 	}
+	in.Direct = reads
 	return in
 }
 

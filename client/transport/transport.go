@@ -66,6 +66,8 @@ type Outgoing struct {
 	// ID is that of a request, and 0 in any other message. Answered is closed once the request has its reply.
 	ID       int64
 	Answered <-chan struct{}
+	// URIs are what MethodReadDirectly asks for.
+	URIs []string
 }
 
 // Incoming is a JSON object from the server.

@@ -44,8 +44,12 @@ func TestReadingContentAloneServesAndRefusesWhatAReadDoes(t *testing.T) {
 	}
 	for _, named := range [][]string{nil, {"a.go", "to-file"}} {
 		p.serve(files.Options{Exclude: []string{"*.md"}, MaxFile: 100}, named...)
-		for _, uri := range uris {
+		together := p.ReadTogether(t.Context(), uris)
+		for i, uri := range uris {
 			read, err := p.ReadContent(t.Context(), uri)
+			if got := together[i].Reading; got != nil && describe(got, nil) != describe(read.Reading, err) {
+				t.Errorf("along with others, %s is %s", uri, describe(got, nil))
+			}
 			if got, want := describe(read.Reading, err), describe(p.Read(t.Context(), uri)); got != want {
 				t.Errorf("got %s, want %s", got, want)
 			}

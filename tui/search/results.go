@@ -60,7 +60,7 @@ func batches(ctx context.Context, matcher *search.Matcher, all Resources) iter.S
 type result = search.Result[bundle.Item]
 
 func startSearch(ctx context.Context, matcher *search.Matcher, all Resources) <-chan result {
-	results := make(chan result)
+	results := make(chan result, 64) // Most have no hits, and need not wake the reader each.
 	searchServer := func(ctx context.Context, items iter.Seq[bundle.Item]) iter.Seq[result] {
 		return search.Run(ctx, search.Query{Matcher: matcher}, items)
 	}

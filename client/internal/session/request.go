@@ -40,6 +40,8 @@ const (
 type request struct {
 	method string
 	params lenient.Object
+	// uris are those of a direct read.
+	uris []string
 	// header has the HTTP headers that repeat a tool's arguments.
 	header map[string]string
 	// protocol is the revision to write it in, during the handshake. After that it is the session's.
@@ -132,6 +134,7 @@ func (s *Session) outgoing(c *call) transport.Outgoing {
 	params := c.params.With("_meta", s.meta(c)).Value()
 	message := transport.Outgoing{
 		Method: c.method, Protocol: c.protocol, Handshake: s.Identity() == nil, ID: c.id, Answered: c.answered,
+		URIs: c.uris,
 		Body: encodeMessage(lenient.Object{
 			{Name: "id", Value: number(c.id)},
 			{Name: "method", Value: lenient.Quote(c.method)},

@@ -16,6 +16,10 @@ func Merge[In, Out any](
 	ctx context.Context, orderedFor time.Duration, inputs []In, work func(context.Context, In) iter.Seq[Out],
 ) iter.Seq[Out] {
 	return func(yield func(Out) bool) {
+		if len(inputs) == 1 { // It needs no goroutine, to and from which each result would be handed.
+			work(ctx, inputs[0])(func(out Out) bool { return ctx.Err() == nil && yield(out) })
+			return
+		}
 		var running sync.WaitGroup
 		defer running.Wait()
 		ctx, cancel := context.WithCancel(ctx)
