@@ -67,9 +67,11 @@ func (t *table) compareKey(operator string) string {
 	return "(" + t.keyList() + ") " + operator + " (?" + strings.Repeat(", ?", len(t.key)-1) + ")"
 }
 
+func (t *table) takesBookmarks() bool { return t.key != nil && t.scanIndex == "" }
+
 // advance returns the bookmark of the row at offset, or from itself if that row cannot have one.
 func (t *table) advance(conn *connection, from bookmark, where conditions, offset int64) (bookmark, error) {
-	if t.key == nil || t.scanIndex != "" || offset == from.offset {
+	if !t.takesBookmarks() || offset == from.offset {
 		return from, nil
 	}
 	mark := bookmark{version: conn.version, filters: from.filters, offset: offset}

@@ -37,6 +37,7 @@ type database struct {
 	file       *dbfile.Database
 	// keepsSecrets is set if what is read will be masked.
 	keepsSecrets bool
+	ahead        pagesAhead
 	bookmarks    bookmarks
 	idle         idleConnections
 	turns        turns.Turns

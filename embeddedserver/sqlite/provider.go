@@ -159,7 +159,8 @@ func (p *Provider) Read(ctx context.Context, uri string) (found embeddedserver.C
 
 func (db *database) readRows(ctx context.Context, wanted address) (found embeddedserver.Content, err error) {
 	var mark bookmark
-	var more bool
+	var pages []page
+	var version dbfile.Version
 	err = db.use(ctx, func(conn *connection) error {
 		t, err := findTable(conn, wanted.table)
 		if err != nil {
@@ -185,18 +186,23 @@ func (db *database) readRows(ctx context.Context, wanted address) (found embedde
 		if err != nil {
 			return err
 		}
-		found.Data, more, err = t.readPage(conn, mark, where, wanted.limit, wanted.offset)
-		found.Meta.Schema, found.Meta.Columns, found.Meta.Offset = t.pageSchema(), t.columnNames(), wanted.offset
+		pages, err = db.pagesFrom(conn, t, mark, where, wanted)
+		found.Meta.Columns, found.Meta.Offset, version = t.columnNames(), wanted.offset, conn.version
 		return err
 	})
 	if err != nil {
 		return found, err
 	}
+	found.MIMEType = mimeType
+	if wanted.hasID {
+		return found, nil
+	}
 	db.bookmarks.save(wanted.table, mark)
-	if more {
+	found.Data, found.Meta.Schema = pages[0].data, pages[0].schema
+	if pages[0].more {
 		found.Meta.Next = db.tableURI(wanted.table) + wanted.nextQuery()
 	}
-	found.MIMEType = mimeType
+	db.ahead.keep(wanted, version, pages[1:])
 	return found, nil
 }
 

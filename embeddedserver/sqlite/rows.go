@@ -26,20 +26,35 @@ var (
 		resource.ErrFileTooLarge)
 )
 
-// readPage writes one row a line, so that grep and diff speak of whole rows.
-func (t *table) readPage(conn *connection, from bookmark, where conditions, limit, offset int64) (
-	data []byte, more bool, err error,
+// errEnoughPages ends a query early.
+var errEnoughPages = errors.New("enough pages have been read")
+
+// readPages reads the wanted page, and up to count in all. It writes one row a line, so that grep and diff speak of
+// whole rows.
+func (t *table) readPages(conn *connection, from bookmark, where conditions, wanted address, count int64) (
+	pages []page, err error,
 ) {
-	data = []byte("[")
-	var rows int64
-	sql, arguments := t.selectFrom(from, where, "*", limit+1, offset)
+	sql, arguments := t.selectFrom(from, where, "*", count*wanted.limit+1, wanted.offset)
 	if err := t.checkSearches(conn, sql); err != nil {
-		return nil, false, err
+		return nil, err
+	}
+	data, rows, bytes := []byte("["), int64(0), 0
+	endPage := func(more bool) {
+		if rows > 0 {
+			data[len(data)-1] = '\n'
+		}
+		pages = append(pages, page{data: append(data, "]\n"...), schema: t.pageSchema(), more: more})
+		data, rows, bytes = []byte("["), 0, bytes+len(data)
+		for i := range t.columns {
+			t.columns[i].seen = 0
+		}
 	}
 	err = conn.query(sql, arguments, func(row *sqlite3.Stmt) (err error) {
-		if rows == limit {
-			more = true
-			return nil
+		if rows == wanted.limit {
+			endPage(true)
+			if int64(len(pages)) == count || bytes >= maxAheadBytes {
+				return errEnoughPages
+			}
 		}
 		data, err = t.appendRow(append(data, "\n  "...), row)
 		if err != nil {
@@ -49,16 +64,15 @@ func (t *table) readPage(conn *connection, from bookmark, where conditions, limi
 		rows++
 		return nil
 	})
-	if rows == limit && (errors.Is(err, sqlite3.TOOBIG) || errors.Is(err, errOutOfMemory)) {
-		more, err = true, nil // the row that is too large belongs to the next page
+	switch {
+	case err == nil:
+		endPage(false)
+	case rows == wanted.limit && (errors.Is(err, sqlite3.TOOBIG) || errors.Is(err, errOutOfMemory)):
+		endPage(true) // the row that is too large belongs to the next page
+	case len(pages) == 0:
+		return nil, err
 	}
-	if err != nil {
-		return nil, false, err
-	}
-	if rows > 0 {
-		data[len(data)-1] = '\n'
-	}
-	return append(data, "]\n"...), more, nil
+	return pages, nil // A later page that failed does so again when it is asked for.
 }
 
 func (t *table) readRow(conn *connection, id string) (data []byte, err error) {
