@@ -174,7 +174,11 @@ func TestFollowKeepsTheMarksCurrent(t *testing.T) {
 			},
 			func(progress compare.Progress) {
 				reading, err := comparison.OldReading(t.Context(), "a://moved")
-				text, _ := comparison.Describe(t.Context(), key("a://1"))
+				differences, _ := comparison.RowDifferences(t.Context(), key("a://1"))
+				text := ""
+				for _, d := range differences {
+					text += d.Text()
+				}
 				if err != nil || reading.Parts[0].Data != "two" || !strings.Contains(text, "+uno") {
 					t.Errorf("got %v, %v and %q", reading, err, text)
 				}
@@ -204,6 +208,23 @@ func TestFollowKeepsTheMarksCurrent(t *testing.T) {
 		}
 		if len(steps) == 0 {
 			return
+		}
+	}
+}
+
+func TestFollowSeesADescriptionThatOnlyANewListingHas(t *testing.T) {
+	old, new := twoServers(t)
+	old.Put("a://doc/1", "one")
+	new.Put("a://doc/1", "one")
+	for progress := range between(old, new).Follow(t.Context()) {
+		if progress.Marks.Changes[catalog.Key{Kind: catalog.Resource, ID: "a://doc/1"}] == catalog.Changed {
+			return
+		}
+		if progress.Done {
+			new.Handle("resources/list", func(*mcptest.Request) (any, error) {
+				return mcptest.Raw(`{"resources":[{"uri":"a://doc/1","name":"1","description":"new"}]}`), nil
+			})
+			new.AnnounceList("resources")
 		}
 	}
 }

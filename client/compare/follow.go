@@ -12,6 +12,7 @@ import (
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/crash"
+	"github.com/mcpview/mcpview/client/support/lenient"
 	"github.com/mcpview/mcpview/client/support/signal"
 )
 
@@ -44,7 +45,7 @@ func (c *Comparison) Follow(ctx context.Context) iter.Seq[Progress] {
 		defer watching.Wait()
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		known, changed, isWatching := &findings{byID: map[string]*finding{}}, signal.New(), signal.New()
+		known, changed, isWatching := &findings{byID: map[string]earlier{}}, signal.New(), signal.New()
 		for _, watch := range []func(){
 			func() { c.watchResources(ctx, known, changed, isWatching) },
 			func() { notifyOfListings(c.newConn.FollowTools(ctx), changed) },
@@ -152,11 +153,18 @@ type findings struct {
 	// oldListing is kept once it is whole. Only a run uses it, and runs follow one another.
 	oldListing *listing
 
-	mu sync.Mutex
-	// byID has nil for a resource that is the same on both sides.
-	byID map[string]*finding
+	mu   sync.Mutex
+	byID map[string]earlier
 	// stale has the ids that have changed since the run began, and "" if any may have.
 	stale []string
+}
+
+// earlier is what a run found of one resource.
+type earlier struct {
+	// found is nil if it is the same on both sides.
+	found *finding
+	// entry is what the new side listed. That can change with no word about the resource itself.
+	entry lenient.Value
 }
 
 func (f *findings) markStale(id string) {
@@ -199,7 +207,7 @@ func (r *run) examineOnce(ctx context.Context, p pair, ahead firstPages) *findin
 	found = r.examine(ctx, p, ahead, r.options, true)
 	r.known.mu.Lock()
 	defer r.known.mu.Unlock()
-	r.known.byID[r.idOf(p)] = found
+	r.known.byID[r.idOf(p)] = earlier{found, r.newEntry(p)}
 	return found
 }
 
@@ -213,13 +221,22 @@ func (r *run) earlierFinding(p pair) (found *finding, isKnown bool) {
 		return &finding{pair: p, Difference: d}, true
 	}
 	r.known.mu.Lock()
-	found, isKnown = r.known.byID[r.idOf(p)]
+	before, isKnown := r.known.byID[r.idOf(p)]
 	r.known.mu.Unlock()
+	found = before.found
 	stillHolds := p.isOnBoth()
 	if found != nil {
 		stillHolds = found.err == nil && found.isOnBoth() == p.isOnBoth()
 	}
-	return found, isKnown && stillHolds
+	return found, isKnown && stillHolds && before.entry == r.newEntry(p)
+}
+
+// newEntry is what compareEntries takes from the new side.
+func (r *run) newEntry(p pair) lenient.Value {
+	if p.new.Resource == nil || r.areOurs() {
+		return ""
+	}
+	return describeEntry(p.new.Resource)
 }
 
 // idOf is the URI that a pair has, or would have, on the new side.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
@@ -58,7 +57,7 @@ func (s *side) readEntry(ctx context.Context, listed entry) (*resource.Reading, 
 }
 
 // OldReading reads the old version of a resource, by the URI of its row. That of an added one has no parts.
-// Like Readings and Describe, it waits for Follow or Differences to list both sides.
+// Like Readings and RowDifferences, it waits for Follow or Differences to list both sides.
 func (c *Comparison) OldReading(ctx context.Context, uri string) (*resource.Reading, error) {
 	r, err := c.awaitResult(ctx)
 	if err != nil {
@@ -115,14 +114,4 @@ func (c *Comparison) RowDifferences(ctx context.Context, key catalog.Key) (diffe
 		differences = append(differences, f.Difference)
 	}
 	return differences, f.err
-}
-
-// Describe is the text of RowDifferences.
-func (c *Comparison) Describe(ctx context.Context, key catalog.Key) (string, error) {
-	differences, err := c.RowDifferences(ctx, key)
-	var text strings.Builder
-	for _, d := range differences {
-		text.WriteString(d.Text())
-	}
-	return text.String(), err
 }

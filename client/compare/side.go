@@ -13,11 +13,8 @@ import (
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
-// The roots of a local snapshot's URIs.
-const (
-	storedFiles    = "mcp://file"
-	storedDatabase = "mcp://database/"
-)
+// storedFiles is the root of the URIs in a snapshot of files.
+const storedFiles = "mcp://file"
 
 // side is one of the two servers, once it has connected.
 type side struct {
@@ -51,9 +48,9 @@ func newSide(ctx context.Context, conn *client.Conn) (*side, error) {
 
 // storedRoot tells the snapshot of a database from that of files by its first URI.
 func storedRoot(ctx context.Context, conn *client.Conn) string {
-	if rest, isDatabase := strings.CutPrefix(firstURI(ctx, conn), storedDatabase); isDatabase {
+	if rest, isDatabase := strings.CutPrefix(firstURI(ctx, conn), resource.DatabasePrefix); isDatabase {
 		name, _, _ := strings.Cut(rest, "/")
-		return storedDatabase + name
+		return resource.DatabasePrefix + name
 	}
 	return storedFiles
 }
