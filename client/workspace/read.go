@@ -23,13 +23,8 @@ type ReadResult struct {
 	Err     error
 }
 
-// Read reads each URI from the first server that has it, and yields the results in order. The reads overlap, so that
-// a server's latency is not paid for each.
-func (w *Workspace) Read(ctx context.Context, uris []string) iter.Seq[ReadResult] {
-	return w.ReadFrom(ctx, w.Conns(), uris)
-}
-
-// ReadFrom is Read for some of the servers.
+// ReadFrom reads each URI from the first of the servers that has it, and yields the results in order. The reads
+// overlap, so that a server's latency is not paid for each.
 func (w *Workspace) ReadFrom(ctx context.Context, conns []*client.Conn, uris []string) iter.Seq[ReadResult] {
 	return ordered.Map(ctx, readAhead, slices.Values(uris), func(ctx context.Context, uri string) ReadResult {
 		return w.readFirst(ctx, conns, uri)

@@ -178,7 +178,8 @@ func TestACheckoutsServerNeedsApproval(t *testing.T) {
 
 func TestTheFirstServerThatHasAURIAnswers(t *testing.T) {
 	first, second := serverWith(t, "a://1"), serverWith(t, "a://1", "a://2")
-	reads := slices.Collect(newConnected(t, first, second).Read(t.Context(), []string{"a://2", "a://1", "a://3"}))
+	w := newConnected(t, first, second)
+	reads := slices.Collect(w.ReadFrom(t.Context(), w.Conns(), []string{"a://2", "a://1", "a://3"}))
 	wantEqual(t, []string{reads[0].Conn.Name(), reads[1].Conn.Name()}, []string{"docs-2", "docs"})
 	wantEqual(t, errors.Is(reads[2].Err, resource.ErrNotFound), true)
 }
