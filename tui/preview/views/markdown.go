@@ -36,6 +36,7 @@ type markdown struct {
 	origins    []origin
 	codeBudget int
 	lists      int
+	link       htmlLink
 }
 
 func renderMarkdown(ctx context.Context, in *Input) (*page.Page, error) {
@@ -172,12 +173,12 @@ func (m *markdown) block(node ast.Node) {
 		m.code(node.Lines(), string(node.Language(m.source)), "  ")
 	case *ast.CodeBlock:
 		m.code(node.Lines(), "", "  ")
-	case *ast.HTMLBlock: // a model reads it, comments included, so it is not left out
+	case *ast.HTMLBlock:
 		if node.HasClosure() {
 			node.Lines().Append(node.ClosureLine)
 		}
-		m.code(node.Lines(), "html", "")
-	case *ast.LinkReferenceDefinition: // these too can hold a comment
+		m.htmlBlock(node.Lines())
+	case *ast.LinkReferenceDefinition: // it can hold a comment, which a model reads
 		m.beginSourceRows()
 		m.write(strings.TrimSpace(oneLine(string(node.Lines().Value(m.source)))), page.Comment)
 		m.endSourceLines(node.Lines())

@@ -11,6 +11,7 @@ import (
 )
 
 func (m *markdown) inlines(parent ast.Node, look page.Look, write func(string, page.Look)) {
+	outer := look
 	for node := parent.FirstChild(); node != nil && m.err() == nil; node = node.NextSibling() {
 		switch node := node.(type) {
 		case *ast.Text:
@@ -29,20 +30,36 @@ func (m *markdown) inlines(parent ast.Node, look page.Look, write func(string, p
 			write(string(node.Label(m.source)), look.As(page.Link))
 		case *ast.Link:
 			m.inlines(node, look.As(page.Link), write)
-			writeTarget(string(node.Destination), write)
+			if !isBadge(node.FirstChild()) {
+				writeTarget(string(node.Destination), write)
+			}
 			if len(node.Title) > 0 {
 				write(" “"+oneLine(string(node.Title))+"”", page.Comment)
 			}
 		case *ast.Image:
-			write("[image: ", page.Muted)
-			m.inlines(node, look|page.Italic, write)
-			write("]", page.Muted)
-			if _, isBadge := parent.(*ast.Link); !isBadge { // for a badge, where the link leads says enough
-				writeTarget(string(node.Destination), write)
-			}
+			m.image(node, look|page.Italic, write)
 		case *ast.RawHTML:
-			write(oneLine(string(node.Segments.Value(m.source))), page.Comment)
+			look = m.inlineHTML(node.Segments.Value(m.source), look, outer, write)
 		}
+	}
+}
+
+// isBadge reports whether a node is an image that is all of a link. Its addresses would bury the text around it.
+func isBadge(node ast.Node) bool {
+	return node != nil && node.Kind() == ast.KindImage &&
+		node.Parent().Kind() == ast.KindLink && node.Parent().ChildCount() == 1
+}
+
+func (m *markdown) image(node *ast.Image, look page.Look, write func(string, page.Look)) {
+	write("[", page.Muted)
+	if node.HasChildren() {
+		m.inlines(node, look, write)
+	} else {
+		write("image", look)
+	}
+	write("]", page.Muted)
+	if !isBadge(node) {
+		writeTarget(string(node.Destination), write)
 	}
 }
 
