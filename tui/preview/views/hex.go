@@ -20,7 +20,11 @@ func renderHex(_ context.Context, in *Input) (*page.Page, error) {
 		mediaType = in.Declared
 	}
 	summary := mediaType + " · " + content.Size(len(dump.data))
-	return &page.Page{Title: "Hex", Body: dump, Summary: summary, Grid: true, DependsOnSize: true}, nil
+	rendered := &page.Page{Title: "Hex", Body: dump, Summary: summary, Grid: true, DependsOnSize: true}
+	if mediaType == "application/vnd.sqlite3" {
+		rendered.Warning = "This is a database. To browse its tables, open it by itself: mcpview FILE"
+	}
+	return rendered, nil
 }
 
 // hexDump formats each row when it is asked for.
