@@ -50,14 +50,14 @@ func (it Item) Lines(theme *themes.Theme, width, height int) []paint.Line {
 		if description == "" && name != listed.URI {
 			description = paint.KeepEnd(listed.URI, width-heading.Width()-2)
 		}
-		facts := slices.Concat(it.facts(), it.cutSummary(theme))
-		if it.Key.Kind == catalog.Tool { // There a cut is rare, and matters more than the facts that it pushes out.
-			facts = slices.Concat(it.cutSummary(theme), it.facts())
+		aside := paint.Span{Text: description, Style: theme.Muted}
+		state := []paint.Span{it.State, problem}
+		if cut := it.cutSummary(theme); it.Key.Kind == catalog.Tool {
+			state = append(state, cut...) // There a cut is rare, and matters more than the facts that it pushes out.
+		} else if len(cut) > 0 {
+			aside = cut[0]
 		}
-		return []paint.Line{
-			heading.Add("  "+description, theme.Muted),
-			paint.Joined(theme, append([]paint.Span{it.State, problem}, facts...)...),
-		}
+		return []paint.Line{append(heading.Add("  ", theme.Muted), aside), withFacts(theme, width, state, it.facts())}
 	}
 
 	lines := []paint.Line{heading}
@@ -67,13 +67,23 @@ func (it Item) Lines(theme *themes.Theme, width, height int) []paint.Line {
 	if (it.Key.Kind == catalog.Resource || it.Key.Kind == catalog.Template) && name != listed.URI {
 		lines = append(lines, paint.Text(paint.KeepEnd(listed.URI, width), theme.Muted))
 	}
-	lines = append(lines, paint.Joined(theme, it.facts()...))
+	lines = append(lines, withFacts(theme, width, nil, it.facts()))
 	state := slices.Concat([]paint.Span{it.State, problem}, it.history(theme), it.cutSummary(theme))
 	extra := it.extra(theme)
 	if len(lines)+2 > height {
 		return append(lines, paint.Joined(theme, append(state, extra...)...))
 	}
 	return append(lines, paint.Joined(theme, state...), paint.Joined(theme, extra...))
+}
+
+// withFacts joins the state and those of the facts that fit whole, since a figure that is cut short misleads.
+func withFacts(theme *themes.Theme, width int, state, facts []paint.Span) paint.Line {
+	for _, fact := range facts {
+		if longer := append(state, fact); paint.Joined(theme, longer...).Width() <= width {
+			state = longer
+		}
+	}
+	return paint.Joined(theme, state...)
 }
 
 func (it Item) firstPart() resource.Part {
@@ -96,15 +106,15 @@ func (it Item) facts() []paint.Span {
 		return facts
 	}
 	facts := []paint.Span{{Text: cmp.Or(it.firstPart().MIMEType, it.Listed.MIMEType)}}
+	if it.Stat != nil && it.Stat.Tokens > 0 {
+		tokens := Tokens(tokensum.Sum{Tokens: it.Stat.Tokens, Estimated: it.Stat.Estimated, Counted: 1})
+		facts = append(facts, paint.Span{Text: tokens})
+	}
 	switch {
 	case it.Reading != nil:
 		facts = append(facts, paint.Span{Text: content.Size(it.Reading.Size())})
 	case it.Listed.Size >= 0:
 		facts = append(facts, paint.Span{Text: content.Size(it.Listed.Size)})
-	}
-	if it.Stat != nil && it.Stat.Tokens > 0 {
-		tokens := Tokens(tokensum.Sum{Tokens: it.Stat.Tokens, Estimated: it.Stat.Estimated, Counted: 1})
-		facts = append(facts, paint.Span{Text: tokens})
 	}
 	if it.Stat != nil && it.Stat.Lines > 0 {
 		facts = append(facts, paint.Span{Text: content.Count(it.Stat.Lines, "line")})

@@ -1,7 +1,12 @@
 package details
 
 import (
+	"maps"
+	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/content"
@@ -52,9 +57,26 @@ func Server(fields *paint.Fields, status client.Status) {
 	fields.Add("Protocol", status.Protocol)
 	fields.Add("Cache", content.Count(status.Cached, "resource")+", "+content.Size(status.CachedBytes))
 	fields.Add("Subscriptions", content.Number(status.Subscriptions))
-	capabilities := paint.OneLine(string(status.Capabilities))
-	fields.Add("Capabilities", paint.OneLine(strings.NewReplacer(`"`, "", ":", ": ", ",", ", ").Replace(capabilities)))
+	fields.Add("Capabilities", capabilityLines(status.Capabilities))
 	fields.AddStyled("Instructions cut", hostlimits.Describe(hostlimits.OfDescription(status.Instructions)),
 		fields.Theme.Warning)
 	fields.Add("Instructions", status.Instructions)
+}
+
+// capabilityLines has a line such as "resources: listChanged, subscribe" for each capability.
+func capabilityLines(raw jsontext.Value) string {
+	var capabilities map[string]map[string]jsontext.Value
+	if len(raw) > smallJSON || json.Unmarshal(raw, &capabilities) != nil {
+		return paint.OneLine(string(raw))
+	}
+	var lines []string
+	for name, features := range capabilities {
+		maps.DeleteFunc(features, func(_ string, value jsontext.Value) bool { return value.Kind() == 'f' })
+		if len(features) > 0 {
+			name += ": " + strings.Join(slices.Sorted(maps.Keys(features)), ", ")
+		}
+		lines = append(lines, name)
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
 }
