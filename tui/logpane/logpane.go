@@ -40,6 +40,8 @@ type model struct {
 type row struct {
 	*wirelog.Entry
 	partner *wirelog.Entry
+	// namesServer is set if the log has entries of several servers.
+	namesServer bool
 }
 
 // New returns the screen, and the command that fills it until ctx ends.
@@ -69,8 +71,9 @@ func (m *model) follow() tea.Cmd {
 
 // matchingRows keeps a request and its reply together: both are shown if either matches.
 func matchingRows(entries []wirelog.Entry, words []string) (rows []row) {
+	several := slices.ContainsFunc(entries, func(entry wirelog.Entry) bool { return entry.Server != entries[0].Server })
 	for i, partner := range wirelog.Partners(entries) {
-		r := row{Entry: &entries[i]}
+		r := row{Entry: &entries[i], namesServer: several}
 		if partner >= 0 {
 			r.partner = &entries[partner]
 		}

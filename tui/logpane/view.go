@@ -146,11 +146,12 @@ func (m *model) drawRow(i int, isCurrent bool) paint.Line {
 	if r.partner != nil && (isCurrent || r.partner == m.current().Entry) {
 		mark, methodStyle = "┃", themes.Style{Bold: true}
 	}
-	column := min(16, m.Width/10)
 	left := paint.Text(r.Time.Format("15:04:05.000 "), theme.Muted)
-	server := paint.Text(paint.KeepEnd(r.Server, column), theme.Folder)
-	left = append(left, server.Fit(column)...).Add(" "+mark, theme.Accent)
-	left = append(left, kind.Fit(labelWidth)...).Add(r.Method, methodStyle)
+	if r.namesServer {
+		column := min(16, m.Width/10)
+		left = append(left, paint.Text(paint.KeepEnd(r.Server, column), theme.Folder).Fit(column+1)...)
+	}
+	left = append(left.Add(mark, theme.Accent), kind.Fit(labelWidth)...).Add(r.Method, methodStyle)
 	if r.Method != "" {
 		left = left.Add(" ", theme.Muted)
 	}
