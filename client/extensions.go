@@ -36,6 +36,9 @@ func (c *Conn) Skill(ctx context.Context, uri string) (*resource.Skill, error) {
 // SkillOf is the listed skill whose folder has a URI, or nil.
 func (c *Conn) SkillOf(uri string) *resource.Skill { return c.skills.Of(uri) }
 
+// SkillFileFailed reports whether a skill's file differed from its entry when it was last read.
+func (c *Conn) SkillFileFailed(uri string) bool { return c.skills.HasFailed(uri) }
+
 // listResources hands over the listed resources, and then those that only an extension names.
 func (c *Conn) listResources(ctx context.Context, emit func([]resource.Resource) bool) live.Listing {
 	p := &pager[resource.Resource]{kind: resourceList, conn: c, emit: emit}
@@ -102,7 +105,8 @@ func (c *Conn) listSkillFiles(ctx context.Context, s *session.Session) (files []
 // checkSkillFile compares a reading with the entry of its skill. It returns nil if the URI is in none.
 func (c *Conn) checkSkillFile(
 	ctx context.Context, s *session.Session, uri string, reading *resource.Reading,
-) *resource.SkillCheck {
+) (check *resource.SkillCheck) {
+	defer func() { c.skills.Record(uri, check) }()
 	if !c.skills.IsFilled() {
 		_, _ = c.listSkillFiles(ctx, s) // A skill that cannot be listed cannot be verified.
 	}
@@ -113,7 +117,7 @@ func (c *Conn) checkSkillFile(
 	if skill == nil {
 		return nil
 	}
-	check := skills.Verify(skill, uri, reading)
+	check = skills.Verify(skill, uri, reading)
 	if check.State != resource.SkillFailed {
 		return check
 	}

@@ -52,7 +52,9 @@ func TestAFailedSkillReachesNoModel(t *testing.T) {
 	w, url := newWorld(t), serveSkill(t, altered)
 	w.run("pack", "-s", url).exits(1).says("digest").hides("noose")
 	w.run("cat", mooringURI, "-s", url).exits(1).prints(altered).says("digest")
-	w.openAt(url, mooringURI).wait("skill failed", "digest")
+	s := w.openAt(url, mooringURI).wait("skill failed", "digest")
+	s.Press("k")
+	s.wait("each file is verified", "✗")
 }
 
 func TestAnAppIsLabelledAndKeptFromTheModel(t *testing.T) {

@@ -122,7 +122,7 @@ func (m *Model) Badge(key catalog.Key, server *connections.Server) paint.Line {
 		faults = paint.Text("! ", theme.Warning)
 	}
 	switch w, c := m.watches[key], m.callOf(key); {
-	case w != nil && w.update.Reading != nil && w.update.Reading.SkillProblem() != "":
+	case key.Kind == catalog.Resource && server.SkillFileFailed(key.ID):
 		badge = paint.Span{Text: "✗", Style: theme.Error}
 	case w != nil:
 		badge = m.freshness(w)

@@ -20,6 +20,23 @@ type Index struct {
 	mu       sync.Mutex
 	listed   []resource.Skill
 	byFolder map[string]*resource.Skill
+	// failed has the URIs whose last reading differed from its entry.
+	failed sync.Map
+}
+
+// Record notes the outcome of a file's last reading. check may be nil.
+func (x *Index) Record(uri string, check *resource.SkillCheck) {
+	if check != nil && check.State == resource.SkillFailed {
+		x.failed.Store(uri, true)
+	} else {
+		x.failed.Delete(uri)
+	}
+}
+
+// HasFailed reports whether a file differed from its entry when it was last read.
+func (x *Index) HasFailed(uri string) bool {
+	_, failed := x.failed.Load(uri)
+	return failed
 }
 
 // Replace forgets all skills but these.
