@@ -60,6 +60,7 @@ func TestARestartShowsChangedDefinitionsThatWereNeverLookedAt(t *testing.T) {
 
 	server.Handle("tools/list", mcptest.Reply(`{"tools":[]}`))
 	d.press("ctrl+r").wait("1 removed")
+	d.press("G", "h", "space", "b").wait("Nothing is marked")
 }
 
 func TestARestartEndsACallAndDoesNotRepeatIt(t *testing.T) {

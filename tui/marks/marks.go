@@ -74,7 +74,7 @@ func (m Marker) toggleRows(layout *catalog.Layout, count int, withDefinitions bo
 }
 
 func isMarkedWithFolder(row *catalog.Row, withDefinitions bool) bool {
-	return row.HasContent() || withDefinitions && row.Kind > catalog.Resource
+	return row.HasContent() || withDefinitions && row.Kind > catalog.Resource && row.Change() != catalog.Removed
 }
 
 // Shown toggles what the preview shows. If lines of it are selected, it adds those.
