@@ -1,28 +1,42 @@
-// Command screenshot runs mcpview's demo in a terminal emulator and draws the
-// screen as the README's picture. Run it from the repository's root.
+// Command screenshot runs mcpview's demo in a terminal emulator and draws a few
+// of its screens as the README's picture. Run it from the repository's root.
 package main
 
 import (
 	"fmt"
-	"html"
-	"image/color"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	uv "github.com/charmbracelet/ultraviolet"
 
 	"github.com/mcpview/mcpview/cmd/internal/terminal"
 )
 
 const (
-	picture               = "docs/screenshot.svg"
-	columns, rows         = 112, 32
-	cellWidth, cellHeight = 9, 18
-	margin                = 12
+	picture       = "docs/screenshot.svg"
+	columns, rows = 112, 32
 )
+
+// step is some keys, and the words that the screen then has.
+type step struct {
+	keys    string
+	awaited []string
+	isShown bool
+}
+
+// tour shows the token map beside a live diff, then a document, and then the context.
+var tour = []step{
+	{awaited: []string{"● live"}},
+	{keys: "t", awaited: []string{"Tokens · ~"}},
+	{keys: "= / b u r s t enter space esc", awaited: []string{"context: 1"}},
+	{keys: "/ p l a n enter space esc", awaited: []string{"context: 2"}},
+	{keys: "/ s t a t u s enter space esc", awaited: []string{"context: 3", "versions"}},
+	{keys: "d", awaited: []string{"Preview · Diff", "@@", " lines"}, isShown: true},
+	{keys: "esc / p l a n enter esc", awaited: []string{"Preview · Word", "Timeline", " lines"}, isShown: true},
+	{keys: "b B 1 k enter", awaited: []string{"1,000", "<documents>", "H serve"}, isShown: true},
+}
 
 func main() {
 	if err := run(); err != nil {
@@ -37,7 +51,8 @@ func run() error {
 	}
 	defer os.RemoveAll(home)
 	program := filepath.Join(home, "mcpview")
-	if out, err := exec.Command("go", "build", "-o", program, "./cmd/mcpview").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", program, "./cmd/mcpview")
+	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building: %w\n%s", err, out)
 	}
 	demo := exec.Command(program, "demo")
@@ -48,67 +63,29 @@ func run() error {
 	}
 	defer screen.Close()
 
-	if err := screen.Wait("● live"); err != nil {
-		return err
-	}
-	screen.Press("space", "space", "k", "k")
-	var svg string
-	err = screen.WaitUntil("the document has changed, and is counted", func(text string) bool {
-		svg = draw(screen, text)
-		counted := strings.Contains(text, "context: 2") && !strings.Contains(text, "tokens…")
-		return strings.Contains(text, "3 versions") && counted
-	})
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(picture, []byte(svg), 0o644)
-}
-
-// draw places each run of one style by itself, so that the grid holds in any font.
-func draw(screen *terminal.Terminal, text string) string {
-	var backgrounds, texts strings.Builder
-	for y, row := range strings.Split(text, "\n") {
-		cells := []rune(row)
-		for x, end := 0, 0; x < len(cells); x = end {
-			style := screen.Style(x, y)
-			for end = x + 1; end < len(cells); end++ {
-				if next := screen.Style(end, y); !next.Equal(&style) {
-					break
-				}
-			}
-			if style.Bg != nil {
-				fmt.Fprintf(&backgrounds, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n",
-					x*cellWidth, y*cellHeight, (end-x)*cellWidth, cellHeight, hex(style.Bg))
-			}
-			run := string(cells[x:end])
-			if words := strings.TrimSpace(run); words != "" {
-				left, length := (x+strings.Index(run, words))*cellWidth, len([]rune(words))*cellWidth
-				fmt.Fprintf(&texts, `<text x="%d" y="%d" textLength="%d"%s>%s</text>`+"\n",
-					left, y*cellHeight+14, length, attributes(style), html.EscapeString(words))
-			}
+	var frames []string
+	for _, step := range tour {
+		frame, err := step.play(screen)
+		if err != nil {
+			return err
+		}
+		if step.isShown {
+			frames = append(frames, frame)
 		}
 	}
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" `+
-		`font-family="Menlo, 'DejaVu Sans Mono', Consolas, monospace" font-size="15" fill="#d7dae0">
-<style>text { white-space: pre }</style>
-<rect width="100%%" height="100%%" rx="8" fill="#181920"/>
-<g transform="translate(%d %[3]d)" xml:space="preserve" shape-rendering="crispEdges">
-%s%s</g>
-</svg>
-`, columns*cellWidth+2*margin, rows*cellHeight+2*margin, margin, &backgrounds, &texts)
+	return os.WriteFile(picture, []byte(slideshow(frames)), 0o644)
 }
 
-func attributes(style uv.Style) (text string) {
-	if style.Fg != nil {
-		text = ` fill="` + hex(style.Fg) + `"`
-	}
-	if style.Attrs&uv.AttrBold != 0 {
-		text += ` font-weight="bold"`
-	}
-	return text
-}
-
-func hex(c color.Color) string {
-	r, g, b, _ := c.RGBA()
-	return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
+// play presses the step's keys, and draws the screen once it has settled.
+func (s step) play(screen *terminal.Terminal) (frame string, err error) {
+	screen.Press(strings.Fields(s.keys)...)
+	err = screen.WaitUntil(fmt.Sprintf("the screen shows %q", s.awaited), func(text string) bool {
+		lacks := func(words string) bool { return !strings.Contains(text, words) }
+		if slices.ContainsFunc(s.awaited, lacks) || !lacks("counting") || !lacks("tokens…") {
+			return false
+		}
+		frame = draw(screen, text)
+		return screen.Screen() == text // or the frame has parts of two screens
+	})
+	return frame, err
 }

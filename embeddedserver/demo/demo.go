@@ -17,7 +17,7 @@ import (
 	"github.com/mcpview/mcpview/embeddedserver/stream"
 )
 
-//go:embed samples
+//go:embed all:samples
 var samples embed.FS
 
 // tick is the real time between two moments of the flight.
@@ -75,6 +75,11 @@ func (f *flight) storeSamples() error {
 			Description: "Sunrise from the stratosphere",
 		}),
 	}
+	plan, err := flightPlan()
+	errs = append(errs, err, f.Set(memory.Item{
+		Namespace: "docs", Key: "flight-plan.docx", Data: plan, MIMEType: wordType,
+		Description: "A Word document, as the text that a model would get",
+	}))
 	for _, sample := range []struct{ namespace, key, file, mimeType, description string }{
 		{"code", "burst.go", "burst.go.txt", "text/x-go", "Predicts the altitude at which the balloon bursts"},
 		{"code", "climb.py", "climb.py", "text/x-python", "Works out the rate of climb from the track"},

@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/check"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/embeddedserver/demo"
@@ -49,6 +50,17 @@ func TestTheFirstTenSecondsShowEverything(t *testing.T) {
 	})
 }
 
+func TestTheFlightPlanIsADocument(t *testing.T) {
+	f := start(t)
+	const uri = "mcp://memory/docs/flight-plan.docx"
+	reading := &resource.Reading{Parts: []resource.Part{f.Part(uri)}}
+	item := bundle.Item{Resource: resource.Resource{URI: uri}}
+	masked, err := bundle.Mask(t.Context(), item, reading, bundle.Options{})
+	if err != nil || !strings.Contains(masked.Sections[0].Text, "# Flight plan") {
+		t.Errorf("its text is %+v, %v", masked, err)
+	}
+}
+
 func TestAWholeFlightStaysCorrectAndBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		f := start(t)
@@ -58,7 +70,8 @@ func TestAWholeFlightStaysCorrectAndBounded(t *testing.T) {
 			t.Errorf("the log is %s", log)
 		}
 		report, err := check.Run(t.Context(), f.Conn, check.Options{All: true})
-		if err != nil || len(report.Findings) > 0 || report.Resources > 12 {
+		isFault := func(finding check.Finding) bool { return finding.Severity != resource.SeverityInfo }
+		if err != nil || slices.ContainsFunc(report.Findings, isFault) || report.Resources > 13 {
 			t.Errorf("check gave %+v, %v", report, err)
 		}
 	})

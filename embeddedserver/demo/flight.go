@@ -115,7 +115,7 @@ func (f *flight) setStatus(schema jsontext.Value) error {
 	data, err := json.Marshal(f.status(), jsontext.WithIndent("  "))
 	return errors.Join(err, f.Set(memory.Item{
 		Namespace: "balloon", Key: "status.json", Data: append(data, '\n'), Schema: schema,
-		Description: "Live telemetry of a weather balloon; d shows what changed", Tags: []string{"telemetry", "live"},
+		Description: "Press d for a diff, t for tokens", Tags: []string{"telemetry", "live"},
 	}))
 }
 
