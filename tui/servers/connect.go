@@ -3,6 +3,7 @@ package servers
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -78,6 +79,8 @@ func (m *Model) add(server workspace.Typed) tea.Cmd {
 		}
 		follow := m.attached.Attach(conn)
 		m.listEntries()
+		m.list.Cursor = slices.IndexFunc(m.entries, func(e entry) bool { return e.name == conn.Name() })
+		m.detailTop = 0
 		if server.CanSave {
 			m.offerToSave(server, conn.Name())
 		}
