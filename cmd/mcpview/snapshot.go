@@ -76,6 +76,12 @@ func (a *app) snapshot(cmd *cobra.Command, flags snapshotFlags, args []string) e
 	if _, err := os.Stat(filepath.Dir(flags.output)); err != nil {
 		return fmt.Errorf("-o %s: its folder: %w", flags.output, errors.Unwrap(err))
 	}
+	if len(a.servers) == 0 && len(args) == 1 && cmd.ArgsLenAtDash() < 0 {
+		// As a name within the current folder, its files would not match when diff is given the same word.
+		if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+			a.servers, args = []string{args[0] + "/"}, nil
+		}
+	}
 	a.input = refuseToAnswer
 	patterns, err := a.connect(cmd, args)
 	if err != nil {

@@ -83,8 +83,10 @@ func TestASnapshotOfAFolderDependsOnNeitherPlaceNorTime(t *testing.T) {
 	w.sameFiles("here/one.jsonl", "there.jsonl")
 	w.run("cat", "src/a b.txt", "src/latin.txt", "-s", "there.jsonl").exits(0).prints("alpha\ncaf\xe9\n")
 	w.run("pack", "-s", "there.jsonl").exits(0).shows("src/a b.txt", "alpha")
-	w.run("snapshot", w.path("here/src"), "-o", "-").exits(0).shows(`"patterns":["here/src"]`).
+	w.run("snapshot", "-s", ".", w.path("here/src"), "-o", "-").exits(0).shows(`"patterns":["here/src"]`).
 		hides(filepath.ToSlash(w.path("here")))
+	w.run("snapshot", "here", "-o", "named.jsonl").exits(0)
+	w.run("diff", "named.jsonl", "here").exits(0).prints("")
 }
 
 func TestASnapshotMasksSecretsWhereverTheyAre(t *testing.T) {
