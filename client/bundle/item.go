@@ -33,6 +33,8 @@ type Item struct {
 	Form Form
 	// Fixed is content that is not to be read again, such as a tool definition, result or prompt.
 	Fixed *resource.Reading
+	// isShownText is set if Fixed is text from a context, which has any line numbers already.
+	isShownText bool
 }
 
 // Form is the way in which an item's content becomes text.

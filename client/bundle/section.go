@@ -194,7 +194,7 @@ func (c *cleaner) fill(ctx context.Context, s *Section, item Item, part decodedP
 			c.findings = append(c.findings, finding)
 		}
 		s.endFinding = len(c.findings)
-		if c.options.LineNumbers {
+		if c.options.LineNumbers && !item.isShownText {
 			s.Text = s.numbered()
 		}
 	case c.options.Blobs && c.options.Format == JSON:

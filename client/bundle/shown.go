@@ -22,7 +22,7 @@ func (d *Document) End() Item {
 func (d *Document) AsFixedText() Item {
 	item := d.Item
 	item.From, item.To, item.Form, item.Fixed = 0, 0, Raw, &resource.Reading{}
-	item.Resource.MIMEType = "text/plain"
+	item.Resource.MIMEType, item.isShownText = "text/plain", true
 	for _, section := range d.sections {
 		item.Fixed.Parts = append(item.Fixed.Parts, resource.Part{MIMEType: "text/plain", Data: section.Text})
 	}
