@@ -92,10 +92,11 @@ func (m *Model) row(i int, current bool) paint.Line {
 	}
 	folder, name := path.Split(cmp.Or(h.item.Name, catalog.Readable(h.item.Resource.URI)))
 	column := min(m.Width/3, 44)
-	place := paint.Text(name, m.theme.Folder).Add(fmt.Sprint(":", h.line), m.theme.Muted)
+	where := paint.Text(fmt.Sprint(":", h.line), m.theme.Muted)
 	if h.place != "" {
-		place = paint.Text(name, m.theme.Folder).Add(", "+h.place, m.theme.Muted)
+		where = paint.Text(", "+h.place, m.theme.Muted)
 	}
+	place := append(paint.Text(name, m.theme.Folder).Clip(max(column-where.Width(), column/2)), where...)
 	parent := paint.Text(path.Base(folder)+"/", m.theme.Muted)
 	if folder != "" && parent.Width()+place.Width() <= column {
 		place = append(parent, place...)
