@@ -195,6 +195,11 @@ func (set *Set) countTools(s *Server) tea.Cmd {
 		return nil
 	}
 	tools := set.Snapshot.Source(row).Tools
+	if len(tools) == 0 { // The row is kept for tools that were removed.
+		s.toolCounting.Stop()
+		s.firstCountedTool, s.ToolTokens = nil, 0
+		return nil
+	}
 	if s.firstCountedTool == &tools[0] {
 		return nil
 	}
