@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -60,6 +61,8 @@ func TestARestartShowsChangedDefinitionsThatWereNeverLookedAt(t *testing.T) {
 
 	server.Handle("tools/list", mcptest.Reply(`{"tools":[]}`))
 	d.press("ctrl+r").wait("1 removed")
+	removedRow := regexp.MustCompile(`│\W*- +search `)
+	d.until("the removed tool's row", func() bool { return removedRow.MatchString(d.screen()) })
 	d.press("G", "h", "space", "b").wait("Nothing is marked")
 }
 
