@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 var errTokenNeeded = errors.New("this server needs its token, in the header Authorization: Bearer TOKEN")
@@ -35,7 +37,7 @@ func (g Guard) Check(address net.Addr) error {
 func (g Guard) admit(r *http.Request) (status int, err error) {
 	host := hostOf(r.Host)
 	// DNS rebinding needs a host name, so an IP address is always allowed.
-	if _, notAddress := netip.ParseAddr(host); notAddress != nil && !isLoopback(host) && !g.allowsHost(host) {
+	if _, notAddress := netip.ParseAddr(host); notAddress != nil && !resource.IsLoopback(host) && !g.allowsHost(host) {
 		return http.StatusForbidden, fmt.Errorf("the host name %q %w", host, ErrHostNotAllowed)
 	}
 	for _, origin := range r.Header.Values("Origin") {
@@ -54,7 +56,7 @@ func (g Guard) allowsOrigin(origin, serverHost string) bool {
 	if err != nil || page.Host == "" {
 		return false
 	}
-	return page.Host == serverHost || isLoopback(hostOf(page.Host)) || g.allowsHost(hostOf(page.Host))
+	return page.Host == serverHost || resource.IsLoopback(hostOf(page.Host)) || g.allowsHost(hostOf(page.Host))
 }
 
 func (g Guard) acceptsToken(authorization string) bool {
@@ -69,9 +71,4 @@ func (g Guard) allowsHost(host string) bool {
 
 func hostOf(authority string) string {
 	return strings.ToLower((&url.URL{Host: authority}).Hostname())
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return host == "localhost" || (err == nil && address.IsLoopback())
 }

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/cli/browser"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // openerTimeout is how long to wait for the program that opens the browser to fail. Some run until it closes.
@@ -44,7 +46,7 @@ func SiteOf(address string) (Site, error) {
 		site.Warning = "This name has letters that can imitate others."
 	case parsed.User != nil:
 		site.Warning = "What stands before the @ is not the site."
-	case parsed.Scheme == "http" && !isLoopback(parsed):
+	case parsed.Scheme == "http" && !resource.IsLoopback(parsed.Hostname()):
 		site.Warning = "The connection is not encrypted."
 	}
 	return site, nil

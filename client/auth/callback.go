@@ -12,6 +12,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/mcpview/mcpview/client/resource"
 )
 
 // callback is where the browser is sent once the user has answered.
@@ -24,7 +26,7 @@ type callback struct {
 // listen serves a loopback address. Without a port, or without an address, it takes any free port.
 func listen(address, state string) (*callback, error) {
 	parsed, err := url.Parse(cmp.Or(address, "http://127.0.0.1/callback"))
-	if err != nil || parsed.Scheme != "http" || !isLoopback(parsed) {
+	if err != nil || parsed.Scheme != "http" || !resource.IsLoopback(parsed.Hostname()) {
 		return nil, fmt.Errorf(
 			"the redirect address %q must be on this machine, like http://127.0.0.1:8976/callback", address,
 		)

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 	"time"
@@ -46,11 +45,6 @@ func isWeb(address *url.URL) bool {
 	return (address.Scheme == "http" || address.Scheme == "https") && address.Hostname() != ""
 }
 
-func isLoopback(address *url.URL) bool {
-	ip, err := netip.ParseAddr(address.Hostname())
-	return err == nil && ip.IsLoopback() || strings.EqualFold(address.Hostname(), "localhost")
-}
-
 // checkAddress checks an address that a server named. It must be HTTPS, and only a
 // server on this machine may name another there.
 func (s *Session) checkAddress(address string) (*url.URL, error) {
@@ -58,11 +52,11 @@ func (s *Session) checkAddress(address string) (*url.URL, error) {
 	switch {
 	case err != nil || !isWeb(parsed):
 		return nil, fmt.Errorf("the login would use %.200q, which is not a web address", address)
-	case isLoopback(parsed) && !isLoopback(s.server):
+	case resource.IsLoopback(parsed.Hostname()) && !resource.IsLoopback(s.server.Hostname()):
 		return nil, fmt.Errorf(
 			"the login would use %s, but a remote server may not point to this machine", publicURL(parsed),
 		)
-	case parsed.Scheme != "https" && !isLoopback(parsed):
+	case parsed.Scheme != "https" && !resource.IsLoopback(parsed.Hostname()):
 		return nil, fmt.Errorf("the login would use %s, but OAuth needs https", publicURL(parsed))
 	}
 	return parsed, nil

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"net/netip"
 	"net/url"
 	"strings"
 )
@@ -47,4 +48,10 @@ func FileName(uri string) string {
 		return unescaped
 	}
 	return name
+}
+
+// IsLoopback reports whether a host name or an IP address can only be this machine's. It looks nothing up.
+func IsLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
 }
