@@ -226,7 +226,8 @@ func (t *taking) readPages(ctx context.Context, entry *Entry, isListed func(stri
 	source, uri := entry.Source, entry.URI
 	var seen map[string]bool
 	for {
-		reading, err := t.Conn.Read(ctx, source)
+		read, err := t.Conn.ReadContent(ctx, source) // What that leaves out of a local file is not stored.
+		reading := read.Reading
 		if len(seen) == maxPages {
 			err = fmt.Errorf("%s: %w: it has over %d pages", entry.URI, resource.ErrTooLarge, maxPages)
 		}
