@@ -40,9 +40,9 @@ func (s *archiveSearch) isClean(name, data string, depth int) bool {
 		return s.isZipClean(packed, depth)
 	case strings.HasPrefix(data, "\x1f\x8b"):
 		unpacked, err := gzip.NewReader(packed)
-		return err == nil && s.isMemberClean(strings.TrimSuffix(name, ".gz"), unpacked, depth)
+		return err == nil && s.isMemberClean(strings.TrimSuffix(name, ".gz"), unpacked, 0, depth)
 	case strings.HasPrefix(data, "BZh"):
-		return s.isMemberClean(strings.TrimSuffix(name, ".bz2"), bzip2.NewReader(packed), depth)
+		return s.isMemberClean(strings.TrimSuffix(name, ".bz2"), bzip2.NewReader(packed), 0, depth)
 	case isTar(data):
 		return s.isTarClean(tar.NewReader(packed), depth)
 	}
@@ -51,8 +51,13 @@ func (s *archiveSearch) isClean(name, data string, depth int) bool {
 	return !changed && s.hide(data) == data
 }
 
-func (s *archiveSearch) isMemberClean(name string, member io.Reader, depth int) bool {
+// isMemberClean takes the size that the archive states, or 0. A member that has another size fails to be read.
+func (s *archiveSearch) isMemberClean(name string, member io.Reader, stated int64, depth int) bool {
+	if stated < 0 || stated > s.left { // A few bytes of a sparse file can stand for gigabytes.
+		return false
+	}
 	var data strings.Builder
+	data.Grow(int(stated))
 	size, err := io.Copy(&data, io.LimitReader(member, s.left+1))
 	s.left -= size
 	return err == nil && s.left >= 0 && s.isClean(name, data.String(), depth+1)
@@ -68,7 +73,7 @@ func (s *archiveSearch) isZipClean(packed *strings.Reader, depth int) bool {
 		if err != nil {
 			return false
 		}
-		isClean := s.isMemberClean(file.Name, member, depth)
+		isClean := s.isMemberClean(file.Name, member, int64(file.UncompressedSize64), depth)
 		member.Close()
 		if !isClean {
 			return false
@@ -83,7 +88,11 @@ func (s *archiveSearch) isTarClean(archive *tar.Reader, depth int) bool {
 		if err != nil {
 			return errors.Is(err, io.EOF)
 		}
-		if !s.isMemberClean(header.Name, archive, depth) {
+		size := header.Size
+		if !header.FileInfo().Mode().IsRegular() || header.Typeflag == tar.TypeLink {
+			size = 0 // It may state one, but has no content.
+		}
+		if !s.isMemberClean(header.Name, archive, size, depth) {
 			return false
 		}
 	}
