@@ -43,7 +43,7 @@ func (s *Server) correctSize(ctx context.Context, metadata *Content) {
 }
 
 func maskData(ctx context.Context, c *Content) {
-	name := mask.NameOf(c.URI)
+	name := secrets.NameOf(c.URI)
 	if c.Meta.File != nil {
 		name = c.Meta.File.Path
 	}

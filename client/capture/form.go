@@ -213,7 +213,7 @@ func (f *Form) maskData(ctx context.Context, part *resource.Part) (masked map[st
 	if hidden := f.conn.HideCredentials(part.Data); hidden != part.Data {
 		part.Data, done.Masked = hidden, map[string]int{"credential of the server": 1}
 	}
-	name, plain := mask.NameOf(part.URI), part.Data
+	name, plain := secrets.NameOf(part.URI), part.Data
 	maskedPart, _ := mask.Part(ctx, name, *part, &done)
 	if done.Masked == nil ||
 		done.Masked[mask.WholeFile] > 0 && mask.IsCleanArchive(ctx, name, plain, f.conn.HideCredentials) {

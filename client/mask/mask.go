@@ -5,7 +5,6 @@ package mask
 import (
 	"bytes"
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -15,7 +14,8 @@ import (
 	"github.com/mcpview/mcpview/client/secrets"
 )
 
-// Part masks the data of one part, and records in meta what it did. The name is a path, or comes from NameOf.
+// Part masks the data of one part, and records in meta what it did. The name is a path, or comes from
+// secrets.NameOf.
 // If ctx has ended, the result must not be used.
 func Part(ctx context.Context, name string, part resource.Part, meta *resource.Meta) (_ resource.Part, changed bool) {
 	if IsMedia(part) {
@@ -71,17 +71,6 @@ var containerStarts = []string{
 func isContainer(data string) bool {
 	return isTar(data) ||
 		slices.ContainsFunc(containerStarts, func(start string) bool { return strings.HasPrefix(data, start) })
-}
-
-// NameOf is the same however a client spells the URI, because the rules depend on the kind of file.
-func NameOf(uri string) string {
-	if end := strings.IndexAny(uri, "?#"); end >= 0 {
-		uri = uri[:end]
-	}
-	if plain, err := url.PathUnescape(uri); err == nil {
-		return plain
-	}
-	return uri
 }
 
 var maskEscaper = strings.NewReplacer(" ", "%20", "[", "%5B", "]", "%5D")
@@ -150,3 +139,6 @@ func (s scanned) counts(byKind map[string]int) map[string]int {
 	}
 	return byKind
 }
+
+// NameOf is secrets.NameOf.
+func NameOf(uri string) string { return secrets.NameOf(uri) }

@@ -1,10 +1,9 @@
 package secrets
 
 import (
+	"net/url"
 	"path"
 	"strings"
-
-	"github.com/mcpview/mcpview/client/resource"
 )
 
 // syntax says what an unquoted value is likely to be.
@@ -66,7 +65,7 @@ var formats = func() map[string]format {
 func formatOf(name, text string) format {
 	format := formatOfFile(name, text)
 	if format == anyText && strings.ContainsAny(name, "?#%") { // A query or an escape may hide the extension.
-		return formatOfFile(resource.FileName(name), text)
+		return formatOfFile(NameOf(name), text)
 	}
 	return format
 }
@@ -96,4 +95,15 @@ func formatOfFile(name, text string) format {
 		return formats["yaml"]
 	}
 	return anyText
+}
+
+// NameOf is the same however a client spells the URI, because the rules depend on the kind of file.
+func NameOf(uri string) string {
+	if end := strings.IndexAny(uri, "?#"); end >= 0 {
+		uri = uri[:end]
+	}
+	if plain, err := url.PathUnescape(uri); err == nil {
+		return plain
+	}
+	return uri
 }
