@@ -50,12 +50,15 @@ type world struct {
 	configDir string
 	// env is the program's whole environment. Tests may append to it.
 	env []string
+	// timeLimit is how long a command may run.
+	timeLimit time.Duration
 }
 
 func newWorld(t *testing.T) *world {
 	t.Helper()
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	w := &world{t: t, home: home, dir: filepath.Join(home, "project"), configDir: filepath.Join(home, ".config")}
+	w.timeLimit = 2 * patience
 	if runtime.GOOS == "darwin" {
 		w.configDir = filepath.Join(home, "Library", "Application Support")
 	}
@@ -110,7 +113,7 @@ func (w *world) configure(text string) {
 
 // command is mcpview, not yet started. It is killed if it runs for too long.
 func (w *world) command(args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(w.t.Context()), 2*patience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(w.t.Context()), w.timeLimit)
 	w.t.Cleanup(cancel)
 	command := exec.CommandContext(ctx, program, args...)
 	command.Dir, command.Env, command.WaitDelay = w.dir, slices.Clone(w.env), 5*time.Second
