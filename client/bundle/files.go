@@ -31,27 +31,32 @@ func WrittenFor(path string, split bool) *regexp.Regexp {
 }
 
 // WriteFile replaces the file at path atomically. A new one is private to the user, as what it holds may be.
-func (p Part) WriteFile(path string) error {
+func (p Part) WriteFile(path string) error { return atomicfile.WriteAll(p.asFile(path)) }
+
+func (p Part) asFile(path string) atomicfile.File {
 	mode := fs.FileMode(0o600)
 	if old, err := os.Stat(path); err == nil {
 		mode = old.Mode().Perm()
 	}
-	return atomicfile.Write(path, []byte(p.String()), mode)
+	return atomicfile.File{Path: path, Perm: mode, Fill: func(out io.Writer) error {
+		_, err := io.WriteString(out, p.String())
+		return err
+	}}
 }
 
 // WriteParts writes each part to its PartPath, and removes the further parts of an earlier, longer output.
 // The user did not spell those paths out, so it touches no file that is not such a part.
 func (b *Bundle) WriteParts(path string) error {
-	for i := range b.Parts {
+	var files []atomicfile.File
+	for i, part := range b.Parts {
 		partPath := PartPath(path, i+1)
 		if _, err := os.Lstat(partPath); !errors.Is(err, fs.ErrNotExist) && !isSavedPart(partPath) {
 			return fmt.Errorf("%s is in the way, and is not a part of a context; choose another name", partPath)
 		}
+		files = append(files, part.asFile(partPath))
 	}
-	for i, part := range b.Parts {
-		if err := part.WriteFile(PartPath(path, i+1)); err != nil {
-			return err
-		}
+	if err := atomicfile.WriteAll(files...); err != nil {
+		return err
 	}
 	for number := len(b.Parts) + 1; isSavedPart(PartPath(path, number)); number++ {
 		if err := os.Remove(PartPath(path, number)); err != nil {

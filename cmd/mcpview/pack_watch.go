@@ -15,6 +15,9 @@ import (
 // failureDelay lets a failure pass unreported if it ends by itself, as when a file is gone but is still listed.
 const failureDelay = 500 * time.Millisecond
 
+// rewriteDelay is the pause before a write that failed is tried again. Nothing announces that a disk has room again.
+const rewriteDelay = time.Second
+
 // packWatcher keeps the output current. The builder follows the content of the items, and the listings say
 // when to choose them again.
 type packWatcher struct {
@@ -29,6 +32,9 @@ type packWatcher struct {
 	failureDue <-chan time.Time
 	// saidFailure is the failure that was reported last, until a build succeeds.
 	saidFailure string
+	// unwritten is the newest build if it could not be written, and rewriteDue fires when to try again.
+	unwritten  *bundle.Build
+	rewriteDue <-chan time.Time
 }
 
 // keepPacked is pack --watch. It ends at once if the first choice of items fails, since that is a typing error.
@@ -64,6 +70,10 @@ func (a *app) keepPacked(
 		case build := <-builds:
 			if build.Plan == plan && build.Pending == 0 {
 				w.take(build)
+			}
+		case <-w.rewriteDue:
+			if w.unwritten.Plan == plan {
+				w.take(w.unwritten)
 			}
 		case <-w.failureDue:
 			w.reportFailure()
@@ -114,6 +124,7 @@ func (a *app) followListings(ctx context.Context) signal.Signal {
 // take writes a complete build, if it is good and differs from the last.
 func (w *packWatcher) take(build *bundle.Build) {
 	whole, hash := build.Bundle, sha256.New()
+	w.unwritten, w.rewriteDue = nil, nil
 	if whole.Err != nil {
 		w.fail(whole.Err)
 		return
@@ -126,6 +137,7 @@ func (w *packWatcher) take(build *bundle.Build) {
 	}
 	if err := w.deliver(whole, w.output); err != nil {
 		w.fail(err)
+		w.unwritten, w.rewriteDue = build, time.After(rewriteDelay)
 		return
 	}
 	w.written, w.saidFailure = sum, ""
