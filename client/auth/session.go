@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/client/support/crash"
 )
 
@@ -55,14 +56,16 @@ type Session struct {
 	// login is nil until the store has been read. What it points to never changes.
 	login   atomic.Pointer[login]
 	refusal atomic.Pointer[challenge]
-	masker  atomic.Pointer[loginMasker]
+	masker  atomic.Pointer[secrets.Masker]
 	// renewedAt is when a token that the server has yet to accept was fetched.
 	renewedAt atomic.Pointer[time.Time]
 
-	// editLock is held while the login is replaced, and guards granted. It is a channel so that a wait can end.
+	// editLock is held while the login is replaced, and guards the rest. It is a channel so that a wait can end.
 	editLock chan struct{}
 	// granted counts this session's logins by their scopes.
 	granted map[string]int
+	// remembered has the secrets that masker knows, the newest first.
+	remembered []string
 }
 
 // renewalPause keeps a server that refuses every token from causing a refresh for each request.
@@ -240,6 +243,7 @@ func (s *Session) editLogin(ctx context.Context, edit func(context.Context, logi
 		var err error
 		result, err = s.store.update(ctx, edit)
 		if err == nil {
+			s.rememberSecrets(result)
 			s.login.Store(result)
 		}
 		done <- err
