@@ -7,11 +7,9 @@ package desktop
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/atotto/clipboard"
 
 	"github.com/mcpview/mcpview/client/content"
 	"github.com/mcpview/mcpview/tui/notice"
@@ -36,14 +34,15 @@ func Copy(what string, produce func() string) tea.Cmd {
 // CopySaying is Copy with the whole of the notice that follows if it works.
 func CopySaying(said, text string) tea.Cmd {
 	return func() tea.Msg {
-		if err := checkCopyable(text, runtime.GOOS); err != nil {
+		system := clipboardSystem()
+		if err := checkCopyable(text, system); err != nil {
 			return notice.Failure(err)
 		}
 		var viaTerminal tea.Cmd
 		if len(text) <= maxTerminal {
 			viaTerminal = tea.SetClipboard(text)
 		}
-		viaSystem := func() tea.Msg { return report(said, len(text), clipboard.WriteAll(text) == nil) }
+		viaSystem := func() tea.Msg { return report(said, len(text), copyToSystem(text, system) == nil) }
 		return tea.BatchMsg{viaTerminal, viaSystem}
 	}
 }

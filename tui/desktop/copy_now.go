@@ -3,10 +3,8 @@ package desktop
 import (
 	"errors"
 	"io"
-	"runtime"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/atotto/clipboard"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/mcpview/mcpview/client/content"
@@ -15,10 +13,11 @@ import (
 // CopyNow is Copy for a command, which has no screen. It reports whether the text may not have arrived whole,
 // because it went to the terminal and is more than some take.
 func CopyNow(text string) (mayBeCut bool, err error) {
-	if err := checkCopyable(text, runtime.GOOS); err != nil {
+	system := clipboardSystem()
+	if err := checkCopyable(text, system); err != nil {
 		return false, err
 	}
-	onSystem := clipboard.WriteAll(text) == nil
+	onSystem := copyToSystem(text, system) == nil
 	onTerminal := len(text) <= maxTerminal && copyToTerminal(text) == nil
 	switch {
 	case onSystem || onTerminal:
