@@ -205,7 +205,7 @@ func (r *root) announce(before, after stamps, written map[string]bool) {
 // restoreLostWatches restores watches that were lost because a folder was indexed under its
 // new name before the event for its old name came, so that the two shared one watch.
 func (r *root) restoreLostWatches() {
-	if !r.folderRemoved || r.watches.watcher == nil || r.top.folder == nil {
+	if watchesWholeTree || !r.folderRemoved || r.watches.watcher == nil || r.top.folder == nil {
 		return
 	}
 	held := map[string]bool{}

@@ -20,8 +20,7 @@ const (
 	// vanishedDelay is how long a file may be missing before it counts as deleted:
 	// some editors move it aside before they write it.
 	vanishedDelay = 40 * time.Millisecond
-	// descriptorLimit is the default watchLimit outside Linux: macOS holds a descriptor for
-	// every watched file, and Windows a handle and a buffer for every folder.
+	// descriptorLimit is the default watchLimit on macOS, which holds a descriptor for every watched file.
 	descriptorLimit = 2000
 )
 
@@ -35,7 +34,7 @@ const (
 
 // watches are the system's watches that a root holds.
 type watches struct {
-	watcher     *fsnotify.Watcher
+	watcher     *systemWatcher
 	err         error // why there is no watcher
 	stop, done  chan struct{}
 	limit, used int
@@ -44,7 +43,7 @@ type watches struct {
 
 func newWatches(limit int) watches {
 	kqueue := runtime.GOOS != "linux" && runtime.GOOS != "windows"
-	if runtime.GOOS != "linux" && limit == 0 {
+	if kqueue && limit == 0 {
 		limit = descriptorLimit
 	}
 	return watches{limit: limit, perFile: kqueue}
@@ -78,8 +77,16 @@ func (r *root) watchFolder(rel string, f *folder) {
 	}
 	if w.stop == nil {
 		w.stop, w.done = make(chan struct{}), make(chan struct{})
-		w.watcher, w.err = fsnotify.NewWatcher()
+		w.watcher, w.err = newSystemWatcher(r.only == nil)
 		go r.watchLoop(w.watcher)
+	}
+	if watchesWholeTree && rel != "" {
+		f.watch = r.top.folder.watch
+		return
+	}
+	if rel == "" {
+		// Windows identifies a folder only when it is first compared. By then another may have taken its place.
+		_ = os.SameFile(r.topInfo, r.topInfo)
 	}
 	var err error
 	f.watchPath = r.pathOf(rel)
@@ -105,7 +112,7 @@ func (r *root) watchFolder(rel string, f *folder) {
 // watchNamedLink watches the target of a link that was named as a single file, which may be in any folder.
 // If that fails, the checks still find its changes.
 func (r *root) watchNamedLink(rel string) {
-	if r.only != nil && r.watches.watcher != nil {
+	if r.only != nil && r.watches.watcher != nil && !watchesWholeTree {
 		_ = r.watches.watcher.Add(r.pathOf(rel))
 	}
 }
@@ -126,7 +133,7 @@ const (
 )
 
 // watchLoop applies events in batches, polls when it must, and checks now and then for changes without events.
-func (r *root) watchLoop(watcher *fsnotify.Watcher) {
+func (r *root) watchLoop(watcher *systemWatcher) {
 	defer crash.Guard()
 	defer close(r.watches.done)
 	var events <-chan fsnotify.Event
