@@ -42,6 +42,9 @@ func (r *root) check() (changes map[string]change, wait time.Duration) {
 	r.followSurroundings()
 	changes = map[string]change{}
 	r.checkEntries(changes)
+	if r.watches.perFile {
+		r.checkBesideDanglingLinks("", r.top.folder, changes)
+	}
 	r.checkSubscriptions(changes)
 	return changes, max(checkInterval, pauseFactor*time.Since(started))
 }
@@ -188,11 +191,19 @@ func (r *root) checkEntries(changes map[string]change) {
 		rel := join(at.rel, child.name)
 		if child.folder != nil {
 			r.unchecked = append(r.unchecked, folderPosition{rel: rel})
-		} else if child.kind != folderKind && child.state == served {
-			if info, err := os.Stat(r.pathOf(rel)); err != nil || stampOf(info) != child.stamp {
-				changes[rel] = maybeChanged
-			}
+		} else if child.kind != folderKind {
+			r.checkStamp(rel, child, changes)
 		}
+	}
+}
+
+// checkStamp compares a file of the index with the disk, if it is served.
+func (r *root) checkStamp(rel string, n *node, changes map[string]change) {
+	if n.state != served {
+		return
+	}
+	if info, err := os.Stat(r.pathOf(rel)); err != nil || stampOf(info) != n.stamp {
+		changes[rel] = maybeChanged
 	}
 }
 

@@ -31,3 +31,6 @@ func (o Options) WithWatchLimit(limit int) Options {
 	o.watchLimit = limit
 	return o
 }
+
+// WatchAsOnMacOS turns on the checks that its watches need. It must come before watching starts.
+func (p *Provider) WatchAsOnMacOS() { p.roots[0].watches.perFile = true }

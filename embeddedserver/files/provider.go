@@ -34,7 +34,7 @@ type Options struct {
 	// QuickFirstPage lets the first page list a few files of a huge folder out of order, so that a screen fills soon.
 	QuickFirstPage bool
 	// watchLimit caps the watches of each root; beyond it, subscriptions are polled.
-	// Zero is the system's own limit on Linux, and 2,000 elsewhere.
+	// Zero is 2,000 on macOS, and the system's own limit elsewhere.
 	watchLimit int
 }
 

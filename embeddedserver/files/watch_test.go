@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -145,6 +146,9 @@ func TestOverflowLosesNothing(t *testing.T) {
 }
 
 func TestBeyondTheWatchLimitSubscriptionsArePolled(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("one watch covers the whole tree")
+	}
 	p := newProject(t, "a/x", "b/y").serve(live.WithWatchLimit(1))
 	file, folder := p.Subscribe(p.uri("a/x")), p.Subscribe(p.uri("b"))
 	warnings := p.Warnings()
