@@ -61,7 +61,7 @@ func (w *Workspace) emptyChoice(selection Selection) *choice {
 		c.names = append(c.names, &name{typed: word, only: selection.Server, isAlone: isAlone})
 	}
 	for i, n := range c.names {
-		n.text, n.place = n.typed, i
+		n.text, n.place = withSlashes(n.typed), i
 		if n.text == "" {
 			c.fail(n, &BadWordError{"a name cannot be empty"})
 		}

@@ -188,8 +188,10 @@ func absolute(folder, text string) string {
 	if home, err := os.UserHomeDir(); first == "~" && err == nil {
 		return filepath.Join(home, rest)
 	}
-	if filepath.IsAbs(text) {
-		return filepath.Clean(text)
+	// On Windows, \src and C:src are not absolute, but do not start at the folder either.
+	if filepath.VolumeName(text) != "" || first == "" && text != "" {
+		path, _ := filepath.Abs(filepath.FromSlash(text)) // What a failure leaves does not exist.
+		return path
 	}
 	if strings.HasPrefix(filepath.Clean(text), "..") { // It leads from where a linked folder really is.
 		if real, err := filepath.EvalSymlinks(folder); err == nil {
