@@ -28,5 +28,5 @@ func WriteWith(path string, perm fs.FileMode, fill func(io.Writer) error) error 
 	if err := errors.Join(file.Sync(), file.Close(), os.Chmod(file.Name(), perm)); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	return renameInFolder(file.Name(), path)
 }
