@@ -46,6 +46,8 @@ type Options struct {
 	Version string
 	// Input answers a server's questions. Without it they fail with resource.ErrNeedsInput.
 	Input func(context.Context, resource.InputRequest) (resource.InputResponse, error)
+	// Unattended says that no one is there to ask for a restart, so a command that fails to start is run again.
+	Unattended bool
 }
 
 // Conn is a connection to one server. It is safe for concurrent use.
@@ -57,6 +59,8 @@ type Conn struct {
 	dialer     *session.Dialer
 	// targetErr is why the target can never be dialled, if it cannot.
 	targetErr error
+	// retriesStart is set for a command that is run again even if it has never worked.
+	retriesStart bool
 	// withheld has what the latest listing said that it left out on purpose.
 	withheld atomic.Pointer[[]string]
 	skills   skills.Index
@@ -84,6 +88,7 @@ func Connect(target Target, options Options) *Conn {
 	c.ctx, c.stop = context.WithCancelCause(context.Background())
 	c.log = &wirelog.Writer{Log: options.Log, Server: target.Name, Masker: secrets.NewMasker(target.settings())}
 	wire := transport.NewOptions(cmp.Or(max(options.MaxMessage, 0), DefaultMaxMessage), c.log)
+	c.retriesStart = options.Unattended && len(target.Command) > 0
 	c.deviations = wire.Deviations
 	c.hub = live.NewHub(c.ctx, hubConnection{c}, live.Options{
 		CacheBytes: cmp.Or(options.CacheBytes, defaultCacheBytes), InProcess: target.Embedded != nil,

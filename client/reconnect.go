@@ -129,7 +129,7 @@ func (c *Conn) awaitNextAttempt(err error, a *attempts) {
 	}
 	// Without the user, a login or password stays missing, and a command that never worked stays broken.
 	needsUser := errors.Is(err, resource.ErrNeedsLogin) || errors.Is(err, resource.ErrNeedsInput)
-	retries := !needsUser && (a.hasConnected || transport.IsUnreachable(err) || transport.IsBusy(err))
+	retries := !needsUser && (a.hasConnected || c.retriesStart || transport.IsUnreachable(err) || transport.IsBusy(err))
 	state := Failed
 	if retries && a.hasConnected {
 		state = Reconnecting

@@ -24,6 +24,8 @@ type app struct {
 	onTerminal bool
 	// live is set, before connecting, by commands that follow changes.
 	live bool
+	// unattended is set, before connecting, by serve, where no one can restart a server.
+	unattended bool
 	// forCommand is set by connect, which the browser does not use.
 	forCommand bool
 	// listTookStdin is set once --from - has read standard input.

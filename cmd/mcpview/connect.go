@@ -46,7 +46,7 @@ func (a *app) openWorkspace() (*workspace.Workspace, error) {
 		},
 		Client: client.Options{
 			Timeout: a.timeout, MaxMessage: a.maxMessage, Input: a.input,
-			Log: wirelog.NewBrief(logOutput), Version: buildVersion(),
+			Log: wirelog.NewBrief(logOutput), Version: buildVersion(), Unattended: a.unattended,
 		},
 		Kill:        a.killed.Done(),
 		Unreachable: a.warnFromBackground,

@@ -120,7 +120,8 @@ func (a *app) connectUpstream(words, command []string) error {
 			mostGateways, strings.Join(slices.Concat(words, command[:min(len(command), 1)]), " or "))
 	}
 	a.env = append(a.env, gatewaysVariable+"="+before+"x")
-	a.live, a.input = true, nil // A server's question is not for whoever happens to be at the terminal.
+	a.live, a.unattended = true, true
+	a.input = nil // A server's question is not for whoever happens to be at the terminal.
 	a.warnFromBackground = func(err error) { a.note(withAdvice(err)) }
 	targets, err := a.resolveServers(words, command)
 	if err != nil {
