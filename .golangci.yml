@@ -112,7 +112,7 @@ linters:
             - github.com/mcpview/mcpview/client/transport$
             - github.com/mcpview/mcpview/client/wirelog
         the-workspace-is-on-top:
-          files: ["**/client/auth/*.go", "**/client/config/*.go", "**/client/catalog/*.go", "**/client/check/*.go", "**/client/cost/*.go", "**/client/workspace/*.go", "!$test"]
+          files: ["**/client/auth/*.go", "**/client/config/*.go", "**/client/catalog/*.go", "**/client/check/*.go", "**/client/cost/*.go", "**/client/advice/*.go", "**/client/workspace/*.go", "!$test"]
           deny:
             - *protocol
             - {pkg: github.com/mcpview/mcpview/client/internal, desc: use a Conn}
