@@ -16,6 +16,7 @@ import (
 	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/client/mask"
 	"github.com/mcpview/mcpview/client/resource"
+	"github.com/mcpview/mcpview/client/secrets"
 	"github.com/mcpview/mcpview/client/support/lenient"
 )
 
@@ -124,7 +125,7 @@ func (c *contentComparison) compare(ctx context.Context, ahead firstPages) error
 			return nil
 		case !c.differs:
 			sameLines += strings.Count(textOfPage(a), "\n")
-		case isLast && old.count == 1 && new.count == 1 && !(isTable(a) && isTable(b)):
+		case isLast && old.count == 1 && new.count == 1 && (!isTable(a) || !isTable(b)):
 			c.compareParts(ctx, a, b)
 			return nil
 		default:
@@ -246,7 +247,7 @@ func (c *contentComparison) compareData(ctx context.Context, label string, oldPa
 		return
 	}
 	// The rules for secrets depend on the kind of file, and on more of it than a hunk has.
-	name := mask.NameOf(c.pair.new.source)
+	name := secrets.NameOf(c.pair.new.source)
 	a, b = c.masker.text(name, a), c.masker.text(name, b)
 	laidOld, laidNew, differ := content.Comparable(ctx, resource.Part{Data: a}, resource.Part{Data: b})
 	switch {

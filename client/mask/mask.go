@@ -139,6 +139,3 @@ func (s scanned) counts(byKind map[string]int) map[string]int {
 	}
 	return byKind
 }
-
-// NameOf is secrets.NameOf.
-func NameOf(uri string) string { return secrets.NameOf(uri) }
