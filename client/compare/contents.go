@@ -222,7 +222,7 @@ func (c *contentComparison) comparePartDetails(label string, old, new resource.P
 // compareData compares two parts whose bytes differ.
 func (c *contentComparison) compareData(ctx context.Context, label string, oldPart, newPart resource.Part) {
 	note := func(text string) { c.note(strings.TrimPrefix(label+": "+text, ": ")) }
-	old, new := AsTexts(ctx, oldPart, newPart, c.raw)
+	old, new := document.ConvertBoth(ctx, oldPart, newPart, document.Options{Raw: c.raw})
 	sizes := content.Size(len(oldPart.Data)) + " → " + content.Size(len(newPart.Data))
 	switch format := cmp.Or(new.Format, old.Format); {
 	case !old.IsText || !new.IsText:
@@ -262,16 +262,6 @@ func (c *contentComparison) compareData(ctx context.Context, label string, oldPa
 		}
 		c.difference.Tokens += tokens
 	}
-}
-
-// AsTexts gives two versions of a part as the texts to compare. If one cannot be converted, neither is.
-func AsTexts(ctx context.Context, oldPart, newPart resource.Part, raw bool) (old, new document.Text) {
-	old, oldErr := document.Convert(ctx, oldPart, document.Options{Raw: raw})
-	new, newErr := document.Convert(ctx, newPart, document.Options{Raw: raw})
-	if !raw && (oldErr != nil || newErr != nil) {
-		return AsTexts(ctx, oldPart, newPart, true)
-	}
-	return old, new
 }
 
 // lineEnds names the line ends of a text, or is "" if it has none.

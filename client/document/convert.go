@@ -104,3 +104,14 @@ func convertGzip(ctx context.Context, file *File, options Options) (Text, error)
 	}
 	return text, nil
 }
+
+// ConvertBoth gives two versions of a part as the texts to compare. If one cannot be converted, neither is.
+func ConvertBoth(ctx context.Context, oldPart, newPart resource.Part, options Options) (old, new Text) {
+	old, oldErr := Convert(ctx, oldPart, options)
+	new, newErr := Convert(ctx, newPart, options)
+	if !options.Raw && (oldErr != nil || newErr != nil) {
+		options.Raw = true
+		return ConvertBoth(ctx, oldPart, newPart, options)
+	}
+	return old, new
+}

@@ -181,10 +181,7 @@ func writeSnapshot(flags snapshotFlags, take func(io.Writer) error) error {
 	if flags.noMask {
 		perm = 0o600
 	}
-	err := atomicfile.WriteWith(flags.output, perm, take)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err // Its path is that of the temporary file.
-	}
+	err := atomicfile.WriteAll(atomicfile.File{Path: flags.output, Perm: perm, Fill: take})
 	if err != nil {
 		return fmt.Errorf("%s was not written: %w", flags.output, err)
 	}
@@ -220,9 +217,5 @@ func (a *app) reportSnapshot(conn *client.Conn, report capture.Report) {
 }
 
 func firstAndMore(uris []string) string {
-	first := content.Safe(strings.TrimPrefix(uris[0], resource.RelativeFilePrefix))
-	if len(uris) == 1 {
-		return first
-	}
-	return first + " and " + content.Number(len(uris)-1) + " more"
+	return strings.TrimPrefix(content.Few(uris, 1), resource.RelativeFilePrefix)
 }

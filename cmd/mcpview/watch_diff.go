@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/mcpview/mcpview/client/bundle"
-	"github.com/mcpview/mcpview/client/compare"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/document"
 	"github.com/mcpview/mcpview/client/history"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/workspace"
@@ -126,7 +126,7 @@ func (v *versions) diffReadings(ctx context.Context, uri string, before, now *re
 		}
 		older, newer := partAt(before, i), partAt(now, i)
 		// A document is converted only now, since most files never change. One that cannot be read stays as it is.
-		olderText, newerText := compare.AsTexts(ctx, older, newer, v.raw)
+		olderText, newerText := document.ConvertBoth(ctx, older, newer, document.Options{Raw: v.raw})
 		if format := cmp.Or(newerText.Format, olderText.Format); format != "" {
 			name += " (" + format + ", as text)"
 			older, newer = resource.Part{Data: olderText.Content}, resource.Part{Data: newerText.Content}

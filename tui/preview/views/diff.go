@@ -66,9 +66,8 @@ func renderDiff(ctx context.Context, old resource.Part, in *Input) (*page.Page, 
 
 // asTexts returns two versions of a document as their text. If either cannot be read, both stay as they are.
 func asTexts(ctx context.Context, old resource.Part, in *Input) (before, after resource.Part, isConverted bool) {
-	oldText, oldErr := document.Convert(ctx, old, document.Options{Name: in.Name})
-	newText, newErr := document.Convert(ctx, in.Part, document.Options{Name: in.Name})
-	if oldErr != nil || newErr != nil || !oldText.IsText || !newText.IsText || oldText.Format+newText.Format == "" {
+	oldText, newText := document.ConvertBoth(ctx, old, in.Part, document.Options{Name: in.Name})
+	if !oldText.IsText || !newText.IsText || oldText.Format+newText.Format == "" {
 		return old, in.Part, false
 	}
 	return resource.Part{Data: oldText.Content}, resource.Part{Data: newText.Content}, true
