@@ -79,8 +79,8 @@ func (it Item) Lines(theme *themes.Theme, width, height int) []paint.Line {
 // withFacts joins the state and those of the facts that fit whole, since a figure that is cut short misleads.
 func withFacts(theme *themes.Theme, width int, state, facts []paint.Span) paint.Line {
 	for _, fact := range facts {
-		if longer := append(state, fact); paint.Joined(theme, longer...).Width() <= width {
-			state = longer
+		if paint.Joined(theme, append(state, fact)...).Width() <= width {
+			state = append(state, fact)
 		}
 	}
 	return paint.Joined(theme, state...)

@@ -49,10 +49,10 @@ func isLayoutTag(token html.Token) bool {
 		return false
 	}
 	return !slices.ContainsFunc(token.Attr, func(a html.Attribute) bool {
-		switch {
-		case a.Key == "alt":
+		switch a.Key {
+		case "alt":
 			return token.Data != "img"
-		case a.Key == "media":
+		case "media":
 			return !slices.Contains([]string{"(prefers-color-scheme: dark)", "(prefers-color-scheme: light)"}, a.Val)
 		}
 		return !slices.Contains(oneWordAttributes, a.Key) || len(strings.Fields(a.Val)) > 1
