@@ -51,7 +51,8 @@ func (r *report) add(c benchCase, row row) {
 			beside = append(beside, fmt.Sprintf("%s: %s (**%s**)", result.name, result, times))
 		}
 	}
-	fmt.Fprintf(r.out, "| %s | %s | %s | %s | %s |\n", c.name, row.work, own, strings.Join(beside, "<br>"), last)
+	work := strings.ReplaceAll(row.work, "|", `\|`)
+	fmt.Fprintf(r.out, "| %s | %s | %s | %s | %s |\n", c.name, work, own, strings.Join(beside, "<br>"), last)
 }
 
 func ratio(over, under result) string {
