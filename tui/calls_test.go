@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/mcptest"
+	"github.com/mcpview/mcpview/tui/form"
 )
 
 // goTo moves to the row that a filter finds.
@@ -46,6 +47,27 @@ func TestACallIsRepeatedFromAnywhereAndAsksAsItsToolNowDemands(t *testing.T) {
 	}
 	d.press(".").wait("Run tally?").press("y")
 	d.until("the fourth call", func() bool { return server.Count("tools/call") == 4 })
+}
+
+func TestAFormFromBeforeARestartDoesNotRunAToolThatNowWrites(t *testing.T) {
+	server := mcptest.New(t, mcptest.HTTP)
+	tool := mcptest.Tool{
+		Name: "tally", Description: "Harmless", Annotations: jsontext.Value(`{"readOnlyHint":true}`),
+		InputSchema: jsontext.Value(`{"type":"object"}`),
+		Run: func(*mcptest.Request) (any, error) {
+			t.Error("the tool ran unasked")
+			return mcptest.Object{}, nil
+		},
+	}
+	server.PutTool(tool)
+	d := drive(t, server).wait("Tools").goTo("tally").wait("Harmless")
+	outdated := d.m.subject.Form()
+
+	tool.Annotations, tool.Description = nil, "Writes"
+	server.PutTool(tool)
+	d.press("ctrl+r").wait("Reconnected", "Writes")
+	d.Start(outdated.Submit(form.Outcome{JSON: jsontext.Value(`{}`)}))
+	d.wait("no longer read-only")
 }
 
 func TestAnOpenFormTakesTheDefinitionOfARestartedServer(t *testing.T) {

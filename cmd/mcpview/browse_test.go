@@ -149,6 +149,17 @@ func TestGoingToAURIAndBack(t *testing.T) {
 	s.press("backspace").wait("document 0.")
 }
 
+func TestAURIThatNoFolderCanHaveIsAskedOfAnotherServer(t *testing.T) {
+	t.Parallel()
+	server := numbered(mcptest.New(t, mcptest.Stdio), 1)
+	server.PutDocument(mcptest.Document{URI: "other://hidden", Text: "not in the list", Unlisted: true})
+	w := newWorld(t)
+	w.write("README.md", "a local file")
+	s := w.open(append([]string{"."}, server.Args()...)...).wait("README.md", "0.txt")
+	s.press(":").enter("README.md").wait("a local file")
+	s.press(":").enter("other://hidden").wait("not in the list")
+}
+
 func TestServerTextIsShownAndNotObeyed(t *testing.T) {
 	t.Parallel()
 	const attack = "\x1b]2;RETITLED\a\x1b]52;c;Q0xJUA==\a"

@@ -31,7 +31,7 @@ var commonEncodings = []string{
 type sharedFlags struct {
 	servers, headers, env, configFiles []string
 	transport                          transport.Kind
-	protocol, logPath                  string
+	protocol, logPath, encoding        string
 	timeout                            time.Duration
 	maxMessage                         int64
 	json                               bool
@@ -55,7 +55,10 @@ func (a *app) registerFlags(root *cobra.Command) {
 		a.setMaxMessage)
 	flags.StringVar(&a.logPath, "log", "", "append every message to `FILE`, as JSON Lines")
 	flags.Func("encoding", "read text of unknown encoding as `CHARSET`, such as gbk",
-		content.AssumeEncoding)
+		func(name string) error {
+			a.encoding = name
+			return content.AssumeEncoding(name)
+		})
 	flags.BoolVar(&a.json, "json", false, "print JSON Lines")
 	a.embedded.register(flags)
 	a.connection.register(root)
@@ -152,6 +155,7 @@ func (f *sharedFlags) repeated() (words []string) {
 	addPaths("--key", f.connection.Key)
 	addPaths("--root", f.connection.Roots...)
 	add("--log-level", f.connection.LogLevel)
+	add("--encoding", f.encoding)
 	if f.timeout > 0 {
 		add("--timeout", f.timeout.String())
 	}

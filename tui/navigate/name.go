@@ -12,6 +12,7 @@ import (
 	"github.com/mcpview/mcpview/client/bundle"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/content"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/workspace"
 	"github.com/mcpview/mcpview/tui/feed"
 	"github.com/mcpview/mcpview/tui/notice"
@@ -35,9 +36,22 @@ func (n *Navigator) OpenName(ctx context.Context, servers *workspace.Workspace, 
 		}
 	}
 	if workspace.IsPlainURI(text) { // Its row shows what the server says to it.
-		return n.OpenURI(preferred, text)
+		return n.OpenURI(n.serverToAsk(preferred, text), text)
 	}
 	return n.find(ctx, servers, preferred, workspace.Selection{Patterns: []string{text}})
+}
+
+// serverToAsk chooses the server for a URI that none has listed. A folder has only file: and mcp: URIs.
+func (n *Navigator) serverToAsk(preferred, uri string) string {
+	if strings.HasPrefix(uri, "file:") || strings.HasPrefix(uri, resource.RelativeFilePrefix) {
+		return preferred
+	}
+	for _, server := range n.inOrderOfPreference(preferred) {
+		if n.servers.Snapshot.RootOf(server).Folder == "" {
+			return server
+		}
+	}
+	return preferred
 }
 
 // find goes to what a selection of one name chooses.

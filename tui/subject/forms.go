@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/catalog"
 	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/schema"
@@ -62,11 +63,27 @@ func (m *Model) toolForm(row Row, tool resource.Tool) *dialogs.Form {
 		Model: form.ForTool(m.options.Theme, tool),
 		Submit: func(filled form.Outcome) tea.Cmd {
 			return m.startCall(row, func(ctx context.Context, progress func(resource.Progress)) (answer, error) {
+				if err := checkStillReadOnly(ctx, conn, row.Key, tool); err != nil {
+					return answer{}, err
+				}
 				result, violations, err := schema.Call(ctx, conn, tool, filled.JSON, progress)
 				return answer{result, violations}, err
 			})
 		},
 	}
+}
+
+// checkStillReadOnly guards a call that was not confirmed. A form can be submitted between a restart and the listing
+// that would have renewed it.
+func checkStillReadOnly(ctx context.Context, conn *client.Conn, key catalog.Key, tool resource.Tool) error {
+	if !tool.ReadOnly || conn.Status().Restarts == 0 {
+		return nil
+	}
+	current, err := findTool(ctx, conn, key)
+	if err == nil && !current.ReadOnly {
+		return fmt.Errorf("%s was not run, because it is no longer read-only", key.ID)
+	}
+	return err
 }
 
 // newerForm is the Newer of a form that was made from a definition. Only a change in the listing counts, since the
@@ -105,7 +122,7 @@ func (m *Model) FormToRepeat(key catalog.Key, open func(*dialogs.Form) tea.Cmd) 
 			prompt, err := findListed(key, conn.Prompts(ctx), func(p resource.Prompt) bool { return p.Name == key.ID })
 			return func() *dialogs.Form { return m.promptForm(row, prompt) }, err
 		}
-		tool, err := findListed(key, conn.Tools(ctx), func(t resource.Tool) bool { return t.Name == key.ID })
+		tool, err := findTool(ctx, conn, key)
 		return func() *dialogs.Form { return m.toolForm(row, tool) }, err
 	}
 	return feed.Do(ctx, ask, func(makeForm func() *dialogs.Form, err error) tea.Cmd {
@@ -121,6 +138,10 @@ func (m *Model) FormToRepeat(key catalog.Key, open func(*dialogs.Form) tea.Cmd) 
 		}
 		return open(f)
 	})
+}
+
+func findTool(ctx context.Context, conn *client.Conn, key catalog.Key) (resource.Tool, error) {
+	return findListed(key, conn.Tools(ctx), func(tool resource.Tool) bool { return tool.Name == key.ID })
 }
 
 func findListed[T any](key catalog.Key, pages iter.Seq2[[]T, error], isWanted func(T) bool) (found T, err error) {
