@@ -25,8 +25,6 @@ type Options struct {
 	Raw bool
 	// Progress, if not nil, is told how many resources have been compared.
 	Progress func(done, total int)
-	// Withheld, if not nil, is told of each resource whose content a masked snapshot does not hold, such as a database.
-	Withheld func(name string)
 }
 
 // Comparison compares two servers. It is safe for concurrent use.

@@ -90,10 +90,10 @@ type contentComparison struct {
 	pair       pair
 	raw, brief bool
 
-	differs, isWithheld bool
-	difference          Difference
-	print               fingerprint
-	masker              pairMasker
+	differs    bool
+	difference Difference
+	print      fingerprint
+	masker     pairMasker
 }
 
 func (c *contentComparison) compare(ctx context.Context, ahead firstPages) error {
@@ -116,7 +116,6 @@ func (c *contentComparison) compare(ctx context.Context, ahead firstPages) error
 			a, b = c.old.stored(ctx, oldPage).Parts, c.new.stored(ctx, newPage).Parts
 		}
 		c.differs = !slices.EqualFunc(a, b, c.areSame)
-		c.isWithheld = !c.differs && c.mask.isDone && slices.ContainsFunc(a, isWithheld)
 		isLast := old.next == "" && new.next == ""
 		switch {
 		case !c.differs && isLast, c.differs && c.brief:

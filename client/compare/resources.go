@@ -22,16 +22,11 @@ type finding struct {
 	Difference Difference
 	print      fingerprint
 	err        error
-	// isWithheld is set if masking left nothing of the content to compare.
-	isWithheld bool
 }
 
 // compareResources reports whether yield wants more.
 func (r *run) compareResources(ctx context.Context, yield func(Difference, error) bool) bool {
 	report := func(f *finding) bool {
-		if f.isWithheld && r.options.Withheld != nil {
-			r.options.Withheld(f.Difference.Name)
-		}
 		return (f.err == nil || yield(Difference{}, f.err)) &&
 			(f.Difference.Change == catalog.Same || yield(f.Difference, nil))
 	}
@@ -150,12 +145,12 @@ func (s *sides) examine(ctx context.Context, p pair, ahead firstPages, options O
 		d.Change, d.Breaking, d.id, d.OldName = catalog.Renamed, true, p.new.source, s.name(p.old.key)
 	case contents.differs || !d.isEmpty():
 		d.Change, d.id = catalog.Changed, p.new.source
-	case err == nil && !contents.isWithheld:
+	case err == nil:
 		return nil
 	}
 	d.Kind, d.Name = Resource, s.name(p.key())
 	contents.print.name = resource.FileName(p.key())
-	return &finding{pair: p, Difference: *d, print: contents.print, err: err, isWithheld: contents.isWithheld}
+	return &finding{pair: p, Difference: *d, print: contents.print, err: err}
 }
 
 // compareEntries compares what the listings say. Sizes and times follow from the content, or change without it.

@@ -83,13 +83,8 @@ func (a *app) connectSides(cmd *cobra.Command, args []string) (old, new *client.
 }
 
 func (a *app) diff(ctx context.Context, old, new *client.Conn, options compare.Options, onlyBreaking bool) error {
-	var unstored []string
-	options.Withheld = func(name string) { unstored = append(unstored, name) }
 	options.Progress = a.progress.count
 	err := a.printDifferences(ctx, compare.New(old, new, options), onlyBreaking)
-	if len(unstored) > 0 {
-		a.note("not compared, since the masked snapshot does not hold the bytes: " + content.Few(unstored, 1))
-	}
 	if withheld := workspace.DescribeWithheld(slices.Compact([]*client.Conn{old, new})); withheld != "" {
 		a.note(withheld + "; --all compares them")
 	}
