@@ -8,8 +8,17 @@ const furthestParent = 400
 // isGeneralName holds for a name that leaves it to its neighbour or its parent to say what the value is.
 func isGeneralName(name string) bool {
 	switch name {
-	case "value", "Value", "default", "Default", "defaultValue", "currentValue", "ParameterValue",
-		"key", "Key", "pass", "pwd":
+	case "key", "Key", "pass", "pwd":
+		return true
+	}
+	return IsValueOfPair(name)
+}
+
+// IsValueOfPair holds for the name of a value that is masked if its neighbour calls it a secret, as in a table of
+// settings.
+func IsValueOfPair(name string) bool {
+	switch name {
+	case "value", "Value", "default", "Default", "defaultValue", "currentValue", "ParameterValue":
 		return true
 	}
 	return false

@@ -27,10 +27,14 @@ func (db *database) masksAny(t *table, names []string) bool {
 // refuseGuess refuses to choose rows by a masked value, since the answer would confirm a guess.
 func (db *database) refuseGuess(t *table, wanted address) error {
 	chosenBy := slices.Collect(maps.Keys(wanted.filters))
+	filtersByValue := db.keepsSecrets && slices.ContainsFunc(chosenBy, func(name string) bool {
+		c := t.column(name)
+		return c != nil && secrets.IsValueOfPair(c.name)
+	})
 	if wanted.hasID {
 		chosenBy = t.key
 	}
-	if db.masksAny(t, chosenBy) {
+	if filtersByValue || db.masksAny(t, chosenBy) {
 		return fmt.Errorf("%w: a masked column cannot choose rows", resource.ErrWithheld)
 	}
 	return nil

@@ -248,11 +248,13 @@ func TestEveryPageButAWholeTableIsPartial(t *testing.T) {
 func TestAMaskedColumnChoosesNoRowsAndIsNotCompleted(t *testing.T) {
 	const token = "Zq8Lm3Xv" + "7Kd2Rb9Tn4Wc"
 	s := create(t, `CREATE TABLE sessions(token TEXT PRIMARY KEY); INSERT INTO sessions VALUES ('`+token+`');
+		CREATE TABLE settings(name, value); INSERT INTO settings VALUES ('smtp_password', '`+token+`');
 		CREATE TABLE posts(id INTEGER PRIMARY KEY, author_id, userPass); INSERT INTO posts VALUES (1, 3, 'x')`)
 	provider, err := sqlite.New(false, s.path)
 	s.must(err)
 	s.Fixture = servertest.StartWith(t, embeddedserver.Options{Mask: true}, provider)
-	for _, path := range []string{"sessions/" + token, "sessions?token=" + token, "posts?userpass=x"} {
+	guesses := []string{"sessions/" + token, "sessions?token=" + token, "posts?userpass=x", "settings?VALUE=" + token}
+	for _, path := range guesses {
 		s.WantRefusal(shop+path, "withheld")
 	}
 	s.want("posts?author_id=3", `[{"id":1,"author_id":3,"userPass":"x"}]`)
