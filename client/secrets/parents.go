@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // furthestParent bounds the search for a name on an earlier line.
 const furthestParent = 400
@@ -14,14 +17,15 @@ func isGeneralName(name string) bool {
 	return IsValueOfPair(name)
 }
 
-// IsValueOfPair holds for the name of a value that is masked if its neighbour calls it a secret, as in a table of
-// settings.
-func IsValueOfPair(name string) bool {
-	switch name {
-	case "value", "Value", "default", "Default", "defaultValue", "currentValue", "ParameterValue":
-		return true
-	}
-	return false
+// valuesOfPairs name a value that is masked if its neighbour calls it a secret, as in a table of settings.
+var valuesOfPairs = []string{"value", "Value", "default", "Default", "defaultValue", "currentValue", "ParameterValue"}
+
+// IsValueOfPair holds for a name of valuesOfPairs, as it is spelt there.
+func IsValueOfPair(name string) bool { return slices.Contains(valuesOfPairs, name) }
+
+// MayBeValueOfPair is IsValueOfPair in any letter case, which is how a filter names a column.
+func MayBeValueOfPair(name string) bool {
+	return slices.ContainsFunc(valuesOfPairs, func(known string) bool { return strings.EqualFold(known, name) })
 }
 
 // parentsOfSecretKeys make a secret of a value that is just called "key".

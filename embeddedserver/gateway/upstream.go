@@ -239,7 +239,7 @@ func mayFilterBySecret(uri string) bool {
 	return strings.Contains(table, resource.DatabasePrefix) &&
 		slices.ContainsFunc(strings.Split(query, "&"), func(filter string) bool {
 			name, _, _ := strings.Cut(resource.Canonical(filter), "=")
-			return secrets.IsSecretName(name) || secrets.IsValueOfPair(strings.ToLower(name))
+			return secrets.IsSecretName(name) || secrets.MayBeValueOfPair(name)
 		})
 }
 

@@ -172,11 +172,13 @@ func TestTheChildrenOfDirectoriesAreListed(t *testing.T) {
 func TestAGuessAtAnotherMcpviewsPasswordIsRefused(t *testing.T) {
 	t.Parallel()
 	const guess, other = "mcp://database/shop/users?id=1&%70assword=x", "mcp://database/shop/users?city=key"
+	const setting = "mcp://database/shop/settings?defaultValue=x"
 	remote := mcptest.New(t, mcptest.HTTP)
-	for _, uri := range []string{guess, other} {
+	for _, uri := range []string{guess, setting, other} {
 		remote.PutDocument(mcptest.Document{URI: uri, Text: "[]", Unlisted: true})
 	}
 	f := serveWhole(t, remote.Connect(client.Options{}))
 	f.WantRefusal(guess, "withheld")
+	f.WantRefusal(setting, "withheld")
 	wantText(t, f, other, "[]")
 }
