@@ -25,8 +25,6 @@ import (
 )
 
 const (
-	// maxPages ends a resource whose server makes up further pages without end.
-	maxPages = 100_000
 	// readBytes is how large the resources that are read at once may be together, by their listed sizes.
 	readBytes = 64 << 20
 )
@@ -228,8 +226,8 @@ func (t *taking) readPages(ctx context.Context, entry *Entry, isListed func(stri
 	for {
 		read, err := t.Conn.ReadContent(ctx, source) // What that leaves out of a local file is not stored.
 		reading := read.Reading
-		if len(seen) == maxPages {
-			err = fmt.Errorf("%s: %w: it has over %d pages", entry.URI, resource.ErrTooLarge, maxPages)
+		if len(seen) == resource.MaxPages {
+			err = fmt.Errorf("%s: %w: it has over %d pages", entry.URI, resource.ErrTooLarge, resource.MaxPages)
 		}
 		p := page{entry: entry, uri: uri, err: err, isLeftOut: t.form.LeavesOut(source, reading)}
 		if err != nil || p.isLeftOut {

@@ -10,7 +10,7 @@ import (
 
 // checkAppLink offers a tool's page for reading, if it has one that a host could ask for.
 func (c *checker) checkAppLink(tool resource.Tool, pages *sample) {
-	page := unlisted(tool.AppPage)
+	page := resource.Unlisted(tool.AppPage)
 	if page.URI == "" || c.isLinkedPage(page.URI) {
 		return
 	}

@@ -98,7 +98,7 @@ func (c *checker) examine(ctx context.Context) {
 	var wanted []resource.Resource
 	for _, uri := range c.options.URIs {
 		c.onlyGiven[uri] = true
-		wanted = append(wanted, unlisted(uri))
+		wanted = append(wanted, resource.Unlisted(uri))
 	}
 	if status.Offers.Resources {
 		wanted = distinct(wanted, skillFiles, pages.resources(), c.expandTemplates(ctx, templates))

@@ -126,7 +126,7 @@ func (c *checker) readAll(ctx context.Context, resources []resource.Resource) (r
 	for _, m := range slowest {
 		if m.Took >= notableTime {
 			c.conn.Refresh(m.uri)
-			m.Took = min(m.Took, c.read(ctx, unlisted(m.uri)).took)
+			m.Took = min(m.Took, c.read(ctx, resource.Unlisted(m.uri)).took)
 		}
 		if m.Took >= notableTime {
 			c.Slow = rank(c.Slow, m, maxRanked, byTime)

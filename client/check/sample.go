@@ -63,7 +63,3 @@ func distinct(lists ...[]resource.Resource) []resource.Resource {
 	slices.SortStableFunc(all, func(x, y resource.Resource) int { return strings.Compare(x.URI, y.URI) })
 	return slices.CompactFunc(all, func(x, y resource.Resource) bool { return x.URI == y.URI })
 }
-
-func unlisted(uri string) resource.Resource {
-	return resource.Resource{URI: uri, Size: resource.UnknownSize}
-}

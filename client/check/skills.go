@@ -57,11 +57,11 @@ func (c *checker) checkSkills(ctx context.Context) []resource.Resource {
 		}
 		c.checkSkillSize(&skill)
 		c.checkURI(skill.URI)
-		files.offer(unlisted(skill.URI))
+		files.offer(resource.Unlisted(skill.URI))
 		for _, file := range skill.Files {
 			if file.URI != skill.URI {
 				c.checkURI(file.URI)
-				files.offer(unlisted(file.URI))
+				files.offer(resource.Unlisted(file.URI))
 			}
 		}
 	}

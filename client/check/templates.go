@@ -36,7 +36,7 @@ func (c *checker) expandTemplates(ctx context.Context, templates []resource.Temp
 		}
 		for _, uri := range e.uris {
 			c.templateOf[uri] = e.template
-			made = append(made, unlisted(uri))
+			made = append(made, resource.Unlisted(uri))
 		}
 	}
 	return made

@@ -21,8 +21,6 @@ import (
 )
 
 const (
-	// maxPages bounds one resource, since a server can make up next pages without end.
-	maxPages = 100_000
 	// maxPagedText bounds what is kept of each side's pages, from the first that differs.
 	maxPagedText = 64 << 20
 )
@@ -61,7 +59,7 @@ func (p *pages) read(ctx context.Context) (*resource.Reading, error) {
 	}
 	next := bundle.NextPage(read.Reading)
 	p.count++
-	if p.count > maxPages || next == p.next {
+	if p.count > resource.MaxPages || next == p.next {
 		return nil, fmt.Errorf("%s: %s: its pages do not end", p.side.conn.Name(), masking{}.name(p.next))
 	}
 	p.next, p.release = next, read.Release

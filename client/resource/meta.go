@@ -171,3 +171,6 @@ func (t Timestamp) Time() time.Time {
 	parsed, _ := time.Parse(time.RFC3339Nano, string(t))
 	return parsed
 }
+
+// MaxPages is how many pages of one resource are followed, since a server can make up a Meta.Next without end.
+const MaxPages = 100_000

@@ -100,3 +100,6 @@ const DirectoryType = "inode/directory"
 
 // IsDirectory reports whether the resource has children that resources/directory/read may list.
 func (r *Resource) IsDirectory() bool { return r.MIMEType == DirectoryType }
+
+// Unlisted describes a resource of which only the URI is known.
+func Unlisted(uri string) Resource { return Resource{URI: uri, Size: UnknownSize} }

@@ -8,14 +8,13 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
 const (
 	// Reads is how many batches are searched at once, and readBytes how large they may be together.
 	Reads, readBytes = 16, 64 << 20
-	// maxPages ends a source whose pages never do.
-	maxPages = 100_000
 	// maxHits is the most hits in one Result.
 	maxHits = 512
 )
@@ -205,8 +204,8 @@ func (r run[S]) searchSource(ctx context.Context, source S, reader Source, send 
 		case err != nil || page.Next == "":
 		case seen[page.Next]:
 			result.Skipped = "its next page is an earlier one, so its end was not reached"
-		case len(seen) == maxPages:
-			result.Skipped = fmt.Sprintf("it goes on after %d pages", maxPages)
+		case len(seen) == resource.MaxPages:
+			result.Skipped = fmt.Sprintf("it goes on after %d pages", resource.MaxPages)
 		default:
 			result.Last = r.firstPages()[page.Next]
 		}

@@ -97,7 +97,7 @@ func (c *choice) unlistedItems(ctx context.Context, n *name, choosers []*chooser
 		}
 		for _, as := range n.spellings([]*client.Conn{s.conn}) {
 			for _, uri := range s.guessesFor(as.text) {
-				entry := unlisted(uri)
+				entry := resource.Unlisted(uri)
 				match := Match{Conn: s.conn, Resource: &entry, chooser: s, name: n, isSingle: true, lines: as.lines}
 				item := chosenItem{match.Item(), n}
 				reading, err := s.conn.Read(ctx, uri)
@@ -130,14 +130,9 @@ func isLast(as spelling, n *name) bool {
 	return as.text == all[len(all)-1].text
 }
 
-// unlisted describes a resource of which only the URI is known.
-func unlisted(uri string) resource.Resource {
-	return resource.Resource{URI: uri, Size: resource.UnknownSize}
-}
-
 // describe gives an unlisted resource the type and size of its content, if it could be read.
 func describe(uri string, reading *resource.Reading) *resource.Resource {
-	entry := unlisted(uri)
+	entry := resource.Unlisted(uri)
 	if reading != nil && len(reading.Parts) > 0 {
 		entry.Size, entry.MIMEType = int64(reading.Size()), reading.Parts[0].MIMEType
 	}

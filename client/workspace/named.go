@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpview/mcpview/client"
 	"github.com/mcpview/mcpview/client/bundle"
+	"github.com/mcpview/mcpview/client/resource"
 	"github.com/mcpview/mcpview/client/support/ordered"
 )
 
@@ -65,7 +66,7 @@ func (c *choice) takeURIs(ctx context.Context, uris URIGlobs) (jobs []chosenItem
 				n.refusal = read.Err // It may yet be a short name.
 				continue
 			}
-			item := bundle.Item{Conn: read.Conn, Resource: unlisted(n.text), Fixed: read.Reading}
+			item := bundle.Item{Conn: read.Conn, Resource: resource.Unlisted(n.text), Fixed: read.Reading}
 			n.isAnswered, jobs = true, append(jobs, chosenItem{item, n})
 		}
 	}
@@ -93,7 +94,7 @@ func (c *choice) readURI(ctx context.Context, uri string) NamedReading {
 		}
 	}
 	if result.Err == nil {
-		result.Item.Conn, result.Item.Resource = result.Conn, unlisted(result.URI)
+		result.Item.Conn, result.Item.Resource = result.Conn, resource.Unlisted(result.URI)
 	}
 	return result
 }

@@ -76,7 +76,7 @@ func (e *Entries) Get(
 	if entry, ok := e.found[conn][uri]; ok {
 		return entry, true, err
 	}
-	return unlisted(uri), false, err
+	return resource.Unlisted(uri), false, err
 }
 
 func (e *Entries) list(ctx context.Context, conn *client.Conn) (map[string]resource.Resource, error) {

@@ -129,7 +129,7 @@ func (w *Workspace) readExpanded(
 		}
 		result := NamedReading{ReadResult: w.readFirst(ctx, conns, uri)}
 		if result.Err == nil {
-			result.Item.Conn, result.Item.Resource = result.Conn, unlisted(uri)
+			result.Item.Conn, result.Item.Resource = result.Conn, resource.Unlisted(uri)
 		}
 		yield(result)
 	}

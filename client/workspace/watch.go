@@ -144,7 +144,7 @@ func (c *choice) watchMissing(n *name) {
 }
 
 func (s *chooser) watchSingle(n *name, uri string) {
-	entry := unlisted(uri)
+	entry := resource.Unlisted(uri)
 	s.takeSingle(n, spelling{}, &entry)
 	n.isAnswered, s.localURIs = true, append(s.localURIs, uri)
 }

@@ -52,8 +52,13 @@ func (o *packOutput) settle(options *bundle.Options, formatGiven bool) error {
 	if info, err := os.Stat(o.path); err == nil && !info.Mode().IsRegular() && !o.split {
 		return fmt.Errorf("-o %s: it is not a regular file", o.path)
 	}
-	if _, err := os.Stat(filepath.Dir(o.path)); err != nil {
-		return fmt.Errorf("-o %s: its folder: %w", o.path, errors.Unwrap(err))
+	return checkOutputFolder(o.path)
+}
+
+// checkOutputFolder refuses a path of -o whose folder is missing, before any work is done.
+func checkOutputFolder(path string) error {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("-o %s: its folder: %w", path, errors.Unwrap(err))
 	}
 	return nil
 }

@@ -73,8 +73,8 @@ func (a *app) snapshot(cmd *cobra.Command, flags snapshotFlags, args []string) e
 	case len(a.servers)+min(len(command), 1) > 1:
 		return usageError("a snapshot is of one server; take one of each")
 	}
-	if _, err := os.Stat(filepath.Dir(flags.output)); err != nil {
-		return fmt.Errorf("-o %s: its folder: %w", flags.output, errors.Unwrap(err))
+	if err := checkOutputFolder(flags.output); err != nil {
+		return err
 	}
 	if len(a.servers) == 0 && len(args) == 1 && cmd.ArgsLenAtDash() < 0 {
 		// As a name within the current folder, its files would not match when diff is given the same word.
