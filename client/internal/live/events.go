@@ -18,9 +18,11 @@ type eventQueue struct {
 
 	mu sync.Mutex
 	// starting counts the parts of the watch that are not in place yet. Until none is left, events go to early.
-	starting int
-	early    []resource.Event
-	events   []resource.Event
+	// A lost connection counts as such a part, so that EventWatching cannot overtake EventConnected.
+	starting  int
+	uncovered error
+	early     []resource.Event
+	events    []resource.Event
 	// changeAt has the index in events of each URI's change.
 	changeAt map[string]int
 }
@@ -35,6 +37,12 @@ func (q *eventQueue) add(kind resource.EventKind, uri string, err error) {
 		return
 	}
 	q.merge(event)
+	switch {
+	case q.starting > 0 && kind == resource.EventDisconnected:
+		q.starting++
+	case q.starting > 0 && kind == resource.EventConnected:
+		q.countStarted()
+	}
 }
 
 func (q *eventQueue) merge(event resource.Event) {
@@ -58,11 +66,16 @@ func (q *eventQueue) merge(event resource.Event) {
 func (q *eventQueue) started(uncovered error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.uncovered = uncovered
+	q.countStarted()
+}
+
+func (q *eventQueue) countStarted() {
 	q.starting--
 	if q.starting != 0 {
 		return
 	}
-	q.merge(resource.Event{Kind: resource.EventWatching, URI: q.subject, Time: time.Now(), Err: uncovered})
+	q.merge(resource.Event{Kind: resource.EventWatching, URI: q.subject, Time: time.Now(), Err: q.uncovered})
 	for _, event := range q.early {
 		q.merge(event)
 	}
